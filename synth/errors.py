@@ -1,0 +1,18 @@
+"""The ways in which a request can fail."""
+
+
+class SynthError(Exception):
+    """A run that could not be finished. The command line exits with 1."""
+
+
+class InputError(SynthError, ValueError):
+    """A wrong call or bad input; the message names the place and the cause. Exit code 2."""
+
+
+class Redraw(Exception):
+    """This attempt at a pair is unusable. `reason` is a short snake_case name to count it by."""
+
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(reason, detail)
+        self.reason = reason
+        self.detail = detail

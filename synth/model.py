@@ -1,0 +1,54 @@
+"""Chains and pairs: what a dataset is made of."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from synth.verifiers.formal import Formal
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A worded chain that has no labels yet."""
+
+    prompt: str
+    completions: list[str]
+    step_rule: list[str]
+    answer: str
+    trace: str
+    formal: Formal
+
+
+@dataclass(frozen=True)
+class Chain:
+    """One row of a dataset; docs/rows.md describes each field."""
+
+    id: str
+    pair_id: str
+    domain: str
+    prompt: str
+    completions: list[str]
+    labels: list[bool]
+    first_error: int
+    step_status: list[str]
+    step_rule: list[str]
+    error_type: str | None
+    error_kind: str | None
+    answer: str
+    gold_answer: str
+    verbalizer: str
+    theme: str
+    problem_key: str
+    trace: str
+    formal: Formal
+
+    def to_row(self) -> dict[str, Any]:
+        """The chain as plain data, in the shape of a Parquet row."""
+        return {**vars(self), "formal": dict(vars(self.formal))}
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two chains for one problem, the same up to the corrupted chain's first error."""
+
+    correct: Chain
+    corrupted: Chain

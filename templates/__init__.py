@@ -1,0 +1,1 @@
+"""Phrasings, themes and word lists. Data only; `synth.wording` loads it."""

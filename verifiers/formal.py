@@ -1,0 +1,119 @@
+"""The `formal` column, and the gate that keeps solver commands out of it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+CHECKS = ("follows", "equivalent", "undetermined")
+MAX_STEPS = 200
+MAX_CHARACTERS = 200_000
+MAX_DEPTH = 64
+MAX_DIGITS = 60
+
+_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+_SORT = r"(?:Bool|Int|Real)"
+_DECLARATIONS = re.compile(
+    rf"(?:\s*\((?:declare-const\s+{_NAME}\s|declare-fun\s+{_NAME}\s*\(\s*\))\s*{_SORT}\s*\))*+\s*"
+)
+_FOREIGN_CHARACTER = re.compile(r"[^A-Za-z0-9_.+\-*/<>=() \t\r\n]")
+_LONG_NUMBER = re.compile(rf"[0-9]{{{MAX_DIGITS + 1}}}")
+_OPERATOR = re.compile(r"\(\s*([^\s()]*)")
+_OPERATORS = frozenset(
+    {"not", "and", "or", "xor", "=>", "=", "distinct", "ite", "<", "<=", ">", ">="}
+    | {"+", "-", "*", "/", "div", "mod", "abs", "to_real", "to_int", "is_int"}
+)
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"()"))
+
+
+class Rejected(Exception):
+    """A row whose labels cannot be proved. `reason` is a short name to count it by."""
+
+    def __init__(self, reason: str, detail: str) -> None:
+        super().__init__(reason, detail)
+        self.reason = reason
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return self.detail
+
+
+@dataclass(frozen=True)
+class Formal:
+    """One chain in SMT-LIB 2.6. Indices are 0-based."""
+
+    declarations: str
+    background: Sequence[str]
+    premises: Sequence[str]
+    claims: Sequence[str]
+    goal: str
+    checks: Sequence[str]
+    uses_premises: Sequence[Sequence[int]]
+    uses_steps: Sequence[Sequence[int]]
+    countermodel: str | None = None
+
+    def cited(self, step: int) -> tuple[str, ...]:
+        """The terms that a step cites."""
+        return (
+            *[self.premises[i] for i in self.uses_premises[step]],
+            *[self.claims[i] for i in self.uses_steps[step]],
+        )
+
+
+def number_term(value: Fraction | int) -> str:
+    """An exact number as a term of sort Real."""
+    if value < 0:
+        return f"(- {number_term(-value)})"
+    if value.denominator == 1:
+        return f"{value.numerator}.0"
+    return f"(/ {value.numerator}.0 {value.denominator}.0)"
+
+
+def check_form(formal: Formal) -> None:
+    """Refuse anything but well-sized declarations, single terms and indices in range."""
+    steps = len(formal.claims)
+    if not 0 < steps <= MAX_STEPS:
+        raise _malformed(f"has {steps} claims, outside 1 to {MAX_STEPS}")
+    if not steps == len(formal.checks) == len(formal.uses_premises) == len(formal.uses_steps):
+        raise _malformed("does not give every step one claim, one check and its citations")
+    for step, check in enumerate(formal.checks):
+        if check not in CHECKS:
+            raise _malformed(f"names an unknown check at step {step}")
+        if not all(0 <= i < len(formal.premises) for i in formal.uses_premises[step]):
+            raise _malformed(f"cites a premise that does not exist at step {step}")
+        if not all(0 <= i < steps for i in formal.uses_steps[step]):
+            raise _malformed(f"cites a step that does not exist at step {step}")
+
+    terms = [*formal.background, *formal.premises, *formal.claims, formal.goal]
+    if formal.countermodel is not None:
+        terms.append(formal.countermodel)
+    text = " ".join(terms)
+    if len(text) + len(formal.declarations) > MAX_CHARACTERS:
+        raise _malformed(f"is longer than {MAX_CHARACTERS} characters")
+    if not _DECLARATIONS.fullmatch(formal.declarations):
+        raise _malformed("declares something other than Bool, Int and Real constants")
+    if foreign := _FOREIGN_CHARACTER.search(text):
+        raise _malformed(f"holds the character {foreign.group()!r}")
+    if _LONG_NUMBER.search(text):
+        raise _malformed(f"holds a number of more than {MAX_DIGITS} digits")
+    if unknown := set(_OPERATOR.findall(text)) - _OPERATORS:
+        raise _malformed(f"uses {min(unknown)[:40]!r}, which is not an allowed operator")
+    for term in terms:
+        if not _is_one_term(term):
+            raise _malformed(f"holds {term[:60]!r}: not one term at most {MAX_DEPTH} deep")
+
+
+def _is_one_term(text: str) -> bool:
+    text = text.strip()
+    if not (text.startswith("(") and text.endswith(")")):
+        return len(text.split()) == 1 and "(" not in text and ")" not in text
+    brackets = text[1:-1].encode().translate(None, _NOT_BRACKETS)
+    for _ in range(MAX_DEPTH):
+        if not brackets:
+            return True
+        brackets = brackets.replace(b"()", b"")
+    return False
+
+
+def _malformed(cause: str) -> Rejected:
+    return Rejected("malformed", f"the formal column {cause}")
