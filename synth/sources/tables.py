@@ -1,0 +1,292 @@
+"""Users' tabular files (JSON Lines, JSON, CSV, TSV, Parquet), read as people really save them.
+
+A bad record is yielded with its `fault`, so that the caller can skip it and list its line. Only
+a problem with the whole file raises.
+"""
+
+import csv
+import io
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from synth.errors import InputError
+from synth.sources.text import MAX_LINE_CHARS, read_lines, read_text
+
+MAX_JSON_BYTES = 256 * 2**20  # one JSON document is held in memory; the other formats stream
+_HEADER_SEARCH_LINES = 200
+_COLUMN_SEARCH_RECORDS = 1000
+_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+_DELIMITED_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ""}
+_FORMATS = "save it as JSON Lines, JSON, CSV, TSV or Parquet"
+_TOO_LARGE = f"the record is larger than the limit of {MAX_LINE_CHARS:,} characters"
+_BETWEEN_VALUES = re.compile(r"[\s,:]*")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Record:
+    """One row of a file."""
+
+    line: int  # 1-based line where the record starts (row number for Parquet)
+    values: Mapping[str, Any]  # keyed by `column_key`; CRLF in strings becomes \n
+    fault: str | None = None  # why this record could not be read; `values` may then be empty
+
+
+def column_key(name: str) -> str:
+    """The form in which column names are compared."""
+    return name.replace("\ufeff", "").strip().casefold()
+
+
+def read_records(path: Path, required: Sequence[str] = ()) -> Iterator[Record]:
+    """Yield the file's records in order. One that lacks a `required` column has a fault."""
+    wanted = [column_key(name) for name in required]
+    try:
+        yield from _with_columns(path, _records(path, wanted), wanted)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
+
+
+def _records(path: Path, wanted: list[str]) -> Iterator[Record]:
+    if not path.is_file():
+        cause = "is a folder or a pipe, not a file" if path.exists() else "no such file"
+        raise InputError(f"{path}: {cause}")
+    suffix = path.suffix.lower()
+    with path.open("rb") as file:
+        magic = file.read(4)
+    if magic == b"PAR1" or (magic and suffix == ".parquet"):
+        return _parquet_records(path, wanted)
+    if magic.startswith((b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")):
+        raise InputError(f"{path}: is a workbook or a compressed file; {_FORMATS}")
+    head = list(islice((line for line in read_lines(path) if line is None or line.strip()), 5))
+    if not head:
+        raise InputError(f"{path}: the file is empty")
+    if any(line and "\0" in line for line in head):
+        raise InputError(f"{path}: is not text; {_FORMATS}")
+    first = (head[0] or "").lstrip()
+    if suffix in _JSON_SUFFIXES or re.match(r'\{\s*("|$)|\[\s*(\{|$)', first):
+        whole_objects = any(line and re.fullmatch(r"\{.*\}\s*", line) for line in head)
+        if len(head) > 1 and whole_objects and not re.match(r".*[\[{]\s*$|\[", first):
+            return _json_lines_records(path)
+        return _json_document_records(path, wanted)
+    if suffix in _DELIMITED_SUFFIXES:
+        return _delimited_records(path, wanted)
+    raise InputError(f"{path}: unknown format {suffix!r}; {_FORMATS}")
+
+
+def _with_columns(path: Path, records: Iterator[Record], wanted: list[str]) -> Iterator[Record]:
+    """Hold records back until each column has been seen, so a wrong name is one error, not many."""
+    held: list[Record] = []
+    found: dict[str, None] = {}
+    for record in islice(records, _COLUMN_SEARCH_RECORDS):
+        held.append(record)
+        found.update(dict.fromkeys(record.values))
+        if found and all(name in found for name in wanted):
+            break
+    if not held:
+        raise InputError(f"{path}: the file holds no records")
+    if not found:
+        cause = held[0].fault or "it has no columns"
+        raise InputError(f"{path}, line {held[0].line}: no record can be read: {cause}")
+    _require(str(path), list(found), wanted)
+    for record in chain(held, records):
+        absent = [name for name in wanted if name not in record.values]
+        if absent and record.fault is None:
+            yield Record(record.line, record.values, f"no column {_names(absent)}")
+        else:
+            yield record
+
+
+def _require(place: str, columns: list[str], wanted: list[str]) -> None:
+    if absent := [name for name in wanted if name not in columns]:
+        raise InputError(f"{place}: no column {_names(absent)}; found {_names(columns)}")
+    if twice := [name for name in wanted or columns if name and columns.count(name) > 1]:
+        raise InputError(f"{place}: more than one column is named {twice[0]!r}")
+
+
+def _names(columns: Sequence[str]) -> str:
+    shown = [repr(name[:40]) for name in columns if name]
+    return ", ".join(shown[:30]) + (", ..." if len(shown) > 30 else "")
+
+
+def _record(line: int, item: object) -> Record:
+    if not isinstance(item, dict):
+        return Record(line, {}, "not a JSON object")
+    try:
+        values = {column_key(name): _tidy(value) for name, value in item.items()}
+    except RecursionError:
+        return Record(line, {}, "nested too deeply")
+    except ValueError as error:
+        return Record(line, {}, str(error))
+    if len(values) < len(item):
+        return Record(line, {}, "two column names differ only in letter case or spaces")
+    return Record(line, values)
+
+
+def _tidy(value: Any) -> Any:
+    if isinstance(value, str):
+        if len(value) > MAX_LINE_CHARS:
+            raise ValueError(_TOO_LARGE)
+        if not value.isascii() and _SURROGATE.search(value):
+            raise ValueError("holds half of a Unicode surrogate pair, which is not text")
+        return value.replace("\r\n", "\n")
+    if isinstance(value, list):
+        return [_tidy(item) for item in value]
+    if isinstance(value, dict):
+        return {name: _tidy(item) for name, item in value.items()}
+    return value
+
+
+def _json_lines_records(path: Path) -> Iterator[Record]:
+    for number, line in enumerate(read_lines(path), start=1):
+        if line is None:
+            yield Record(number, {}, _TOO_LARGE)
+        elif line.strip():
+            try:
+                yield _record(number, json.loads(line.strip().lstrip("\ufeff"), strict=False))
+            except (ValueError, RecursionError) as error:
+                yield Record(number, {}, f"bad JSON: {_json_cause(error)}")
+
+
+def _json_cause(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"{error.msg} (column {error.colno})"
+    return "nested too deeply" if isinstance(error, RecursionError) else "a number is too long"
+
+
+def _json_document_records(path: Path, wanted: list[str]) -> Iterator[Record]:
+    if path.stat().st_size > MAX_JSON_BYTES:
+        limit = f"{MAX_JSON_BYTES // 2**20} MiB"
+        raise InputError(f"{path}: a JSON document is limited to {limit}; save it as JSON Lines")
+    text = read_text(path)
+    line, counted = 1, 0
+    try:
+        for start, item in _json_items(text, wanted):
+            line, counted = line + text.count("\n", counted, start), start
+            yield _record(line, item)
+    except (ValueError, RecursionError) as error:
+        place = f"{path}, line {getattr(error, 'lineno', line)}"
+        raise InputError(f"{place}: bad JSON: {_json_cause(error)}") from error
+
+
+def _json_items(text: str, wanted: list[str]) -> Iterator[tuple[int, Any]]:
+    """Each record with its offset, from a list, a wrapped list or a run of objects."""
+    for start, value in _json_values(text, 0, closer=""):
+        if isinstance(value, list):
+            yield from _json_values(text, start + 1, closer="]")
+        elif _wraps_records(value, wanted):
+            members = _json_values(text, start + 1, closer="}")
+            opening = next(offset for offset, member in members if _lists_objects(member))
+            yield from _json_values(text, opening + 1, closer="]")
+        else:
+            yield start, value
+
+
+def _json_values(text: str, offset: int, closer: str) -> Iterator[tuple[int, Any]]:
+    decoder = json.JSONDecoder(strict=False)
+    while (gap := _BETWEEN_VALUES.match(text, offset)) and (start := gap.end()) < len(text):
+        if text[start] == closer:
+            return
+        value, offset = decoder.raw_decode(text, start)
+        yield start, value
+
+
+def _lists_objects(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _wraps_records(value: object, wanted: list[str]) -> bool:
+    if not isinstance(value, dict) or (wanted and set(wanted) <= set(map(column_key, value))):
+        return False
+    return sum(map(_lists_objects, value.values())) == 1
+
+
+def _delimited_records(path: Path, wanted: list[str]) -> Iterator[Record]:
+    # The limit is process-wide, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARS))
+    lines = _bounded_lines(path)
+    head = list(islice(lines, _HEADER_SEARCH_LINES))
+    delimiters = "\t,;|" if path.suffix.lower() in {".tsv", ".tab"} else ",;\t|"
+    if declared := re.match(r'"?sep=(.)', head[0], re.IGNORECASE):
+        delimiters, head[0] = declared[1], "\n"
+    guesses = [(*_find_header(head, delimiter, wanted), delimiter) for delimiter in delimiters]
+    _, header_line, header, delimiter = max(guesses, key=lambda guess: guess[0])
+    if not header:
+        raise InputError(f"{path}: no header row in the first {_HEADER_SEARCH_LINES} lines")
+    _require(f"{path}, line {header_line}", header, wanted)
+    named = max(index for index, name in enumerate(header) if name) + 1
+    for line, cells in _rows(chain(head, lines), delimiter):
+        if line <= header_line:
+            continue
+        if isinstance(cells, str):
+            yield Record(line, {}, cells)
+        elif len(cells) < named or any(cell.strip() for cell in cells[named:]):
+            yield Record(line, {}, f"{len(cells)} cells where the header has {named}")
+        elif list(map(column_key, cells)) != header:  # joined exports repeat their header
+            yield Record(line, {k: cell for k, cell in zip(header, cells, strict=False) if k})
+
+
+def _bounded_lines(path: Path) -> Iterator[str]:
+    # Skipping a line would be unsafe here: it may open or close a quoted cell.
+    for number, line in enumerate(read_lines(path), start=1):
+        if line is None:
+            raise InputError(f"{path}, line {number}: {_TOO_LARGE}")
+        yield line
+
+
+def _rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str] | str]]:
+    """Each row that is not blank, with its first line: its cells, or why it has none."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        line = reader.line_num + 1
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield line, f"bad quoting or too large, up to line {reader.line_num}: {error}"
+        else:
+            if any(cell.strip() for cell in cells):
+                yield line, cells
+
+
+def _find_header(
+    head: list[str], delimiter: str, wanted: list[str]
+) -> tuple[tuple[int, int], int, list[str]]:
+    """How well this delimiter fits, and the line and names of the header under it."""
+    rows = [
+        (line, [column_key(cell) for cell in cells])
+        for line, cells in _rows(io.StringIO("".join(head)), delimiter)
+        if isinstance(cells, list) and any(map(column_key, cells))
+    ]
+    if not rows:
+        return (0, 0), 0, []
+    widths = Counter(len(cells) for _, cells in rows)
+    width = max(widths, key=lambda cells: (widths[cells], cells))
+    regular = widths[width] if width > 1 else 0
+    line, header = max(rows, key=lambda row: len(set(wanted) & set(row[1])))
+    matched = len(set(wanted) & set(header))
+    if not matched:
+        # A title row is narrower than the table or, from a spreadsheet, mostly empty cells.
+        filled = [sum(map(bool, cells)) if len(cells) == width else 0 for _, cells in rows]
+        line, header = next(row for row, n in zip(rows, filled, strict=True) if 2 * n > max(filled))
+    return (matched, regular), line, header
+
+
+def _parquet_records(path: Path, wanted: list[str]) -> Iterator[Record]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        with pq.ParquetFile(path) as file:
+            _require(str(path), [column_key(name) for name in file.schema_arrow.names], wanted)
+            rows = (row for batch in file.iter_batches(batch_size=256) for row in batch.to_pylist())
+            for number, row in enumerate(rows, start=1):
+                yield _record(number, row)
+    except (pa.ArrowException, UnicodeDecodeError) as error:
+        raise InputError(f"{path}: not a readable Parquet file: {error}") from error
