@@ -27,12 +27,16 @@ _NOT_BRACKETS = bytes(set(range(256)) - set(b"()"))
 
 
 class Rejected(Exception):
-    """A row whose labels cannot be proved. `reason` is a short name to count it by."""
+    """A pair whose labels cannot be proved.
 
-    def __init__(self, reason: str, detail: str) -> None:
-        super().__init__(reason, detail)
+    `reason` is a short name to count it by; `side` is the chain at fault, 0 for the correct one.
+    """
+
+    def __init__(self, reason: str, detail: str, side: int = 0) -> None:
+        super().__init__(reason, detail, side)
         self.reason = reason
         self.detail = detail
+        self.side = side
 
     def __str__(self) -> str:
         return self.detail

@@ -1,0 +1,136 @@
+"""Numbers and equations as they are shown in plain text or LaTeX, read exactly."""
+
+import ast
+import operator
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+
+MAX_EXPRESSION = 300
+
+_NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(?:\.\d{1,30})?|\.\d{1,30}"
+_NUMBERS = re.compile(_NUMBER, re.ASCII)
+_WHOLE_ANSWER = re.compile(rf"(-?)({_NUMBER})(?:/([1-9]\d{{0,30}}))?", re.ASCII)
+_TIGHT_FRACTION = re.compile(r"(?<![\d.,])(\d{1,30})/([1-9]\d{0,30})", re.ASCII)
+_LATEX_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
+_LATEX_WORD = re.compile(r"\\(times|cdot|div|left|right|boxed)(?![a-z])|\\([%$,;! ])|\\([][()])")
+_LATEX_SYMBOLS = {"times": "*", "cdot": "*", "div": "/", "%": "%"}
+_SYMBOLS = str.maketrans("×÷−–\u00a0", "*/-- ", "$€£{}")
+_TIMES_LETTER = re.compile(r"(?<=[\d)%]) ?[xX] ?(?=[\d(.])")
+_ARITHMETIC_RUN = re.compile(r"(?:[\d +\-*/()%=]|\.(?=\d)|(?<=\d),(?=\d{3}))+", re.ASCII)
+_OPERATIONS: dict[type, Callable[[Fraction, Fraction], Fraction]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+
+
+@dataclass(frozen=True)
+class Equation:
+    """`left = right`, where both sides are plain arithmetic and the left has an operator."""
+
+    left: str
+    right: str
+
+    def __str__(self) -> str:
+        return f"{self.left} = {self.right}"
+
+    def holds(self) -> bool:
+        # People write both "20% * 50 = 10" and "10 / 50 * 100 = 20%".
+        return evaluate(self.left) == evaluate(self.right) or (
+            evaluate(self.left.replace("%", "")) == evaluate(self.right.replace("%", ""))
+        )
+
+
+def plain(text: str) -> str:
+    """The text with LaTeX, currency signs and typographic operators reduced to ASCII."""
+    if "\\" in text:
+        text = _LATEX_FRACTION.sub(r"\1/\2", text.replace("{,}", ","))
+        text = _LATEX_WORD.sub(
+            lambda found: "|" if found[3] else _LATEX_SYMBOLS.get(found[1] or found[2], ""), text
+        )
+    return _TIMES_LETTER.sub(" * ", text.translate(_SYMBOLS))
+
+
+def read_number(text: str) -> Fraction | None:
+    """The value of a lone integer, decimal or fraction."""
+    found = _WHOLE_ANSWER.fullmatch(text)
+    if not found:
+        return None
+    value = _exact(found[2]) / int(found[3] or 1)
+    return -value if found[1] else value
+
+
+def numerals(text: str) -> list[Fraction]:
+    """The unsigned numerals of a `plain` text, in order."""
+    return [_exact(numeral) for numeral in _NUMBERS.findall(text)]
+
+
+def shows(text: str, value: Fraction) -> bool:
+    """Whether a `plain` text shows the size of `value`, as a numeral, fraction or percentage."""
+    size, shown = abs(value), numerals(text)
+    return (
+        size in shown
+        or ("%" in text and size * 100 in shown)
+        or any(Fraction(int(a), int(b)) == size for a, b in _TIGHT_FRACTION.findall(text))
+    )
+
+
+def equations(text: str) -> Iterator[Equation]:
+    """The equations of a `plain` text. One with words or unknowns among its terms is left out."""
+    if "=" not in text:
+        return
+    for run in _ARITHMETIC_RUN.finditer(text):
+        sides = [_without_loose_brackets(side) for side in run.group().split("=")]
+        if run.group()[0] != " " and text[run.start() - 1 : run.start()].isalpha():
+            sides[0] = ""
+        for left, right in pairwise(sides):
+            whole = left[:1] not in "+-" and any(sign in left for sign in "+-*/")
+            if whole and evaluate(left) is not None and evaluate(right) is not None:
+                yield Equation(left, right)
+
+
+def evaluate(expression: str) -> Fraction | None:
+    """The value of `plain` arithmetic with + - * / % and brackets; None for anything else.
+
+    Python's grammar gives the tree, and only the four operations are read from it.
+    """
+    if len(expression) > MAX_EXPRESSION or not _ARITHMETIC_RUN.fullmatch(expression):
+        return None
+    values = iter(numerals(expression))
+    skeleton = _NUMBERS.sub(" n ", expression).replace("n %", "percent")
+
+    def value_of(node: ast.expr) -> Fraction:
+        match node:
+            case ast.Name(id="n"):
+                return next(values)
+            case ast.Name(id="percent"):
+                return next(values) / 100
+            case ast.UnaryOp(op=ast.USub()):
+                return -value_of(node.operand)
+            case ast.BinOp() if type(node.op) in _OPERATIONS:
+                return _OPERATIONS[type(node.op)](value_of(node.left), value_of(node.right))
+        raise SyntaxError
+
+    try:
+        return value_of(ast.parse(skeleton.strip(), mode="eval").body)
+    except (SyntaxError, ZeroDivisionError):
+        return None
+
+
+def _exact(numeral: str) -> Fraction:
+    whole, _, decimals = numeral.replace(",", "").partition(".")
+    return Fraction(int(whole + decimals), 10 ** len(decimals))
+
+
+def _without_loose_brackets(side: str) -> str:
+    """Drop the brackets of a remark around an equation: "(2 + 3 = 5)"."""
+    side = side.strip().rstrip("( ")
+    if side.startswith("(") and side.count("(") > side.count(")"):
+        return side[1:].strip()
+    if side.endswith(")") and side.count(")") > side.count("("):
+        return side[:-1].strip()
+    return side

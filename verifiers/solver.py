@@ -1,0 +1,78 @@
+"""Satisfiability questions, put to Z3 in batches as SMT-LIB scripts."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import z3
+
+from synth.verifiers.formal import Formal, Rejected
+
+Terms = tuple[str, ...]
+
+# Z3's own measure of work for one check. Unlike a time-out, it does not depend on load.
+RLIMIT = 2_000_000
+
+_thread = threading.local()
+
+
+class Session:
+    """Questions about one problem, with its background in force. Each is asked only once."""
+
+    def __init__(self) -> None:
+        self._answers: dict[Terms, str] = {}
+
+    def prepare(self, questions: Iterable[Terms]) -> None:
+        """Ask ahead: one script for many questions is far cheaper than one for each."""
+        new = [terms for terms in dict.fromkeys(questions) if terms not in self._answers]
+        if new:
+            script = "".join(
+                [f"(push)(assert (and true {' '.join(terms)}))(check-sat)(pop)" for terms in new]
+            )
+            self._answers.update(zip(new, _run(script).split(), strict=True))
+
+    def satisfiable(self, terms: Terms) -> bool:
+        if terms not in self._answers:
+            self.prepare([terms])
+        answer = self._answers[terms]
+        if answer not in ("sat", "unsat"):
+            raise Rejected("unknown", "Z3 could not decide a check within its resource limit")
+        return answer == "sat"
+
+    def entails(self, terms: Terms, claim: str) -> bool:
+        return not self.satisfiable(denial(terms, claim))
+
+
+def denial(terms: Terms, claim: str) -> Terms:
+    """The question that is unsatisfiable exactly when `terms` entail `claim`."""
+    return (*terms, f"(not {claim})")
+
+
+@contextmanager
+def open_session(formal: Formal) -> Iterator[Session]:
+    """A session on the problem of `formal`, which must have passed `check_form`."""
+    background = "".join(f"(assert {term})" for term in formal.background)
+    _run(f"(push){formal.declarations}{background}")
+    try:
+        yield Session()
+    finally:
+        if _thread.context is not None:
+            _run("(pop)")
+
+
+def _run(script: str) -> str:
+    context = getattr(_thread, "context", None)
+    if context is None:
+        context = z3.Context()
+        # Z3 would otherwise take Ctrl-C for itself and answer "unknown".
+        script = f"(set-option :ctrl_c false)(set-option :rlimit {RLIMIT}){script}"
+    # A script that fails half way leaves scopes open, so the context is kept only on success.
+    _thread.context = None
+    try:
+        output: str = z3.Z3_eval_smtlib2_string(context.ref(), script)
+    except z3.Z3Exception as error:
+        message = error.value.decode() if isinstance(error.value, bytes) else str(error.value)
+        cause = message[message.find("(error") :].partition("\n")[0][:200]
+        raise Rejected("malformed", f"Z3 refuses the formal column: {cause}") from None
+    _thread.context = context
+    return output
