@@ -89,6 +89,7 @@ def test_parquet(tmp_path):
     path = tmp_path / "a.parquet"
     pq.write_table(pa.Table.from_pylist(ROWS).rename_columns(["Question", "answer "]), path)
     assert [(r.line, r.values) for r in read_records(path, COLUMNS)] == list(enumerate(ROWS, 1))
+    assert list(next(read_records(path, unused=["question"])).values) == ["answer"]
 
 
 @pytest.mark.parametrize(

@@ -43,16 +43,21 @@ def column_key(name: str) -> str:
     return name.replace("\ufeff", "").strip().casefold()
 
 
-def read_records(path: Path, required: Sequence[str] = ()) -> Iterator[Record]:
-    """Yield the file's records in order. One that lacks a `required` column has a fault."""
+def read_records(
+    path: Path, required: Sequence[str] = (), *, unused: Sequence[str] = ()
+) -> Iterator[Record]:
+    """Yield the file's records in order. One that lacks a `required` column has a fault.
+
+    `unused` names columns that need not be loaded, which saves time with Parquet.
+    """
     wanted = [column_key(name) for name in required]
     try:
-        yield from _with_columns(path, _records(path, wanted), wanted)
+        yield from _with_columns(path, _records(path, wanted, unused), wanted)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror or error}") from error
 
 
-def _records(path: Path, wanted: list[str]) -> Iterator[Record]:
+def _records(path: Path, wanted: list[str], unused: Sequence[str]) -> Iterator[Record]:
     if not path.is_file():
         cause = "is a folder or a pipe, not a file" if path.exists() else "no such file"
         raise InputError(f"{path}: {cause}")
@@ -60,7 +65,7 @@ def _records(path: Path, wanted: list[str]) -> Iterator[Record]:
     with path.open("rb") as file:
         magic = file.read(4)
     if magic == b"PAR1" or (magic and suffix == ".parquet"):
-        return _parquet_records(path, wanted)
+        return _parquet_records(path, wanted, unused)
     if magic.startswith((b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path}: is a workbook or a compressed file; {_FORMATS}")
     head = list(islice((line for line in read_lines(path) if line is None or line.strip()), 5))
@@ -278,14 +283,16 @@ def _find_header(
     return (matched, regular), line, header
 
 
-def _parquet_records(path: Path, wanted: list[str]) -> Iterator[Record]:
+def _parquet_records(path: Path, wanted: list[str], unused: Sequence[str]) -> Iterator[Record]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
         with pq.ParquetFile(path) as file:
             _require(str(path), [column_key(name) for name in file.schema_arrow.names], wanted)
-            rows = (row for batch in file.iter_batches(batch_size=256) for row in batch.to_pylist())
+            used = [name for name in file.schema_arrow.names if column_key(name) not in unused]
+            batches = file.iter_batches(batch_size=256, columns=used)
+            rows = (row for batch in batches for row in batch.to_pylist())
             for number, row in enumerate(rows, start=1):
                 yield _record(number, row)
     except (pa.ArrowException, UnicodeDecodeError) as error:

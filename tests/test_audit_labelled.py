@@ -1,0 +1,124 @@
+"""The reader of step-labelled files."""
+
+import csv
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from synth.errors import InputError
+from synth.sources.labelled import LabelledChain, SkippedRow, read_labelled
+
+STEPS = ["One.", "Two,\nit's \\frac12.", "Three."]
+TRL = {"prompt": "P", "completions": STEPS, "labels": [True, False, False]}
+PROCESSBENCH = {"problem": "P", "steps": STEPS, "label": 1, "final_answer_correct": True}
+BIGBENCH = {"input": "P", "steps": STEPS, "mistake_index": 1, "answer": "4", "target": "4"}
+PRMBENCH = {
+    "original_question": "O",
+    "modified_question": "P",
+    "question": "not the one that models see",
+    "original_process": ["One.", "Two."],
+    "modified_process": STEPS,
+    "error_steps": [2, 9],
+    "idx": "p1",
+    "classification": "circular",
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(*rows):
+        path = tmp_path / "rows.jsonl"
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+        return list(read_labelled(path))
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("row", "labels", "answer_is_right"),
+    [
+        (TRL, (True, False, False), None),
+        (TRL | {"labels": [1, 0, -100]}, (True, False, None), None),
+        (PROCESSBENCH, (True, False, None), True),
+        (BIGBENCH, (True, False, None), True),
+        (PRMBENCH, (True, False, True), None),
+    ],
+)
+def test_each_format_as_json_and_as_csv(read, tmp_path, row, labels, answer_is_right):
+    (chain,) = read(row)
+    assert (chain.problem, chain.steps, chain.first_error) == ("P", tuple(STEPS), 1)
+    assert (chain.labels, chain.answer_is_right) == (labels, answer_is_right)
+    with (tmp_path / "rows.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([[name.replace("_", " ").title() for name in row], row.values()])
+    assert list(read_labelled(tmp_path / "rows.csv")) == [chain]
+
+
+def test_each_format_has_its_own_way_to_say_no_error(read):
+    chains = read(
+        TRL | {"labels": [True] * 3},
+        PROCESSBENCH | {"label": -1},
+        BIGBENCH | {"mistake_index": None},
+        PRMBENCH | {"error_steps": [], "classification": "multi_solutions"},
+    )
+    assert [(chain.first_error, chain.labels) for chain in chains] == [(-1, (True,) * 3)] * 4
+
+
+def test_prmbench_ids_and_originals(read):
+    one, other = read(PRMBENCH, PRMBENCH | {"classification": "deception"})
+    assert (one.id, other.id) == ("circular_p1", "deception_p1")
+    assert (one.problem_key, one.original_steps) == ("O", ("One.", "Two."))
+
+
+def test_lists_that_numpy_wrote_keep_their_items_apart(read):
+    (chain,) = read(TRL | {"completions": "['a' \"b's\"\n 'c']", "labels": "[ True False False]"})
+    assert (chain.steps, chain.first_error) == (("a", "b's", "c"), 1)
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        (TRL | {"labels": [True]}, "1 labels for 3 steps"),
+        (TRL | {"labels": [1, 0, -1]}, "labels: '-1' is neither true nor false"),
+        (TRL | {"labels": [-100] * 3}, "no step is labelled"),
+        (TRL | {"first_error": 2}, "labels contradict"),
+        (TRL | {"completions": "One. Two."}, "completions: 'One. Two.' is not a list"),
+        (TRL | {"completions": [], "labels": []}, "has 0 steps"),
+        (TRL | {"completions": ["a", None, "c"]}, "not text"),
+        (PROCESSBENCH | {"label": 3}, "label: 3 is not a 0-based step"),
+        (PROCESSBENCH | {"label": None}, "label: is empty"),
+        (PROCESSBENCH | {"label": True}, "not a whole number"),
+        (PRMBENCH | {"error_steps": [4]}, "none is among the 3 steps"),
+        (PRMBENCH | {"error_steps": [0, 1]}, "counts steps from 1"),
+    ],
+)
+def test_a_bad_row_is_skipped_with_its_line_and_cause(read, row, reason):
+    before, good, after = read(row, TRL, row)
+    assert isinstance(good, LabelledChain)
+    assert (before.line, after.line) == (1, 3)
+    assert reason in before.reason
+
+
+def test_other_files_and_folders_are_refused(read, tmp_path):
+    with pytest.raises(InputError, match=r"line 1: .*columns question, answer, .*ProcessBench"):
+        read({"question": "q", "answer": "a"})
+    with pytest.raises(InputError, match="not a dataset folder"):
+        list(read_labelled(tmp_path))
+
+
+@pytest.mark.skipif("SYNTH_REAL_DATA" not in os.environ, reason="needs SYNTH_REAL_DATA")
+@pytest.mark.parametrize(
+    ("name", "total", "wrong"),
+    [
+        ("processbench/gsm8k.json", 400, 207),
+        ("processbench/math.json", 1000, 594),
+        ("prmbench/subset400.jsonl", 394, 384),
+        ("bigbench-mistake/multistep_arithmetic.jsonl", 300, 238),
+    ],
+)
+def test_real_files(name, total, wrong):
+    chains = list(read_labelled(Path(os.environ["SYNTH_REAL_DATA"]) / name))
+    assert not [row for row in chains if isinstance(row, SkippedRow)]
+    assert len({chain.id for chain in chains}) == total
+    assert sum(chain.first_error >= 0 for chain in chains) == wrong
