@@ -1,0 +1,66 @@
+"""`synth audit`."""
+
+import json
+from pathlib import Path
+
+import click
+
+
+@click.command("audit")
+@click.argument("data", type=click.Path(path_type=Path))
+@click.option(
+    "--max-auc",
+    type=click.FloatRange(0.5, 1),
+    help="Highest AUC allowed for telling chains apart.  [default: 0.56; 0.60 for --from pairs]",
+)
+@click.option(
+    "--max-lift",
+    type=click.FloatRange(0, 100),
+    help="Most points above chance allowed for finding the first error.  "
+    "[default: 8; 12 for --from pairs]",
+)
+@click.option(
+    "--max-pairs",
+    type=click.IntRange(min=20),
+    default=5000,
+    show_default=True,
+    help="Pairs sampled from each domain for the probes.",
+)
+@click.option("--seed", default=0, show_default=True, help="Seed of the sample and the folds.")
+@click.option("--strict", is_flag=True, help="Exit 1 on an inconclusive verdict too.")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+def command(
+    data: Path,
+    max_auc: float | None,
+    max_lift: float | None,
+    max_pairs: int,
+    seed: int,
+    strict: bool,
+    as_json: bool,
+) -> None:
+    """Check whether labels can be guessed without reading the problem.
+
+    DATA is a dataset folder or a step-labelled file: ours, TRL's, ProcessBench, PRMBench or
+    BIG-Bench Mistake. Exits 1 if a probe is past a limit or two splits share a problem.
+    """
+    from rich.console import Console
+
+    from synth.auditing import audit
+    from synth.auditing.display import render
+
+    report = audit(
+        data,
+        max_auc=max_auc,
+        max_lift=max_lift,
+        max_pairs=max_pairs,
+        seed=seed,
+        progress=lambda message: click.echo(message, err=True),
+    )
+    if as_json:
+        click.echo(json.dumps(report.to_dict(), indent=2))
+    else:
+        console = Console()
+        for part in render(report):
+            console.print(part)
+    if report.verdict == "fail" or (strict and report.verdict != "pass"):
+        raise click.exceptions.Exit(1)
