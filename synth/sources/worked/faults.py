@@ -1,0 +1,228 @@
+"""The errors that can be made truthfully in someone else's sentence."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from synth import slips
+from synth.domains.base import ErrorType
+from synth.sources.worked.chains import Fault
+from synth.sources.worked.equations import Calculation
+from synth.sources.worked.expressions import Operation, operands, operations, replaced
+from synth.sources.worked.links import Solution
+from synth.sources.worked.numerals import Numeral, decimals, spelled_numbers
+from synth.sources.worked.reading import Line
+
+_NEEDS_A_RESULT = "it needs the result of an earlier step"
+
+# The weights make up for how often each type is possible, not for how easy it is to spot.
+ERROR_TYPES: Sequence[ErrorType] = (
+    ErrorType("carry_slip", "A carry or borrow is dropped or counted twice.", default_weight=2),
+    ErrorType("swapped_digits", "Two neighbouring digits of the result change places."),
+    ErrorType(
+        "neighbouring_product",
+        "A product or quotient is taken from the next row of the times table.",
+        default_weight=1.5,
+    ),
+    ErrorType("wrong_operation", "The right numbers are joined by the wrong operation."),
+    ErrorType("misread_quantity", "A number of the problem is copied wrongly."),
+    ErrorType(
+        "miscopied_result",
+        "The result of an earlier step is copied wrongly.",
+        at_first=False,
+        why_not_elsewhere=_NEEDS_A_RESULT,
+        default_weight=0.5,
+    ),
+    ErrorType(
+        "stale_value",
+        "An amount is used as it was before an earlier step changed it.",
+        at_first=False,
+        why_not_elsewhere=_NEEDS_A_RESULT,
+        default_weight=2,
+    ),
+    ErrorType("omitted_term", "One term of a sum of three or more is left out.", default_weight=2),
+    ErrorType(
+        "distractor_used",
+        "A number of the problem that the solution does not need takes the place of one it does.",
+        default_weight=3,
+    ),
+)
+
+_OTHER_SIGN = dict(zip("+-–−*x×/÷", "-+++//÷*×", strict=True))
+_NAMING_WORD = re.compile(
+    r"\b(?!(?:so|then|thus|therefore|hence|and|next|first|now|finally|we|get|have|is|that|this"
+    r"|means|the|to|of|it|which|gives|us)\b)[a-z]{2,}",
+    re.IGNORECASE,
+)
+_ASSERTED = re.compile(r"\b(?:has|had|have|is|was|are|were|costs?|since|because)\b", re.IGNORECASE)
+_SUPPOSED = re.compile(r"\b(?:if|for|in|after|at|with|when|of)\b", re.IGNORECASE)
+
+
+def possible_faults(solution: Solution, calculation: Calculation) -> Iterator[Fault]:
+    """Every fault that can be written into a calculation, whatever becomes of its result."""
+    if not calculation.shown:
+        return
+    yield from _slips(calculation)
+    line = solution.lines[solution.step_of[calculation]]
+    # A bare "12 + 4 = 16" is true whichever numbers were wanted, so only a slip makes it wrong.
+    if _names_its_result(line, calculation):
+        yield from _wrong_operations(line, calculation)
+        yield from _omitted_terms(line, calculation)
+        for operand in operands(calculation.expression):
+            yield from _wrong_operands(solution, line, calculation, operand)
+
+
+def _slips(calculation: Calculation) -> Iterator[Fault]:
+    tree, value = calculation.expression, calculation.value
+    found: list[tuple[str, Fraction]] = []
+    unit = Fraction(1, 10 ** decimals(value))
+    found += [("swapped_digits", n * unit) for n in slips.swapped_digits(int(value / unit))]
+    match tree:
+        case Operation(sign, Numeral(value=left), Numeral(value=right)):
+            found += _slips_of_two(left, sign.symbol, right)
+        case Operation(sign) if all(o.sign.symbol == "+" for o in operations(tree)):
+            last = operands(tree)[-1].value
+            found += _slips_of_two(value - last, "+", last)
+    for name, result in found:
+        yield Fault(name, calculation, tree, result=result)
+
+
+def _slips_of_two(left: Fraction, symbol: str, right: Fraction) -> list[tuple[str, Fraction]]:
+    if symbol == "/":
+        # Zeros at the end play no part in a times table: 2400 / 4 is worked as 24 / 4.
+        digits, unit = _significant(left / right)
+        in_table = 2 <= digits <= 12 and right != 1 and _significant(right)[0] > 1
+        return [("neighbouring_product", (digits + by) * unit) for by in (-1, 1) if in_table]
+    if symbol == "*":
+        (a, left_unit), (b, right_unit) = _significant(left), _significant(right)
+        unit = left_unit * right_unit
+        products = slips.neighbouring_products(a, b) if min(a, b) > 1 else []
+    else:
+        unit = Fraction(1, 10 ** max(decimals(left), decimals(right)))
+        a, b, products = int(left / unit), int(right / unit), []
+    return [
+        *[("carry_slip", n * unit) for n in slips.carry_slips(a, symbol, b)],
+        *[("neighbouring_product", n * unit) for n in products],
+    ]
+
+
+def _significant(value: Fraction) -> tuple[int, Fraction]:
+    """The digits of a value without the zeros at either end, and the worth of the last one."""
+    unit = Fraction(1, 10 ** decimals(value))
+    digits = int(value / unit)
+    while digits and digits % 10 == 0:
+        digits, unit = digits // 10, unit * 10
+    return digits, unit
+
+
+def _names_its_result(line: Line, calculation: Calculation) -> bool:
+    """Whether its own sentence says what a calculation finds. A unit alone does not."""
+    before = line.text[: calculation.start].rpartition(". ")[2]
+    after = line.text[calculation.end :].partition(". ")[0]
+    return bool(_NAMING_WORD.search(before)) or len(_NAMING_WORD.findall(after)) >= 3
+
+
+def _wrong_operations(line: Line, calculation: Calculation) -> Iterator[Fault]:
+    steps = operations(calculation.expression)
+    for operation in steps:
+        sign = operation.sign
+        other = _OTHER_SIGN.get(line.text[sign.start : sign.end])
+        # In a longer product, a slash may be a fraction bar.
+        if other and (sign.symbol in "+-" or len(steps) == 1):
+            wrong = replace(operation, sign=replace(sign, symbol=_OTHER_SIGN[sign.symbol]))
+            tree = replaced(calculation.expression, operation, wrong)
+            yield Fault("wrong_operation", calculation, tree, [(sign.start, sign.end, other)])
+
+
+def _omitted_terms(line: Line, calculation: Calculation) -> Iterator[Fault]:
+    steps = operations(calculation.expression)
+    equals = line.text.find("=", steps[-1].sign.end, calculation.end)
+    flat = all(o.sign.symbol in "+-" and isinstance(o.right, Numeral) for o in steps)
+    if len(steps) < 2 or equals < 0 or not flat or re.search("[()]", line.text):
+        return
+    ends = [*[operation.sign.start for operation in steps[1:]], equals]
+    for operation, end in zip(steps, ends, strict=True):
+        start = operation.sign.start
+        # The spaces before the next sign stay, in place of those before the one that goes.
+        span = len(line.text[:start].rstrip()), len(line.text[:end].rstrip())
+        tree = replaced(calculation.expression, operation, operation.left)
+        yield Fault("omitted_term", calculation, tree, [(*span, "")])
+
+
+def _wrong_operands(
+    solution: Solution, line: Line, calculation: Calculation, operand: Numeral
+) -> Iterator[Fault]:
+    value = operand.value
+    same = [numeral for numeral in line.numerals if numeral.value == value]
+    echoes = [numeral for numeral in same if numeral in line.prose]
+    if (
+        value <= 0
+        or value == 1
+        or operand in solution.doubtful
+        or _is_in_a_share(calculation, operand)
+        or len(same) > len(echoes) + 1
+        or value in spelled_numbers(line.text)
+        or any(numeral.value == value * 100 for numeral in line.prose)
+        or not all(map(_is_asserted, echoes))
+    ):
+        return
+    for name, wrong in _stand_ins(solution, operand):
+        if wrong > 0 and wrong not in (1, value) and decimals(wrong) <= decimals(value):
+            edits = [(numeral.start, numeral.end, numeral.restyled(wrong)) for numeral in same]
+            tree = replaced(calculation.expression, operand, wrong)
+            yield Fault(name, calculation, tree, edits, swap=(value, wrong))
+
+
+def _is_in_a_share(calculation: Calculation, operand: Numeral) -> bool:
+    """Whether it is part of a fraction like the 3/4 in "24 * 3/4", which 4/4 would spoil."""
+    return operand.in_fraction and operand.value <= 12 and len(operands(calculation.expression)) > 2
+
+
+def _is_asserted(numeral: Numeral) -> bool:
+    """Whether another number here is false: "he has 6 lemons", but not "for 6 lemons he pays"."""
+    clause = re.split(r"[,.:;] ", numeral.before)[-1]
+    return bool(_ASSERTED.search(clause)) and not (
+        _SUPPOSED.search(clause) or numeral.in_fraction or re.search(r"\ban? \W?$", clause)
+    )
+
+
+def _stand_ins(solution: Solution, operand: Numeral) -> Iterator[tuple[str, Fraction]]:
+    """The wrong numbers that may take an operand's place, each with its error type."""
+    givens, value = solution.givens, operand.value
+    if source := solution.source.get(operand):
+        if solution.step_of[source] < max(solution.step_of.values()):
+            yield from (("miscopied_result", wrong) for wrong in _lookalikes(value))
+        match source.expression:
+            case Operation(sign, Numeral() as before, _) if sign.symbol in "+-":
+                # A sum of two givens is a total, and neither of them its earlier state.
+                if sign.symbol == "-" or before in solution.source:
+                    yield "stale_value", before.value
+    elif value not in givens.implied and (value in givens.stated or value in givens.hundredths):
+        yield from (("misread_quantity", wrong) for wrong in _lookalikes(value))
+        yield from (("distractor_used", wrong) for wrong in _distractors(solution, value))
+
+
+def _lookalikes(value: Fraction) -> list[Fraction]:
+    """Numbers that differ from the value in a digit or two, and are about as round."""
+    digits, unit = _significant(value)
+    near = {digits + by for by in (-2, -1, 1, 2)}
+    if digits > 10:
+        near |= {digits + by for by in (-20, -10, -6, -4, -3, 3, 4, 6, 10, 20)}
+        near |= set(slips.swapped_digits(digits))
+    return [n * unit for n in sorted(near) if digits <= 2 * n <= 4 * digits]
+
+
+def _distractors(solution: Solution, value: Fraction) -> list[Fraction]:
+    """The unused numbers of the problem that are of a kind with a given one."""
+    used = {n.value for line in solution.lines for n in line.numerals}
+    used.update(n.value for c in solution.step_of for n in operands(c.expression))
+    counts = [n for n in solution.givens.numerals if not (n.in_fraction or n.is_percentage)]
+    kinds = {numeral.is_money for numeral in counts if numeral.value == value}
+    return [
+        numeral.value
+        for numeral in counts
+        if numeral.is_money in kinds
+        and used.isdisjoint((numeral.value, numeral.value / 100))
+        and not re.match(r":\d|st|nd|rd|th", numeral.after)
+    ]

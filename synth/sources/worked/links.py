@@ -1,0 +1,193 @@
+"""Which calculation each later number comes from, and which results are unsafe to change.
+
+A result is *pinned* when some number or remark might depend on it in a way that cannot be
+rewritten. No error may reach a pinned result, so doubt costs a choice of step and never a label.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from synth.errors import Redraw
+from synth.sources.worked.equations import Calculation
+from synth.sources.worked.expressions import operands
+from synth.sources.worked.givens import Givens
+from synth.sources.worked.numerals import Numeral, spelled_numbers, written
+from synth.sources.worked.reading import Line
+
+# Authors count people, sides and halves without saying so.
+_ALWAYS_AT_HAND = 4
+_OFTEN_AT_HAND = 12
+
+_VERDICT = re.compile(
+    r"[<>≤≥≈]|\b(?:enough|wins?|winner|round(?:ed|ing|s)? (?:it |this |that )?(?:up|down|off|to)"
+    r"|remainder of \d|(?:is|are|was|were|['’]s|n['’]t|not) (?:still )?(?:more|less|\w+er) than"
+    r"|(?:is|are|was) (?:the )?(?:cheaper|better|best|(?!inter)\w{3,}est)"
+    r"|(?:cheaper|better) (?:option|deal))\b",
+    re.IGNORECASE,
+)
+_LABEL_AFTER = re.compile(r"(?:st|nd|rd|th)s?\b|:\d| ?(?:[ap]\.?m\b|o['’]clock)", re.IGNORECASE)
+_LABEL_BEFORE = re.compile(r"(?:\d:|#|\b(?:step|day|week|month|year|round|grade) )$", re.IGNORECASE)
+
+
+@dataclass
+class Solution:
+    """A worked solution as a graph."""
+
+    givens: Givens
+    lines: list[Line]
+    step_of: dict[Calculation, int]
+    # For each numeral that repeats a result, the calculation that gave it.
+    source: dict[Numeral, Calculation] = field(default_factory=dict)
+    # Results that must not change, each with the cause.
+    pinned: dict[Calculation, str] = field(default_factory=dict)
+    # Numerals that may repeat a result, or may be some other number of the same size.
+    doubtful: set[Numeral] = field(default_factory=set)
+
+    def pin(self, calculations: Iterable[Calculation], cause: str) -> None:
+        for calculation in calculations:
+            self.pinned.setdefault(calculation, cause)
+
+    def reach(self, start: Calculation) -> list[Calculation]:
+        """The calculation, and every later one that its result flows into."""
+        reached = [start]
+        for calculation in self.step_of:
+            if any(self.source.get(n) in reached for n in operands(calculation.expression)):
+                reached.append(calculation)
+        return reached
+
+
+def link(givens: Givens, lines: list[Line], answer: Fraction) -> tuple[Solution, Calculation]:
+    """The graph of a solution, and the calculation that gives its answer."""
+    step_of = {c: step for step, line in enumerate(lines) for c in line.calculations}
+    if not step_of:
+        raise Redraw("no_calculation", "no step shows or marks a calculation")
+    final = next((c for c in reversed(step_of) if c.value == answer), None)
+    if final is None:
+        raise Redraw("answer_not_calculated", f"no calculation gives {written(answer)}")
+    solution = Solution(givens, lines, step_of)
+    _link_operands(solution)
+    used = {final, *solution.source.values()}
+    for step in range(len(lines)):
+        _link_prose(solution, step, final)
+        _pin_for_words(solution, step)
+    last = lines[-1]
+    if final not in (*last.calculations, *map(solution.source.get, last.prose)):
+        raise Redraw("answer_not_calculated", f"the last step does not give {written(answer)}")
+    # An author who never uses a result again has used it silently: rounded, converted, compared.
+    solution.pin([c for c in step_of if c not in used], "is not used by any later calculation")
+    solution.pin([c for c in step_of if not c.result], "is not shown as one plain number")
+    solution.pin([c for c in step_of if c.result and _is_label(c.result)], "is a time or a rank")
+    return solution, final
+
+
+def _link_operands(solution: Solution) -> None:
+    calculations = list(solution.step_of)
+    uses = [(i, n) for i, c in enumerate(calculations) for n in operands(c.expression)]
+    for index, numeral in uses:
+        value, earlier = numeral.value, calculations[:index]
+        matches = [c for c in earlier if c.value == value]
+        if not matches:
+            _pin_possible_sources(solution, value, earlier)
+            continue
+        since = calculations.index(matches[-1])
+        places = [i for i, other in uses if other.value == value]
+        uses_since = sum(place > since for place in places)
+        rivals = len(matches) - 1 + solution.givens.stated.count(value)
+        alone = not rivals and value not in solution.givens
+        # A fresh result must be used somewhere; so if its rivals have had their turn and only
+        # one later operand has its value, that is the place.
+        only_use = uses_since == 1 and len(places) - 1 >= rivals
+        solution.source[numeral] = matches[-1]
+        if _is_label(numeral) or not (only_use or (alone and _is_distinct(numeral))):
+            solution.doubtful.add(numeral)
+            solution.pin(matches, f"cannot be told from another {written(value)}")
+
+
+def _is_distinct(numeral: Numeral) -> bool:
+    """Whether an operand is unlikely to be a count that the author took for granted."""
+    value = numeral.value
+    scales = re.search(r"[*/x×÷] ?$", numeral.before) or re.match(r" ?[*/x×]", numeral.after)
+    return value.denominator > 1 or value > (_OFTEN_AT_HAND if scales else _ALWAYS_AT_HAND)
+
+
+def _link_prose(solution: Solution, step: int, final: Calculation) -> None:
+    line = solution.lines[step]
+    so_far = [c for c, at in solution.step_of.items() if at <= step]
+    used_here = {
+        solution.source.get(n) for c in line.calculations for n in operands(c.expression)
+    } | set(line.calculations)
+    for numeral in line.prose:
+        value = numeral.value
+        matches = [c for c in so_far if c.value == value]
+        if not matches:
+            _pin_possible_sources(solution, value, so_far)
+            if value not in solution.givens:
+                _check_accounted_for(solution, step, numeral)
+                foretold = [c for c in solution.step_of if c.value == value]
+                solution.pin(foretold, "is stated before it is calculated")
+            continue
+        repeats = sum(other.value == value for other in line.prose)
+        concludes = step == len(solution.lines) - 1 and not line.calculations
+        alone = len(matches) == 1 and value not in solution.givens
+        at_home = matches[-1] in used_here and repeats == 1
+        solution.source[numeral] = matches[-1]
+        if _is_label(numeral) or not (
+            (alone and (value > _OFTEN_AT_HAND or value.denominator > 1 or at_home))
+            or (concludes and matches[-1] is final and len(line.prose) == 1)
+        ):
+            solution.doubtful.add(numeral)
+            solution.pin(matches, f"cannot be told from another {written(value)}")
+
+
+def _check_accounted_for(solution: Solution, step: int, numeral: Numeral) -> None:
+    """A number that is not given, worked out or used is most often the author's misprint."""
+    value = numeral.value
+    known = {c.value for c in solution.step_of}
+    known.update(n.value for c in solution.step_of for n in operands(c.expression))
+    shares = {value, value / 100}
+    if known.isdisjoint(shares) and not (_is_label(numeral) or numeral.in_fraction):
+        raise Redraw("unexplained_number", f"step {step}: {numeral.text} comes from nowhere")
+
+
+def _pin_for_words(solution: Solution, step: int) -> None:
+    text = solution.lines[step].text
+    so_far = [c for c, at in solution.step_of.items() if at <= step]
+    for value in map(Fraction, spelled_numbers(text)):
+        solution.pin([c for c in so_far if c.value == value], "may be repeated in words")
+        if value > _ALWAYS_AT_HAND:
+            _pin_possible_sources(solution, value, so_far)
+    if verdict := _VERDICT.search(text):
+        solution.pin(so_far, f"may decide {verdict.group()!r} in step {step}")
+
+
+def _pin_possible_sources(solution: Solution, value: Fraction, earlier: list[Calculation]) -> None:
+    """For a number that is no result: pin the results that it may be silently worked out from."""
+    givens = solution.givens
+    if not earlier or value in givens.stated or value in givens.hundredths:
+        return
+    cause = f"may lie behind the unexplained {written(value)}"
+    solution.pin([c for c in earlier if value in (c.value * 100, c.value / 100)], cause)
+    if value in givens:
+        return
+    stated = {*givens.stated, *givens.hundredths, Fraction(1)}
+    is_count = value.denominator == 1 and value <= _OFTEN_AT_HAND
+    if is_count or any(_one_step_from(given, stated, value) for given in stated):
+        others = stated | {c.value for c in earlier}
+        earlier = [
+            c for c in earlier if abs(c.value - value) < 1 or _one_step_from(c.value, others, value)
+        ]
+    solution.pin(earlier, cause)
+
+
+def _one_step_from(start: Fraction, others: set[Fraction], target: Fraction) -> bool:
+    needed = {abs(target - start), target + start, target * start}
+    if start and target:
+        needed |= {target / start, start / target}
+    return not needed.isdisjoint(others)
+
+
+def _is_label(numeral: Numeral) -> bool:
+    """Whether it names something instead of counting it: "5th", "3:30", "day 2"."""
+    return bool(_LABEL_AFTER.match(numeral.after) or _LABEL_BEFORE.search(numeral.before[-8:]))
