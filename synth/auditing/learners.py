@@ -19,11 +19,12 @@ _PENALTIES = (0.1, 1.0, 10.0)
 
 
 def linear(rows: Any, labels: Mask, unseen: Any) -> list[Floats]:
-    """Logistic regression on counts weighted by rarity.
+    """Logistic regression on log counts weighted by rarity.
 
     Rows are not scaled one by one: that would spread a twin's one changed word over all the words
     that the two share, and would hide their lengths.
     """
+    rows, unseen = rows.log1p(), unseen.log1p()
     frequency = np.bincount(rows.indices, minlength=rows.shape[1])
     rarity = np.where(frequency > 1, 1 + np.log(rows.shape[0] / np.maximum(frequency, 1)), 0)
     typical_norm = np.sqrt((rows.power(2) @ rarity**2).mean())
