@@ -276,11 +276,11 @@ def test_command_prints_only_json_and_obeys_its_limits(tmp_path):
 
 
 def test_command_shows_users_text_as_it_is_and_lists_skipped_rows(tmp_path):
-    records = [*rows(make_pairs(3, domain="[/red]\x1b")), {"prompt": "no steps"}]
+    records = [*rows(make_pairs(3, domain="[/red]\x1b⊕")), {"prompt": "no steps"}]
     path = str(write_lines(tmp_path / "a.jsonl", records))
-    result = CliRunner(env={"COLUMNS": "300"}).invoke(command, [path])
+    result = CliRunner(charset="cp1252", env={"COLUMNS": "300"}).invoke(command, [path])
     assert result.exit_code == 0
-    for text in "[/red]?: inconclusive", "a.jsonl, line 7", "1 rows could not be read":
+    for text in "[/red]??: inconclusive", "a.jsonl, line 7", "1 rows could not be read":
         assert text in result.stdout
     assert CliRunner().invoke(command, [path, "--strict"]).exit_code == 1
 

@@ -1,6 +1,8 @@
 """`synth audit`."""
 
+import io
 import json
+import sys
 from pathlib import Path
 
 import click
@@ -59,6 +61,8 @@ def command(
     if as_json:
         click.echo(json.dumps(report.to_dict(), indent=2))
     else:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # the data's symbols may not fit the locale
+            sys.stdout.reconfigure(errors="replace")
         console = Console()
         for part in render(report):
             console.print(part)

@@ -7,6 +7,7 @@ import ast
 import json
 import re
 import warnings
+from contextlib import suppress
 from typing import Any
 
 _ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[\w.+-]++"""
@@ -30,8 +31,9 @@ def as_integer(cell: object) -> int | None:
     text = str(cell).strip().casefold().replace("−", "-")
     if text in _NULLS:
         return None
-    if whole := re.fullmatch(r"([+-]?\d{1,9})(\.0+)?", text):
-        return int(whole[1])
+    with suppress(ValueError):
+        if (number := float(text)).is_integer():
+            return int(number)
     raise ValueError(f"{text[:40]!r} is not a whole number")
 
 
