@@ -18,8 +18,8 @@ from pydantic import (
     model_validator,
 )
 
-from synth.errors import InputError
-from synth.files import read_text
+from synth.errors import InputError, OptionError
+from synth.files import read_small_text
 from synth.positions import ErrorStep, NamedStep
 
 CONFIG_VERSION = 1
@@ -174,7 +174,7 @@ class Config(BaseModel):
             cause = "does not apply with --from, where the file gives the problems and the words"
         for name in sorted(unused):
             if getattr(self, name) != Config.model_fields[name].default:
-                raise ValueError(f"{name} {cause}")
+                raise OptionError(name, cause)
         return self
 
 
@@ -193,27 +193,28 @@ def merge_options(*layers: Mapping[str, Any]) -> dict[str, Any]:
             keys[name], merged[name] = key, value
     preset = merged.pop("preset", None)
     if preset is not None and str(preset) not in PRESETS:
-        raise InputError(unknown_name("preset", str(preset), PRESETS))
+        raise OptionError("preset", unknown_name("preset", str(preset), PRESETS))
     return {**PRESETS.get(preset, {}), **merged}
 
 
-def validated(model: type[Model], options: Mapping[str, Any], places: Mapping[str, str]) -> Model:
-    """Build `model`, or name the first option at fault as `places` does: by its flag or file."""
+def validated(model: type[Model], options: Mapping[str, Any]) -> Model:
+    """Build `model`, or name the first option at fault in one line."""
     try:
-        return model(**options)
+        return model.model_validate(options)
     except ValidationError as error:
         first = error.errors()[0]
-        name = str(first["loc"][0]) if first["loc"] else ""
+        if isinstance(raised := first.get("ctx", {}).get("error"), InputError):
+            raise raised from None
         if first["type"] == "extra_forbidden":
             cause = unknown_name("option", str(first["loc"][-1]), model.model_fields)
         elif first["type"] == "value_error":
-            cause = str(first["ctx"]["error"])
+            cause = str(raised)
         elif first["type"] == "missing":
-            cause = f"{first['loc'][-1]} is missing"
+            cause = "is missing"
         else:
             cause = f"{first['msg']}, not {str(first['input'])[:60]!r}"
-        place = places.get(name, name)
-        raise InputError(f"{place}: {cause}" if place else cause) from None
+        place = ".".join(map(str, first["loc"]))
+        raise (OptionError(place, cause) if place else InputError(cause)) from None
 
 
 def read_config_file(path: Path) -> dict[str, Any]:
@@ -221,7 +222,7 @@ def read_config_file(path: Path) -> dict[str, Any]:
     suffix = path.suffix.lower()
     if suffix not in (".toml", ".yaml", ".yml", ".json"):
         raise InputError(f"{path}: a config file must end in .toml, .yaml, .yml or .json")
-    text = read_text(path)
+    text = read_small_text(path)
     try:
         options = tomllib.loads(text) if suffix == ".toml" else yaml.load(text, _TextLoader)
     except (tomllib.TOMLDecodeError, yaml.YAMLError, RecursionError) as error:

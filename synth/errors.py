@@ -9,6 +9,18 @@ class InputError(SynthError, ValueError):
     """A wrong call or bad input; the message names the place and the cause. Exit code 2."""
 
 
+class OptionError(InputError):
+    """One option at fault. The command line names it by its flag, or by the file it came from."""
+
+    def __init__(self, option: str, cause: str) -> None:
+        super().__init__(option, cause)
+        self.option = option
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.option}: {self.cause}"
+
+
 class Redraw(Exception):
     """This attempt at a pair is unusable. `reason` is a short snake_case name to count it by."""
 

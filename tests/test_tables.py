@@ -9,9 +9,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from synth.errors import InputError
+from synth.files import MAX_LINE_CHARS
 from synth.sources import tables
 from synth.sources.tables import column_key, read_records
-from synth.sources.text import MAX_LINE_CHARS
 
 COLUMNS = ["question", "answer"]
 ROWS = [

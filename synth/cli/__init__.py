@@ -1,0 +1,33 @@
+"""The `synth` command. Each subcommand imports what is heavy only when it runs."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from synth.cli import audit, catalog, generate, preview, verify
+from synth.errors import InputError, SynthError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                # The data's symbols may not fit the locale.
+                stream.reconfigure(errors="replace")
+        try:
+            return super().invoke(ctx)
+        except SynthError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2 if isinstance(error, InputError) else 1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="prm-synth")
+def main() -> None:
+    """Make training and diagnostic data for process reward models, every label proved by Z3."""
+
+
+for _module in (generate, preview, catalog, verify, audit):
+    main.add_command(_module.command)

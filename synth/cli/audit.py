@@ -1,11 +1,11 @@
 """`synth audit`."""
 
-import io
 import json
-import sys
 from pathlib import Path
 
 import click
+
+from synth.cli.options import json_flag
 
 
 @click.command("audit")
@@ -30,7 +30,7 @@ import click
 )
 @click.option("--seed", default=0, show_default=True, help="Seed of the sample and the folds.")
 @click.option("--strict", is_flag=True, help="Exit 1 on an inconclusive verdict too.")
-@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+@json_flag
 def command(
     data: Path,
     max_auc: float | None,
@@ -61,8 +61,6 @@ def command(
     if as_json:
         click.echo(json.dumps(report.to_dict(), indent=2))
     else:
-        if isinstance(sys.stdout, io.TextIOWrapper):  # the data's symbols may not fit the locale
-            sys.stdout.reconfigure(errors="replace")
         console = Console()
         for part in render(report):
             console.print(part)

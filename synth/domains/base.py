@@ -1,13 +1,12 @@
 """What a domain provides. The pipeline knows nothing else about it."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-if TYPE_CHECKING:
-    from synth.wording import Slot, Speaker, Theme, Vocabulary
+from synth.wording.library import Theme, Vocabulary, WordList
+from synth.wording.phrasebook import Slot, Speaker
 
 Problem = TypeVar("Problem")
 Fault = TypeVar("Fault")
@@ -42,6 +41,7 @@ class Spec:
     error_step: int
     error_type: str
     distractors: int
+    # Whether the corrupted chain must still reach the right answer.
     right_answer: bool
     # Uniform in [0, 1), for a choice of the domain's own that retries must not bias.
     variant: float
@@ -69,47 +69,38 @@ class Claim:
     check: str = "follows"
 
 
-class Domain(ABC, Generic[Problem, Fault, Step]):
+@dataclass(frozen=True, kw_only=True)
+class Domain(Generic[Problem, Fault, Step]):
     """A problem sampler, a solver, error types and wording.
 
     `Problem` and `Step` are dataclasses that hold no label. They are stored as the row's trace,
     and are all that wording may see.
     """
 
-    name: ClassVar[str]
-    rules: ClassVar[Mapping[str, str]]
-    error_types: ClassVar[Sequence[ErrorType]]
-    slots: ClassVar[Mapping[str, "Slot"]]
-    theme_model: ClassVar[type["Theme"]]
+    name: str
+    rules: Mapping[str, str]
+    error_types: Sequence[ErrorType]
+    # The default share of corrupted chains with the right answer; None if there can be none.
+    right_answer_rate: float | None = None
     problem_type: type[Problem]
     step_type: type[Step]
-    # The default share of corrupted chains with the right answer; None if there can be none.
-    right_answer_rate: ClassVar[float | None] = None
 
-    @abstractmethod
-    def sample(self, spec: Spec, vocabulary: "Vocabulary", rng: Random) -> tuple[Problem, Fault]:
-        """Draw a problem and a faulty move that fit the spec, or raise `Redraw`."""
+    # Draws a problem and a faulty move that fit the spec, or raises `Redraw`.
+    sample: Callable[[Spec, Vocabulary, Random], tuple[Problem, Fault]]
+    # Works the problem out. Given a fault, makes that one move and carries on from its result.
+    solve: Callable[[Problem, Fault | None], list[Step]]
+    theory: Callable[[Problem], Theory]
+    claim: Callable[[Problem, Step], Claim]
+    # The problem without its names, as JSON values; its hash is the `problem_key`.
+    structure: Callable[[Problem], object]
+    answer: Callable[[Problem, Step], str]
 
-    @abstractmethod
-    def solve(self, problem: Problem, fault: Fault | None) -> list[Step]:
-        """Work the problem out. With a fault, make that one move and carry on from its result."""
+    slots: Mapping[str, Slot]
+    theme_model: type[Theme]
+    everyday_model: type[WordList] | None = None
+    word_problem: Callable[[Problem, Speaker], str]
+    # Takes the step and its index. The last step also gives the answer.
+    word_step: Callable[[Problem, Step, int, Speaker], str]
 
-    @abstractmethod
-    def theory(self, problem: Problem) -> Theory: ...
 
-    @abstractmethod
-    def claim(self, problem: Problem, step: Step) -> Claim: ...
-
-    @abstractmethod
-    def answer(self, problem: Problem, last: Step) -> str: ...
-
-    @abstractmethod
-    def structure(self, problem: Problem) -> object:
-        """The problem without its names, as JSON values; its hash is the `problem_key`."""
-
-    @abstractmethod
-    def word_problem(self, problem: Problem, speaker: "Speaker") -> str: ...
-
-    @abstractmethod
-    def word_step(self, problem: Problem, step: Step, index: int, speaker: "Speaker") -> str:
-        """The text of a step. The last one also gives the answer."""
+AnyDomain = Domain[Any, Any, Any]

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from synth.errors import InputError
-from synth.sources.text import MAX_LINE_CHARS, read_lines, read_text
+from synth.files import MAX_LINE_CHARS, read_lines, read_text
 
 MAX_JSON_BYTES = 256 * 2**20  # one JSON document is held in memory; the other formats stream
 _HEADER_SEARCH_LINES = 200

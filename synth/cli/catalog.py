@@ -1,0 +1,31 @@
+"""`synth list`."""
+
+import json
+
+import click
+
+from synth.cli.options import json_flag
+
+
+@click.command("list")
+@json_flag
+def command(as_json: bool) -> None:
+    """List the domains with their rules and error types."""
+    from synth.registry import catalog
+
+    listing = catalog()
+    if as_json:
+        click.echo(json.dumps(listing, indent=2))
+        return
+    page = click.HelpFormatter(max_width=120)
+    for name, entry in {
+        **listing["domains"],
+        "--from": listing["sources"]["worked_solutions"],
+    }.items():
+        for part in ("rules", "error_types"):
+            with page.section(f"{name}, {part.replace('_', ' ')}"):
+                notes = dict.fromkeys(entry["opt_in"], " (opt-in)")
+                page.write_dl(
+                    [(n, entry["descriptions"][n] + notes.get(n, "")) for n in entry[part]]
+                )
+    click.echo(page.getvalue().strip())

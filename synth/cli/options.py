@@ -1,0 +1,113 @@
+"""The flags that `generate` and `preview` share, and where each option came from."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from synth.errors import InputError, OptionError
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print only JSON on stdout.")
+workers_option = click.option(
+    "--workers", type=click.IntRange(min=1), help="Worker processes.  [default: one for each core]"
+)
+
+_ROW_OPTIONS = [
+    click.option("--seed", type=int, help="Same config and seed, same rows.  [default: 0]"),
+    click.option(
+        "--config",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="TOML or YAML file of options; flags override it.",
+    ),
+    click.option("--preset", metavar="NAME", help="'paper': logic with eleven error types."),
+    click.option(
+        "--domain",
+        "domains",
+        multiple=True,
+        metavar="NAME[=WEIGHT]",
+        help="Repeatable; see `synth list`.  [default: all, equally]",
+    ),
+    click.option(
+        "--error-type",
+        "error_types",
+        multiple=True,
+        metavar="NAME",
+        help="Repeatable; see `synth list`.  [default: all but the structural ones]",
+    ),
+    click.option("--steps", metavar="MIN:MAX", help="Chain length, 2 to 30.  [default: 3:8]"),
+    click.option(
+        "--error-step",
+        metavar="K|NAME",
+        help="A 0-based step, or uniform, first, last, early, middle, late or realistic.  "
+        "[default: uniform]",
+    ),
+    click.option(
+        "--distractors", metavar="MIN:MAX", help="Irrelevant premises, 0 to 10.  [default: 1:3]"
+    ),
+    click.option(
+        "--right-answer-rate",
+        type=float,
+        metavar="SHARE",
+        help="Corrupted chains that still reach the right answer.  "
+        "[default: 0.15 in logic, 0.03 in word problems]",
+    ),
+    click.option(
+        "--voice",
+        "voices",
+        multiple=True,
+        metavar="NAME",
+        help="Repeatable: plain, terse, conversational, numbered or latex.  [default: all]",
+    ),
+    click.option(
+        "--templates",
+        type=click.Path(path_type=Path),
+        metavar="DIR",
+        help="Your own phrasings and themes.",
+    ),
+    click.option(
+        "--reserved",
+        is_flag=True,
+        default=None,
+        help="Use the themes and phrasings that are kept out of training data.",
+    ),
+    click.option(
+        "--verbalizer", metavar="NAME", help="What words the chains.  [default: template]"
+    ),
+    click.option(
+        "--from",
+        "source",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="Worked solutions in GSM8K's format, as JSON Lines, JSON, CSV or Parquet.",
+    ),
+    click.option("--question-column", metavar="NAME", help="With --from.  [default: question]"),
+    click.option("--answer-column", metavar="NAME", help="With --from.  [default: answer]"),
+]
+
+
+def row_options(command: Command) -> Command:
+    for option in reversed(_ROW_OPTIONS):
+        command = option(command)
+    return command
+
+
+@contextmanager
+def merged_options(flags: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The config file under the flags. An option at fault is named as the user gave it."""
+    from synth.config import merge_options, read_config_file
+
+    path = flags.pop("config")
+    given = {name: value for name, value in flags.items() if value not in (None, ())}
+    try:
+        yield merge_options(read_config_file(path) if path else {}, given)
+    except OptionError as error:
+        name = error.option.partition(".")[0]
+        parameters = click.get_current_context().command.params
+        flag = next((p.opts[0] for p in parameters if p.name == name), name)
+        place = f"{path}: {error.option}" if path and name not in given else flag
+        raise InputError(f"{place}: {error.cause}") from None

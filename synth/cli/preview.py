@@ -1,0 +1,74 @@
+"""`synth preview`."""
+
+import json
+import re
+from itertools import islice, zip_longest
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from synth.cli.options import json_flag, merged_options, row_options
+from synth.errors import OptionError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from synth.model import Pair
+
+_MARKS = {"error": ("ERROR", "bold red"), "propagated": ("propagated", "yellow")}
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@click.command("preview")
+@click.option(
+    "--n", type=click.IntRange(min=1), default=1, show_default=True, help="Pairs to show."
+)
+@click.option(
+    "--index", type=click.IntRange(min=0), default=0, show_default=True, help="The first of them."
+)
+@row_options
+@json_flag
+def command(n: int, index: int, as_json: bool, **flags: Any) -> None:
+    """Show pairs side by side: the ones that `generate` would write with the same options."""
+    from rich.console import Console
+
+    from synth.generator import RUN_OPTIONS, Generator
+
+    with merged_options(flags) as options:
+        generator = Generator(**{k: v for k, v in options.items() if k not in RUN_OPTIONS})
+        if "source" in options:
+            pairs = list(islice(generator, index, index + n))
+        else:
+            pairs = generator[index : index + n]
+        if not pairs:
+            raise OptionError("source", f"{options['source']} gives no pair at index {index}")
+    if as_json:
+        rows = [{"correct": p.correct.to_row(), "corrupted": p.corrupted.to_row()} for p in pairs]
+        click.echo(json.dumps(rows, indent=2))
+        return
+    for number, pair in enumerate(pairs, start=index):
+        _show(Console(), number, pair)
+
+
+def _show(console: "Console", number: int, pair: "Pair") -> None:
+    from rich import box
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    def text(content: str, style: str = "") -> Text:
+        return Text(_CONTROL_CHARACTER.sub("\ufffd", content), style)
+
+    correct, corrupted = pair.correct, pair.corrupted
+    console.rule(text(f"Pair {number}: {correct.domain}, {correct.theme}"))
+    console.print(text(correct.prompt))
+    wrong = f"Corrupted: {corrupted.error_type} ({corrupted.error_kind})"
+    columns = [Column(title, ratio=1, overflow="fold") for title in ("Correct", wrong)]
+    table = Table("#", *columns, box=box.SIMPLE_HEAD, expand=True, leading=1)
+    steps = zip_longest(
+        correct.completions, corrupted.completions, corrupted.step_status, fillvalue=""
+    )
+    for step, (left, right, status) in enumerate(steps):
+        mark, style = _MARKS.get(status, ("", ""))
+        table.add_row(str(step), text(left), text(f"[{mark}] {right}" if mark else right, style))
+    table.add_row("", text(f"Answer: {correct.answer}"), text(f"Answer: {corrupted.answer}"))
+    console.print(table)

@@ -1,0 +1,43 @@
+"""A progress bar on stderr, with the rate and the time left."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+
+_LOG_EVERY_SECONDS = 15
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int | None], None]]:
+    """Yields a function of the pairs done and in all. A log file gets a line now and then."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    console = Console(stderr=True)
+    columns = TextColumn(label), BarColumn(), TextColumn("{task.description}")
+    started = logged = time.monotonic()
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("starting", total=None)
+
+        def show(done: int, total: int | None) -> None:
+            nonlocal logged
+            now = time.monotonic()
+            status = _status(done, total, now - started)
+            bar.update(task, completed=done, total=total, description=status)
+            if bar.disable and (now - logged > _LOG_EVERY_SECONDS or done == total):
+                click.echo(f"{label} {status}", err=True)
+                logged = now
+
+        yield show
+
+
+def _status(done: int, total: int | None, seconds: float) -> str:
+    rate = done / max(seconds, 1e-3)
+    if not total or not rate:
+        return f"{done:,} pairs, {rate:,.0f} a second"
+    minutes, rest = divmod(round((total - done) / rate), 60)
+    return f"{done:,} of {total:,} pairs, {rate:,.0f} a second, {minutes}:{rest:02} left"

@@ -1,0 +1,39 @@
+"""`synth verify`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from synth.cli.options import json_flag, workers_option
+from synth.cli.progress import progress_bar
+
+_SHOWN = 50
+
+
+@click.command("verify")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@workers_option
+@json_flag
+def command(folder: Path, workers: int | None, as_json: bool) -> None:
+    """Prove every label of a dataset again from its files. Exits 1 and names the rows that fail."""
+    from synth.parallel import available_cores
+    from synth.verification import verify
+
+    with progress_bar("Verifying") as show:
+        report = verify(folder, workers=workers or available_cores(), progress=show)
+    if as_json:
+        failures = [vars(failure) for failure in report.failures]
+        click.echo(
+            json.dumps({"ok": report.ok, "pairs": report.pairs, "failures": failures}, indent=2)
+        )
+    elif report.ok:
+        click.echo(f"All {report.pairs:,} pairs are proved.")
+    else:
+        for failure in report.failures[:_SHOWN]:
+            row = "" if failure.row is None else f", row {failure.row} (id {failure.id})"
+            click.echo(f"{failure.file}{row}: {failure.reason}: {failure.detail}")
+        rest = "; --json lists them all" if len(report.failures) > _SHOWN else ""
+        click.echo(f"Failures: {len(report.failures):,} in {report.pairs:,} pairs{rest}.")
+    if not report.ok:
+        raise click.exceptions.Exit(1)

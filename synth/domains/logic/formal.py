@@ -1,0 +1,83 @@
+"""Puzzles and steps in SMT-LIB. `p0_a3` says that person 0 has attribute 3."""
+
+from synth.domains.base import Claim, Theory
+from synth.domains.logic.puzzle import Premise, Puzzle, Step
+from synth.domains.logic.rules import SHAPES, Tree
+
+_OPERATORS = {"implies": "=>", "and": "and", "or": "or", "xor": "xor", "iff": "="}
+
+
+def _pattern(tree: Tree) -> str:
+    if isinstance(tree, int):
+        return f"{{{tree}}}"
+    return f"({_OPERATORS[tree[0]]} {_pattern(tree[1])} {_pattern(tree[2])})"
+
+
+_PATTERNS = {name: _pattern(shape.tree) for name, shape in SHAPES.items()}
+
+
+def theory(puzzle: Puzzle) -> Theory:
+    """A rule about everyone is written out for each person named, which proves the same."""
+    everyone = range(len(puzzle.people))
+    mentioned = {(0, abs(literal)) for literal in puzzle.worlds[0]}
+    premises = []
+    for premise in puzzle.premises:
+        people = everyone if premise.person is None else [premise.person]
+        mentioned.update([(person, abs(own)) for person in people for own in premise.literals])
+        premises.append(_conjunction([_instance(premise, person) for person in people]))
+    atoms = sorted(mentioned)
+    return Theory(
+        declarations="".join([f"(declare-const p{p}_a{a} Bool)" for p, a in atoms]),
+        premises=premises,
+        goal=_literal(0, puzzle.question),
+        model=_conjunction([_literal(p, puzzle.worlds[p][a - 1]) for p, a in atoms]),
+    )
+
+
+def claim(puzzle: Puzzle, step: Step) -> Claim:
+    premises = sorted({step.premise, *[f.premise for f in step.facts if f.premise is not None]})
+    steps = [fact.step for fact in step.facts if fact.step is not None]
+    if not step.settled:
+        return Claim("undetermined", _literal(0, puzzle.question), premises, steps, "undetermined")
+    backward = SHAPES[step.rule.shape].is_condition(step.rule.place(step.claim))
+    rule = f"{step.rule.shape}_backward" if backward else step.rule.shape
+    return Claim(rule, _literal(0, step.claim), premises, steps)
+
+
+def structure(puzzle: Puzzle) -> object:
+    """The premises and question, the same however attributes are named and premises ordered.
+
+    Attributes are told apart by the premises they stand in, refined over a few rounds.
+    """
+    described = [
+        ((p.shape, -1 if p.person is None else min(p.person, 1)), p.literals)
+        for p in puzzle.premises
+    ]
+    described.append((("question", 0), (puzzle.question,)))
+    colours = dict.fromkeys(range(1, len(puzzle.attributes) + 1), 1)
+    for _ in range(3):
+        painted = [
+            (kind, [colours[own] if own > 0 else -colours[-own] for own in literals])
+            for kind, literals in described
+        ]
+        ranked = sorted(painted)
+        seen: dict[int, list[tuple[int, int]]] = {attribute: [] for attribute in colours}
+        for premise, (_, literals) in zip(painted, described, strict=True):
+            rank = ranked.index(premise)
+            for place, own in enumerate(literals):
+                seen[abs(own)].append((rank, place))
+        signatures = sorted(map(sorted, seen.values()))
+        colours = {a: signatures.index(sorted(places)) + 1 for a, places in seen.items()}
+    return ranked
+
+
+def _literal(person: int, literal: int) -> str:
+    return f"p{person}_a{literal}" if literal > 0 else f"(not p{person}_a{-literal})"
+
+
+def _instance(premise: Premise, person: int) -> str:
+    return _PATTERNS[premise.shape].format(*[_literal(person, own) for own in premise.literals])
+
+
+def _conjunction(terms: list[str]) -> str:
+    return terms[0] if len(terms) == 1 else f"(and {' '.join(terms)})"

@@ -1,0 +1,23 @@
+"""The `word_problem` domain: school word problems over a graph of quantities with units."""
+
+from synth.domains.base import Domain
+from synth.domains.word_problem import errors, formal, relations, sampler, story, themes, wording
+
+WORD_PROBLEM = Domain(
+    name="word_problem",
+    rules=relations.RULES,
+    error_types=errors.ERROR_TYPES,
+    right_answer_rate=0.03,
+    problem_type=story.Story,
+    step_type=story.Step,
+    sample=sampler.sample,
+    solve=story.solve,
+    theory=formal.theory,
+    claim=formal.claim,
+    structure=formal.structure,
+    answer=wording.answer,
+    slots=wording.SLOTS,
+    theme_model=themes.StoryTheme,
+    word_problem=wording.word_problem,
+    word_step=wording.word_step,
+)

@@ -1,0 +1,279 @@
+"""The error types of word problems, each as the ways in which it can spoil a calculation."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from synth.domains.base import ErrorType
+from synth.domains.word_problem.forms import Number, form
+from synth.domains.word_problem.numbers import choices, near
+from synth.domains.word_problem.plot import Calculation, Plot
+from synth.domains.word_problem.quantities import Quantity, is_plausible
+from synth.domains.word_problem.relations import KINDS, Rule
+from synth.slips import carry_slips, neighbouring_products, swapped_digits
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong value, and the calculation that a solver who reaches it believes to be due.
+
+    Where that calculation is `exchangeable`, a problem could just as well have asked for it.
+    """
+
+    value: Number
+    believed: Calculation | None = None
+    written: str | None = None
+    exchangeable: bool = False
+    # The input whose number is wrong, and the irrelevant quantity that the number belongs to.
+    slot: str | None = None
+    decoy: Quantity | None = None
+
+
+Mistakes = Callable[[Plot, Calculation], Iterator[Mistake]]
+
+
+@dataclass(frozen=True)
+class Spoiler:
+    error_type: ErrorType
+    suits: Callable[[Rule], bool]
+    mistakes: Mistakes
+
+
+def _believing(calculation: Calculation, exchangeable: bool = True, **changes: object) -> Mistake:
+    believed = replace(calculation, **changes)  # type: ignore[arg-type]
+    value = believed.rule.form.value(believed.values)
+    believed = replace(believed, values={**believed.values, believed.rule.target: value})
+    return Mistake(value, believed, exchangeable=exchangeable)
+
+
+def _whole_operands(calculation: Calculation) -> list[int]:
+    operands = [calculation.values[slot] for slot in calculation.rule.form.slots]
+    whole = [operand for operand in operands if isinstance(operand, int)]
+    return whole if len(whole) == len(operands) else []
+
+
+def _carry_slip(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
+    operators = calculation.rule.form.operators
+    if operands := _whole_operands(calculation):
+        # The slip is in the last operation; all that comes before it is worked out right.
+        last, result = operands[-1], int(calculation.result)
+        before = {"+": result - last, "-": result + last, "*": result // last}[operators[-1]]
+        yield from map(Mistake, carry_slips(before, operators[-1], last))
+
+
+def _swapped_digits(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
+    if isinstance(result := calculation.result, int):
+        # Moving a final zero would turn a round number into a conspicuous one.
+        swaps = swapped_digits(result)
+        yield from (Mistake(swap) for swap in swaps if (swap % 10 == 0) == (result % 10 == 0))
+
+
+def _neighbouring_product(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
+    if operands := _whole_operands(calculation):
+        if calculation.rule.form.operators == ["*"]:
+            yield from map(Mistake, neighbouring_products(*operands))
+        elif isinstance(result := calculation.result, int) and min(result, operands[1]) <= 12:
+            yield from (Mistake(result - 1), Mistake(result + 1))
+
+
+_NO_OTHER_OPERATION = ("conversion", "average", "percent_change")
+_OTHER_OPERATIONS = {"+": "-", "-": "+", "*": "/+", "/": "*-"}
+
+
+def _wrong_operation(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
+    right = calculation.rule.written
+    head, sign, last = right.rsplit(" ", 2)
+    # Nobody adds a fraction or a price to a count.
+    plain = _whole_operands(calculation) and calculation.rule.kind.money is None
+    for other in _OTHER_OPERATIONS[sign][: 2 if plain else 1]:
+        written = f"{head} {other} {last}"
+        yield Mistake(form(written).value(calculation.values), written=written)
+
+
+def _turned_around(calculation: Calculation, kind: str, **numbers: Number) -> Mistake:
+    """The comparison with its two sides exchanged."""
+    quantities, values = calculation.quantities, calculation.values
+    kept = {slot: value for slot, value in values.items() if slot not in ("rise", "fall")}
+    return _believing(
+        calculation,
+        rule=Rule(KINDS[kind], "base" if calculation.rule.target == "out" else "out", 0),
+        quantities={"out": quantities["base"], "base": quantities["out"]},
+        values={**kept, "out": values["base"], "base": values["out"], **numbers},
+    )
+
+
+def _reversed_comparison(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
+    yield _turned_around(calculation, calculation.rule.kind.name)
+
+
+def _wrong_percentage_base(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
+    if rise := calculation.values.get("rise"):
+        yield _turned_around(calculation, "percent_fewer", fall=2 - rise)
+    else:
+        yield _turned_around(calculation, "percent_more", rise=2 - calculation.values["fall"])
+
+
+def _other_numbers(plot: Plot, calculation: Calculation, slot: str) -> Iterator[Number]:
+    """Numbers that the problem might as well have had in a slot."""
+    rng, right = plot.rng, calculation.values[slot]
+    quantity = calculation.quantities.get(slot)
+    options = choices(slot, plot.theme.goods[calculation.target.goods[0]])
+    for _ in range(3):
+        number = rng.choice(options) if options else near(right * 2 ** rng.uniform(-0.9, 0.9), rng)
+        if is_plausible(quantity, number, plot.theme) if quantity else options or number > 1:
+            yield number
+
+
+def _misread_quantity(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
+    slot = plot.rng.choice(calculation.rule.form.slots)
+    if slot in calculation.rule.kind.constants or calculation.quantities.get(slot) in plot.values:
+        return
+    for number in _other_numbers(plot, calculation, slot):
+        yield replace(
+            _believing(calculation, values={**calculation.values, slot: number}), slot=slot
+        )
+
+
+def _distractor_used(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
+    slot = plot.rng.choice(calculation.inputs)
+    quantity = calculation.quantities[slot]
+    if quantity in plot.values or quantity.aggregate:
+        return
+    decoy = decoy_for(plot, quantity, list(calculation.quantities.values()))
+    for number in _other_numbers(plot, calculation, slot):
+        if all(is_plausible(decoy, n, plot.theme) for n in (number, calculation.values[slot])):
+            mistake = _believing(calculation, values={**calculation.values, slot: number})
+            yield replace(mistake, slot=slot, decoy=decoy)
+
+
+def decoy_for(plot: Plot, like: Quantity, taken: list[Quantity]) -> Quantity:
+    """An irrelevant quantity that is easy to take for `like`: another good's or person's."""
+    used = {good for quantity in taken for good in quantity.goods}
+    if plot.rng.random() < 0.6:
+        for good in islice((good for good in plot.other_goods(like) if good not in used), 1):
+            return Quantity(like.facet, like.people, (good,))
+    people = [plot.people, *[person + 1 for quantity in taken for person in quantity.people]]
+    return Quantity(like.facet, (max(people),), like.goods)
+
+
+_SHORTER = {
+    "times_more": "times",
+    "times_fewer": "times",
+    "total3": "total2",
+    "total4": "total3",
+    "average3": "average2",
+    "remainder_after_gift": "remainder",
+}
+
+
+def _omitted_term(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
+    kind = KINDS[_SHORTER[calculation.rule.kind.name]]
+    rule = Rule(kind, calculation.rule.target, 0)
+    slots = [rule.target, *rule.form.slots]
+    yield _believing(
+        calculation,
+        exchangeable=False,
+        rule=rule,
+        quantities={s: q for s, q in calculation.quantities.items() if s in slots},
+        values={s: kind.constants.get(s, calculation.values[s]) for s in slots},
+    )
+
+
+_CONFUSED_FACTORS = {12: (10, 16), 16: (12, 10), 60: (100, 30), 1000: (500, 100)}
+_OTHER_WEEK = {"full_weeks": "work_weeks", "work_weeks": "full_weeks"}
+
+
+def _wrong_conversion(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
+    rule, values = calculation.rule, calculation.values
+    if rule.kind.name in _OTHER_WEEK:
+        kind = KINDS[_OTHER_WEEK[rule.kind.name]]
+        yield _believing(
+            calculation, rule=Rule(kind, rule.target, 0), values={**values, **kind.constants}
+        )
+    else:
+        for factor in _CONFUSED_FACTORS[rule.kind.constants["per_unit"]]:
+            yield _believing(calculation, exchangeable=False, values={**values, "per_unit": factor})
+
+
+def _any_rule(rule: Rule) -> bool:
+    return True
+
+
+_SPOILERS = (
+    Spoiler(
+        ErrorType("carry_slip", "drops a carry or borrow, or counts it twice"),
+        lambda rule: rule.form.operators[-1] != "/",
+        _carry_slip,
+    ),
+    Spoiler(
+        ErrorType("swapped_digits", "writes the result with two neighbouring digits swapped"),
+        _any_rule,
+        _swapped_digits,
+    ),
+    Spoiler(
+        ErrorType(
+            "neighbouring_product", "takes the next entry of the times table, also to divide"
+        ),
+        lambda rule: rule.form.operators in (["*"], ["/"]),
+        _neighbouring_product,
+    ),
+    Spoiler(
+        ErrorType("wrong_operation", "uses another operation, in a step that is no comparison"),
+        lambda rule: (
+            rule.kind.links != "comparison" and rule.kind.family not in _NO_OTHER_OPERATION
+        ),
+        _wrong_operation,
+    ),
+    Spoiler(
+        ErrorType("reversed_comparison", "applies a comparison in the wrong direction"),
+        lambda rule: rule.kind.links == "comparison" and rule.kind.family != "percent_change",
+        _reversed_comparison,
+    ),
+    Spoiler(
+        ErrorType("misread_quantity", "calculates with a number that the problem does not give"),
+        _any_rule,
+        _misread_quantity,
+    ),
+    Spoiler(
+        ErrorType(
+            "distractor_used",
+            "takes an irrelevant number of the problem for a needed one",
+            needs_distractor=True,
+        ),
+        _any_rule,
+        _distractor_used,
+    ),
+    Spoiler(
+        ErrorType(
+            "stale_value",
+            "uses the value that the previous step started from, not its result",
+            at_first=False,
+            why_not_elsewhere="no value has been updated before the first step",
+        ),
+        _any_rule,
+        # The stale value belongs to the step before, which is drawn later.
+        lambda plot, calculation: iter(()),
+    ),
+    Spoiler(
+        ErrorType("omitted_term", "leaves out the last term of a calculation", default_weight=0.7),
+        lambda rule: rule.kind.name in _SHORTER,
+        _omitted_term,
+    ),
+    Spoiler(
+        ErrorType(
+            "wrong_percentage_base",
+            "takes a percent change of the wrong one of the two amounts",
+            default_weight=0.6,
+        ),
+        lambda rule: rule.kind.name in ("percent_more", "percent_fewer"),
+        _wrong_percentage_base,
+    ),
+    Spoiler(
+        ErrorType("wrong_conversion", "converts units with a wrong factor", default_weight=0.6),
+        lambda rule: rule.kind.family == "conversion",
+        _wrong_conversion,
+    ),
+)
+
+SPOILERS = {spoiler.error_type.name: spoiler for spoiler in _SPOILERS}
+ERROR_TYPES = tuple(spoiler.error_type for spoiler in _SPOILERS)

@@ -1,0 +1,65 @@
+"""Stories and steps in SMT-LIB. Each quantity is a Real, named by its facet and index."""
+
+from synth.domains.base import Claim, Theory
+from synth.domains.word_problem.forms import Number, form
+from synth.domains.word_problem.relations import KINDS, Rule
+from synth.domains.word_problem.story import GIVEN, Relation, Step, Story, givens, solve
+from synth.verifiers.formal import number_term
+
+PERCENT_SLOTS = ("percent", "rise", "fall")
+
+
+def theory(story: Story) -> Theory:
+    names = [_name(story, index) for index in range(len(story.quantities))]
+    values = " ".join([f"(= {names[i]} {number_term(v)})" for i, v in _true_values(story).items()])
+    return Theory(
+        declarations="".join([f"(declare-const {name} Real)" for name in names]),
+        premises=[_premise(relation, names) for relation in story.premises],
+        goal=names[story.goal],
+        model=f"(and {values})",
+    )
+
+
+def claim(story: Story, step: Step) -> Claim:
+    operands = step.operands.values()
+    return Claim(
+        rule=Rule(KINDS[step.reading.kind], step.target, 0).name,
+        term=f"(= {_name(story, step.quantity)} {number_term(step.value)})",
+        uses_premises=sorted(
+            {step.premise, *[o.premise for o in operands if o.premise is not None]}
+        ),
+        uses_steps=sorted({o.step for o in operands if o.step is not None}),
+    )
+
+
+def structure(story: Story) -> object:
+    """Each premise with its numbers, and with its quantities known only by their values."""
+    values = _true_values(story)
+    premises = [
+        (
+            relation.kind,
+            sorted((slot, str(values[index])) for slot, index in relation.quantities.items()),
+            sorted((slot, str(number)) for slot, number in relation.numbers.items()),
+        )
+        for relation in story.premises
+    ]
+    return sorted(premises), str(values[story.goal])
+
+
+def _true_values(story: Story) -> dict[int, Number]:
+    values = {quantity: operand.value for quantity, operand in givens(story).items()}
+    return values | {step.quantity: step.value for step in solve(story, None)}
+
+
+def _name(story: Story, index: int) -> str:
+    quantity = story.quantities[index]
+    return f"{quantity.aggregate or quantity.facet}_{index}"
+
+
+def _premise(relation: Relation, names: list[str]) -> str:
+    terms = {slot: names[index] for slot, index in relation.quantities.items()}
+    for slot, number in relation.numbers.items():
+        as_percent = slot in PERCENT_SLOTS
+        terms[slot] = f"(/ {number * 100}.0 100.0)" if as_percent else number_term(number)
+    written = "value" if relation.kind == GIVEN else KINDS[relation.kind].forms["out"]
+    return f"(= {terms['out']} {form(written).term.format_map(terms)})"

@@ -1,0 +1,103 @@
+"""The quantities that a story can speak of, and the values that are plausible for each."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from synth.domains.word_problem.forms import Number
+from synth.domains.word_problem.themes import StoryTheme
+
+Aggregate = Literal["total", "average", "difference"]
+
+COUNTS = frozenset({"made", "gone", "left", "now", "share"})
+MONEY = frozenset({"money", "profit", "price", "usual_price"})
+COMPARABLE = frozenset(
+    {"made", "gone", "left", "now", "boxes", "money", "price", "minutes", "hours", "days"}
+)
+SUMMABLE = frozenset({"made", "gone", "left", "boxes", "money", "minutes"})
+# "More muffins than scones" reads well only for these.
+COMPARABLE_ACROSS_GOODS = frozenset({"made", "gone"})
+SUMMABLE_ACROSS_GOODS = frozenset({"made", "gone", "money", "minutes"})
+
+# Facets that would bear on each other unsaid, if one person's good had both.
+_CLASHES = [
+    ("gone", "left"),
+    ("gone", "now"),
+    ("left", "now"),
+    ("share", "gone"),
+    ("share", "left"),
+    ("share", "now"),
+    ("days", "minutes"),
+    ("grams", "ounces"),
+]
+CLASHES = frozenset([*_CLASHES, *(pair[::-1] for pair in _CLASHES)])
+
+_LIMITS = {
+    "boxes": (2, 40),
+    "dozens": (2, 30),
+    "share": (2, 90),
+    "minutes": (10, 900),
+    "hours": (2, 15),
+    "days": (2, 70),
+    "weeks": (2, 10),
+    "grams": (200, 60_000),
+    "kilograms": (2, 60),
+    "ounces": (16, 1200),
+    "pounds": (2, 75),
+}
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A facet, such as `made` or `minutes`, of the goods of some people."""
+
+    facet: str
+    people: tuple[int, ...]
+    goods: tuple[int, ...]
+    aggregate: Aggregate | None = None
+
+    @property
+    def parts(self) -> list["Quantity"]:
+        return [Quantity(self.facet, (p,), (g,)) for p in self.people for g in self.goods]
+
+    def same_unit(self, other: "Quantity") -> bool:
+        return self.facet == other.facet or {self.facet, other.facet} <= COUNTS
+
+
+def exists(facet: str, theme: StoryTheme, good: int) -> bool:
+    """Whether it makes sense to speak of this facet of a good."""
+    details = theme.goods[good]
+    match facet:
+        case "dozens":
+            return details.dozens
+        case "grams" | "kilograms" | "ounces" | "pounds":
+            return details.grams is not None
+        case "minutes" | "hours":
+            return details.minutes is not None and theme.money == "earn"
+        case "days" | "weeks" | "profit":
+            return theme.money == "earn"
+    return True
+
+
+def limits(quantity: Quantity, theme: StoryTheme) -> tuple[float, float]:
+    facet, (cheapest, dearest) = quantity.facet, theme.goods[quantity.goods[0]].price
+    low: float
+    high: float
+    if facet in _LIMITS:
+        low, high = _LIMITS[facet]
+    elif facet in COUNTS:
+        low, high = 2, theme.most
+    elif facet in ("price", "usual_price"):
+        return (cheapest if facet == "usual_price" else 0.75 * cheapest), 1.25 * dearest
+    else:
+        low, high = max(3, 2 * cheapest), min(theme.most * dearest, 6000)
+    if quantity.aggregate == "total":
+        return 2 * low, high * len(quantity.people) * len(quantity.goods)
+    return (2 if quantity.aggregate == "difference" else low), high
+
+
+def is_plausible(quantity: Quantity, value: Number, theme: StoryTheme) -> bool:
+    """Whole, or for money in quarters, and within the limits."""
+    if value.denominator != 1 and (quantity.facet not in MONEY or 4 % value.denominator):
+        return False
+    low, high = limits(quantity, theme)
+    return low <= value.numerator / value.denominator <= high

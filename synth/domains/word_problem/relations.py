@@ -1,0 +1,191 @@
+"""The relations that a story can state, and the rules that use them forwards and backwards."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from synth.domains.word_problem.forms import Form, form
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """`forms` computes each slot that may be asked for; the form of `out` defines the relation.
+
+    `links` says whose quantities fill the slots: two people's ("comparison"), a group's and its
+    members' ("group"), or the `facets` of one person's good ("good"). Other slots hold numbers.
+    `weights` says how often each form is used, beside the other rules for the same quantity.
+    """
+
+    name: str
+    family: str
+    links: Literal["comparison", "group", "good"]
+    forms: Mapping[str, str]
+    weights: tuple[float, ...]
+    facets: Mapping[str, str] = field(default_factory=dict)
+    constants: Mapping[str, int] = field(default_factory=dict)
+    money: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    kind: Kind
+    target: str
+    weight: float
+
+    @property
+    def written(self) -> str:
+        return self.kind.forms[self.target]
+
+    @property
+    def form(self) -> Form:
+        return form(self.written)
+
+    @property
+    def name(self) -> str:
+        return self.kind.family + ("" if self.target == "out" else "_backward")
+
+
+def _comparison(name: str, family: str, out: str, base: str, *weights: float) -> Kind:
+    return Kind(name, family, "comparison", {"out": out, "base": base}, weights)
+
+
+def _group(name: str, family: str, size: int, *weights: float) -> Kind:
+    first, *rest = list("abcd"[:size])
+    added, taken = " + ".join([first, *rest]), " - ".join(rest)
+    if family == "total":
+        return Kind(name, family, "group", {"out": added, "a": f"out - {taken}"}, weights)
+    forms = {"out": f"({added}) / size", "a": f"size * out - {taken}"}
+    return Kind(name, family, "group", forms, weights, constants={"size": size})
+
+
+def _product(
+    name: str, family: str, out: str, base: str, by: str, *weights: float, factor: int = 0
+) -> Kind:
+    """One facet of a good is another times a number: the rate, share or factor `by`."""
+    forward = f"{by} * base" if by in ("part", "percent") else f"base * {by}"
+    forms, facets = {"out": forward, "base": f"out / {by}"}, {"out": out, "base": base}
+    return Kind(name, family, "good", forms, weights, facets, {by: factor} if factor else {})
+
+
+def _conversion(name: str, small: str, large: str, factor: int, *weights: float) -> Kind:
+    return _product(name, "conversion", small, large, "per_unit", *weights, factor=factor)
+
+
+def _takings(money: str, count: str) -> Kind:
+    forms = {"out": "base * price", "base": "out / price", "price": "out / base"}
+    facets = {"out": "money", "base": count, "price": "price"}
+    return Kind(money, "rate", "good", forms, (14, 2, 4), facets, money=money)
+
+
+_LEFT = {"out": "left", "base": "made", "gone": "gone"}
+
+KINDS = {
+    kind.name: kind
+    for kind in (
+        _comparison("more", "more", "base + gap", "out - gap", 0.8, 0.6),
+        _comparison("fewer", "fewer", "base - gap", "out + gap", 0.8, 0.6),
+        _comparison("times", "times", "factor * base", "out / factor", 1.4, 0.8),
+        _comparison("fraction", "fraction", "part * base", "out / part", 0.6, 0.3),
+        _comparison(
+            "times_more", "times_more", "factor * base + gap", "(out - gap) / factor", 0.5, 0.25
+        ),
+        _comparison(
+            "times_fewer", "times_fewer", "factor * base - gap", "(out + gap) / factor", 0.4, 0.2
+        ),
+        _comparison("percent_more", "percent_change", "base * rise", "out / rise", 0.8, 0.7),
+        _comparison("percent_fewer", "percent_change", "base * fall", "out / fall", 0.8, 0.6),
+        _group("total2", "total", 2, 1, 0.6),
+        _group("total3", "total", 3, 1, 0.3),
+        _group("total4", "total", 4, 1, 0),
+        _group("average2", "average", 2, 1, 0.1),
+        _group("average3", "average", 3, 1, 0.1),
+        Kind("difference", "difference", "group", {"out": "a - b"}, (1,)),
+        Kind(
+            "remainder",
+            "remainder",
+            "good",
+            {"out": "base - gone", "base": "out + gone", "gone": "base - out"},
+            (14, 1.2, 3),
+            _LEFT,
+        ),
+        Kind(
+            "remainder_after_gift",
+            "remainder",
+            "good",
+            {"out": "base - gone - gift", "base": "out + gone + gift"},
+            (6, 0.6),
+            _LEFT,
+        ),
+        Kind(
+            "gain",
+            "gain",
+            "good",
+            {"out": "base + gap", "base": "out - gap"},
+            (20, 0.4),
+            {"out": "now", "base": "made"},
+        ),
+        Kind(
+            "profit",
+            "profit",
+            "good",
+            {"out": "base - gap", "base": "out + gap"},
+            (1, 0.8),
+            {"out": "profit", "base": "money"},
+        ),
+        Kind(
+            "share",
+            "share",
+            "good",
+            {"out": "base / shares", "base": "out * shares"},
+            (1, 1),
+            {"out": "share", "base": "made"},
+        ),
+        _takings("earn", "gone"),
+        _takings("spend", "made"),
+        _product("portion", "fraction", "gone", "made", "part", 5, 0.6),
+        _product("percentage", "percentage", "gone", "made", "percent", 5, 0.6),
+        _product("discount", "percent_change", "price", "usual_price", "fall", 8, 0),
+        _product("packing", "rate", "made", "boxes", "per_box", 3.5, 8),
+        _product("daily", "rate", "made", "days", "per_day", 3.5, 3),
+        _product("pace", "rate", "minutes", "made", "minutes_each", 8, 2),
+        _product("metric_weight", "rate", "grams", "made", "grams_each", 2, 0.8),
+        _product("customary_weight", "rate", "ounces", "made", "ounces_each", 2, 1),
+        _conversion("dozens", "made", "dozens", 12, 6, 1),
+        _conversion("full_weeks", "days", "weeks", 7, 14, 1),
+        _conversion("work_weeks", "days", "weeks", 5, 14, 1),
+        _conversion("hours", "minutes", "hours", 60, 25, 20),
+        _conversion("kilograms", "grams", "kilograms", 1000, 10, 1),
+        _conversion("pounds", "ounces", "pounds", 16, 10, 1),
+    )
+}
+
+ALL_RULES = [
+    Rule(kind, target, weight)
+    for kind in KINDS.values()
+    for target, weight in zip(kind.forms, kind.weights, strict=True)
+    if weight
+]
+
+_FAMILIES = {
+    "more": "so many more than another quantity",
+    "fewer": "so many fewer than another quantity",
+    "times": "so many times another quantity",
+    "times_more": 'a comparison such as "3 more than twice"',
+    "times_fewer": 'a comparison such as "3 fewer than twice"',
+    "fraction": "a fraction of a quantity",
+    "percentage": "a percentage of a quantity",
+    "percent_change": "some percent more or less, or a discount",
+    "total": "a sum over people or goods",
+    "average": "a mean over people",
+    "difference": "how many more one has than another",
+    "remainder": "what is left after some are gone",
+    "gain": "what there is after more arrive",
+    "profit": "earnings less costs",
+    "share": "an equal share",
+    "rate": "a count times a price, size, pace or weight",
+    "conversion": "the same amount in a smaller unit",
+}
+RULES = {
+    rule.name: _FAMILIES[rule.kind.family] + ("" if rule.target == "out" else ", worked backwards")
+    for rule in ALL_RULES
+}

@@ -1,0 +1,121 @@
+"""Word problems, their steps, and the solver that runs both chains of a pair."""
+
+from dataclasses import dataclass, field
+
+from synth.domains.word_problem.forms import Number, form
+from synth.domains.word_problem.quantities import Quantity
+from synth.domains.word_problem.relations import KINDS
+from synth.wording.library import Person
+
+GIVEN = "given"
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A premise: a kind with each slot filled by a quantity's index or by a number.
+
+    The kind "given" says that the quantity `out` is the number `value`.
+    """
+
+    kind: str
+    quantities: dict[str, int]
+    numbers: dict[str, Number]
+
+
+@dataclass(frozen=True)
+class Task:
+    """One item on the solver's agenda: solve this premise for that slot."""
+
+    premise: int
+    target: str
+
+
+@dataclass(frozen=True)
+class Fault:
+    """How one step departs from its task; what is left empty stays as it should be."""
+
+    index: int
+    # The premise as the step understands it, the slot it solves for, and what it writes down.
+    reading: Relation | None = None
+    target: str | None = None
+    written: str | None = None
+    # Slots that take another quantity's value, or a number from nowhere.
+    borrowed: dict[str, int] = field(default_factory=dict)
+    misread: dict[str, Number] = field(default_factory=dict)
+    result: Number | None = None
+
+
+@dataclass(frozen=True)
+class Operand:
+    """A number in a calculation, and the given premise or earlier step that it is taken from."""
+
+    value: Number
+    premise: int | None = None
+    step: int | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    premise: int
+    reading: Relation
+    target: str
+    written: str
+    operands: dict[str, Operand]
+    value: Number
+    final: bool
+
+    @property
+    def quantity(self) -> int:
+        return self.reading.quantities[self.target]
+
+
+@dataclass(frozen=True)
+class Story:
+    """`words` are the theme's verbs and nouns, and `goods` the names of each good."""
+
+    setting: str
+    words: dict[str, str]
+    goods: list[dict[str, str]]
+    people: list[Person]
+    quantities: list[Quantity]
+    premises: list[Relation]
+    agenda: list[Task]
+
+    @property
+    def goal(self) -> int:
+        return self.premises[self.agenda[-1].premise].quantities[self.agenda[-1].target]
+
+
+def givens(story: Story) -> dict[int, Operand]:
+    return {
+        premise.quantities["out"]: Operand(premise.numbers["value"], premise=index)
+        for index, premise in enumerate(story.premises)
+        if premise.kind == GIVEN
+    }
+
+
+def solve(story: Story, fault: Fault | None) -> list[Step]:
+    known = givens(story)
+    steps = []
+    for index, task in enumerate(story.agenda):
+        slip = fault if fault and fault.index == index else _NO_FAULT
+        reading = slip.reading or story.premises[task.premise]
+        target = slip.target or task.target
+        written = slip.written or KINDS[reading.kind].forms[target]
+        operands = {}
+        for slot in form(written).slots:
+            if slot in reading.numbers:
+                operands[slot] = Operand(reading.numbers[slot])
+                continue
+            operand = known[slip.borrowed.get(slot, reading.quantities[slot])]
+            if slot in slip.misread:
+                operand = Operand(slip.misread[slot], operand.premise, operand.step)
+            operands[slot] = operand
+        value = slip.result or form(written).value({s: o.value for s, o in operands.items()})
+        final = index == len(story.agenda) - 1
+        steps.append(Step(task.premise, reading, target, written, operands, value, final))
+        known[steps[-1].quantity] = Operand(value, step=index)
+    return steps
+
+
+_NO_FAULT = Fault(-1)

@@ -1,0 +1,73 @@
+"""What a word-problem theme must hold."""
+
+from fractions import Fraction
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from synth.domains.word_problem.forms import Number, exact
+from synth.wording.library import Theme, WordList, Words
+
+
+def _ordered(span: tuple[float, float]) -> tuple[float, float]:
+    if span[0] >= span[1]:
+        raise ValueError(f"expected [low, high] with low below high, not {list(span)}")
+    return span
+
+
+_Count = Annotated[int, Field(ge=2, le=5000)]
+_Dollars = Annotated[float, Field(ge=0.25, le=1000, multiple_of=0.25)]
+Span = Annotated[tuple[_Count, _Count], AfterValidator(_ordered)]
+
+
+class Good(WordList):
+    """Something countable, with the ranges in which its numbers are plausible."""
+
+    one: Words
+    many: Words
+    container: tuple[Words, Words]
+    per_container: Span
+    price: Annotated[tuple[_Dollars, _Dollars], AfterValidator(_ordered)]
+    grams: Span | None = None
+    minutes: Span | None = None
+    dozens: bool = False
+
+    @cached_property
+    def words(self) -> dict[str, str]:
+        container, containers = self.container
+        return {
+            "one": self.one,
+            "many": self.many,
+            "container": container,
+            "containers": containers,
+        }
+
+    @cached_property
+    def prices(self) -> list[Number]:
+        """Likely prices: whole dollars most of all, and quarters only for cheap things."""
+        low, high = (int(4 * end) for end in self.price)
+        quarters = range(low, high + 1)
+        likely = [q for q in quarters if q < 8 or (q < 32 and q % 2 == 0)]
+        whole = [q for q in quarters if q % 4 == 0 and q > 4]
+        return [exact(Fraction(q, 4)) for q in likely + 2 * whole or quarters if q != 4]
+
+
+class StoryTheme(Theme):
+    money: Literal["earn", "spend"]
+    get: tuple[Words, Words, Words]
+    part: tuple[Words, Words]
+    recipients: tuple[Words, Words]
+    most: int = Field(ge=100, le=2000)
+    goods: list[Good] = Field(min_length=3)
+
+    @cached_property
+    def words(self) -> dict[str, str]:
+        names = ("money", "get", "got", "getting", "part", "parted", "recipient", "recipients")
+        return dict(zip(names, (self.money, *self.get, *self.part, *self.recipients), strict=True))
+
+    @model_validator(mode="after")
+    def _check_goods(self) -> Self:
+        if len({good.many for good in self.goods}) < len(self.goods):
+            raise ValueError("two goods have the same name")
+        return self

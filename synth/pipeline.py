@@ -1,0 +1,139 @@
+"""One pair from start to finish: spec, problem, two runs of the solver, words, proof."""
+
+from collections import Counter
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Generic
+
+from pydantic import TypeAdapter
+
+from synth.config import VOICES, Config
+from synth.domains.base import AnyDomain, Problem, Spec, Step, Theory
+from synth.errors import Redraw, SynthError
+from synth.labelling import label_pair
+from synth.model import Draft, Pair
+from synth.seeding import digest
+from synth.specs import SpecSampler
+from synth.verifiers.formal import Formal
+from synth.verifiers.proof import STRUCTURAL_TYPES
+from synth.wording.library import Library
+from synth.wording.phrasebook import Speaker
+
+TRACE_VERSION = 1
+MAX_ATTEMPTS = 3000
+
+
+@dataclass(frozen=True)
+class Trace(Generic[Problem, Step]):
+    """All that wording sees of a chain. It is stored, so a row can be worded again."""
+
+    version: int
+    voice: str
+    phrasing_seed: int
+    problem: Problem
+    steps: list[Step]
+
+
+class Pipeline:
+    """Makes the pairs of one domain under one config."""
+
+    def __init__(self, domain: AnyDomain, config: Config, library: Library) -> None:
+        self._domain = domain
+        self._specs = SpecSampler(domain, config)
+        self._voices = config.voices or VOICES
+        self._phrasebook = library.phrasebook(
+            domain.name, domain.slots, self._voices, reserved=config.reserved
+        )
+        self._themes = list(
+            library.vocabularies(
+                domain.name, domain.theme_model, domain.everyday_model, reserved=config.reserved
+            ).items()
+        )
+        self.traces: TypeAdapter[Trace[Any, Any]] = TypeAdapter(
+            Trace[domain.problem_type, domain.step_type]  # type: ignore[name-defined]
+        )
+
+    def pair(self, pair_id: str, redraws: Counter[str]) -> Pair:
+        """The pair with this id, which is also its seed. Failed attempts go into `redraws`."""
+        rng = Random(int(pair_id, 16))
+        spec = self._specs.draw(rng)
+        failures: Counter[str] = Counter()
+        for _ in range(MAX_ATTEMPTS):
+            try:
+                pair = self._attempt(pair_id, spec, rng)
+            except Redraw as redraw:
+                failures[redraw.reason] += 1
+            else:
+                redraws.update(failures)
+                return pair
+        raise SynthError(
+            f"no {self._domain.name} problem of {spec.steps} steps with {spec.error_type} at step "
+            f"{spec.error_step} was found in {MAX_ATTEMPTS} attempts: {dict(failures)}"
+        )
+
+    def _attempt(self, pair_id: str, spec: Spec, rng: Random) -> Pair:
+        domain = self._domain
+        theme, vocabulary = rng.choice(self._themes)
+        problem, fault = domain.sample(spec, vocabulary, rng)
+        style = TRACE_VERSION, rng.choice(self._voices), rng.getrandbits(48)
+        correct = Trace(*style, problem, domain.solve(problem, None))
+        corrupted = Trace(*style, problem, domain.solve(problem, fault))
+        theory, prompt = domain.theory(problem), self.word_problem(correct)
+        return label_pair(
+            self._draft(correct, prompt, theory, None),
+            self._draft(corrupted, prompt, theory, spec),
+            pair_id=pair_id,
+            domain=domain.name,
+            theme=theme,
+            problem_key=digest(domain.name, domain.structure(problem)),
+            verbalizer="template",
+            error_type=spec.error_type,
+            error_step=spec.error_step,
+        )
+
+    def word_problem(self, trace: Trace[Any, Any]) -> str:
+        speaker = Speaker(self._phrasebook, trace.voice, trace.phrasing_seed)
+        return self._domain.word_problem(trace.problem, speaker)
+
+    def word_steps(self, trace: Trace[Any, Any]) -> list[str]:
+        texts = []
+        for index, step in enumerate(trace.steps):
+            speaker = Speaker(self._phrasebook, trace.voice, trace.phrasing_seed + 1 + index)
+            text = self._domain.word_step(trace.problem, step, index, speaker)
+            texts.append(f"Step {index + 1}: {text}" if trace.voice == "numbered" else text)
+        return texts
+
+    def _draft(
+        self, trace: Trace[Any, Any], prompt: str, theory: Theory, fault: Spec | None
+    ) -> Draft:
+        claims = [self._domain.claim(trace.problem, step) for step in trace.steps]
+        uses_premises = [claim.uses_premises for claim in claims]
+        if claims[-1].check == "undetermined" and (
+            not fault or fault.error_step == len(claims) - 1
+        ):
+            # To call a question open is to speak of every premise, until an error contradicts some.
+            uses_premises[-1] = list(range(len(theory.premises)))
+        refuted = (
+            fault is not None
+            and fault.error_type not in STRUCTURAL_TYPES
+            and claims[fault.error_step].check != "undetermined"
+        )
+        formal = Formal(
+            declarations=theory.declarations,
+            background=list(theory.background),
+            premises=theory.premises,
+            claims=[claim.term for claim in claims],
+            goal=theory.goal,
+            checks=[claim.check for claim in claims],
+            uses_premises=uses_premises,
+            uses_steps=[claim.uses_steps for claim in claims],
+            countermodel=theory.model if refuted else None,
+        )
+        return Draft(
+            prompt=prompt,
+            completions=self.word_steps(trace),
+            step_rule=[claim.rule for claim in claims],
+            answer=self._domain.answer(trace.problem, trace.steps[-1]),
+            trace=self.traces.dump_json(trace).decode(),
+            formal=formal,
+        )

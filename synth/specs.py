@@ -1,0 +1,160 @@
+"""What each pair must be: drawn before its problem, so that retries favour nothing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
+from math import lcm
+from random import Random
+
+from synth.config import DEFAULT_DISTRACTORS, DEFAULT_STEPS, Config, unknown_name
+from synth.domains.base import AnyDomain, ErrorType, Spec
+from synth.errors import OptionError
+from synth.positions import position_weights
+
+_LONGEST_CYCLE = 100_000
+
+
+@dataclass(frozen=True)
+class _Choice:
+    steps: int
+    error_step: int
+    error_type: ErrorType
+
+    @property
+    def may_end_right(self) -> bool:
+        return not self.error_type.structural and self.error_step < self.steps - 1
+
+
+class SpecSampler:
+    """The joint distribution of length, error step and error type in one domain.
+
+    Lengths are equally likely; then comes the step; then a type that is possible there.
+    """
+
+    def __init__(self, domain: AnyDomain, config: Config) -> None:
+        self._distractors = config.distractors or DEFAULT_DISTRACTORS
+        types = _requested_types(domain, config, self._distractors[1])
+        weights = _joint_weights(types, config)
+        placed = {choice.error_type for choice in weights}
+        for unplaced in (t for t in types if t not in placed and config.error_types):
+            raise OptionError("error_types", _why_unplaced(unplaced, config))
+        self._choices, self._cumulative = list(weights), list(accumulate(weights.values()))
+        self._right_answer_rate = _conditional_right_answer_rate(domain, config, weights)
+
+    def draw(self, rng: Random) -> Spec:
+        (choice,) = rng.choices(self._choices, cum_weights=self._cumulative)
+        fewest, most = self._distractors
+        error_type, lucky = choice.error_type, rng.random() < self._right_answer_rate
+        return Spec(
+            steps=choice.steps,
+            error_step=choice.error_step,
+            error_type=error_type.name,
+            distractors=rng.randint(max(fewest, int(error_type.needs_distractor)), most),
+            right_answer=error_type.structural or (choice.may_end_right and lucky),
+            variant=rng.random(),
+        )
+
+
+def domain_weights(config: Config, domains: Mapping[str, AnyDomain]) -> dict[str, float]:
+    """The requested mix; by default, every domain that has one of the requested error types."""
+    for name in config.domains or ():
+        if name not in domains:
+            raise OptionError("domains", unknown_name("domain", name, domains))
+    offered = {name: {t.name for t in domain.error_types} for name, domain in domains.items()}
+    weights = config.domains or dict.fromkeys(domains, 1.0)
+    if config.error_types is None:
+        return weights
+    for error_type in config.error_types:
+        owners = [name for name in domains if error_type in offered[name]]
+        if not owners:
+            raise OptionError(
+                "error_types",
+                unknown_name("error type", error_type, set().union(*offered.values())),
+            )
+        if not any(owner in weights for owner in owners):
+            raise OptionError(
+                "error_types", f"{error_type} belongs to {owners[0]}, which is not in the mix"
+            )
+    idle = [name for name in weights if offered[name].isdisjoint(config.error_types)]
+    if idle and config.domains:
+        raise OptionError("domains", f"{idle[0]} has none of the requested error types")
+    return {name: weight for name, weight in weights.items() if name not in idle}
+
+
+def interleaved(weights: Mapping[str, float]) -> list[str]:
+    """One cycle of names in exactly these proportions, spread so that any prefix is close."""
+    exact = {name: Fraction(weight).limit_denominator(10**9) for name, weight in weights.items()}
+    shares = {name: weight / (sum(exact.values()) or 1) for name, weight in exact.items()}
+    cycle = lcm(*(share.denominator for share in shares.values()))
+    if cycle > _LONGEST_CYCLE or not all(shares.values()):
+        raise OptionError(
+            "domains", f"weights must be whole shares of at most {_LONGEST_CYCLE:,} pairs"
+        )
+    counts = {name: int(share * cycle) for name, share in shares.items()}
+    turns = [((i + 0.5) / count, name) for name, count in counts.items() for i in range(count)]
+    return [name for _, name in sorted(turns)]
+
+
+def _requested_types(domain: AnyDomain, config: Config, most_distractors: int) -> list[ErrorType]:
+    if config.error_types is None:
+        ordinary = (t for t in domain.error_types if not t.structural)
+        return [t for t in ordinary if most_distractors or not t.needs_distractor]
+    types = [t for t in domain.error_types if t.name in config.error_types]
+    for error_type in types:
+        if error_type.needs_distractor and not most_distractors:
+            raise OptionError("distractors", f"{error_type.name} needs at least one distractor")
+    return types
+
+
+def _joint_weights(types: Sequence[ErrorType], config: Config) -> dict[_Choice, float]:
+    shortest, longest = config.steps or DEFAULT_STEPS
+    lengths = {n: position_weights(config.error_step, n) for n in range(shortest, longest + 1)}
+    if not any(lengths.values()):
+        raise OptionError(
+            "error_step",
+            f"a chain of at most {longest} steps has no step {config.error_step!r} "
+            "(steps count from 0); allow longer chains or choose another error step",
+        )
+    weights = {}
+    for steps, positions in lengths.items():
+        possible = {k: [t for t in types if t.possible(k, steps)] for k in positions}
+        total = sum(positions[k] for k in positions if possible[k])
+        for k, there in possible.items():
+            shares = {t: 1.0 if config.error_types else t.default_weight for t in there}
+            for error_type, share in shares.items():
+                chance = positions[k] / total * share / sum(shares.values())
+                weights[_Choice(steps, k, error_type)] = chance
+    return weights
+
+
+def _why_unplaced(error_type: ErrorType, config: Config) -> str:
+    shortest, longest = config.steps or DEFAULT_STEPS
+    return (
+        f"{error_type.name} is impossible with error step {config.error_step} and "
+        f"{shortest} to {longest} steps: {error_type.why_not_elsewhere}"
+    )
+
+
+def _conditional_right_answer_rate(
+    domain: AnyDomain, config: Config, weights: Mapping[_Choice, float]
+) -> float:
+    """The rate among errors before the last step that gives the requested rate among all."""
+    asked = config.right_answer_rate
+    rate = domain.right_answer_rate if asked is None else asked
+    if not rate:
+        return 0
+    ordinary = sum(w for choice, w in weights.items() if not choice.error_type.structural)
+    room = sum(w for choice, w in weights.items() if choice.may_end_right) / (ordinary or 1)
+    if asked and domain.right_answer_rate is None:
+        raise OptionError(
+            "right_answer_rate", f"no corrupted chain of {domain.name} can reach the right answer"
+        )
+    if asked and ordinary and asked > room + 1e-9:
+        raise OptionError(
+            "right_answer_rate",
+            f"can be at most {int(room * 100 + 1e-6) / 100} in {domain.name} "
+            "here, since an error at the last step always changes the answer; "
+            "lower it, or move the errors earlier",
+        )
+    return rate / room if room else 0

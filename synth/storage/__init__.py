@@ -1,0 +1,1 @@
+"""The dataset folder: Parquet shards, a manifest and a dataset card."""

@@ -1,0 +1,58 @@
+"""`manifest.json`: how a dataset was made, and what its files must be."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from synth.config import validated
+from synth.errors import InputError
+from synth.storage.schema import FORMAT_VERSION
+
+MANIFEST = "manifest.json"
+
+
+class Shard(BaseModel):
+    path: str
+    split: str
+    pairs: int
+    sha256: str
+
+
+class Manifest(BaseModel):
+    """docs/rows.md describes each field."""
+
+    format_version: int = FORMAT_VERSION
+    pairs: int
+    config: dict[str, Any]
+    versions: dict[str, str]
+    inputs: dict[str, str]
+    counts: dict[str, dict[str, int]]
+    redraws: dict[str, int]
+    skipped: dict[str, int]
+    shards: list[Shard]
+
+
+def write_manifest(manifest: Manifest, folder: Path) -> None:
+    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    try:
+        stored = json.loads(path.read_bytes())
+        version = stored.get("format_version") if isinstance(stored, dict) else None
+        if version != FORMAT_VERSION:
+            raise ValueError(f"has format version {version}; this release reads {FORMAT_VERSION}")
+        return validated(Manifest, stored)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
