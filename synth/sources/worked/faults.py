@@ -1,54 +1,30 @@
-"""The errors that can be made truthfully in someone else's sentence."""
+"""The faulty moves that a calculation allows, and the edits that show them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
 from synth import slips
-from synth.domains.base import ErrorType
 from synth.sources.worked.chains import Fault
 from synth.sources.worked.equations import Calculation
 from synth.sources.worked.expressions import Operation, operands, operations, replaced
 from synth.sources.worked.links import Solution
-from synth.sources.worked.numerals import Numeral, decimals, spelled_numbers
+from synth.sources.worked.numerals import Numeral, decimals
 from synth.sources.worked.reading import Line
 
-_NEEDS_A_RESULT = "it needs the result of an earlier step"
-
-# The weights make up for how often each type is possible, not for how easy it is to spot.
-ERROR_TYPES: Sequence[ErrorType] = (
-    ErrorType("carry_slip", "A carry or borrow is dropped or counted twice.", default_weight=2),
-    ErrorType("swapped_digits", "Two neighbouring digits of the result change places."),
-    ErrorType(
-        "neighbouring_product",
-        "A product or quotient is taken from the next row of the times table.",
-        default_weight=1.5,
-    ),
-    ErrorType("wrong_operation", "The right numbers are joined by the wrong operation."),
-    ErrorType("misread_quantity", "A number of the problem is copied wrongly."),
-    ErrorType(
-        "miscopied_result",
-        "The result of an earlier step is copied wrongly.",
-        at_first=False,
-        why_not_elsewhere=_NEEDS_A_RESULT,
-        default_weight=0.5,
-    ),
-    ErrorType(
-        "stale_value",
-        "An amount is used as it was before an earlier step changed it.",
-        at_first=False,
-        why_not_elsewhere=_NEEDS_A_RESULT,
-        default_weight=2,
-    ),
-    ErrorType("omitted_term", "One term of a sum of three or more is left out.", default_weight=2),
-    ErrorType(
-        "distractor_used",
-        "A number of the problem that the solution does not need takes the place of one it does.",
-        default_weight=3,
-    ),
-)
-
+_OFFSETS = (1, 2, 3, 4, 6, 10, 20)
+_SHARES = [Fraction(a, b) for n in range(1, 6) for a, b in ((n, n + 1), (n + 1, n))]
+# Conversion factors, and the numbers that get used in their place.
+_CONFUSED: dict[Fraction | int, tuple[int, ...]] = {
+    7: (5,),
+    12: (10, 16),
+    16: (8, 12),
+    24: (12, 20),
+    52: (48, 50),
+    60: (30, 100),
+    365: (356, 360),
+}
 _OTHER_SIGN = dict(zip("+-–−*x×/÷", "-+++//÷*×", strict=True))
 _NAMING_WORD = re.compile(
     r"\b(?!(?:so|then|thus|therefore|hence|and|next|first|now|finally|we|get|have|is|that|this"
@@ -78,14 +54,18 @@ def _slips(calculation: Calculation) -> Iterator[Fault]:
     found: list[tuple[str, Fraction]] = []
     unit = Fraction(1, 10 ** decimals(value))
     found += [("swapped_digits", n * unit) for n in slips.swapped_digits(int(value / unit))]
+    found += [("near_miss", wrong) for wrong in _lookalikes(value)]
     match tree:
         case Operation(sign, Numeral(value=left), Numeral(value=right)):
             found += _slips_of_two(left, sign.symbol, right)
         case Operation(sign) if all(o.sign.symbol == "+" for o in operations(tree)):
             last = operands(tree)[-1].value
             found += _slips_of_two(value - last, "+", last)
+    written = [operand.value for operand in operands(tree)]
     for name, result in found:
-        yield Fault(name, calculation, tree, result=result)
+        # Nobody slips into "3 * 2 = 3".
+        if result not in written:
+            yield Fault(name, calculation, tree, result=result)
 
 
 def _slips_of_two(left: Fraction, symbol: str, right: Fraction) -> list[tuple[str, Fraction]]:
@@ -162,12 +142,13 @@ def _wrong_operands(
         or operand in solution.doubtful
         or _is_in_a_share(calculation, operand)
         or len(same) > len(echoes) + 1
-        or value in spelled_numbers(line.text)
         or any(numeral.value == value * 100 for numeral in line.prose)
         or not all(map(_is_asserted, echoes))
     ):
         return
-    for name, wrong in _stand_ins(solution, operand):
+    steps = operations(calculation.expression)
+    scales = any(o.sign.symbol in "*/" and operand in (o.left, o.right) for o in steps)
+    for name, wrong in _stand_ins(solution, operand, scales):
         if wrong > 0 and wrong not in (1, value) and decimals(wrong) <= decimals(value):
             edits = [(numeral.start, numeral.end, numeral.restyled(wrong)) for numeral in same]
             tree = replaced(calculation.expression, operand, wrong)
@@ -187,30 +168,35 @@ def _is_asserted(numeral: Numeral) -> bool:
     )
 
 
-def _stand_ins(solution: Solution, operand: Numeral) -> Iterator[tuple[str, Fraction]]:
+def _stand_ins(
+    solution: Solution, operand: Numeral, scales: bool
+) -> Iterator[tuple[str, Fraction]]:
     """The wrong numbers that may take an operand's place, each with its error type."""
     givens, value = solution.givens, operand.value
     if source := solution.source.get(operand):
-        if solution.step_of[source] < max(solution.step_of.values()):
-            yield from (("miscopied_result", wrong) for wrong in _lookalikes(value))
         match source.expression:
             case Operation(sign, Numeral() as before, _) if sign.symbol in "+-":
                 # A sum of two givens is a total, and neither of them its earlier state.
                 if sign.symbol == "-" or before in solution.source:
                     yield "stale_value", before.value
-    elif value not in givens.implied and (value in givens.stated or value in givens.hundredths):
-        yield from (("misread_quantity", wrong) for wrong in _lookalikes(value))
+    elif value not in givens.stated and value not in givens.hundredths:
+        if value in givens.implied and scales:
+            yield from (("wrong_conversion", Fraction(n)) for n in _CONFUSED.get(value, ()))
+    elif value not in givens.implied or value < min(_CONFUSED):
+        # Were the right number still shown in another step, the problem would not be needed.
+        if sum(any(n.value == value for n in line.numerals) for line in solution.lines) == 1:
+            yield from (("misread_quantity", wrong) for wrong in _lookalikes(value))
         yield from (("distractor_used", wrong) for wrong in _distractors(solution, value))
 
 
 def _lookalikes(value: Fraction) -> list[Fraction]:
-    """Numbers that differ from the value in a digit or two, and are about as round."""
+    """Numbers near the value that are about as round."""
     digits, unit = _significant(value)
-    near = {digits + by for by in (-2, -1, 1, 2)}
-    if digits > 10:
-        near |= {digits + by for by in (-20, -10, -6, -4, -3, 3, 4, 6, 10, 20)}
-        near |= set(slips.swapped_digits(digits))
-    return [n * unit for n in sorted(near) if digits <= 2 * n <= 4 * digits]
+    near = {digits + by * sign for by in _OFFSETS for sign in (-1, 1)}
+    # A share of a number keeps most of its factors, so later divisions still come out even.
+    shares = {value * share for share in _SHARES}
+    found = {n * unit for n in near if digits <= 3 * n <= 9 * digits}
+    return sorted(found | {n for n in shares if n.denominator <= value.denominator})
 
 
 def _distractors(solution: Solution, value: Fraction) -> list[Fraction]:

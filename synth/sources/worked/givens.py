@@ -9,7 +9,8 @@ from synth.sources.worked.numerals import Numeral, find_numerals, spelled_number
 # What everybody knows, by the words that bring it to mind.
 _COMMON_KNOWLEDGE = {
     r"minute|\bmins?\b|seconds|per second": (60,),
-    r"half an hour|half.hour": (30,),
+    r"half an hour|half.hour|\b(?:30|thirty).min": (30, Fraction(1, 2)),
+    r"and a half": (Fraction(3, 2),),
     r"hour(?s:.*)\bda(?:y|ily)|\bda(?:y|ily)(?s:.*)hour": (24,),
     r"week": (7,),
     r"weekday|work ?(?:day|week)|school (?:day|week)|monday (?:to|thr\w+) friday": (5,),
@@ -64,6 +65,8 @@ def read_givens(question: str, solution: str) -> Givens:
         for numeral in numerals
         if numeral.is_percentage or numeral.after.lstrip(" -").startswith(("cent", "¢"))
     }
+    for words in re.findall(r"([a-z-]+) (?:percent|cents?)\b", question.lower()):
+        hundredths.update(Fraction(value, 100) for value in spelled_numbers(words))
     implied = {Fraction(1)}
     for share in hundredths:
         implied |= {1 - share, 1 + share, 100 * (1 - share), 100 * (1 + share)}

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 
 from synth.errors import Redraw
 from synth.sources.worked.equations import Calculation
@@ -45,6 +46,10 @@ class Solution:
     # Numerals that may repeat a result, or may be some other number of the same size.
     doubtful: set[Numeral] = field(default_factory=set)
 
+    @cached_property
+    def shown(self) -> set[Fraction]:
+        return {numeral.value for line in self.lines for numeral in line.numerals}
+
     def pin(self, calculations: Iterable[Calculation], cause: str) -> None:
         for calculation in calculations:
             self.pinned.setdefault(calculation, cause)
@@ -68,18 +73,30 @@ def link(givens: Givens, lines: list[Line], answer: Fraction) -> tuple[Solution,
         raise Redraw("answer_not_calculated", f"no calculation gives {written(answer)}")
     solution = Solution(givens, lines, step_of)
     _link_operands(solution)
-    used = {final, *solution.source.values()}
     for step in range(len(lines)):
         _link_prose(solution, step, final)
         _pin_for_words(solution, step)
     last = lines[-1]
     if final not in (*last.calculations, *map(solution.source.get, last.prose)):
         raise Redraw("answer_not_calculated", f"the last step does not give {written(answer)}")
-    # An author who never uses a result again has used it silently: rounded, converted, compared.
-    solution.pin([c for c in step_of if c not in used], "is not used by any later calculation")
+    _check_results_are_used(solution, final)
     solution.pin([c for c in step_of if not c.result], "is not shown as one plain number")
     solution.pin([c for c in step_of if c.result and _is_label(c.result)], "is a time or a rank")
     return solution, final
+
+
+def _check_results_are_used(solution: Solution, final: Calculation) -> None:
+    """An unused result was silently rounded, converted or compared, or else the author slipped."""
+    calculations = list(solution.step_of)
+    later: list[Numeral] = []
+    for calculation in reversed(calculations):
+        uses = [numeral for numeral in later if numeral.value == calculation.value]
+        if calculation is not final and calculation.result and not uses:
+            step, value = solution.step_of[calculation], written(calculation.value)
+            raise Redraw("unused_result", f"step {step}: no later calculation uses {value}")
+        if calculation is not final and calculation not in map(solution.source.get, uses):
+            solution.pin([calculation], "is calculated twice")
+        later += operands(calculation.expression)
 
 
 def _link_operands(solution: Solution) -> None:
@@ -89,6 +106,8 @@ def _link_operands(solution: Solution) -> None:
         value, earlier = numeral.value, calculations[:index]
         matches = [c for c in earlier if c.value == value]
         if not matches:
+            if not (_is_count(value) or value in solution.givens or numeral.in_fraction):
+                raise _unexplained(solution.step_of[calculations[index]], numeral)
             _pin_possible_sources(solution, value, earlier)
             continue
         since = calculations.index(matches[-1])
@@ -148,7 +167,15 @@ def _check_accounted_for(solution: Solution, step: int, numeral: Numeral) -> Non
     known.update(n.value for c in solution.step_of for n in operands(c.expression))
     shares = {value, value / 100}
     if known.isdisjoint(shares) and not (_is_label(numeral) or numeral.in_fraction):
-        raise Redraw("unexplained_number", f"step {step}: {numeral.text} comes from nowhere")
+        raise _unexplained(step, numeral)
+
+
+def _unexplained(step: int, numeral: Numeral) -> Redraw:
+    return Redraw("unexplained_number", f"step {step}: {numeral.text} comes from nowhere")
+
+
+def _is_count(value: Fraction) -> bool:
+    return value.denominator == 1 and value <= _OFTEN_AT_HAND
 
 
 def _pin_for_words(solution: Solution, step: int) -> None:
@@ -171,10 +198,8 @@ def _pin_possible_sources(solution: Solution, value: Fraction, earlier: list[Cal
     solution.pin([c for c in earlier if value in (c.value * 100, c.value / 100)], cause)
     if value in givens:
         return
-    stated = {*givens.stated, *givens.hundredths, Fraction(1)}
-    is_count = value.denominator == 1 and value <= _OFTEN_AT_HAND
-    if is_count or any(_one_step_from(given, stated, value) for given in stated):
-        others = stated | {c.value for c in earlier}
+    if _is_count(value):
+        others = {*givens.stated, *givens.hundredths, Fraction(1), *[c.value for c in earlier]}
         earlier = [
             c for c in earlier if abs(c.value - value) < 1 or _one_step_from(c.value, others, value)
         ]

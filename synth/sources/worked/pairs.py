@@ -1,7 +1,9 @@
 """From a problem and its worked solution to a labelled pair."""
 
 import math
+from collections.abc import Iterator
 from random import Random
+from typing import TypeVar
 
 from synth.config import Config
 from synth.errors import Redraw
@@ -12,17 +14,19 @@ from synth.seeding import digest, seeded
 from synth.sources.worked.chains import Fault, Run, work_through
 from synth.sources.worked.drafts import Theory, draft
 from synth.sources.worked.equations import Calculation
-from synth.sources.worked.faults import ERROR_TYPES, possible_faults
+from synth.sources.worked.error_types import ERROR_TYPES
+from synth.sources.worked.faults import possible_faults
 from synth.sources.worked.givens import read_givens
 from synth.sources.worked.links import Solution, link
 from synth.sources.worked.numerals import written
-from synth.sources.worked.plausibility import fits_the_words, oddness
+from synth.sources.worked.plausibility import fits_the_words, is_tidy, oddness
 from synth.sources.worked.reading import check_size, normalised, read_solution
 
-# An early error must pass through every later step, so fewer rows can take one. These weights
-# make up for that; they were fitted to the positions that GSM8K's training rows allow.
-_FIRST_STEP_WEIGHT = 1.15
-_LAST_STEP_WEIGHT = 0.75
+Item = TypeVar("Item")
+
+# An early error must pass through every later step, so fewer rows can take one. To make up for
+# that, each step is this much less likely to be tried first than the one before it.
+_LATER_STEP_WEIGHT = 0.8
 
 
 def make_pair(question: str, solution: str, config: Config) -> Pair:
@@ -56,45 +60,47 @@ def make_pair(question: str, solution: str, config: Config) -> Pair:
 
 
 def _choose_fault(theory: Theory, final: Calculation, config: Config, rng: Random) -> Fault:
-    """Draw a step among those that can go wrong, then a type, then a fault of that type."""
+    """Draw a step among those that can go wrong, and then one of its faults."""
     solution, steps = theory.solution, len(theory.solution.lines)
-    types = {
-        kind.name: kind
-        for kind in ERROR_TYPES
-        if config.error_types is None or kind.name in config.error_types
-    }
     weights = position_weights(config.error_step, steps)
     skip = Redraw("no_such_step", f"it has no calculation at error step {config.error_step}")
-    for step in _shuffled(weights, solution.step_of[final], rng):
-        options: dict[str, list[tuple[Fault, float]]] = {}
+    for step in _in_drawn_order([(k, w * _LATER_STEP_WEIGHT**k) for k, w in weights.items()], rng):
+        types = {
+            kind.name: kind.default_weight
+            for kind in ERROR_TYPES
+            if kind.possible(step, steps) and kind.name in (config.error_types or [kind.name])
+        }
+        options: list[tuple[Run, float]] = []
         for calculation in solution.lines[step].calculations:
             reach = solution.reach(calculation)
-            if cause := _obstacle(theory, reach, final):
-                if skip.reason != "no_plausible_error":
-                    skip = Redraw("ambiguous_link", cause)
-                continue
-            skip = Redraw(
-                "no_plausible_error", f"no error at step {step} gives tidy numbers to the end"
-            )
-            for fault in possible_faults(solution, calculation):
-                kind = types.get(fault.error_type)
-                if kind and kind.possible(step, steps) and (run := _tried(solution, fault, reach)):
-                    options.setdefault(kind.name, []).append((fault, math.exp(-oddness(run))))
-        if options:
-            chances = [
-                types[name].default_weight * max(fit for _, fit in found)
-                for name, found in options.items()
-            ]
-            faults, fits = zip(*rng.choices(list(options.values()), chances)[0], strict=True)
-            chosen: Fault = rng.choices(faults, [fit**2 for fit in fits])[0]
-            return chosen
+            if not (cause := _obstacle(theory, reach, final)):
+                options += _weighted_runs(solution, reach, types)
+                skip = Redraw("no_plausible_error", f"no error at step {step} stays plausible")
+            elif skip.reason == "no_such_step":
+                skip = Redraw("ambiguous_link", cause)
+        for run in _in_drawn_order(options, rng):
+            if run.fault and fits_the_words(run):
+                return run.fault
     raise skip
 
 
-def _shuffled(weights: dict[int, float], last: int, rng: Random) -> list[int]:
-    """The steps in random order, the heavier ones tending to come first."""
-    lean = {0: _FIRST_STEP_WEIGHT, last: _LAST_STEP_WEIGHT}
-    return sorted(weights, key=lambda step: rng.expovariate(weights[step] * lean.get(step, 1)))
+def _in_drawn_order(weighted: list[tuple[Item, float]], rng: Random) -> list[Item]:
+    """The items as they come out when drawn by weight, one after another."""
+    return [item for item, _ in sorted(weighted, key=lambda pair: rng.expovariate(pair[1]))]
+
+
+def _weighted_runs(
+    solution: Solution, reach: list[Calculation], types: dict[str, float]
+) -> Iterator[tuple[Run, float]]:
+    """The faults at the start of `reach` that change all of it to tidy numbers."""
+    for fault in possible_faults(solution, reach[0]):
+        if fault.error_type in types:
+            try:
+                run = work_through(solution, fault)
+            except ZeroDivisionError:
+                continue
+            if all(is_tidy(c.value, run.values[c]) for c in reach):
+                yield run, types[fault.error_type] * math.exp(-oddness(run, reach))
 
 
 def _obstacle(theory: Theory, reach: list[Calculation], final: Calculation) -> str | None:
@@ -116,13 +122,3 @@ def _obstacle(theory: Theory, reach: list[Calculation], final: Calculation) -> s
             if not any(solution.source.get(n) in reach for n in solution.lines[step].numerals):
                 return f"step {step} cites step {error} without showing a number that it changes"
     return None
-
-
-def _tried(solution: Solution, fault: Fault, reach: list[Calculation]) -> Run | None:
-    """The run with this fault, if it changes all that it reaches and reads well."""
-    try:
-        run = work_through(solution, fault)
-    except ZeroDivisionError:
-        return None
-    changes_all = all(run.values[calculation] != calculation.value for calculation in reach)
-    return run if changes_all and fits_the_words(run) else None

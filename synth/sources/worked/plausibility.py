@@ -5,10 +5,23 @@ import re
 from fractions import Fraction
 
 from synth.sources.worked.chains import Run
+from synth.sources.worked.equations import Calculation
 from synth.sources.worked.expressions import evaluate, operations
-from synth.sources.worked.numerals import Numeral, decimals
+from synth.sources.worked.numerals import MAX_DIGITS, Numeral, decimals
 
 MAX_FACTOR = 3
+
+# Each cost makes a fault less likely by a factor of e to that power. They were fitted so that, on
+# GSM8K's training rows, wrong numbers are on average as large and as round as right ones.
+# Only one of the right and the wrong number is a multiple of these:
+_SMALL_FACTOR_COSTS = {2: 0.9, 3: 0.45, 4: 0.15}
+_ROUND_FACTOR_COSTS = {5: 2.2, 10: 0.9, 25: 0.35, 100: 0.65, 1000: 0.45}
+# Round numbers are few, so gaining roundness must cost less than losing it.
+_ROUNDNESS_DISCOUNT = 0.75
+# For each unit of log(wrong / right). There is more room above a number than below it.
+_GROWTH_COST, _SHRINKING_COST = 4.6, 2.9
+# Authors seldom use one number for two things.
+_REPETITION_COST = 0.6
 
 _ARTICLE = re.compile(r"\ban? [$€£]?$", re.IGNORECASE)
 _THRESHOLD = re.compile(
@@ -16,12 +29,21 @@ _THRESHOLD = re.compile(
 )
 
 
+def is_tidy(right: Fraction, wrong: Fraction) -> bool:
+    """Whether a wrong result is of the right one's kind: no half a child, no negative price."""
+    return (
+        right != wrong
+        and decimals(wrong) <= decimals(right) <= MAX_DIGITS
+        and 0 < right <= wrong * MAX_FACTOR
+        and wrong <= right * MAX_FACTOR
+        and (wrong < 1) == (right < 1)
+    )
+
+
 def fits_the_words(run: Run) -> bool:
-    """Whether every changed number is tidy, and the author's words are still true of it."""
+    """Whether the author's words are still true of every changed number."""
     solution = run.solution
     changed = [(c, value) for c, value in run.values.items() if value != c.value]
-    if not all(_is_tidy(c.value, value) for c, value in changed):
-        return False
     limits = [n.value for n in solution.givens.numerals if _THRESHOLD.search(n.before[-16:])]
     for calculation, value in changed:
         if any((calculation.value > limit) != (value > limit) for limit in limits):
@@ -33,24 +55,13 @@ def fits_the_words(run: Run) -> bool:
     return all(_reads_well(*change) for step in steps for change in run.changes(step))
 
 
-def oddness(run: Run) -> float:
-    """How far the wrong numbers are from the right ones in size and roundness; 0 is not at all.
-
-    The measure is symmetric, so favouring low values does not make wrong numbers a class apart.
-    """
-    pairs = [(c.value, value) for c, value in run.values.items() if value != c.value]
-    if run.fault and run.fault.swap:
-        pairs.append(run.fault.swap)
-    return sum(_distance(right, wrong) for right, wrong in pairs) / math.sqrt(len(pairs))
-
-
-def _is_tidy(right: Fraction, wrong: Fraction) -> bool:
-    return (
-        0 < right <= wrong * MAX_FACTOR
-        and wrong <= right * MAX_FACTOR
-        and decimals(wrong) <= decimals(right)
-        and (wrong < 1) == (right < 1)
-    )
+def oddness(run: Run, changed: list[Calculation]) -> float:
+    """How unlike the right numbers the wrong ones are, in size and roundness."""
+    first, *later = [(calculation.value, run.values[calculation]) for calculation in changed]
+    source = (run.fault and run.fault.swap) or first
+    spread = sum(_distance(*pair) for pair in (first, *later)) / len(changed)
+    repeated = sum(wrong in run.solution.shown for _, wrong in {source, first, *later})
+    return _distance(*source) + spread + _REPETITION_COST * repeated
 
 
 def _reads_well(numeral: Numeral, new: Fraction) -> bool:
@@ -71,17 +82,12 @@ def _takes_an(value: Fraction) -> bool:
 
 def _distance(right: Fraction, wrong: Fraction) -> float:
     scale = 10 ** decimals(right)
-    a, b = int(right * scale), int(wrong * scale)
-    return (
-        1.5 * abs(_power(5, a) - _power(5, b))
-        + 1.0 * abs(_power(10, a) - _power(10, b))
-        + 0.7 * (a % 2 != b % 2)
-        + 0.5 * ((a % 3 == 0) != (b % 3 == 0))
-        + 0.7 * (len(str(a)) != len(str(b)))
-        + 1.5 * abs(math.log(a / b))
-    )
-
-
-def _power(base: int, number: int) -> int:
-    """How often `base` divides a positive number."""
-    return 0 if number % base else 1 + _power(base, number // base)
+    a, b = (n.numerator * scale // n.denominator for n in (right, wrong))
+    growth = math.log(b / a)
+    total = max(_GROWTH_COST * growth, -_SHRINKING_COST * growth)
+    for factor, cost in _SMALL_FACTOR_COSTS.items():
+        total += cost * ((a % factor == 0) != (b % factor == 0))
+    for factor, cost in _ROUND_FACTOR_COSTS.items():
+        gain = (b % factor == 0) - (a % factor == 0)
+        total += cost * (abs(gain) - _ROUNDNESS_DISCOUNT * gain)
+    return total
