@@ -19,6 +19,8 @@ _LATEX_WORD = re.compile(r"\\(times|cdot|div|left|right|boxed)(?![a-z])|\\([%$,;
 _LATEX_SYMBOLS = {"times": "*", "cdot": "*", "div": "/", "%": "%"}
 _SYMBOLS = str.maketrans("×÷−–\u00a0", "*/-- ", "$€£{}")
 _TIMES_LETTER = re.compile(r"(?<=[\d)%]) ?[xX] ?(?=[\d(.])")
+# The end of "35 pages x": what follows is only the second factor.
+_UNIT_TIMES = re.compile(r"[A-Za-z] x")
 _ARITHMETIC_RUN = re.compile(r"(?:[\d +\-*/()%=]|\.(?=\d)|(?<=\d),(?=\d{3}))+", re.ASCII)
 _OPERATIONS: dict[type, Callable[[Fraction, Fraction], Fraction]] = {
     ast.Add: operator.add,
@@ -85,7 +87,8 @@ def equations(text: str) -> Iterator[Equation]:
         return
     for run in _ARITHMETIC_RUN.finditer(text):
         sides = [_without_loose_brackets(side) for side in run.group().split("=")]
-        if run.group()[0] != " " and text[run.start() - 1 : run.start()].isalpha():
+        before = text[max(run.start() - 3, 0) : run.start()]
+        if (run.group()[0] != " " and before[-1:].isalpha()) or _UNIT_TIMES.fullmatch(before):
             sides[0] = ""
         for left, right in pairwise(sides):
             whole = left[:1] not in "+-" and any(sign in left for sign in "+-*/")
