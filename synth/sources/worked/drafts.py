@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from synth.errors import Redraw
 from synth.model import Draft
 from synth.sources.worked.chains import Run
 from synth.sources.worked.equations import Calculation
@@ -57,11 +58,11 @@ class Theory:
                 self._add_given(numeral)
         for step, line in enumerate(solution.lines):
             self._add_step(step, line)
-        self.goal = next(
-            quantity.name
-            for quantity in self.quantities[-1]
-            if final in (quantity.origin, self._source(quantity.origin))
-        )
+        goals = [q for q in self.quantities[-1] if final in (q.origin, self._source(q.origin))]
+        if not goals:
+            answer = written(final.value)
+            raise Redraw("answer_not_calculated", f"the last step does not conclude {answer}")
+        self.goal = goals[0].name
 
     def term(self, leaf: Numeral | Fraction) -> str:
         """The quantity that a number of a calculation stands for, or else the number itself."""

@@ -18,7 +18,7 @@ _SHARES = [Fraction(a, b) for n in range(1, 6) for a, b in ((n, n + 1), (n + 1, 
 # Conversion factors, and the numbers that get used in their place.
 _CONFUSED: dict[Fraction | int, tuple[int, ...]] = {
     7: (5,),
-    12: (10, 16),
+    12: (10,),
     16: (8, 12),
     24: (12, 20),
     52: (48, 50),
@@ -61,10 +61,10 @@ def _slips(calculation: Calculation) -> Iterator[Fault]:
         case Operation(sign) if all(o.sign.symbol == "+" for o in operations(tree)):
             last = operands(tree)[-1].value
             found += _slips_of_two(value - last, "+", last)
-    written = [operand.value for operand in operands(tree)]
+    terms = [operand.value for operand in operands(tree)]
     for name, result in found:
-        # Nobody slips into "3 * 2 = 3".
-        if result not in written:
+        # Nobody slips into "3 * 2 = 3" or "20 - 5 = 30".
+        if all(term == value or (result - term) * (value - term) > 0 for term in terms):
             yield Fault(name, calculation, tree, result=result)
 
 

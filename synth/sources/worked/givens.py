@@ -11,7 +11,7 @@ _COMMON_KNOWLEDGE = {
     r"minute|\bmins?\b|seconds|per second": (60,),
     r"half an hour|half.hour|\b(?:30|thirty).min": (30, Fraction(1, 2)),
     r"and a half": (Fraction(3, 2),),
-    r"hour(?s:.*)\bda(?:y|ily)|\bda(?:y|ily)(?s:.*)hour": (24,),
+    r"(?s)\A(?=.*hour)(?=.*\bda(?:y|ily))": (24,),
     r"week": (7,),
     r"weekday|work ?(?:day|week)|school (?:day|week)|monday (?:to|thr\w+) friday": (5,),
     r"fortnight|(?:two|2) weeks": (14,),
@@ -65,14 +65,14 @@ def read_givens(question: str, solution: str) -> Givens:
         for numeral in numerals
         if numeral.is_percentage or numeral.after.lstrip(" -").startswith(("cent", "¢"))
     }
-    for words in re.findall(r"([a-z-]+) (?:percent|cents?)\b", question.lower()):
+    for words in re.findall(r"\b([a-z-]{1,30}) (?:percent|cents?)\b", question.lower()):
         hundredths.update(Fraction(value, 100) for value in spelled_numbers(words))
     implied = {Fraction(1)}
     for share in hundredths:
         implied |= {1 - share, 1 + share, 100 * (1 - share), 100 * (1 + share)}
         if share.denominator <= 10:
             implied |= {Fraction(share.numerator), Fraction(share.denominator)}
-    for top, bottom in re.findall(r"(\d+)/([1-9]\d*)", question):
+    for top, bottom in re.findall(r"([0-9]+)/([1-9][0-9]*)", question):
         implied.add(Fraction(int(top), int(bottom)))
     for numeral in numerals:
         if numeral.is_money and numeral.value.denominator > 1:

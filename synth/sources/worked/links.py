@@ -76,9 +76,6 @@ def link(givens: Givens, lines: list[Line], answer: Fraction) -> tuple[Solution,
     for step in range(len(lines)):
         _link_prose(solution, step, final)
         _pin_for_words(solution, step)
-    last = lines[-1]
-    if final not in (*last.calculations, *map(solution.source.get, last.prose)):
-        raise Redraw("answer_not_calculated", f"the last step does not give {written(answer)}")
     _check_results_are_used(solution, final)
     solution.pin([c for c in step_of if not c.result], "is not shown as one plain number")
     solution.pin([c for c in step_of if c.result and _is_label(c.result)], "is a time or a rank")
@@ -118,8 +115,9 @@ def _link_operands(solution: Solution) -> None:
         # A fresh result must be used somewhere; so if its rivals have had their turn and only
         # one later operand has its value, that is the place.
         only_use = uses_since == 1 and len(places) - 1 >= rivals
-        solution.source[numeral] = matches[-1]
-        if _is_label(numeral) or not (only_use or (alone and _is_distinct(numeral))):
+        if (only_use or (alone and _is_distinct(numeral))) and not _is_label(numeral):
+            solution.source[numeral] = matches[-1]
+        else:
             solution.doubtful.add(numeral)
             solution.pin(matches, f"cannot be told from another {written(value)}")
 

@@ -26,7 +26,7 @@ Item = TypeVar("Item")
 
 # An early error must pass through every later step, so fewer rows can take one. To make up for
 # that, each step is this much less likely to be tried first than the one before it.
-_LATER_STEP_WEIGHT = 0.8
+_LATER_STEP_WEIGHT = 0.81
 
 
 def make_pair(question: str, solution: str, config: Config) -> Pair:
@@ -119,6 +119,7 @@ def _obstacle(theory: Theory, reach: list[Calculation], final: Calculation) -> s
     for step in range(error + 1, len(solution.lines)):
         if not citing.isdisjoint(theory.uses_steps[step]):
             citing.add(step)
-            if not any(solution.source.get(n) in reach for n in solution.lines[step].numerals):
+            line = solution.lines[step]
+            if {*line.calculations, *map(solution.source.get, line.prose)}.isdisjoint(reach):
                 return f"step {step} cites step {error} without showing a number that it changes"
     return None

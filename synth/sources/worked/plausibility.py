@@ -19,9 +19,11 @@ _ROUND_FACTOR_COSTS = {5: 2.2, 10: 0.9, 25: 0.35, 100: 0.65, 1000: 0.45}
 # Round numbers are few, so gaining roundness must cost less than losing it.
 _ROUNDNESS_DISCOUNT = 0.75
 # For each unit of log(wrong / right). There is more room above a number than below it.
-_GROWTH_COST, _SHRINKING_COST = 4.6, 2.9
+_GROWTH_COST, _SHRINKING_COST = 4.4, 2.9
 # Authors seldom use one number for two things.
-_REPETITION_COST = 0.6
+_REPETITION_COST = 0.5
+# Authors favour products of 2, 3 and 5, which divide evenly: 24 and 60, not 22 and 70.
+_ROUGHNESS_COST = 0.4
 
 _ARTICLE = re.compile(r"\ban? [$€£]?$", re.IGNORECASE)
 _THRESHOLD = re.compile(
@@ -90,4 +92,8 @@ def _distance(right: Fraction, wrong: Fraction) -> float:
     for factor, cost in _ROUND_FACTOR_COSTS.items():
         gain = (b % factor == 0) - (a % factor == 0)
         total += cost * (abs(gain) - _ROUNDNESS_DISCOUNT * gain)
-    return total
+    return total + _ROUGHNESS_COST * (_is_smooth(a) - _is_smooth(b))
+
+
+def _is_smooth(number: int) -> bool:
+    return pow(30, number.bit_length(), number) == 0

@@ -22,7 +22,7 @@ _LETTER = r"(?<![A-Za-z'’./])[b-zB-HJ-Z](?![A-Za-z'’])"
 _UNKNOWN = re.compile(
     rf"(?<![\d ] ){_LETTER} ?[-+*/=] ?[\d($]|[-+*=] ?[\d.]*{_LETTER}(?!-)|\d[xyXY] ?[-+=]"
 )
-_UNREAD_SIGN = re.compile(r"[\^√½¼¾⅓⅔\\]|\d \d+/\d|(?:^|[=(] ?)[-–−][$€£]?\d")
+_UNREAD_SIGN = re.compile(r"[\^√½¼¾⅓⅔\\]|(?![0-9])\d|\d \d+/\d|(?:^|[=(] ?)[-–−][$€£]?\d")
 _SIGNPOST = re.compile(
     r"[^.]*:|(?:(?:first|next|then|now|finally),? )?(?:let|to find|we (?:need|have|want) to"
     r"|(?:we )?(?:find|calculate|determine|figure out|work out))\b[^.]*\.?",
