@@ -1,11 +1,11 @@
 """The error types of word problems, each as the ways in which it can spoil a calculation."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from synth.domains.base import ErrorType
-from synth.domains.word_problem.forms import Number, form
+from synth.domains.word_problem.forms import Number, Values, form
 from synth.domains.word_problem.numbers import choices, near
 from synth.domains.word_problem.plot import Calculation, Plot
 from synth.domains.word_problem.quantities import Quantity, is_plausible
@@ -38,12 +38,64 @@ class Spoiler:
     suits: Callable[[Rule], bool]
     mistakes: Mistakes
 
+    def rules(self, rules: list[Rule], inverted: bool) -> list[Rule]:
+        """The rules to plan the faulty step with."""
+        suited = [rule for rule in rules if self.suits(rule)]
+        if inverted and self.mistakes is _wrong_conversion:
+            # A value seldom suits both factors, so it is planned with the wrong one outright.
+            return [confused for rule in suited for confused in _confused(rule)]
+        return suited
 
-def _believing(calculation: Calculation, exchangeable: bool = True, **changes: object) -> Mistake:
-    believed = replace(calculation, **changes)  # type: ignore[arg-type]
-    value = believed.rule.form.value(believed.values)
-    believed = replace(believed, values={**believed.values, believed.rule.target: value})
-    return Mistake(value, believed, exchangeable=exchangeable)
+    def inverted(
+        self, plot: Plot, planned: Calculation, mistake: Mistake
+    ) -> tuple[Calculation, Mistake] | None:
+        """A calculation like the planned one, with a mistake that yields the planned value."""
+        value, believed = planned.result, mistake.believed
+        if believed and mistake.exchangeable:
+            return believed, replace(mistake, value=value, believed=planned)
+        for slot in planned.inputs:
+            if believed or mistake.written:
+                wrong = believed.rule.form if believed else form(str(mistake.written))
+                if slot not in wrong.slots or wrong.divides_by(slot):
+                    continue
+                number = wrong.solve(slot, value, (believed or planned).values)
+            else:
+                number = planned.rule.form.solve(slot, mistake.value, planned.values)
+            right = planned.changed({slot: number}) if number > 0 else planned
+            if plot.fits(right) and plot.is_tidy(right.target, right.result):
+                for candidate in self.mistakes(plot, right):
+                    if candidate.value == value:
+                        return right, candidate
+        return None
+
+
+def emphasis(rule: Rule) -> float:
+    """Rules that few error types suit are preferred by those that do.
+
+    Otherwise errors would gather in the other rules, and the rule would hint at the label.
+    """
+    return _EMPHASIS.get(rule.name, _EMPHASIS.get(rule.kind.family, 1))
+
+
+_EMPHASIS = {
+    "fraction": 3,
+    "fraction_backward": 1.7,
+    "percentage": 4,
+    "percent_change": 2.3,
+    "total": 2.5,
+    "times": 0.6,
+    "rate": 1.1,
+    "rate_backward": 1.5,
+    "total_backward": 1,
+    "remainder_backward": 0.6,
+    "times_more": 2,
+    "times_fewer": 1.5,
+}
+
+
+def _believing(believed: Calculation, changes: Values, *, exchangeable: bool = True) -> Mistake:
+    believed = believed.changed(changes)
+    return Mistake(believed.result, believed, exchangeable=exchangeable)
 
 
 def _whole_operands(calculation: Calculation) -> list[int]:
@@ -52,39 +104,54 @@ def _whole_operands(calculation: Calculation) -> list[int]:
     return whole if len(whole) == len(operands) else []
 
 
+def _slips(calculation: Calculation, results: Iterable[int]) -> Iterator[Mistake]:
+    """The results that pass at a glance: near the right one, and on its side of each operand."""
+    right = calculation.result
+    operands = [calculation.values[slot] for slot in calculation.rule.form.slots]
+    for wrong in results:
+        same_side = all((wrong - operand) * (right - operand) > 0 for operand in operands)
+        if same_side and right < 2 * wrong < 4 * right:
+            yield Mistake(wrong)
+
+
 def _carry_slip(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
     operators = calculation.rule.form.operators
     if operands := _whole_operands(calculation):
         # The slip is in the last operation; all that comes before it is worked out right.
         last, result = operands[-1], int(calculation.result)
         before = {"+": result - last, "-": result + last, "*": result // last}[operators[-1]]
-        yield from map(Mistake, carry_slips(before, operators[-1], last))
+        yield from _slips(calculation, carry_slips(before, operators[-1], last))
 
 
 def _swapped_digits(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
     if isinstance(result := calculation.result, int):
         # Moving a final zero would turn a round number into a conspicuous one.
-        swaps = swapped_digits(result)
-        yield from (Mistake(swap) for swap in swaps if (swap % 10 == 0) == (result % 10 == 0))
+        swaps = [swap for swap in swapped_digits(result) if (swap % 10 == 0) == (result % 10 == 0)]
+        yield from _slips(calculation, swaps)
 
 
 def _neighbouring_product(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
     if operands := _whole_operands(calculation):
-        if calculation.rule.form.operators == ["*"]:
-            yield from map(Mistake, neighbouring_products(*operands))
-        elif isinstance(result := calculation.result, int) and min(result, operands[1]) <= 12:
-            yield from (Mistake(result - 1), Mistake(result + 1))
+        if calculation.rule.form.operators == ["*"] and min(operands) > 2:
+            yield from _slips(calculation, neighbouring_products(*operands))
+        elif calculation.rule.form.operators == ["/"] and operands[1] <= 12:
+            result = int(calculation.result)
+            yield from _slips(calculation, (result - 1, result + 1))
 
 
-_NO_OTHER_OPERATION = ("conversion", "average", "percent_change")
+# Another operation would give these a form that no sound step has, or be another type of error.
+_NO_OTHER_OPERATION = {"conversion", "average", "percent_change", "total3", "total4"}
+# Adding for multiplying fits far more numbers than dividing does, and would crowd the rest out.
+_FAR_OPERATION_RATE = 0.25
 _OTHER_OPERATIONS = {"+": "-", "-": "+", "*": "/+", "/": "*-"}
 
 
 def _wrong_operation(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
-    right = calculation.rule.written
+    right = calculation.rule.kind.forms[calculation.rule.target]
     head, sign, last = right.rsplit(" ", 2)
     # Nobody adds a fraction or a price to a count.
     plain = _whole_operands(calculation) and calculation.rule.kind.money is None
+    plain = plain and plot.rng.random() < _FAR_OPERATION_RATE
     for other in _OTHER_OPERATIONS[sign][: 2 if plain else 1]:
         written = f"{head} {other} {last}"
         yield Mistake(form(written).value(calculation.values), written=written)
@@ -93,13 +160,12 @@ def _wrong_operation(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
 def _turned_around(calculation: Calculation, kind: str, **numbers: Number) -> Mistake:
     """The comparison with its two sides exchanged."""
     quantities, values = calculation.quantities, calculation.values
-    kept = {slot: value for slot, value in values.items() if slot not in ("rise", "fall")}
-    return _believing(
-        calculation,
-        rule=Rule(KINDS[kind], "base" if calculation.rule.target == "out" else "out", 0),
-        quantities={"out": quantities["base"], "base": quantities["out"]},
-        values={**kept, "out": values["base"], "base": values["out"], **numbers},
+    believed = Calculation(
+        Rule(KINDS[kind], "base" if calculation.rule.target == "out" else "out", 0),
+        {"out": quantities["base"], "base": quantities["out"]},
+        {slot: value for slot, value in values.items() if slot not in ("rise", "fall")},
     )
+    return _believing(believed, {"out": values["base"], "base": values["out"], **numbers})
 
 
 def _reversed_comparison(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
@@ -129,9 +195,7 @@ def _misread_quantity(plot: Plot, calculation: Calculation) -> Iterator[Mistake]
     if slot in calculation.rule.kind.constants or calculation.quantities.get(slot) in plot.values:
         return
     for number in _other_numbers(plot, calculation, slot):
-        yield replace(
-            _believing(calculation, values={**calculation.values, slot: number}), slot=slot
-        )
+        yield replace(_believing(calculation, {slot: number}), slot=slot)
 
 
 def _distractor_used(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
@@ -142,7 +206,7 @@ def _distractor_used(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
     decoy = decoy_for(plot, quantity, list(calculation.quantities.values()))
     for number in _other_numbers(plot, calculation, slot):
         if all(is_plausible(decoy, n, plot.theme) for n in (number, calculation.values[slot])):
-            mistake = _believing(calculation, values={**calculation.values, slot: number})
+            mistake = _believing(calculation, {slot: number})
             yield replace(mistake, slot=slot, decoy=decoy)
 
 
@@ -163,6 +227,7 @@ _SHORTER = {
     "total4": "total3",
     "average3": "average2",
     "remainder_after_gift": "remainder",
+    "remainder_after_gain": "remainder",
 }
 
 
@@ -170,29 +235,28 @@ def _omitted_term(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
     kind = KINDS[_SHORTER[calculation.rule.kind.name]]
     rule = Rule(kind, calculation.rule.target, 0)
     slots = [rule.target, *rule.form.slots]
-    yield _believing(
-        calculation,
-        exchangeable=False,
-        rule=rule,
-        quantities={s: q for s, q in calculation.quantities.items() if s in slots},
-        values={s: kind.constants.get(s, calculation.values[s]) for s in slots},
-    )
+    quantities = {slot: q for slot, q in calculation.quantities.items() if slot in slots}
+    shorter = Calculation(rule, quantities, {slot: calculation.values[slot] for slot in slots})
+    yield _believing(shorter, kind.constants, exchangeable=False)
 
 
-_CONFUSED_FACTORS = {12: (10, 16), 16: (12, 10), 60: (100, 30), 1000: (500, 100)}
+_CONFUSED_FACTORS = {12: (10,), 16: (12, 10), 60: (100,), 1000: (100,)}
 _OTHER_WEEK = {"full_weeks": "work_weeks", "work_weeks": "full_weeks"}
 
 
+def _confused(rule: Rule) -> list[Rule]:
+    """The conversion with each factor that might be used instead."""
+    kind = rule.kind
+    if kind.name in _OTHER_WEEK:
+        return [replace(rule, kind=KINDS[_OTHER_WEEK[kind.name]])]
+    factors = _CONFUSED_FACTORS[kind.constants["per_unit"]]
+    return [replace(rule, kind=replace(kind, constants={"per_unit": factor})) for factor in factors]
+
+
 def _wrong_conversion(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
-    rule, values = calculation.rule, calculation.values
-    if rule.kind.name in _OTHER_WEEK:
-        kind = KINDS[_OTHER_WEEK[rule.kind.name]]
-        yield _believing(
-            calculation, rule=Rule(kind, rule.target, 0), values={**values, **kind.constants}
-        )
-    else:
-        for factor in _CONFUSED_FACTORS[rule.kind.constants["per_unit"]]:
-            yield _believing(calculation, exchangeable=False, values={**values, "per_unit": factor})
+    rule, true_kind = calculation.rule, KINDS[calculation.rule.kind.name]
+    for other in _confused(rule) if rule.kind is true_kind else [replace(rule, kind=true_kind)]:
+        yield _believing(replace(calculation, rule=other), other.kind.constants)
 
 
 def _any_rule(rule: Rule) -> bool:
@@ -201,18 +265,24 @@ def _any_rule(rule: Rule) -> bool:
 
 _SPOILERS = (
     Spoiler(
-        ErrorType("carry_slip", "drops a carry or borrow, or counts it twice"),
+        ErrorType("carry_slip", "drops a carry or borrow, or counts it twice", default_weight=0.8),
         lambda rule: rule.form.operators[-1] != "/",
         _carry_slip,
     ),
     Spoiler(
-        ErrorType("swapped_digits", "writes the result with two neighbouring digits swapped"),
+        ErrorType(
+            "swapped_digits",
+            "writes the result with two neighbouring digits swapped",
+            default_weight=0.6,
+        ),
         _any_rule,
         _swapped_digits,
     ),
     Spoiler(
         ErrorType(
-            "neighbouring_product", "takes the next entry of the times table, also to divide"
+            "neighbouring_product",
+            "takes the next entry of the times table, also to divide",
+            default_weight=0.7,
         ),
         lambda rule: rule.form.operators in (["*"], ["/"]),
         _neighbouring_product,
@@ -220,7 +290,8 @@ _SPOILERS = (
     Spoiler(
         ErrorType("wrong_operation", "uses another operation, in a step that is no comparison"),
         lambda rule: (
-            rule.kind.links != "comparison" and rule.kind.family not in _NO_OTHER_OPERATION
+            rule.kind.links != "comparison"
+            and _NO_OTHER_OPERATION.isdisjoint((rule.kind.family, rule.kind.name))
         ),
         _wrong_operation,
     ),
@@ -263,13 +334,13 @@ _SPOILERS = (
         ErrorType(
             "wrong_percentage_base",
             "takes a percent change of the wrong one of the two amounts",
-            default_weight=0.6,
+            default_weight=0.45,
         ),
         lambda rule: rule.kind.name in ("percent_more", "percent_fewer"),
         _wrong_percentage_base,
     ),
     Spoiler(
-        ErrorType("wrong_conversion", "converts units with a wrong factor", default_weight=0.6),
+        ErrorType("wrong_conversion", "converts units with a wrong factor", default_weight=0.3),
         lambda rule: rule.kind.family == "conversion",
         _wrong_conversion,
     ),

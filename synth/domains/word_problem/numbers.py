@@ -45,9 +45,10 @@ def choices(slot: str, good: Good) -> Sequence[Number] | None:
     return _CHOICES.get(slot)
 
 
-def near(size: float, rng: Random) -> int:
+def near(size: float, rng: Random, units: Sequence[int] = ()) -> int:
     """A whole number close to `size`, often with small factors so that more can be done with it."""
-    fitting = _roundings(min(int(size), 2000))
+    converts = units and size > 1.5 * units[0] and rng.random() < 0.5
+    fitting = units if converts else _roundings(min(int(size), 2000))
     unit = fitting[int(rng.random() * len(fitting))]
     return round(size / unit) * unit
 

@@ -5,18 +5,26 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from itertools import count, islice
-from math import gcd, lcm
+from math import lcm
 from random import Random
 
 from synth.domains.word_problem import quantities as facets
-from synth.domains.word_problem.forms import Number, exact
+from synth.domains.word_problem.forms import Number, Values, exact
 from synth.domains.word_problem.numbers import choices, near
-from synth.domains.word_problem.quantities import Aggregate, Quantity, exists, is_plausible
+from synth.domains.word_problem.quantities import Aggregate, Quantity, Sort, is_plausible
 from synth.domains.word_problem.relations import ALL_RULES, Rule
 from synth.domains.word_problem.story import Relation
 from synth.domains.word_problem.themes import StoryTheme
 
-_NUMBER_TRIES = 6
+_NUMBER_TRIES = 4
+_SMALLEST_RESULT = 5
+_UNITS = {
+    "made": (12, 12, 10),
+    "days": (5, 7),
+    "minutes": (60, 60, 100),
+    "ounces": (16, 12),
+    "grams": (1000,),
+}
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,12 @@ class Calculation:
     def inputs(self) -> list[str]:
         return [slot for slot in self.rule.form.slots if slot in self.quantities]
 
+    def changed(self, values: Values) -> "Calculation":
+        """The same calculation with other numbers, worked out again."""
+        merged = {**self.values, **values}
+        merged[self.rule.target] = self.rule.form.value(merged)
+        return Calculation(self.rule, self.quantities, merged, self.stated)
+
 
 class Plot:
     """`grains[q]` is the step by which q can be wrong and leave all that follows tidy.
@@ -52,21 +66,34 @@ class Plot:
     def __init__(self, theme: StoryTheme, rng: Random) -> None:
         self.theme, self.rng = theme, rng
         self.values: dict[Quantity, Number] = {}
-        self.grains: dict[Quantity, Number] = {}
+        self.grains: dict[Quantity, int] = {}
         self.index: dict[Quantity, int] = {}
         self.open: list[Quantity] = []
         self.people = 0
-        self._facets: dict[tuple[int, int], set[str]] = {}
+        self._facets: dict[tuple[int, int], frozenset[str]] = {}
+
+    def copy(self) -> "Plot":
+        twin = Plot(self.theme, self.rng)
+        twin.values, twin.grains, twin.index = {**self.values}, {**self.grains}, {**self.index}
+        twin.open, twin.people, twin._facets = [*self.open], self.people, {**self._facets}
+        return twin
+
+    def units(self, quantity: Quantity) -> tuple[int, ...]:
+        """The larger units that a value of this quantity could be made to convert to."""
+        traits = self.theme.traits[quantity.goods[0]]
+        return (
+            _UNITS.get(quantity.facet, ()) if quantity.facet != "made" or "dozens" in traits else ()
+        )
 
     def add(self, quantity: Quantity, value: Number) -> int:
         self.values[quantity] = value
-        self.grains.setdefault(quantity, _unit(value))
+        self.grains.setdefault(quantity, 1)
         self.people = max(self.people, max(quantity.people) + 1)
         for person in quantity.people:
             for good in quantity.goods:
-                self._facets.setdefault((person, good), set())
+                self._facets.setdefault((person, good), frozenset())
         if quantity.aggregate is None:
-            self._facets[quantity.people[0], quantity.goods[0]].add(quantity.facet)
+            self._facets[quantity.people[0], quantity.goods[0]] |= {quantity.facet}
         return self.index.setdefault(quantity, len(self.index))
 
     def relation(self, calculation: Calculation) -> Relation:
@@ -75,30 +102,31 @@ class Plot:
         indices = {slot: self.index[quantity] for slot, quantity in slots.items()}
         return Relation(calculation.rule.kind.name, indices, numbers)
 
-    def commit(self, calculation: Calculation, openings: dict[Quantity, Number]) -> None:
+    def commit(self, calculation: Calculation, openings: dict[Quantity, int]) -> None:
         for slot in calculation.inputs:
             self.add(calculation.quantities[slot], calculation.values[slot])
         if calculation.target in self.open:
             self.open.remove(calculation.target)
         for quantity, grain in openings.items():
-            self.grains[quantity] = _common_multiple(grain, self.grains[quantity])
+            self.grains[quantity] = lcm(grain, self.grains[quantity])
             if quantity not in self.open:
                 self.open.append(quantity)
 
-    def openings(self, calculation: Calculation) -> dict[Quantity, Number]:
+    def openings(self, calculation: Calculation) -> dict[Quantity, int]:
         """The inputs that an earlier step could work out, with their grains."""
         form, values = calculation.rule.form, calculation.values
         found = {}
         for slot in calculation.inputs:
             quantity, value = calculation.quantities[slot], values[slot]
-            if slot in calculation.stated or form.divides_by(slot) or not rules_for(quantity):
+            if slot in calculation.stated or form.divides_by(slot) or not rules_for(quantity.sort):
+                continue
+            if value.denominator != 1:
                 continue
             slope = form.value({**values, slot: value + 1}) - calculation.result
             grain = self.grains[calculation.target]
             if slope not in (1, -1):
-                grain = abs(Fraction(grain, slope))
-            grain = _common_multiple(grain, _unit(value))
-            if 3 * grain <= value and (grain <= 20 or 4 * grain <= value >= 120):
+                grain = abs(Fraction(grain, slope).numerator)
+            if 4 * grain <= value >= _SMALLEST_RESULT:
                 found[quantity] = grain
         return found
 
@@ -108,7 +136,7 @@ class Plot:
         return (
             wrong != right
             and (wrong - right) % self.grains[target] == 0
-            and right <= 5 * wrong <= 25 * right
+            and right <= 10 * wrong <= 100 * right
             and is_plausible(target, wrong, self.theme)
         )
 
@@ -121,20 +149,24 @@ class Plot:
             values = self._draw_values(rule, slots)
             if values is None:
                 return None
-            if self.fits(slots, values, rule.target):
-                # A sum that is worked backwards cannot come from its own parts.
-                backward_sum = rule.kind.links == "group" and rule.target != "out"
-                return Calculation(rule, slots, values, {"out"} if backward_sum else set())
+            # A sum that is worked backwards cannot come from its own parts.
+            backward_sum = rule.kind.links == "group" and rule.target != "out"
+            calculation = Calculation(rule, slots, values, {"out"} if backward_sum else set())
+            if self.fits(calculation):
+                return calculation
         return None
 
-    def fits(self, slots: dict[str, Quantity], values: dict[str, Number], target: str) -> bool:
-        for slot, quantity in slots.items():
-            if slot != target and not is_plausible(quantity, values[slot], self.theme):
+    def fits(self, calculation: Calculation) -> bool:
+        """Whether the calculation's inputs are plausible, and agree with what is already said."""
+        values = calculation.values
+        for slot in calculation.inputs:
+            quantity, value = calculation.quantities[slot], values[slot]
+            if not is_plausible(quantity, value, self.theme):
                 return False
-            if self.values.get(quantity, values[slot]) != values[slot]:
+            if self.values.get(quantity, value) != value:
                 return False
         gap = values.get("gap", 2)
-        return gap >= 2 or (gap > 0 and slots[target].facet in facets.MONEY)
+        return gap >= 2 and gap.denominator == 1
 
     def new_people(self, number: int) -> tuple[int, ...]:
         return tuple(range(self.people, self.people + number))
@@ -144,7 +176,7 @@ class Plot:
         total = len(self.theme.goods)
         for good in islice(count(self.rng.randrange(total)), total):
             good %= total
-            if (like.people[0], good) not in self._facets and exists(like.facet, self.theme, good):
+            if (like.people[0], good) not in self._facets and like.facet in self.theme.traits[good]:
                 yield good
 
     def _bind(self, rule: Rule, target: Quantity) -> dict[str, Quantity] | None:
@@ -162,8 +194,6 @@ class Plot:
         return {rule.target: target, "base" if rule.target == "out" else "out": other}
 
     def _bind_facets(self, rule: Rule, target: Quantity) -> dict[str, Quantity] | None:
-        if rule.kind.money not in (None, self.theme.money):
-            return None
         present = self._facets[target.people[0], target.goods[0]] - {target.facet}
         slots = {}
         for slot, facet in rule.kind.facets.items():
@@ -174,9 +204,7 @@ class Plot:
                 # "She sold a third of them; how many are left?" uses the whole twice.
                 if rule.kind.name not in ("portion", "percentage") or quantity not in self.open:
                     return None
-            elif not exists(facet, self.theme, target.goods[0]) or any(
-                (facet, other) in facets.CLASHES for other in present
-            ):
+            elif any((facet, other) in facets.CLASHES for other in present):
                 return None
         return slots
 
@@ -216,23 +244,32 @@ class Plot:
         if rule.target == "price":
             values[unknown.pop()] = near(rng.uniform(4, 40), rng)
         for place, slot in enumerate(unknown[:-1]):
-            values[slot] = self._addend(rule, slot, values, unknown[place + 1 :])
+            values[slot] = self._addend(
+                rule, slot, values, unknown[place + 1 :], self.units(slots[slot])
+            )
         values[unknown[-1]] = form.solve(unknown[-1], result, values)
         return values
 
-    def _addend(self, rule: Rule, slot: str, values: dict[str, Number], rest: list[str]) -> Number:
+    def _addend(
+        self,
+        rule: Rule,
+        slot: str,
+        values: dict[str, Number],
+        rest: list[str],
+        units: tuple[int, ...],
+    ) -> Number:
         """A size for one term of a sum that leaves the terms in `rest` a fair part."""
         form, rng, result = rule.form, self.rng, values[rule.target]
         alone = form.solve(slot, result, values | dict.fromkeys(rest, 0))
         shrinks = form.solve(slot, result, values | dict.fromkeys(rest, 1)) < alone
         if rest == ["gap"]:
             share = rng.uniform(0.05, 0.45)
-            return near(float(alone) * (1 - share if shrinks else 1 + share), rng)
+            return near(float(alone) * (1 - share if shrinks else 1 + share), rng, units)
         if shrinks:
-            return near(float(alone) * rng.uniform(0.5, 1.5) / (len(rest) + 1), rng)
+            return near(float(alone) * rng.uniform(0.5, 1.5) / (len(rest) + 1), rng, units)
         if rest == ["gone"] and rng.random() < 0.6:
             return exact(alone / (1 - rng.choice(_SHARES)))
-        return near(float(alone) * (1 + len(rest) * rng.uniform(0.3, 1.5)), rng)
+        return near(float(alone) * (1 + len(rest) * rng.uniform(0.3, 1.5)), rng, units)
 
 
 _SHARES = [Fraction(percent, 100) for percent in (20, 25, 40, 50, 60, 75, 80)] + [
@@ -250,12 +287,10 @@ def _with_matching_share(
     return values if values[slot] in options else None
 
 
-def rules_for(quantity: Quantity) -> list[Rule]:
-    return _rules_for(quantity.facet, quantity.aggregate, len(quantity.people + quantity.goods) - 1)
-
-
 @cache
-def _rules_for(facet: str, aggregate: str | None, size: int) -> list[Rule]:
+def rules_for(sort: Sort) -> list[Rule]:
+    facet, aggregate, size = sort
+
     def yields(rule: Rule) -> bool:
         kind = rule.kind
         if aggregate:
@@ -267,12 +302,3 @@ def _rules_for(facet: str, aggregate: str | None, size: int) -> list[Rule]:
         return kind.facets[rule.target] == facet
 
     return [rule for rule in ALL_RULES if yields(rule)]
-
-
-def _unit(value: Number) -> Number:
-    return 1 if value.denominator == 1 else Fraction(1, 2)
-
-
-def _common_multiple(a: Number, b: Number) -> Number:
-    top, bottom = lcm(a.numerator, b.numerator), gcd(a.denominator, b.denominator)
-    return top if bottom == 1 else Fraction(top, bottom)

@@ -1,17 +1,18 @@
 """The quantities that a story can speak of, and the values that are plausible for each."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from synth.domains.word_problem.forms import Number
 from synth.domains.word_problem.themes import StoryTheme
 
 Aggregate = Literal["total", "average", "difference"]
+# What decides the rules that can yield a quantity: facet, aggregate and number of parts.
+Sort = tuple[str, Aggregate | None, int]
 
 COUNTS = frozenset({"made", "gone", "left", "now", "share"})
 MONEY = frozenset({"money", "profit", "price", "usual_price"})
 COMPARABLE = frozenset(
-    {"made", "gone", "left", "now", "boxes", "money", "price", "minutes", "hours", "days"}
+    {"made", "gone", "left", "now", "boxes", "money", "minutes", "hours", "days"}
 )
 SUMMABLE = frozenset({"made", "gone", "left", "boxes", "money", "minutes"})
 # "More muffins than scones" reads well only for these.
@@ -46,8 +47,7 @@ _LIMITS = {
 }
 
 
-@dataclass(frozen=True)
-class Quantity:
+class Quantity(NamedTuple):
     """A facet, such as `made` or `minutes`, of the goods of some people."""
 
     facet: str
@@ -56,26 +56,15 @@ class Quantity:
     aggregate: Aggregate | None = None
 
     @property
+    def sort(self) -> Sort:
+        return self.facet, self.aggregate, len(self.people) * len(self.goods)
+
+    @property
     def parts(self) -> list["Quantity"]:
         return [Quantity(self.facet, (p,), (g,)) for p in self.people for g in self.goods]
 
     def same_unit(self, other: "Quantity") -> bool:
         return self.facet == other.facet or {self.facet, other.facet} <= COUNTS
-
-
-def exists(facet: str, theme: StoryTheme, good: int) -> bool:
-    """Whether it makes sense to speak of this facet of a good."""
-    details = theme.goods[good]
-    match facet:
-        case "dozens":
-            return details.dozens
-        case "grams" | "kilograms" | "ounces" | "pounds":
-            return details.grams is not None
-        case "minutes" | "hours":
-            return details.minutes is not None and theme.money == "earn"
-        case "days" | "weeks" | "profit":
-            return theme.money == "earn"
-    return True
 
 
 def limits(quantity: Quantity, theme: StoryTheme) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from synth.domains.word_problem.forms import Form, form
@@ -25,6 +26,11 @@ class Kind:
     constants: Mapping[str, int] = field(default_factory=dict)
     money: str | None = None
 
+    @property
+    def needs(self) -> set[str]:
+        """The traits that a good must have."""
+        return {*self.facets.values(), *filter(None, [self.money])}
+
 
 @dataclass(frozen=True, eq=False)
 class Rule:
@@ -32,13 +38,9 @@ class Rule:
     target: str
     weight: float
 
-    @property
-    def written(self) -> str:
-        return self.kind.forms[self.target]
-
-    @property
+    @cached_property
     def form(self) -> Form:
-        return form(self.written)
+        return form(self.kind.forms[self.target])
 
     @property
     def name(self) -> str:
@@ -94,8 +96,8 @@ KINDS = {
         ),
         _comparison("percent_more", "percent_change", "base * rise", "out / rise", 0.8, 0.7),
         _comparison("percent_fewer", "percent_change", "base * fall", "out / fall", 0.8, 0.6),
-        _group("total2", "total", 2, 1, 0.6),
-        _group("total3", "total", 3, 1, 0.3),
+        _group("total2", "total", 2, 1, 0.35),
+        _group("total3", "total", 3, 1, 0.15),
         _group("total4", "total", 4, 1, 0),
         _group("average2", "average", 2, 1, 0.1),
         _group("average3", "average", 3, 1, 0.1),
@@ -114,6 +116,14 @@ KINDS = {
             "good",
             {"out": "base - gone - gift", "base": "out + gone + gift"},
             (6, 0.6),
+            _LEFT,
+        ),
+        Kind(
+            "remainder_after_gain",
+            "remainder",
+            "good",
+            {"out": "base - gone + gift", "base": "out + gone - gift"},
+            (5, 0.5),
             _LEFT,
         ),
         Kind(
@@ -145,14 +155,14 @@ KINDS = {
         _product("portion", "fraction", "gone", "made", "part", 5, 0.6),
         _product("percentage", "percentage", "gone", "made", "percent", 5, 0.6),
         _product("discount", "percent_change", "price", "usual_price", "fall", 8, 0),
-        _product("packing", "rate", "made", "boxes", "per_box", 3.5, 8),
-        _product("daily", "rate", "made", "days", "per_day", 3.5, 3),
+        _product("packing", "rate", "made", "boxes", "per_box", 5, 10),
+        _product("daily", "rate", "made", "days", "per_day", 7, 4),
         _product("pace", "rate", "minutes", "made", "minutes_each", 8, 2),
         _product("metric_weight", "rate", "grams", "made", "grams_each", 2, 0.8),
         _product("customary_weight", "rate", "ounces", "made", "ounces_each", 2, 1),
-        _conversion("dozens", "made", "dozens", 12, 6, 1),
-        _conversion("full_weeks", "days", "weeks", 7, 14, 1),
-        _conversion("work_weeks", "days", "weeks", 5, 14, 1),
+        _conversion("dozens", "made", "dozens", 12, 9, 1),
+        _conversion("full_weeks", "days", "weeks", 7, 30, 1),
+        _conversion("work_weeks", "days", "weeks", 5, 30, 1),
         _conversion("hours", "minutes", "hours", 60, 25, 20),
         _conversion("kilograms", "grams", "kilograms", 1000, 10, 1),
         _conversion("pounds", "ounces", "pounds", 16, 10, 1),

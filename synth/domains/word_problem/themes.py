@@ -1,5 +1,6 @@
 """What a word-problem theme must hold."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Literal, Self
@@ -65,6 +66,23 @@ class StoryTheme(Theme):
     def words(self) -> dict[str, str]:
         names = ("money", "get", "got", "getting", "part", "parted", "recipient", "recipients")
         return dict(zip(names, (self.money, *self.get, *self.part, *self.recipients), strict=True))
+
+    @cached_property
+    def traits(self) -> list[frozenset[str]]:
+        """For each good, the facets that it makes sense to speak of, and the way money flows."""
+        return [frozenset(self._traits(good)) for good in self.goods]
+
+    def _traits(self, good: Good) -> Iterator[str]:
+        yield from ("made", "gone", "left", "now", "share", "boxes")
+        yield from ("money", "price", "usual_price", self.money)
+        if good.dozens:
+            yield "dozens"
+        if good.grams:
+            yield from ("grams", "kilograms", "ounces", "pounds")
+        if self.money == "earn":
+            yield from ("days", "weeks", "profit")
+            if good.minutes:
+                yield from ("minutes", "hours")
 
     @model_validator(mode="after")
     def _check_goods(self) -> Self:

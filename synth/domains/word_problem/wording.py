@@ -26,6 +26,7 @@ SLOTS = {
         kind: Slot(f"who many {number} | whose many {number} | who one {number}", _GOOD)
         for kind, number in {
             "remainder_after_gift": "gift",
+            "remainder_after_gain": "gift",
             "gain": "gap",
             "profit": "gap",
             "share": "shares",
