@@ -31,6 +31,7 @@ _OPERATOR_WORD = re.compile(r"\b(?:plus|minus|times|(?:multiplied|divided) by)(?
 _SHARE_OF = re.compile(r"(?<=^[% ])of(?= [$€£]?$)|(?<=^% )of(?= [$€£]?$)")
 _CLAUSE_END = re.compile(r"[:;?!]|,|\. +[A-Z]|\b(?:so|because|since|then)\b")
 _EQUALS = re.compile(r"=[ $€£%(]*$|\b(?:equals|is equal to) [$€£]?$")
+_BEFORE_A_VALUE = re.compile(r"(?:^|[=:] ?|\b(?:is|are|was|were|be|has|had|have) )[$€£]?$")
 _REMARK = re.compile(r"\([^()]*\)")
 _HUNDRED = Fraction(100)
 
@@ -86,6 +87,8 @@ def shown_calculations(numerals: list[Numeral]) -> list[Calculation]:
         while (first := next((i for i, s in enumerate(chain) if s.signs), None)) is not None:
             last = next((i for i in range(first, len(chain)) if not chain[i].signs), len(chain) - 1)
             if last > first:
+                if first and _is_a_value(chain[first - 1].numerals[0]):
+                    _calculation([chain[first], chain[first - 1]])
                 found.append(_calculation(chain[first : last + 1]))
             elif first and not chain[first].is_fraction:
                 found.append(_calculation([chain[first], chain[first - 1]]))
@@ -93,6 +96,11 @@ def shown_calculations(numerals: list[Numeral]) -> list[Calculation]:
                 raise Redraw("unreadable_calculation", f"{str(chain[first])!r} has no result")
             chain = chain[last + 1 :]
     return found
+
+
+def _is_a_value(numeral: Numeral) -> bool:
+    """Whether it must equal what follows: the 4 of "it is 4 = ...", but not of "Day 4 = ..."."""
+    return numeral.after.lstrip().startswith("=") and bool(_BEFORE_A_VALUE.search(numeral.before))
 
 
 def marked_expression(numerals: list[Numeral]) -> Expression | None:

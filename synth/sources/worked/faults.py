@@ -31,8 +31,9 @@ _NAMING_WORD = re.compile(
     r"|means|the|to|of|it|which|gives|us)\b)[a-z]{2,}",
     re.IGNORECASE,
 )
-_ASSERTED = re.compile(r"\b(?:has|had|have|is|was|are|were|costs?|since|because)\b", re.IGNORECASE)
-_SUPPOSED = re.compile(r"\b(?:if|for|in|after|at|with|when|of)\b", re.IGNORECASE)
+_ASSERTED = re.compile(r"\b(?:has|had|have|is|was|are|were|costs?|since|because)\b")
+# An article is here because "a 6" cannot become "a 8".
+_SUPPOSED = re.compile(r"\b(?:for|in|after|at|with|when|of)\b|\ban? \W?$")
 
 
 def possible_faults(solution: Solution, calculation: Calculation) -> Iterator[Fault]:
@@ -162,9 +163,10 @@ def _is_in_a_share(calculation: Calculation, operand: Numeral) -> bool:
 
 def _is_asserted(numeral: Numeral) -> bool:
     """Whether another number here is false: "he has 6 lemons", but not "for 6 lemons he pays"."""
-    clause = re.split(r"[,.:;] ", numeral.before)[-1]
+    before = numeral.before.lower()
+    clause = re.split(r"[,.:;] ", before)[-1]
     return bool(_ASSERTED.search(clause)) and not (
-        _SUPPOSED.search(clause) or numeral.in_fraction or re.search(r"\ban? \W?$", clause)
+        numeral.in_fraction or _SUPPOSED.search(clause) or re.search(r"\bif\b", before)
     )
 
 

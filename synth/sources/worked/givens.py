@@ -6,6 +6,9 @@ from fractions import Fraction
 
 from synth.sources.worked.numerals import Numeral, find_numerals, spelled_numbers
 
+# Authors count people, days and the terms of an average without saying so.
+MAX_COUNT = 12
+
 # What everybody knows, by the words that bring it to mind.
 _COMMON_KNOWLEDGE = {
     r"minute|\bmins?\b|seconds|per second": (60,),
@@ -57,9 +60,14 @@ class Givens:
         return value in self.implied or value in self.hundredths or value in self.stated
 
 
+def is_count(value: Fraction) -> bool:
+    return value.denominator == 1 and value <= MAX_COUNT
+
+
 def read_givens(question: str, solution: str) -> Givens:
     numerals = find_numerals(question)
-    stated = [*[n.value for n in numerals], *map(Fraction, spelled_numbers(question))]
+    spelled = spelled_numbers(question)
+    stated = [*[n.value for n in numerals], *map(Fraction, spelled)]
     hundredths = {
         numeral.value / 100
         for numeral in numerals
@@ -74,6 +82,9 @@ def read_givens(question: str, solution: str) -> Givens:
             implied |= {Fraction(share.numerator), Fraction(share.denominator)}
     for top, bottom in re.findall(r"([0-9]+)/([1-9][0-9]*)", question):
         implied.add(Fraction(int(top), int(bottom)))
+    implied.update(
+        Fraction(a, b) for a in {1, *spelled} for b in set(spelled) if a < b <= MAX_COUNT
+    )
     for numeral in numerals:
         if numeral.is_money and numeral.value.denominator > 1:
             implied.add(numeral.value * 100)

@@ -13,13 +13,13 @@ from functools import cached_property
 from synth.errors import Redraw
 from synth.sources.worked.equations import Calculation
 from synth.sources.worked.expressions import operands
-from synth.sources.worked.givens import Givens
+from synth.sources.worked.givens import MAX_COUNT, Givens, is_count
+from synth.sources.worked.misprints import check_for_misprints
 from synth.sources.worked.numerals import Numeral, spelled_numbers, written
 from synth.sources.worked.reading import Line
 
-# Authors count people, sides and halves without saying so.
+# Numbers up to this are at hand in any problem: pairs, halves, sides, people.
 _ALWAYS_AT_HAND = 4
-_OFTEN_AT_HAND = 12
 
 _VERDICT = re.compile(
     r"[<>≤≥≈]|\b(?:enough|wins?|winner|round(?:ed|ing|s)? (?:it |this |that )?(?:up|down|off|to)"
@@ -28,8 +28,6 @@ _VERDICT = re.compile(
     r"|(?:cheaper|better) (?:option|deal))\b",
     re.IGNORECASE,
 )
-_LABEL_AFTER = re.compile(r"(?:st|nd|rd|th)s?\b|:\d| ?(?:[ap]\.?m\b|o['’]clock)", re.IGNORECASE)
-_LABEL_BEFORE = re.compile(r"(?:\d:|#|\b(?:step|day|week|month|year|round|grade) )$", re.IGNORECASE)
 
 
 @dataclass
@@ -72,28 +70,16 @@ def link(givens: Givens, lines: list[Line], answer: Fraction) -> tuple[Solution,
     if final is None:
         raise Redraw("answer_not_calculated", f"no calculation gives {written(answer)}")
     solution = Solution(givens, lines, step_of)
+    check_for_misprints(givens, lines, final)
     _link_operands(solution)
+    used = {final, *solution.source.values()}
     for step in range(len(lines)):
         _link_prose(solution, step, final)
         _pin_for_words(solution, step)
-    _check_results_are_used(solution, final)
+    solution.pin([c for c in step_of if c.result and c not in used], "is calculated twice")
     solution.pin([c for c in step_of if not c.result], "is not shown as one plain number")
-    solution.pin([c for c in step_of if c.result and _is_label(c.result)], "is a time or a rank")
+    solution.pin([c for c in step_of if c.result and c.result.is_label], "is a time or a rank")
     return solution, final
-
-
-def _check_results_are_used(solution: Solution, final: Calculation) -> None:
-    """An unused result was silently rounded, converted or compared, or else the author slipped."""
-    calculations = list(solution.step_of)
-    later: list[Numeral] = []
-    for calculation in reversed(calculations):
-        uses = [numeral for numeral in later if numeral.value == calculation.value]
-        if calculation is not final and calculation.result and not uses:
-            step, value = solution.step_of[calculation], written(calculation.value)
-            raise Redraw("unused_result", f"step {step}: no later calculation uses {value}")
-        if calculation is not final and calculation not in map(solution.source.get, uses):
-            solution.pin([calculation], "is calculated twice")
-        later += operands(calculation.expression)
 
 
 def _link_operands(solution: Solution) -> None:
@@ -103,8 +89,6 @@ def _link_operands(solution: Solution) -> None:
         value, earlier = numeral.value, calculations[:index]
         matches = [c for c in earlier if c.value == value]
         if not matches:
-            if not (_is_count(value) or value in solution.givens or numeral.in_fraction):
-                raise _unexplained(solution.step_of[calculations[index]], numeral)
             _pin_possible_sources(solution, value, earlier)
             continue
         since = calculations.index(matches[-1])
@@ -115,7 +99,7 @@ def _link_operands(solution: Solution) -> None:
         # A fresh result must be used somewhere; so if its rivals have had their turn and only
         # one later operand has its value, that is the place.
         only_use = uses_since == 1 and len(places) - 1 >= rivals
-        if (only_use or (alone and _is_distinct(numeral))) and not _is_label(numeral):
+        if (only_use or (alone and _is_distinct(numeral))) and not numeral.is_label:
             solution.source[numeral] = matches[-1]
         else:
             solution.doubtful.add(numeral)
@@ -126,7 +110,7 @@ def _is_distinct(numeral: Numeral) -> bool:
     """Whether an operand is unlikely to be a count that the author took for granted."""
     value = numeral.value
     scales = re.search(r"[*/x×÷] ?$", numeral.before) or re.match(r" ?[*/x×]", numeral.after)
-    return value.denominator > 1 or value > (_OFTEN_AT_HAND if scales else _ALWAYS_AT_HAND)
+    return value.denominator > 1 or value > (MAX_COUNT if scales else _ALWAYS_AT_HAND)
 
 
 def _link_prose(solution: Solution, step: int, final: Calculation) -> None:
@@ -141,7 +125,6 @@ def _link_prose(solution: Solution, step: int, final: Calculation) -> None:
         if not matches:
             _pin_possible_sources(solution, value, so_far)
             if value not in solution.givens:
-                _check_accounted_for(solution, step, numeral)
                 foretold = [c for c in solution.step_of if c.value == value]
                 solution.pin(foretold, "is stated before it is calculated")
             continue
@@ -150,30 +133,12 @@ def _link_prose(solution: Solution, step: int, final: Calculation) -> None:
         alone = len(matches) == 1 and value not in solution.givens
         at_home = matches[-1] in used_here and repeats == 1
         solution.source[numeral] = matches[-1]
-        if _is_label(numeral) or not (
-            (alone and (value > _OFTEN_AT_HAND or value.denominator > 1 or at_home))
+        if numeral.is_label or not (
+            (alone and (value > MAX_COUNT or value.denominator > 1 or at_home))
             or (concludes and matches[-1] is final and len(line.prose) == 1)
         ):
             solution.doubtful.add(numeral)
             solution.pin(matches, f"cannot be told from another {written(value)}")
-
-
-def _check_accounted_for(solution: Solution, step: int, numeral: Numeral) -> None:
-    """A number that is not given, worked out or used is most often the author's misprint."""
-    value = numeral.value
-    known = {c.value for c in solution.step_of}
-    known.update(n.value for c in solution.step_of for n in operands(c.expression))
-    shares = {value, value / 100}
-    if known.isdisjoint(shares) and not (_is_label(numeral) or numeral.in_fraction):
-        raise _unexplained(step, numeral)
-
-
-def _unexplained(step: int, numeral: Numeral) -> Redraw:
-    return Redraw("unexplained_number", f"step {step}: {numeral.text} comes from nowhere")
-
-
-def _is_count(value: Fraction) -> bool:
-    return value.denominator == 1 and value <= _OFTEN_AT_HAND
 
 
 def _pin_for_words(solution: Solution, step: int) -> None:
@@ -196,7 +161,7 @@ def _pin_possible_sources(solution: Solution, value: Fraction, earlier: list[Cal
     solution.pin([c for c in earlier if value in (c.value * 100, c.value / 100)], cause)
     if value in givens:
         return
-    if _is_count(value):
+    if is_count(value):
         others = {*givens.stated, *givens.hundredths, Fraction(1), *[c.value for c in earlier]}
         earlier = [
             c for c in earlier if abs(c.value - value) < 1 or _one_step_from(c.value, others, value)
@@ -209,8 +174,3 @@ def _one_step_from(start: Fraction, others: set[Fraction], target: Fraction) -> 
     if start and target:
         needed |= {target / start, start / target}
     return not needed.isdisjoint(others)
-
-
-def _is_label(numeral: Numeral) -> bool:
-    """Whether it names something instead of counting it: "5th", "3:30", "day 2"."""
-    return bool(_LABEL_AFTER.match(numeral.after) or _LABEL_BEFORE.search(numeral.before[-8:]))

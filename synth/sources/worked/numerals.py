@@ -28,6 +28,8 @@ _WORD_VALUES = {
     **dict.fromkeys(("quarter", "quadruple", "quadrupled"), 4),
     **_SCALES,
 }
+_LABEL_AFTER = re.compile(r"(?:st|nd|rd|th)s?\b|:\d| ?(?:[ap]\.?m\b|o['’]clock)", re.IGNORECASE)
+_LABEL_BEFORE = re.compile(r"(?:\d:|#|\b(?:step|day|week|month|year|round|grade) )$", re.IGNORECASE)
 _WORD = re.compile(r"[a-z]+|[^a-z\s-]+")
 
 
@@ -64,6 +66,11 @@ class Numeral:
     def in_fraction(self) -> bool:
         """Whether it stands on either side of a slash between digits."""
         return bool(re.match(r"/\d", self.after) or re.fullmatch(r"\d/", self.before[-2:]))
+
+    @property
+    def is_label(self) -> bool:
+        """Whether it names something instead of counting it: "5th", "3:30", "day 2"."""
+        return bool(_LABEL_AFTER.match(self.after) or _LABEL_BEFORE.search(self.before[-8:]))
 
     def restyled(self, value: Fraction) -> str:
         """Another value with this numeral's commas, padding zeros and bare decimal point."""

@@ -1,0 +1,240 @@
+"""Pairs from worked solutions: what is rewritten, and what is proved. All rows are invented."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from synth.config import Config
+from synth.errors import Redraw
+from synth.model import Chain, Pair
+from synth.sources.worked import ERROR_TYPES, RULES, make_pair
+from synth.verifiers.pairs import check_rows
+
+BAKERY = (
+    "A baker fills 14 trays with 6 rolls each and 5 tins with 9 loaves each. She gives away "
+    "17 of these. How many rolls and loaves are left?",
+    "She bakes 84 rolls because 14 trays x 6 rolls/tray = <<14*6=84>>84 rolls.\n"
+    "She bakes 5 * 9 = <<5*9=45>>45 loaves.\n"
+    "With 84 rolls and 45 loaves, she has 84+45=<<84+45=129>>129 in all.\n"
+    "That leaves 129 - 17 = 112.\n"
+    "So 112 are left.\n"
+    "#### 112",
+)
+
+
+def pair_of(row: tuple[str, str], **options: object) -> Pair:
+    return make_pair(*row, Config.model_validate(options))
+
+
+def wrong_chains(row: tuple[str, str], step: int, error_type: str, seeds: int = 12) -> list[Chain]:
+    return [
+        pair_of(row, seed=seed, error_step=step, error_types=error_type).corrupted
+        for seed in range(seeds)
+    ]
+
+
+def wrong_steps(row: tuple[str, str], step: int, error_type: str) -> set[str]:
+    return {chain.completions[step] for chain in wrong_chains(row, step, error_type)}
+
+
+def test_the_correct_chain_is_the_authors_text_without_marks() -> None:
+    chain = pair_of(BAKERY).correct
+    assert chain.completions == [
+        "She bakes 84 rolls because 14 trays x 6 rolls/tray = 84 rolls.",
+        "She bakes 5 * 9 = 45 loaves.",
+        "With 84 rolls and 45 loaves, she has 84+45=129 in all.",
+        "That leaves 129 - 17 = 112.",
+        "So 112 are left.",
+    ]
+    assert chain.step_rule == ["multiply", "multiply", "add", "subtract", "restate"]
+    assert set(chain.step_rule) <= set(RULES)
+    assert (chain.prompt, chain.answer, chain.labels) == (BAKERY[0], "112", [True] * 5)
+    assert (chain.domain, chain.verbalizer, chain.theme) == ("word_problem", "source", "source")
+
+
+def test_every_mention_of_a_changed_number_is_rewritten() -> None:
+    chain = pair_of(BAKERY, error_step=0, error_types="swapped_digits").corrupted
+    assert chain.completions == [
+        "She bakes 48 rolls because 14 trays x 6 rolls/tray = 48 rolls.",
+        "She bakes 5 * 9 = 45 loaves.",
+        "With 48 rolls and 45 loaves, she has 48+45=93 in all.",
+        "That leaves 93 - 17 = 76.",
+        "So 76 are left.",
+    ]
+    assert chain.step_status == ["error", "unaffected", "propagated", "propagated", "propagated"]
+    assert (chain.answer, chain.gold_answer, chain.error_kind) == ("76", "112", "contradicted")
+
+
+def test_the_formal_column_holds_the_authors_relations() -> None:
+    formal = pair_of(BAKERY, error_step=0, error_types="swapped_digits").corrupted.formal
+    assert formal.premises[4:] == [
+        "(= given_4 17.0)",
+        "(= result_0 (* given_0 given_1))",
+        "(= result_1 (* given_2 given_3))",
+        "(= result_2 (+ result_0 result_1))",
+        "(= result_3 (- result_2 given_4))",
+        "(= stated_4_0 result_3)",
+    ]
+    assert formal.claims[0] == "(= result_0 48.0)"
+    assert formal.claims[-1] == f"(= {formal.goal} 76.0)"
+    assert formal.uses_steps == [[], [], [0, 1], [2], [3]]
+    assert formal.uses_premises == [[0, 1, 5], [2, 3, 6], [7], [4, 8], [9]]
+    assert "(= result_0 84.0)" in str(formal.countermodel)
+
+
+def test_the_trace_says_where_each_operand_comes_from() -> None:
+    pair = pair_of(BAKERY, error_step=0, error_types="swapped_digits")
+    for chain, total, left in ((pair.correct, "129", "112"), (pair.corrupted, "93", "76")):
+        trace = json.loads(chain.trace)
+        assert trace["version"] == 1
+        assert trace["steps"][3] == [
+            {
+                "name": "result_3",
+                "expression": f"{total} - 17",
+                "operands": [
+                    {"value": total, "from": "result_2"},
+                    {"value": "17", "from": "given_4"},
+                ],
+                "value": left,
+            }
+        ]
+
+
+def test_each_mention_keeps_its_own_format() -> None:
+    row = (
+        "Ida rents 3 vans at $415 each and gets $0.50 back. What does she pay?",
+        "The vans cost 3*415 = $<<3*415=1245.00>>1,245.00\n"
+        "Taking $.50 off $1,245 leaves 1245 - .50 = $1,244.50\n#### 1,244.5",
+    )
+    found = {(*c.completions, c.answer) for c in wrong_chains(row, 0, "carry_slip", 30)}
+    assert found == {
+        (
+            f"The vans cost 3*415 = $1,2{tens}5.00",
+            f"Taking $.50 off $1,2{tens}5 leaves 12{tens}5 - .50 = $1,2{tens}4.50",
+            f"12{tens}4.5",
+        )
+        for tens in (3, 5)
+    }
+
+
+def test_a_step_that_only_repeats_a_wrong_number_is_propagated() -> None:
+    row = (
+        "Ola has 14 bags of 6 nuts and 5 bags of 9 figs. How many snacks has she?",
+        "Let us count them:\nShe has 14 bags.\nThey hold 14*6 = 84 nuts.\n"
+        "Besides the 84 nuts she has 5*9 = 45 figs.\nIn all she has 84+45 = 129.\n#### 129",
+    )
+    chain = pair_of(row, error_step=2, error_types="swapped_digits").corrupted
+    assert chain.completions[3] == "Besides the 48 nuts she has 5*9 = 45 figs."
+    assert chain.step_status == ["correct", "correct", "error", "propagated", "propagated"]
+    assert chain.step_rule[:2] == ["signpost", "state"]
+    assert [claim == "true" for claim in chain.formal.claims] == [True, *[False] * 4]
+
+
+def test_a_calculation_that_only_the_mark_shows_is_recomputed() -> None:
+    row = (BAKERY[0], BAKERY[1].replace("129 - 17 = 112", "<<129-17=112>>112"))
+    chain = pair_of(row, error_step=0, error_types="swapped_digits").corrupted
+    assert chain.completions[3] == "That leaves 76."
+
+
+TRIP = (
+    "A bus with 44 seats drives 38 km a day for 3 weeks. How far does it go?",
+    "It drives for 3 * 7 = 21 days.\nIt goes 21 * 38 = 798 km.\n#### 798",
+)
+HAT = (
+    "Max has $90. He spends $23 on a hat, then $16 on a book and $12 on a pen. What is left?",
+    "After the hat he has 90 - 23 = 67 dollars.\n"
+    "In the end he has 67 - 16 - 12 = 39 dollars.\n#### 39",
+)
+
+
+@pytest.mark.parametrize(
+    ("row", "step", "error_type", "possible"),
+    [
+        (HAT, 0, "carry_slip", {f"After the hat he has 90 - 23 = {n} dollars." for n in (57, 77)}),
+        (HAT, 0, "swapped_digits", {"After the hat he has 90 - 23 = 76 dollars."}),
+        (HAT, 0, "wrong_operation", {"After the hat he has 90 + 23 = 113 dollars."}),
+        (HAT, 1, "stale_value", {"In the end he has 90 - 16 - 12 = 62 dollars."}),
+        (
+            HAT,
+            1,
+            "omitted_term",
+            {"In the end he has 67 - 16 = 51 dollars.", "In the end he has 67 - 12 = 55 dollars."},
+        ),
+        (TRIP, 0, "wrong_conversion", {"It drives for 3 * 5 = 15 days."}),
+        (TRIP, 1, "distractor_used", {"It goes 21 * 44 = 924 km."}),
+        (
+            TRIP,
+            0,
+            "neighbouring_product",
+            {f"It drives for 3 * 7 = {n} days." for n in (14, 18, 24, 28)},
+        ),
+    ],
+)
+def test_an_error_type_makes_only_its_own_errors(
+    row: tuple[str, str], step: int, error_type: str, possible: set[str]
+) -> None:
+    assert wrong_steps(row, step, error_type) <= possible
+
+
+def test_a_misread_number_is_used_correctly() -> None:
+    for chain in wrong_chains(TRIP, 1, "misread_quantity"):
+        rate = int(chain.completions[1].split()[4])
+        assert rate != 38
+        assert chain.completions[1] == f"It goes 21 * {rate} = {21 * rate} km."
+
+
+def test_a_near_miss_stays_on_the_right_side_of_its_terms() -> None:
+    answers = {int(chain.answer) for chain in wrong_chains(HAT, 1, "near_miss", 40)}
+    assert len(answers) > 3
+    assert all(16 < answer < 67 and answer != 39 for answer in answers)
+
+
+def test_the_manual_names_every_error_type_and_rule() -> None:
+    manual = (Path(__file__).parents[1] / "docs/worked-solutions.md").read_text(encoding="utf-8")
+    names = [*[kind.name for kind in ERROR_TYPES], *RULES]
+    assert [name for name in names if f"`{name}`" not in manual] == []
+
+
+def test_stored_rows_verify_and_errors_spread_over_the_calculations() -> None:
+    pairs = [pair_of(BAKERY, seed=seed) for seed in range(80)]
+    for pair in pairs:
+        check_rows(pair.correct.to_row(), pair.corrupted.to_row())
+        assert pair.corrupted.answer.isdigit()
+        assert pair.corrupted.answer != "112"
+    places = Counter(pair.corrupted.first_error for pair in pairs)
+    assert sorted(places) == [0, 1, 2, 3]
+    assert min(places.values()) >= 8
+    assert len({pair.correct.pair_id for pair in pairs}) == 80
+    assert len({pair.correct.problem_key for pair in pairs}) == 1
+
+
+def test_a_pair_depends_on_neither_spacing_nor_the_file() -> None:
+    question, solution = BAKERY
+    spaced = f" {question.replace(' ', '  ')}\n", solution.replace("\n", " \r\n\r\n") + "\r\n"
+    assert pair_of(spaced, source="rows.csv", question_column="q") == pair_of(BAKERY)
+
+
+def test_the_problem_key_ignores_names_but_not_numbers() -> None:
+    tram = TRIP[0].replace("bus", "tram"), TRIP[1].replace("It", "The tram")
+    farther = TRIP[0].replace("38", "39"), TRIP[1].replace("38", "39").replace("798", "819")
+    keys = [pair_of(row).correct.problem_key for row in (TRIP, tram, farther)]
+    assert keys[0] == keys[1] != keys[2]
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"steps": "2:4"}, "step_count"),
+        ({"error_step": 5}, "no_such_step"),
+        ({"error_step": "last"}, "no_such_step"),
+        ({"error_types": "omitted_term"}, "no_plausible_error"),
+    ],
+)
+def test_a_request_is_met_exactly_or_the_row_is_skipped(
+    options: dict[str, object], reason: str
+) -> None:
+    with pytest.raises(Redraw) as skip:
+        pair_of(BAKERY, **options)
+    assert skip.value.reason == reason

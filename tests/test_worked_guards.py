@@ -1,0 +1,204 @@
+"""Worked solutions that must be skipped, and steps that must take no error. Rows are invented."""
+
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from synth.config import Config
+from synth.errors import Redraw
+from synth.sources.worked import make_pair
+from synth.sources.worked.expressions import infix
+from synth.sources.worked.numerals import spelled_numbers
+from synth.sources.worked.reading import read_solution
+from synth.verifiers.arithmetic import equations, plain
+
+QUESTION = "Ann has 14 boxes of 6 pens and gives away 17. How many are left?"
+FIRST = "She has 14*6 = <<14*6=84>>84 pens."
+SECOND = "She keeps 84 - 17 = <<84-17=67>>67 pens."
+
+
+def solution(*steps: str, answer: object = 67) -> str:
+    return "\n".join([*steps, f"#### {answer}"])
+
+
+def skipped(question: str, text: str, **options: object) -> Redraw:
+    with pytest.raises(Redraw) as skip:
+        make_pair(question, text, Config.model_validate(options))
+    return skip.value
+
+
+@pytest.mark.parametrize(
+    ("line", "expression", "value"),
+    [
+        ("It takes 7 days/week x 3 six-hour shifts = 21 shifts.", "7 * 3", 21),
+        ("In 2 days: $1,200 / 40 miles/hour = $30/hour", "1200 / 40", 30),
+        ("It is (3 + 5) cm × 2 – 1 = 15 cm", "(3 + 5) * 2 - 1", 15),
+        ("Total for 3 days = 5(4) = 20", "5 * 4", 20),
+        ("Day 2 = 5 * 4 = 20", "5 * 4", 20),
+        ("He has 72 because 12 times 6 equals 72", "12 * 6", 72),
+        ("The tip is 20% of $50 = $10", "20 / 100 * 50", 10),
+        ("The rest is 100% - 35% = 65%", "100 - 35", 65),
+        ("That is 8 / 25 = 32%", "8 / 25 * 100", 32),
+        ("She has 18 = 3 * 6 eggs", "3 * 6", 18),
+        ("What remains is 1 - 1/4 = 3/4 of it", "1 - 1 / 4", Fraction(3, 4)),
+    ],
+)
+def test_calculations_are_read_through_their_words(
+    line: str, expression: str, value: Fraction
+) -> None:
+    (calculation,) = read_solution(solution(line, SECOND))[0][0].calculations
+    read = infix(calculation.expression, lambda leaf: str(getattr(leaf, "value", leaf)))
+    assert (read, calculation.value) == (expression, value)
+
+
+def test_numbers_in_words() -> None:
+    text = "Twenty-five ate two dozen, twice; ten, three thirds and someone."
+    assert spelled_numbers(text) == [25, 2, 12, 24, 2, 10, 3, 3]
+
+
+def test_the_verifier_reads_no_equation_from_a_second_factor() -> None:
+    assert list(equations(plain("35 pages x 2/5 = 14"))) == []
+    assert [e.holds() for e in equations(plain("in the box 2/5 = 14"))] == [False]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason", "detail"),
+    [
+        (" \n", "empty", "solution"),
+        (f"{FIRST}\n{SECOND}", "no_final_answer", "####"),
+        (solution(FIRST, SECOND, answer="many"), "no_final_answer", "'many'"),
+        (solution(FIRST, answer=84), "too_few_steps", "at least 2"),
+        (solution(*[FIRST] * 31), "too_large", "30 steps"),
+        (solution("1" * 16, SECOND), "too_large", "15 digits"),
+        (solution("+".join("1" * 60) + "=60", SECOND), "too_large", "80 numbers and signs"),
+        (solution("She has 14*5 = <<14*6=84>>84.", SECOND), "false_arithmetic", "14*5 = 84"),
+        (solution("She has <<14*5=84>>84.", SECOND), "false_arithmetic", "<<14*5=84>>"),
+        (solution("She has 6=14*6 = 84.", SECOND), "false_arithmetic", "14*6 = 6"),
+        (solution("She has 14/0 = 84.", SECOND), "false_arithmetic", "14/0"),
+        (solution("She has 14*6 = <<14*5=70>>84.", SECOND), "bad_mark", "followed by 84"),
+        (solution("She has <<exit()=84>>84.", SECOND), "bad_mark", "not plain arithmetic"),
+        (solution("She has <<9**9**9=84>>84.", SECOND), "bad_mark", "not plain arithmetic"),
+        (solution("She has <<14*6=84 pens.", SECOND), "bad_mark", "step 0"),
+        (solution(FIRST, "So x + 17 = 84", SECOND), "algebra", "step 1"),
+        (solution("She has 14*6, or 84.", SECOND), "unreadable_calculation", "'14*6'"),
+        (solution(FIRST, "That is plenty.", SECOND), "unreadable_statement", "plenty"),
+        (solution("She has 14 boxes.", "She gives 17."), "no_calculation", "no step"),
+        (solution(FIRST, SECOND, answer=68), "answer_not_calculated", "68"),
+        (solution(FIRST, SECOND, "She gave 17."), "answer_not_calculated", "last step"),
+        (solution("She has 84 pens.", SECOND), "unexplained_number", "84"),
+        (solution(f"With 15 boxes: {FIRST}", SECOND), "unexplained_number", "15"),
+        (solution(f"She gives 6/17 away. {FIRST}", SECOND), "unexplained_number", "6/17"),
+        (solution(FIRST, "She has 7 because 84 / 7 = 12", answer=12), "unexplained_number", "7"),
+        (solution(FIRST, "Half is 84/2 = 42.", SECOND), "unused_result", "42"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_bad_row_is_skipped_with_its_cause(text: str, reason: str, detail: str) -> None:
+    skip = skipped(QUESTION, text)
+    assert skip.reason == reason
+    assert detail in skip.detail
+
+
+@pytest.mark.parametrize(
+    ("more_question", "later", "cause"),
+    [
+        ("Bo has 84.", "Bo has 84 too. " + SECOND, "cannot be told from another 84"),
+        ("", "Of eighty-four pens, she keeps 84 - 17 = 67.", "in words"),
+        ("", "After the 84th pen, she keeps 84 - 17 = 67.", "cannot be told from another 84"),
+        ("", "As 84 > 17, she keeps 84 - 17 = 67.", "'>'"),
+        ("", "That is enough, and she keeps 84 - 17 = 67.", "'enough'"),
+        ("", "She keeps 84 - 17 = 84 - 14 - 3 = 67.", "one plain number"),
+        ("", "She keeps 84 - 12 - 5 = 67.", None),
+        ("It fills 12.", "She keeps 84 - 7 - 10 = 67.", "unexplained 7"),
+    ],
+)
+def test_no_error_reaches_a_number_that_cannot_be_rewritten(
+    more_question: str, later: str, cause: str | None
+) -> None:
+    question, text = f"{QUESTION} {more_question}", solution(FIRST, later)
+    if cause is None:
+        assert make_pair(question, text, Config(error_step=0)).corrupted.first_error == 0
+    else:
+        skip = skipped(question, text, error_step=0)
+        assert (skip.reason, cause in skip.detail) == ("ambiguous_link", True)
+
+
+def test_a_number_both_given_and_calculated_moves_the_error_to_another_step() -> None:
+    question = "Ann has 14 boxes of 6 pens, and Bo has 84 pens. How many have they?"
+    text = solution(FIRST, "They have 84 + 84 = 168 pens.", answer=168)
+    pairs = [make_pair(question, text, Config(seed=seed)) for seed in range(10)]
+    assert {pair.corrupted.first_error for pair in pairs} == {1}
+
+
+def test_a_result_that_equals_common_knowledge_is_not_taken_for_it() -> None:
+    question = "Ann reads 3 books and 4 comics a day for 2 weeks. How many does she read?"
+    text = solution("That is 3 + 4 = 7 a day.", "She reads 7 * 7 * 2 = 98.", answer=98)
+    assert skipped(question, text, error_step=0).reason == "ambiguous_link"
+
+
+def test_a_result_is_linked_when_its_rival_has_been_used() -> None:
+    question = "Ann has 48 pens and loses 24. She buys 17. How many has she?"
+    text = solution("She keeps 48 - 24 = 24.", "She ends with 24 + 17 = 41.", answer=41)
+    pair = make_pair(question, text, Config(error_step=0, error_types=("swapped_digits",)))
+    assert pair.corrupted.completions == ["She keeps 48 - 24 = 42.", "She ends with 42 + 17 = 59."]
+
+
+@pytest.mark.parametrize(
+    ("more_question", "later", "answer"),
+    [
+        ("They go to 7 pupils.", "Each gets 84 / 7 = 12 pens.", 12),  # 48 / 7
+        ("She sells 50.", "She keeps 84 - 50 = 34 pens.", 34),  # 48 - 50
+        ("She sells 47.", "She keeps 84 - 47 = 37 pens.", 37),  # "1 pens"
+        ("", "Of an 84-pen stock she keeps 84 - 17 = 67.", 67),  # "an 48-pen stock"
+        ("She only gives if she has over 70.", SECOND, 67),
+    ],
+)
+def test_a_wrong_number_must_suit_the_later_steps(
+    more_question: str, later: str, answer: int
+) -> None:
+    question, text = f"{QUESTION} {more_question}", solution(FIRST, later, answer=answer)
+    skip = skipped(question, text, error_step=0, error_types="swapped_digits")
+    assert skip.reason == "no_plausible_error"
+
+
+@pytest.mark.parametrize(
+    "first", ["14*6 = 84", "So 14 boxes * 6 pens = 84 pens", "Count the pens. 14*6 = 84"]
+)
+def test_a_bare_equation_is_never_wrong_while_it_holds(first: str) -> None:
+    options = {"error_step": 0, "error_types": "misread_quantity,wrong_operation"}
+    assert skipped(QUESTION, solution(first, SECOND), **options).reason == "no_plausible_error"
+
+
+def test_a_misread_number_is_restated_only_where_that_is_false() -> None:
+    def first_steps(first: str) -> list[str]:
+        configs = [
+            Config(seed=seed, error_step=0, error_types=("misread_quantity",)) for seed in range(15)
+        ]
+        pairs = [make_pair(QUESTION, solution(first, SECOND), config) for config in configs]
+        return [pair.corrupted.completions[0] for pair in pairs]
+
+    for start in ("In 14 boxes there are", "If Ms. Ann, the clerk, has 14 boxes, she has"):
+        assert all(step.startswith(start) for step in first_steps(f"{start} 14 * 6 = 84 pens."))
+    asserted = [step.split() for step in first_steps("She has 14 boxes, so 14 * 6 = 84 pens.")]
+    assert all(words[2] == words[5] for words in asserted)
+    assert any(words[2] != "14" for words in asserted)
+
+
+_PIECES = [*"+-*/x=()%$.,: \n", "<<", ">>", "0", "1", "6", "84", "17", ".5", "٣", "half", " is "]
+
+
+@settings(max_examples=400, deadline=None, derandomize=True, database=None)
+@given(st.lists(st.tuples(st.integers(0, 80), st.integers(0, 3), st.sampled_from(_PIECES))))
+def test_a_damaged_row_gives_a_pair_or_a_skip(edits: list[tuple[int, int, str]]) -> None:
+    text = solution("She has 14*6 = 84 pens.", SECOND)
+    for start, length, piece in edits[:3]:
+        text = text[:start] + piece + text[start + length :]
+    try:
+        pair = make_pair(QUESTION, text, Config())
+    except Redraw as skip:
+        assert skip.detail
+    else:
+        assert pair.corrupted.answer != pair.correct.answer
+        assert "<<" not in "".join(pair.corrupted.completions)
