@@ -1,5 +1,6 @@
 """An ordered map over worker processes that holds only a few results at a time."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -55,6 +56,8 @@ def ordered_map(
 def _start_worker(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    # Imports leave many long-lived objects, which every collection would walk again.
+    gc.freeze()
     # The parent alone answers Ctrl-C; should it be killed, its workers must not linger.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -6,9 +6,13 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 
 MAX_EXPRESSION = 300
+
+# Whole numbers stay `int`, which is many times faster than `Fraction`.
+Number = int | Fraction
 
 _NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(?:\.\d{1,30})?|\.\d{1,30}"
 _NUMBERS = re.compile(_NUMBER, re.ASCII)
@@ -17,16 +21,17 @@ _TIGHT_FRACTION = re.compile(r"(?<![\d.,])(\d{1,30})/([1-9]\d{0,30})", re.ASCII)
 _LATEX_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
 _LATEX_WORD = re.compile(r"\\(times|cdot|div|left|right|boxed)(?![a-z])|\\([%$,;! ])|\\([][()])")
 _LATEX_SYMBOLS = {"times": "*", "cdot": "*", "div": "/", "%": "%"}
-_SYMBOLS = str.maketrans("×÷−–\u00a0", "*/-- ", "$€£{}")
+_SYMBOLS = dict(zip("×÷−–\u00a0", "*/-- ", strict=True)) | dict.fromkeys("$€£{}", "")
+_SYMBOL = re.compile(f"[{''.join(_SYMBOLS)}]")
 _TIMES_LETTER = re.compile(r"(?<=[\d)%]) ?[xX] ?(?=[\d(.])")
 # The end of "35 pages x": what follows is only the second factor.
 _UNIT_TIMES = re.compile(r"[A-Za-z] x")
 _ARITHMETIC_RUN = re.compile(r"(?:[\d +\-*/()%=]|\.(?=\d)|(?<=\d),(?=\d{3}))+", re.ASCII)
-_OPERATIONS: dict[type, Callable[[Fraction, Fraction], Fraction]] = {
+_OPERATIONS: dict[type, Callable[[Number, Number], Number]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
+    ast.Div: Fraction,
 }
 
 
@@ -54,7 +59,7 @@ def plain(text: str) -> str:
         text = _LATEX_WORD.sub(
             lambda found: "|" if found[3] else _LATEX_SYMBOLS.get(found[1] or found[2], ""), text
         )
-    return _TIMES_LETTER.sub(" * ", text.translate(_SYMBOLS))
+    return _TIMES_LETTER.sub(" * ", _SYMBOL.sub(lambda found: _SYMBOLS[found[0]], text))
 
 
 def read_number(text: str) -> Fraction | None:
@@ -62,18 +67,18 @@ def read_number(text: str) -> Fraction | None:
     found = _WHOLE_ANSWER.fullmatch(text)
     if not found:
         return None
-    value = _exact(found[2]) / int(found[3] or 1)
+    value = Fraction(_exact(found[2]), int(found[3] or 1))
     return -value if found[1] else value
 
 
-def numerals(text: str) -> list[Fraction]:
+def numerals(text: str) -> list[Number]:
     """The unsigned numerals of a `plain` text, in order."""
     return [_exact(numeral) for numeral in _NUMBERS.findall(text)]
 
 
-def shows(text: str, value: Fraction) -> bool:
+def shows(text: str, value: Number) -> bool:
     """Whether a `plain` text shows the size of `value`, as a numeral, fraction or percentage."""
-    size, shown = abs(value), numerals(text)
+    size, shown = max(value, -value), numerals(text)
     return (
         size in shown
         or ("%" in text and size * 100 in shown)
@@ -86,6 +91,8 @@ def equations(text: str) -> Iterator[Equation]:
     if "=" not in text:
         return
     for run in _ARITHMETIC_RUN.finditer(text):
+        if "=" not in run.group():
+            continue
         sides = [_without_loose_brackets(side) for side in run.group().split("=")]
         before = text[max(run.start() - 3, 0) : run.start()]
         if (run.group()[0] != " " and before[-1:].isalpha()) or _UNIT_TIMES.fullmatch(before):
@@ -96,7 +103,8 @@ def equations(text: str) -> Iterator[Equation]:
                 yield Equation(left, right)
 
 
-def evaluate(expression: str) -> Fraction | None:
+@lru_cache(maxsize=256)
+def evaluate(expression: str) -> Number | None:
     """The value of `plain` arithmetic with + - * / % and brackets; None for anything else.
 
     Python's grammar gives the tree, and only the four operations are read from it.
@@ -106,12 +114,12 @@ def evaluate(expression: str) -> Fraction | None:
     values = iter(numerals(expression))
     skeleton = _NUMBERS.sub(" n ", expression).replace("n %", "percent")
 
-    def value_of(node: ast.expr) -> Fraction:
+    def value_of(node: ast.expr) -> Number:
         match node:
             case ast.Name(id="n"):
                 return next(values)
             case ast.Name(id="percent"):
-                return next(values) / 100
+                return Fraction(next(values), 100)
             case ast.UnaryOp(op=ast.USub()):
                 return -value_of(node.operand)
             case ast.BinOp() if type(node.op) in _OPERATIONS:
@@ -119,14 +127,24 @@ def evaluate(expression: str) -> Fraction | None:
         raise SyntaxError
 
     try:
-        return value_of(ast.parse(skeleton.strip(), mode="eval").body)
+        return value_of(_tree(skeleton))
     except (SyntaxError, ZeroDivisionError):
         return None
 
 
-def _exact(numeral: str) -> Fraction:
+@lru_cache(maxsize=1024)
+def _tree(skeleton: str) -> ast.expr:
+    return ast.parse(skeleton.strip(), mode="eval").body
+
+
+@lru_cache(maxsize=4096)
+def _exact(numeral: str) -> Number:
     whole, _, decimals = numeral.replace(",", "").partition(".")
-    return Fraction(int(whole + decimals), 10 ** len(decimals))
+    return (
+        Fraction(int(whole + decimals), 10 ** len(decimals))
+        if decimals.strip("0")
+        else int(whole or 0)
+    )
 
 
 def _without_loose_brackets(side: str) -> str:

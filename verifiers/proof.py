@@ -100,7 +100,8 @@ def _fault(formal: Formal, step: int, session: Session) -> str | None:
     if _is_sound(formal, step, session):
         return "redundant_step" if claim != "true" and claim in formal.claims[:step] else None
     established = _established(formal, step)
-    session.prepare([denial(established, claim), (*established, claim)])
+    if formal.countermodel:
+        session.try_together(denial((formal.countermodel, *established), claim))
     if check == "follows" and session.entails(established, claim):
         return "missing_prerequisite"
     return "unsupported" if session.satisfiable((*established, claim)) else "contradicted"
@@ -111,7 +112,6 @@ def _check_countermodel(formal: Formal, error: int, session: Session) -> None:
     if model is None:
         return
     fits = (model, *_established(formal, error))
-    session.prepare([fits, (model, claim)])
     refutes = formal.checks[error] == "equivalent" or not session.satisfiable((model, claim))
     if not (refutes and session.satisfiable(fits)):
         raise Rejected("countermodel", f"the countermodel does not refute step {error}")
@@ -125,7 +125,8 @@ def _check_continuation(formal: Formal, error: int, session: Session) -> None:
         for claim, check in zip(formal.claims[error:], formal.checks[error:], strict=True)
         if check != "undetermined"
     )
-    session.prepare([asserted, *[formal.cited(step) for step in later]])
+    cited_later = [term for step in later for term in formal.cited(step)]
+    session.try_together(tuple(dict.fromkeys((*asserted, *cited_later))))
     for step in later:
         if any(cited >= step for cited in formal.uses_steps[step]):
             raise Rejected("forward_citation", f"step {step} cites itself or a later step")

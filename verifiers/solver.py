@@ -21,10 +21,24 @@ class Session:
 
     def __init__(self) -> None:
         self._answers: dict[Terms, str] = {}
+        self._compatible: list[frozenset[str]] = []
+
+    def try_together(self, terms: Terms) -> None:
+        """Should these terms be satisfiable together, no question about a part of them is asked."""
+        self.prepare([terms])
+        if self._answers[terms] == "sat":
+            self._compatible.append(frozenset(terms))
 
     def prepare(self, questions: Iterable[Terms]) -> None:
         """Ask ahead: one script for many questions is far cheaper than one for each."""
-        new = [terms for terms in dict.fromkeys(questions) if terms not in self._answers]
+        new = []
+        for terms in dict.fromkeys(questions):
+            if terms in self._answers:
+                continue
+            if any(together.issuperset(terms) for together in self._compatible):
+                self._answers[terms] = "sat"
+            else:
+                new.append(terms)
         if new:
             script = "".join(
                 [f"(push)(assert (and true {' '.join(terms)}))(check-sat)(pop)" for terms in new]

@@ -3,15 +3,24 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
-from synth.verifiers.arithmetic import equations, evaluate, numerals, plain, read_number, shows
-from synth.verifiers.formal import Formal, Rejected
+from synth.verifiers.arithmetic import (
+    Number,
+    equations,
+    evaluate,
+    numerals,
+    plain,
+    read_number,
+    shows,
+)
+from synth.verifiers.formal import MAX_STEPS, Formal, Rejected
 
 MAX_STEP_CHARACTERS = 20_000
 
 _NUMERAL = r"\d+(?:\.\d+)?"
-_VALUE_CLAIM = re.compile(rf"\(= \w+ (\(- )?(?:({_NUMERAL})|\(/ ({_NUMERAL}) ({_NUMERAL})\))\)+")
-_TERM_NUMBERS = re.compile(rf"\(/ ({_NUMERAL}) ({_NUMERAL})\)|(?<![\w.])({_NUMERAL})")
+_VALUE_CLAIM = re.compile(rf"\(= \w+ (\(- )?({_NUMERAL}|\(/ {_NUMERAL} {_NUMERAL}\))\)+")
+_TERM_NUMBERS = re.compile(rf"\(/ {_NUMERAL} {_NUMERAL}\)|(?<![\w.]){_NUMERAL}")
 
 
 def check_text(
@@ -25,52 +34,56 @@ def check_text(
     if len(steps) != len(formal.claims):
         raise Rejected("text", f"the chain has {len(steps)} steps but {len(formal.claims)} claims")
     for step, written in enumerate(steps):
-        if not written.strip() or len(written) > MAX_STEP_CHARACTERS:
-            raise _disagrees(step, f"is empty or longer than {MAX_STEP_CHARACTERS} characters")
-        text, value = plain(written), _claimed_value(formal.claims[step])
-        shown = list(equations(text))
-        for equation in shown:
-            if step != first_error and not equation.holds():
-                raise _disagrees(step, f"shows {equation}, which is false")
-        if value is None:
-            continue
-        if not shows(text, value):
-            raise _disagrees(step, f"does not show the value {value} that it claims")
-        if imported:
-            continue
-        if not shown or evaluate(shown[-1].right) != value:
-            raise _disagrees(step, f"shows no equation that ends in the claimed value {value}")
-        if step != first_error:
-            cited = _term_numbers(" ".join(formal.cited(step)))
-            if stray := set(numerals(shown[0].left)) - cited:
-                raise _disagrees(step, f"calculates with {min(stray)}, which it does not cite")
-    number, last = read_number(answer), plain(steps[-1])
-    if not (answer.lower() in last.lower() if number is None else shows(last, number)):
-        raise _disagrees(len(steps) - 1, f"does not give the answer {answer}")
+        cited = None if imported else formal.cited(step)
+        if cause := _disagreement(written, formal.claims[step], cited, step == first_error):
+            raise Rejected("text", f"step {step} {cause}")
+    number, last = read_number(answer), steps[-1]
+    if not (answer.lower() in last.lower() if number is None else shows(plain(last), number)):
+        raise Rejected("text", f"step {len(steps) - 1} does not give the answer {answer}")
 
 
-def _claimed_value(claim: str) -> Fraction | None:
+# The two chains of a pair share most of their steps.
+@lru_cache(maxsize=MAX_STEPS)
+def _disagreement(
+    written: str, claim: str, cited: tuple[str, ...] | None, is_error: bool
+) -> str | None:
+    if not written.strip() or len(written) > MAX_STEP_CHARACTERS:
+        return f"is empty or longer than {MAX_STEP_CHARACTERS} characters"
+    value = _claimed_value(claim)
+    if value is None and "=" not in written:
+        return None
+    text = plain(written)
+    shown = list(equations(text))
+    for equation in shown:
+        if not is_error and not equation.holds():
+            return f"shows {equation}, which is false"
+    if value is None:
+        return None
+    if cited is None:
+        return None if shows(text, value) else f"does not show the value {value} that it claims"
+    if not shown or evaluate(shown[-1].right) != value:
+        return f"shows no equation that ends in the claimed value {value}"
+    known = _term_numbers(" ".join(cited))
+    if not is_error and (stray := [n for n in numerals(shown[0].left) if n not in known]):
+        return f"calculates with {stray[0]}, which it does not cite"
+    if stray := [n for n in numerals(text.rpartition("=")[2]) if n != value]:
+        return f"goes on to give {stray[0]} where it claims {value}"
+    return None
+
+
+def _claimed_value(claim: str) -> Number | None:
     found = _VALUE_CLAIM.fullmatch(claim)
     if not found:
         return None
-    value = Fraction(found[2]) if found[2] else _quotient(found[3], found[4])
+    value = _term_numbers(found[2])[-1]
     return -value if found[1] else value
 
 
-def _term_numbers(terms: str) -> set[Fraction]:
-    found: set[Fraction] = set()
-    for numerator, denominator, whole in _TERM_NUMBERS.findall(terms):
-        found.update(numerals(f"{numerator} {denominator} {whole}"))
-        if denominator:
-            found.add(_quotient(numerator, denominator))
+def _term_numbers(terms: str) -> list[Number]:
+    """The numerals in SMT-LIB terms, each quotient of two of them following those two."""
+    found: list[Number] = []
+    for written in _TERM_NUMBERS.findall(terms):
+        found += (parts := numerals(written))
+        if len(parts) == 2 and parts[1]:
+            found.append(Fraction(*parts))
     return found
-
-
-def _quotient(numerator: str, denominator: str) -> Fraction:
-    if not Fraction(denominator):
-        raise Rejected("malformed", "the formal column divides by zero")
-    return Fraction(numerator) / Fraction(denominator)
-
-
-def _disagrees(step: int, cause: str) -> Rejected:
-    return Rejected("text", f"step {step} {cause}")

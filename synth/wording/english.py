@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-_SENTENCE_START = re.compile(r"(?:^|(?<=[.?!] )|(?<=\n))[a-z]")
+_SENTENCE_START = re.compile(r"[.?!] [a-z]")
 _VOWEL_SOUND = re.compile(r"(?!uni|use|usu|uti|uku|eu|one\b)[aeiou]|hour|hon[eo]|heir", re.I)
 
 
 def sentence_case(text: str) -> str:
-    return _SENTENCE_START.sub(lambda start: start.group().upper(), text)
+    return _SENTENCE_START.sub(lambda start: start.group().upper(), text[:1].upper() + text[1:])
 
 
 def listed(items: Sequence[str]) -> str:

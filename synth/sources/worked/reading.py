@@ -141,4 +141,4 @@ def _check_mark(
         raise Redraw("bad_mark", f"{mark.group()[:60]} is not plain arithmetic")
     if not isinstance(expression, Operation):
         return None
-    return Calculation(expression, value, result, result.start, result.end, shown=False)
+    return Calculation(expression, Fraction(value), result, result.start, result.end, shown=False)
