@@ -56,7 +56,7 @@ class Generated:
         self.inputs = {"templates": library.fingerprint} if config.templates else {}
         # Options left at their default stay out, so that a new option changes no one's rows.
         options = self.config.model_dump(exclude={"templates", "splits"}, exclude_defaults=True)
-        self._identity = digest({**options, "voices": sorted(filled["voices"])}, self.inputs)
+        self._identity = digest(options, self.inputs)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Generated, (self.config,)

@@ -29,7 +29,7 @@ DEFAULT_STEPS = (3, 8)
 DEFAULT_DISTRACTORS = (1, 3)
 
 Voice = Literal["plain", "terse", "conversational", "numbered", "latex"]
-VOICES: tuple[Voice, ...] = get_args(Voice)
+VOICES: tuple[Voice, ...] = tuple(sorted(get_args(Voice)))
 
 PRESETS: dict[str, dict[str, Any]] = {
     "paper": {

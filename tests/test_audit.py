@@ -17,6 +17,7 @@ from synth.auditing import audit
 from synth.auditing.report import Estimate, Findings, ProbeResult
 from synth.auditing.statistics import auc_estimate
 from synth.auditing.verdict import objections, worst
+from synth.cli import main
 from synth.cli.audit import command
 from synth.errors import InputError
 from synth.model import Chain, Pair
@@ -278,7 +279,7 @@ def test_command_prints_only_json_and_obeys_its_limits(tmp_path):
 def test_command_shows_users_text_as_it_is_and_lists_skipped_rows(tmp_path):
     records = [*rows(make_pairs(3, domain="[/red]\x1b⊕")), {"prompt": "no steps"}]
     path = str(write_lines(tmp_path / "a.jsonl", records))
-    result = CliRunner(charset="cp1252", env={"COLUMNS": "300"}).invoke(command, [path])
+    result = CliRunner(charset="cp1252", env={"COLUMNS": "300"}).invoke(main, ["audit", path])
     assert result.exit_code == 0
     for text in "[/red]??: inconclusive", "a.jsonl, line 7", "1 rows could not be read":
         assert text in result.stdout

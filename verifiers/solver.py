@@ -50,7 +50,7 @@ class Session:
             self.prepare([terms])
         answer = self._answers[terms]
         if answer not in ("sat", "unsat"):
-            raise Rejected("unknown", "Z3 could not decide a check within its resource limit")
+            raise _undecided()
         return answer == "sat"
 
     def entails(self, terms: Terms, claim: str) -> bool:
@@ -74,6 +74,10 @@ def open_session(formal: Formal) -> Iterator[Session]:
             _run("(pop)")
 
 
+def _undecided() -> Rejected:
+    return Rejected("unknown", "Z3 could not decide a check within its resource limit")
+
+
 def _run(script: str) -> str:
     context = getattr(_thread, "context", None)
     if context is None:
@@ -86,6 +90,8 @@ def _run(script: str) -> str:
         output: str = z3.Z3_eval_smtlib2_string(context.ref(), script)
     except z3.Z3Exception as error:
         message = error.value.decode() if isinstance(error.value, bytes) else str(error.value)
+        if "canceled" in message or "resource limit" in message:
+            raise _undecided() from None
         cause = message[message.find("(error") :].partition("\n")[0][:200]
         raise Rejected("malformed", f"Z3 refuses the formal column: {cause}") from None
     _thread.context = context

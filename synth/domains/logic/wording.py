@@ -60,6 +60,7 @@ def word_problem(puzzle: Puzzle, speaker: Speaker) -> str:
 def word_step(puzzle: Puzzle, step: Step, index: int, speaker: Speaker) -> str:
     name_each_sentence, with_number = speaker.chance(0.5), speaker.chance(0.7)
     facts = step.facts[::-1] if speaker.chance(0.5) else step.facts
+    facts = sorted(facts, key=lambda fact: fact.literal < 0)
     quoted = [_fact(puzzle, fact, step, index, speaker) for fact in facts]
     claim = step.claim if step.settled else abs(puzzle.question)
     values = {
@@ -93,17 +94,24 @@ def _premise(puzzle: Puzzle, premise: Premise, speaker: Speaker) -> str:
     def side(tree: Tree) -> str:
         if isinstance(tree, int):
             return _predicate(puzzle, premise.literals[tree])
-        return speaker.say(tree[0], a=side(tree[1]), b=side(tree[2]))
+        return speaker.say(tree[0], **sides(tree))
+
+    def sides(tree: tuple[str, Tree, Tree]) -> dict[str, str]:
+        connective, a, b = tree
+        # In "does not swim and rows", the "not" may seem to cover both; so it goes last.
+        if connective != "implies" and isinstance(a, int) and isinstance(b, int):
+            a, b = sorted((a, b), key=lambda place: premise.literals[place] < 0)
+        return {"a": side(a), "b": side(b)}
 
     shape = SHAPES[premise.shape]
     if isinstance(shape.tree, int):
         return speaker.say("fact", who=_WHO, a=side(shape.tree))
     kind = "compound" if shape.size == 3 else shape.name
-    a, b = side(shape.tree[1]), side(shape.tree[2])
+    values = sides(shape.tree)
     if premise.person is not None:
-        return speaker.say(f"{kind}.person", who=_WHO, a=a, b=b)
+        return speaker.say(f"{kind}.person", who=_WHO, **values)
     member = puzzle.member
-    return speaker.say(f"{kind}.everyone", member=member, a_member=with_article(member), a=a, b=b)
+    return speaker.say(f"{kind}.everyone", member=member, a_member=with_article(member), **values)
 
 
 def _cast(puzzle: Puzzle, speaker: Speaker) -> str:

@@ -24,7 +24,7 @@ _CHOICES: dict[str, Sequence[Number]] = {
     "fall": _percents(90, 80, 75, 70, 60, 50, 40),
     "shares": range(2, 10),
     "gift": range(2, 13),
-    "per_day": (*range(3, 17), 18, 20, 24, 25, 30),
+    "per_day": (*range(5, 17), 18, 20, 24, 25, 30, 40),
 }
 
 

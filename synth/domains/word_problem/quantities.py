@@ -40,10 +40,10 @@ _LIMITS = {
     "hours": (2, 15),
     "days": (2, 70),
     "weeks": (2, 10),
-    "grams": (200, 60_000),
-    "kilograms": (2, 60),
-    "ounces": (16, 1200),
-    "pounds": (2, 75),
+    "grams": (200, 9000),
+    "kilograms": (2, 9),
+    "ounces": (16, 480),
+    "pounds": (2, 30),
 }
 
 

@@ -232,13 +232,16 @@ class _Writer:
         premises: list[Relation] = []
         stated, relations = [], []
         for calculation in calculations:
+            start = len(premises)
             for quantity in (calculation.quantities[slot] for slot in calculation.inputs):
                 if quantity not in told:
                     told.add(quantity)
                     stated.append(quantity)
                     premises.append(self._given(quantity))
             relations.append(plot.relation(calculation))
-            premises.append(relations[-1])
+            # Shares make no sense until the sharing has been told.
+            told_first = calculation.rule.name == "share_backward"
+            premises.insert(start if told_first else len(premises), relations[-1])
         self._add_decoys(stated)
         for decoy in self.decoys:
             premises.insert(rng.randint(0, len(premises)), self._given(decoy))

@@ -12,7 +12,7 @@ from synth.wording.english import listed, sentence_case
 from synth.wording.phrasebook import Slot, Speaker
 
 _COMPARED = "who did things other {0} | name other_name {0}"
-_GOOD = "who whose they their one many container containers get got parted recipients"
+_GOOD = "who whose they their one many container containers get got getting parted recipients"
 SLOTS = {
     "more": Slot(_COMPARED.format("gap")),
     "fewer": Slot(_COMPARED.format("gap"), "fewer"),
@@ -123,7 +123,9 @@ def word_problem(story: Story, speaker: Speaker) -> str:
     for relation in story.premises:
         mentioned = [story.quantities[index] for index in relation.quantities.values()]
         subject = story.quantities[relation.quantities["out"]].people
-        if clause := _relation(story, relation, speaker, pronoun=subject == topic):
+        if clause := _relation(
+            story, relation, speaker, pronoun=subject == topic and len(subject) == 1
+        ):
             sentences.append(sentence_case(f"{clause}."))
             # A pronoun is clear only after a sentence about that one person.
             alone = len({person for quantity in mentioned for person in quantity.people}) == 1
@@ -166,12 +168,12 @@ def _reason(story: Story, step: Step, speaker: Speaker) -> str:
     if speaker.chance(0.1 if speaker.voice == "terse" else 0.35):
         return _relation(story, step.reading, speaker, pronoun=False)
     if speaker.chance(0.1 if speaker.voice == "terse" else 0.4):
-        recalled: list[str] = []
+        recalled, topic = [], None
         for slot, operand in step.operands.items():
             if slot in step.reading.quantities:
                 quantity = story.quantities[step.reading.quantities[slot]]
-                same_person = bool(recalled) and KINDS[step.reading.kind].links == "good"
-                phrase = _phrase(story, quantity, speaker, same_person)
+                phrase = _phrase(story, quantity, speaker, quantity.people == topic)
+                topic = quantity.people if len(quantity.people) == 1 else None
                 recalled.append(phrase.says(amount(operand.value, phrase.money)))
         return listed(recalled)
     return ""
@@ -189,12 +191,15 @@ def _phrase(story: Story, quantity: Quantity, speaker: Speaker, pronoun: bool = 
     parts = _FACETS.get(quantity.facet) or _FACETS[f"{quantity.facet}.{story.words['money']}"]
     do, did, noun, tail = [part.format_map(words) for part in parts]
     who = story.people[quantity.people[0]].pronoun if pronoun else listed(names)
+    if quantity.facet == "left" and any("gift" in premise.numbers for premise in story.premises):
+        # Without this, what is left could be read as coming before the gift.
+        tail = "left in the end"
     if quantity.facet == "share":
         who = f"each {story.words['recipient']}"
     elif quantity.aggregate == "difference":
         who, noun, tail = names[0], _joined("more", noun), _joined(tail, "than", names[1])
     elif quantity.aggregate == "average":
-        tail = _joined(tail, speaker.pick(("on average", "per person on average")))
+        tail = _joined(tail, speaker.pick(("per person on average", "each on average")))
     elif quantity.aggregate:
         tail = _joined(tail, speaker.pick(("in total", "in all", "altogether")))
     return _Phrase(who, do, did, noun, tail, quantity.facet in MONEY)

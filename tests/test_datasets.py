@@ -1,0 +1,131 @@
+"""Dataset folders: writing them, opening them, and verifying them."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import datasets
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import synth
+from synth.storage.schema import SCHEMA
+
+VERSION_1 = Path(__file__).parent / "data" / "version-1"
+SHARD = "data/train-00000.parquet"
+
+
+def rows(folder, split="*"):
+    files = sorted(Path(folder).glob(f"data/{split}-*.parquet"))
+    return [row for file in files for row in pq.read_table(file).to_pylist()]
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copytree(VERSION_1, tmp_path / "stored")
+
+
+def test_rows_are_the_same_for_any_workers_shards_size_and_hash_seed(tmp_path):
+    def run(name, hash_seed, *flags):
+        command = [sys.executable, "-m", "synth", "generate", "--out", tmp_path / name, *flags]
+        subprocess.run(command, check=True, env={**os.environ, "PYTHONHASHSEED": hash_seed})
+        return rows(tmp_path / name)
+
+    many = run("many", "1", "--n", "520", "--workers", "2", "--shard-size", "200")
+    few = run("few", "2", "--n", "300", "--workers", "1")
+    assert len(many) == 1040 and many[:600] == few
+    files = sorted((tmp_path / "many/data").iterdir())
+    assert [file.name for file in files] == [f"train-0000{i}.parquet" for i in range(3)]
+    assert all(pq.read_schema(file).equals(SCHEMA) for file in files)
+    report = synth.verify(tmp_path / "many", workers=2)
+    assert (report.pairs, report.failures) == (520, [])
+
+
+def test_splits_manifest_and_card(cli):
+    result = cli("generate --n 60 --seed 4 --split train=3 --split test=1 --shard-size 25 --json")
+    manifest = json.loads(Path("synth-data/manifest.json").read_text())
+    assert json.loads(result.stdout) == {"out": "synth-data", **manifest}
+    assert manifest["format_version"] == 1 and "z3-solver" in manifest["versions"]
+    assert manifest["counts"]["domain"] == {"logic": 30, "word_problem": 30}
+    assert sum(manifest["redraws"].values()) > 0
+
+    loaded = datasets.load_dataset("synth-data")
+    assert {name: len(split) // 2 for name, split in loaded.items()} == manifest["counts"]["split"]
+    assert 7 < len(loaded["test"]) // 2 < 23
+    assert set(loaded["train"]["problem_key"]).isdisjoint(loaded["test"]["problem_key"])
+
+    card = Path("synth-data/README.md").read_text()
+    Path("config.yaml").write_text(card.split("```yaml")[1].split("```")[0])
+    assert cli("generate --config config.yaml --n 60 --out again").exit_code == 0
+    assert rows("again") == rows("synth-data")
+
+
+@pytest.mark.parametrize("existing", ["out", "out/notes.txt"])
+def test_nothing_is_overwritten(cli, existing):
+    Path(existing).parent.mkdir(exist_ok=True)
+    Path(existing).write_text("mine")
+    result = cli("generate --n 1 --out out")
+    assert result.exit_code == 2 and "--out: out exists" in result.stderr
+    assert Path(existing).read_text() == "mine"
+
+
+def test_a_failed_run_leaves_no_half_dataset(tmp_path):
+    def disk_full(done, total):
+        raise OSError(28, "No space left on device")
+
+    with pytest.raises(synth.SynthError, match=r"cannot write to .*No space left"):
+        synth.Generator().write(tmp_path / "out", 3, shard_size=1, progress=disk_full)
+    assert not list(tmp_path.iterdir())
+
+
+def test_format_version_1_still_opens_and_verifies(stored):
+    assert datasets.load_dataset(str(stored))["train"].num_rows == 12
+    report = synth.verify(stored)
+    assert (report.pairs, report.failures) == (6, [])
+
+
+def test_verify_names_the_failing_row(cli, stored):
+    tampered = rows(stored)
+    tampered[5]["first_error"] += 1
+    pq.write_table(pa.Table.from_pylist(tampered, SCHEMA), stored / SHARD, row_group_size=3)
+    result = cli("verify stored")
+    assert result.exit_code == 1
+    assert f"{SHARD}, row 5 (id {tampered[5]['id']}): label: first_error is" in result.stdout
+    failures = json.loads(cli("verify stored --json").stdout)["failures"]
+    assert [(f["row"], f["reason"]) for f in failures] == [(5, "label"), (None, "checksum")]
+
+
+def rewrite(change):
+    return lambda folder: pq.write_table(change(pq.read_table(folder / SHARD)), folder / SHARD)
+
+
+def leak_into_test(folder):
+    copies = [{**row, "id": row["id"] + "x"} for row in rows(folder)[:2]]
+    pq.write_table(pa.Table.from_pylist(copies, SCHEMA), folder / "data/test-00000.parquet")
+
+
+@pytest.mark.parametrize(
+    ("damage", "reasons"),
+    [
+        (lambda folder: (folder / SHARD).unlink(), {"missing"}),
+        (lambda folder: (folder / "manifest.json").unlink(), {"missing"}),
+        (lambda folder: (folder / SHARD).write_bytes(b"PAR1"), {"checksum", "unreadable"}),
+        (rewrite(lambda table: table.slice(0, 11)), {"checksum", "unreadable"}),
+        (rewrite(lambda table: table.drop_columns("formal")), {"checksum", "unreadable"}),
+        (rewrite(lambda table: pa.concat_tables([table, table])), {"checksum", "duplicate"}),
+        (leak_into_test, {"unlisted", "overlap"}),
+    ],
+)
+def test_verify_finds_damaged_folders(stored, damage, reasons):
+    damage(stored)
+    assert {failure.reason for failure in synth.verify(stored).failures} == reasons
+
+
+def test_a_later_format_is_refused_by_name(cli, stored):
+    (stored / "manifest.json").write_text('{"format_version": 99}')
+    result = cli("verify stored")
+    assert result.exit_code == 2 and "manifest.json: has format version 99" in result.stderr

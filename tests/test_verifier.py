@@ -1,0 +1,243 @@
+"""The verifier on rows written out by hand, each spoiled in one way."""
+
+from copy import deepcopy
+from fractions import Fraction
+
+import pytest
+
+from synth.verifiers import solver
+from synth.verifiers.arithmetic import equations, evaluate, plain
+from synth.verifiers.formal import Formal, Rejected
+from synth.verifiers.pairs import check_rows
+from synth.verifiers.proof import judge
+
+
+def row(boxes, left, **changes):
+    return {
+        "id": "x",
+        "pair_id": "p",
+        "domain": "word_problem",
+        "problem_key": "k",
+        "verbalizer": "template",
+        "prompt": "Ana has 2 crates of 3 boxes of 4 pens, and gives 5 pens away.",
+        "completions": [
+            f"She has 2 × 3 = {boxes} boxes.",
+            f"That is {boxes} × 4 = {4 * boxes} pens.",
+            f"She keeps {4 * boxes} - 5 = {left}.",
+        ],
+        "step_rule": ["rate", "rate", "remainder"],
+        "labels": [True] * 3,
+        "first_error": -1,
+        "step_status": ["correct"] * 3,
+        "error_type": None,
+        "error_kind": None,
+        "answer": str(left),
+        "gold_answer": "19",
+        "formal": {
+            "declarations": "".join(f"(declare-const {n} Real)" for n in ("boxes", "pens", "left")),
+            "background": [],
+            "premises": ["(= boxes (* 2 3))", "(= pens (* boxes 4))", "(= left (- pens 5))"],
+            "claims": [f"(= boxes {boxes})", f"(= pens {4 * boxes})", f"(= left {left})"],
+            "goal": "left",
+            "checks": ["follows"] * 3,
+            "uses_premises": [[0], [1], [2]],
+            "uses_steps": [[], [0], [1]],
+            "countermodel": None,
+        },
+        **changes,
+    }
+
+
+WRONG = {
+    "labels": [False] * 3,
+    "first_error": 0,
+    "step_status": ["error", "propagated", "propagated"],
+    "error_type": "neighbouring_product",
+    "error_kind": "contradicted",
+}
+
+
+@pytest.fixture
+def pair():
+    corrupted = row(8, 27, **deepcopy(WRONG))
+    corrupted["formal"]["countermodel"] = "(and (= boxes 6) (= pens 24) (= left 19))"
+    return row(6, 19), corrupted
+
+
+def rejection(pair):
+    with pytest.raises(Rejected) as caught:
+        check_rows(*pair)
+    return caught.value.reason
+
+
+def test_a_true_pair_passes_until_it_is_spoiled(pair):
+    check_rows(*pair)
+    assert rejection(pair[::-1]) == "unsound"
+
+
+def test_a_wrong_step_that_is_in_fact_sound(pair):
+    assert rejection((pair[0], row(6, 19, **WRONG))) == "no_error"
+
+
+def test_a_wrong_step_that_is_derivable_from_premises_it_does_not_cite(pair):
+    corrupted = row(6, 19, **WRONG)
+    corrupted["formal"]["uses_premises"][0] = []
+    corrupted["completions"][0] = "So 3 + 3 = 6 boxes."
+    assert rejection((pair[0], corrupted)) == "derivable"
+
+
+def test_contradictory_premises(pair):
+    for chain in pair:
+        chain["formal"]["premises"].append("(< left 0)")
+    assert rejection(pair) == "contradictory_premises"
+
+
+def test_a_later_step_that_was_not_recomputed(pair):
+    pair[1]["formal"]["claims"][1:] = pair[0]["formal"]["claims"][1:]
+    assert rejection(pair) == "not_recomputed"
+
+
+def test_a_later_step_that_hides_behind_a_contradiction(pair):
+    pair[1]["formal"]["uses_premises"][1] = [0, 1]
+    assert rejection(pair) == "contradictory_citations"
+
+
+def test_a_chain_that_quietly_derives_the_truth_again(pair):
+    formal = pair[1]["formal"]
+    formal["claims"][1:] = ["(= boxes 6)", "(= left 19)"]
+    formal["uses_premises"][1:], formal["uses_steps"][1] = [[0], [1, 2]], []
+    assert rejection(pair) == "self_contradiction"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {
+            "first_error": 1,
+            "labels": [True, False, False],
+            "step_status": ["correct", "error", "propagated"],
+        },
+        {"labels": [True, False, False]},
+        {"step_status": ["error", "unaffected", "propagated"]},
+        {"error_kind": "unsupported"},
+        {"error_type": None},
+        {"error_type": "redundant_step"},
+        {"gold_answer": "27"},
+        {"step_rule": []},
+    ],
+)
+def test_a_moved_or_changed_label(pair, changes):
+    pair[1].update(changes)
+    assert rejection(pair) == "label"
+
+
+@pytest.mark.parametrize(
+    ("step", "text"),
+    [
+        (0, "She has 2 × 3 = 6 boxes, then."),
+        (1, "That is 6 × 4 = 32 pens."),
+        (1, "That is 6 × 4 = 24 pens."),
+        (1, "That is 16 × 2 = 32 pens."),
+        (1, "That is 8 × 4 = 32, so 24 pens."),
+        (1, "That is a lot of pens."),
+        (2, " "),
+    ],
+)
+def test_text_that_disagrees_with_the_proof(pair, step, text):
+    pair[1]["completions"][step] = text
+    assert rejection(pair) == "text"
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "reason"),
+    [
+        ("answer", "19", "answer"),
+        ("answer", "Uncertain", "answer"),
+        ("prompt", "Another problem.", "different_problems"),
+        ("pair_id", "q", "different_problems"),
+        ("completions", [None] * 3, "malformed"),
+        ("formal", None, "malformed"),
+    ],
+)
+def test_other_columns(pair, column, value, reason):
+    pair[1][column] = value
+    assert rejection(pair) == reason
+
+
+@pytest.mark.parametrize("model", ["(= boxes 8)", "(and (= boxes 6) (= pens 1))", "true"])
+def test_a_false_countermodel(pair, model):
+    pair[1]["formal"]["countermodel"] = model
+    assert rejection(pair) == "countermodel"
+
+
+def test_a_prefix_that_differs(pair):
+    corrupted = row(6, 18, **WRONG)
+    corrupted["completions"][0] = "There are 2 × 3 = 6 boxes."
+    assert rejection((pair[0], corrupted)) == "prefix"
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("declarations", '(set-option :regular-output-channel "stolen")(echo "x")'),
+        ("declarations", "(declare-const boxes Real)(assert false)"),
+        ("goal", 'left)) (set-option :regular-output-channel "stolen") (assert (and'),
+        ("goal", "(= left 1) (= left 2)"),
+        ("goal", "(let ((a left)) a)"),
+        ("goal", "(^ 9 99999999)"),
+        ("goal", "(+ 1 " * 100 + "left" + ")" * 100),
+        ("goal", "9" * 100),
+        ("goal", "undeclared"),
+        ("goal", ""),
+        ("uses_steps", [[], [-1], [1]]),
+        ("checks", ["follows", "trust me", "follows"]),
+    ],
+)
+def test_only_terms_reach_the_solver(pair, field, value, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    spoiled = deepcopy(pair)
+    for chain in spoiled:
+        chain["formal"][field] = value
+    assert rejection(spoiled) == "malformed"
+    assert not list(tmp_path.iterdir())
+    check_rows(*pair)
+
+
+def test_unknown_is_never_a_label(pair, monkeypatch):
+    monkeypatch.setattr(solver, "RLIMIT", 1)
+    monkeypatch.setattr(solver._thread, "context", None, raising=False)
+    assert rejection(pair) == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("claim", "first_error"),
+    [("(or (= x 2) (= x (- 2)))", -1), ("(= x 2)", 0), ("(or (= x 2) (= x (- 2)) (= x 0))", 0)],
+)
+def test_equivalent_catches_a_lost_root_and_an_extra_one(claim, first_error):
+    premises = ["(= (* x x) 4)"]
+    formal = Formal(
+        "(declare-const x Real)", [], premises, [claim], "x", ["equivalent"], [[0]], [[]]
+    )
+    with solver.open_session(formal) as session:
+        assert judge(formal, session).first_error == first_error
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("2 x $3.50 = $7.00.", [True]),
+        (r"\(24 \times \frac{3}{4} = \boxed{18}\)", [True]),
+        (r"\(\$1{,}200 \div (\frac{2}{3}) = \$1{,}800\)", [True]),
+        ("Step 1: 20% × 1,200 = 240 (so 2+3=6)", [True, False]),
+        ("3 pens + 4 + 5 = 12 and x + 1 = 9", []),
+    ],
+)
+def test_equations_are_read_as_shown(text, found):
+    assert [equation.holds() for equation in equations(plain(text))] == found
+
+
+def test_arithmetic_is_exact_and_runs_nothing():
+    assert evaluate("0.1 + 0.2") == Fraction(3, 10)
+    assert evaluate("1 / 3") == Fraction(1, 3)
+    for refused in ("9**9**9", "__import__('os')", "1/0", "()", "(" * 140 + "1", "1+" * 400 + "1"):
+        assert evaluate(refused) is None
