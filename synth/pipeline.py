@@ -79,9 +79,14 @@ class Pipeline:
         correct = Trace(*style, problem, domain.solve(problem, None))
         corrupted = Trace(*style, problem, domain.solve(problem, fault))
         theory, prompt = domain.theory(problem), self.word_problem(correct)
+        right = self.word_steps(correct)
+        wrong = [
+            right[i] if correct.steps[i : i + 1] == [step] else self._word_step(corrupted, i)
+            for i, step in enumerate(corrupted.steps)
+        ]
         return label_pair(
-            self._draft(correct, prompt, theory, None),
-            self._draft(corrupted, prompt, theory, spec),
+            self._draft(correct, prompt, right, theory, None),
+            self._draft(corrupted, prompt, wrong, theory, spec),
             pair_id=pair_id,
             domain=domain.name,
             theme=theme,
@@ -96,15 +101,20 @@ class Pipeline:
         return self._domain.word_problem(trace.problem, speaker)
 
     def word_steps(self, trace: Trace[Any, Any]) -> list[str]:
-        texts = []
-        for index, step in enumerate(trace.steps):
-            speaker = Speaker(self._phrasebook, trace.voice, trace.phrasing_seed + 1 + index)
-            text = self._domain.word_step(trace.problem, step, index, speaker)
-            texts.append(f"Step {index + 1}: {text}" if trace.voice == "numbered" else text)
-        return texts
+        return [self._word_step(trace, index) for index in range(len(trace.steps))]
+
+    def _word_step(self, trace: Trace[Any, Any], index: int) -> str:
+        speaker = Speaker(self._phrasebook, trace.voice, trace.phrasing_seed + 1 + index)
+        text = self._domain.word_step(trace.problem, trace.steps[index], index, speaker)
+        return f"Step {index + 1}: {text}" if trace.voice == "numbered" else text
 
     def _draft(
-        self, trace: Trace[Any, Any], prompt: str, theory: Theory, fault: Spec | None
+        self,
+        trace: Trace[Any, Any],
+        prompt: str,
+        steps: list[str],
+        theory: Theory,
+        fault: Spec | None,
     ) -> Draft:
         claims = [self._domain.claim(trace.problem, step) for step in trace.steps]
         uses_premises = [claim.uses_premises for claim in claims]
@@ -131,7 +141,7 @@ class Pipeline:
         )
         return Draft(
             prompt=prompt,
-            completions=self.word_steps(trace),
+            completions=steps,
             step_rule=[claim.rule for claim in claims],
             answer=self._domain.answer(trace.problem, trace.steps[-1]),
             trace=self.traces.dump_json(trace).decode(),

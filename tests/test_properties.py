@@ -23,6 +23,7 @@ IMPOSSIBLE = {
     ("redundant_step", "first"),
     ("redundant_step", "last"),
     ("stale_value", "first"),
+    ("wrong_intermediate", "first"),
 }
 
 
@@ -92,8 +93,10 @@ def test_shortest_and_longest_chains(domain, steps):
 
 @pytest.mark.parametrize("domain", DOMAINS)
 def test_wrong_reasoning_can_reach_the_right_answer(domain):
+    types = {t.name for t in DOMAINS[domain].error_types if t.at_middle and not t.structural}
     for rate in (0, 1):
-        pipeline, pairs = made(domain, 25, right_answer_rate=rate, error_step="early")
+        pipeline, pairs = made(domain, 120, right_answer_rate=rate, error_step=1, steps="3:4")
+        assert {pair.corrupted.error_type for pair in pairs} == types
         for pair in pairs:
             check_pair(pipeline, pair)
             assert (pair.corrupted.answer == pair.correct.answer) == rate

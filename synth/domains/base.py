@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic, TypeVar
 
+from synth.domains.recipe import Recipe
 from synth.wording.library import Theme, Vocabulary, WordList
 from synth.wording.phrasebook import Slot, Speaker
 
@@ -98,6 +99,8 @@ class Domain(Generic[Problem, Fault, Step]):
     slots: Mapping[str, Slot]
     theme_model: type[Theme]
     everyday_model: type[WordList] | None = None
+    # How a language model writes a theme; by default in one request, held only to `theme_model`.
+    theme_recipe: Recipe | None = None
     word_problem: Callable[[Problem, Speaker], str]
     # Takes the step and its index. The last step also gives the answer.
     word_step: Callable[[Problem, Step, int, Speaker], str]

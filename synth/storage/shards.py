@@ -33,9 +33,12 @@ class ShardWriter:
         self._shards: list[Shard] = []
 
     def add(self, table: pa.Table) -> None:
-        splits = [split_of(key, self._splits) for key in table["problem_key"].to_pylist()]
+        keys = table["problem_key"].to_pylist()[::2]
+        splits = [split_of(key, self._splits) for key in keys]
         for split in dict.fromkeys(splits):
-            rows = table.filter([own == split for own in splits])
+            rows = table
+            if len(self._splits) > 1:
+                rows = table.filter([own == split for own in splits for _ in range(2)])
             while len(rows):
                 room = 2 * (self._shard_size - self._filled[split])
                 self._write(split, rows.slice(0, room))

@@ -1,7 +1,7 @@
 """The `logic` domain: facts and rules about named people, and a statement to decide."""
 
 from synth.domains.base import Domain
-from synth.domains.logic import errors, formal, puzzle, rules, sampler, themes, wording
+from synth.domains.logic import errors, formal, puzzle, recipe, rules, sampler, themes, wording
 
 LOGIC = Domain(
     name="logic",
@@ -19,6 +19,7 @@ LOGIC = Domain(
     slots=wording.SLOTS,
     theme_model=themes.LogicTheme,
     everyday_model=themes.Everyday,
+    theme_recipe=recipe.RECIPE,
     word_problem=wording.word_problem,
     word_step=wording.word_step,
 )

@@ -1,7 +1,16 @@
 """The `word_problem` domain: school word problems over a graph of quantities with units."""
 
 from synth.domains.base import Domain
-from synth.domains.word_problem import errors, formal, relations, sampler, story, themes, wording
+from synth.domains.word_problem import (
+    errors,
+    formal,
+    recipe,
+    relations,
+    sampler,
+    story,
+    themes,
+    wording,
+)
 
 WORD_PROBLEM = Domain(
     name="word_problem",
@@ -18,6 +27,7 @@ WORD_PROBLEM = Domain(
     answer=wording.answer,
     slots=wording.SLOTS,
     theme_model=themes.StoryTheme,
+    theme_recipe=recipe.RECIPE,
     word_problem=wording.word_problem,
     word_step=wording.word_step,
 )

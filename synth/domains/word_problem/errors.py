@@ -6,14 +6,14 @@ from itertools import islice
 
 from synth.domains.base import ErrorType
 from synth.domains.word_problem.forms import Number, Values, form
-from synth.domains.word_problem.numbers import choices, near
+from synth.domains.word_problem.numbers import LISTED, choices, near, span
 from synth.domains.word_problem.plot import Calculation, Plot
 from synth.domains.word_problem.quantities import Quantity, is_plausible
 from synth.domains.word_problem.relations import KINDS, Rule
 from synth.slips import carry_slips, neighbouring_products, swapped_digits
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Mistake:
     """A wrong value, and the calculation that a solver who reaches it believes to be due.
 
@@ -25,7 +25,7 @@ class Mistake:
     written: str | None = None
     exchangeable: bool = False
     # The input whose number is wrong, and the irrelevant quantity that the number belongs to.
-    slot: str | None = None
+    slot: str = ""
     decoy: Quantity | None = None
 
 
@@ -62,10 +62,15 @@ class Spoiler:
             else:
                 number = planned.rule.form.solve(slot, mistake.value, planned.values)
             right = planned.changed({slot: number}) if number > 0 else planned
-            if plot.fits(right) and plot.is_tidy(right.target, right.result):
-                for candidate in self.mistakes(plot, right):
-                    if candidate.value == value:
-                        return right, candidate
+            if not (plot.fits(right) and plot.is_tidy(right.target, right.result)):
+                continue
+            if believed:
+                return right, replace(
+                    mistake, value=value, believed=believed.changed({slot: number})
+                )
+            for candidate in self.mistakes(plot, right):
+                if candidate.value == value:
+                    return right, candidate
         return None
 
 
@@ -82,9 +87,9 @@ _EMPHASIS = {
     "fraction_backward": 1.7,
     "percentage": 4,
     "percent_change": 2.3,
-    "total": 2.5,
+    "total": 1.8,
     "times": 0.6,
-    "rate": 1.1,
+    "rate": 1.3,
     "rate_backward": 1.5,
     "total_backward": 1,
     "remainder_backward": 0.6,
@@ -140,7 +145,10 @@ def _neighbouring_product(plot: Plot, calculation: Calculation) -> Iterator[Mist
 
 
 # Another operation would give these a form that no sound step has, or be another type of error.
-_NO_OTHER_OPERATION = {"conversion", "average", "percent_change", "total3", "total4"}
+_NO_OTHER_OPERATION = {
+    *("conversion", "conversion_backward", "average2", "average3", "discount"),
+    *("total", "total3"),
+}
 # Adding for multiplying fits far more numbers than dividing does, and would crowd the rest out.
 _FAR_OPERATION_RATE = 0.25
 _OTHER_OPERATIONS = {"+": "-", "-": "+", "*": "/+", "/": "*-"}
@@ -183,7 +191,8 @@ def _other_numbers(plot: Plot, calculation: Calculation, slot: str) -> Iterator[
     """Numbers that the problem might as well have had in a slot."""
     rng, right = plot.rng, calculation.values[slot]
     quantity = calculation.quantities.get(slot)
-    options = choices(slot, plot.theme.goods[calculation.target.goods[0]])
+    good = plot.theme.goods[calculation.target.goods[0]]
+    options = choices(slot, span(slot, good)) if slot in LISTED else None
     for _ in range(3):
         number = rng.choice(options) if options else near(right * 2 ** rng.uniform(-0.9, 0.9), rng)
         if is_plausible(quantity, number, plot.theme) if quantity else options or number > 1:
@@ -240,7 +249,7 @@ def _omitted_term(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
     yield _believing(shorter, kind.constants, exchangeable=False)
 
 
-_CONFUSED_FACTORS = {12: (10,), 16: (12, 10), 60: (100,), 1000: (100,)}
+_CONFUSED_FACTORS = {12: (10, 6, 20), 16: (12, 10), 60: (100,), 1000: (100,)}
 _OTHER_WEEK = {"full_weeks": "work_weeks", "work_weeks": "full_weeks"}
 
 
@@ -257,6 +266,10 @@ def _wrong_conversion(plot: Plot, calculation: Calculation) -> Iterator[Mistake]
     rule, true_kind = calculation.rule, KINDS[calculation.rule.kind.name]
     for other in _confused(rule) if rule.kind is true_kind else [replace(rule, kind=true_kind)]:
         yield _believing(replace(calculation, rule=other), other.kind.constants)
+
+
+def _left_to_the_step_before(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
+    return iter(())
 
 
 def _any_rule(rule: Rule) -> bool:
@@ -282,7 +295,7 @@ _SPOILERS = (
         ErrorType(
             "neighbouring_product",
             "takes the next entry of the times table, also to divide",
-            default_weight=0.7,
+            default_weight=0.55,
         ),
         lambda rule: rule.form.operators in (["*"], ["/"]),
         _neighbouring_product,
@@ -291,7 +304,7 @@ _SPOILERS = (
         ErrorType("wrong_operation", "uses another operation, in a step that is no comparison"),
         lambda rule: (
             rule.kind.links != "comparison"
-            and _NO_OTHER_OPERATION.isdisjoint((rule.kind.family, rule.kind.name))
+            and _NO_OTHER_OPERATION.isdisjoint((rule.name, rule.kind.name))
         ),
         _wrong_operation,
     ),
@@ -320,13 +333,25 @@ _SPOILERS = (
             "uses the value that the previous step started from, not its result",
             at_first=False,
             why_not_elsewhere="no value has been updated before the first step",
+            default_weight=0.7,
         ),
         _any_rule,
-        # The stale value belongs to the step before, which is drawn later.
-        lambda plot, calculation: iter(()),
+        _left_to_the_step_before,
     ),
     Spoiler(
-        ErrorType("omitted_term", "leaves out the last term of a calculation", default_weight=0.7),
+        ErrorType(
+            "wrong_intermediate",
+            "uses the previous step's result where the value that it started from is needed",
+            at_first=False,
+            why_not_elsewhere="the first step has no earlier result to mistake",
+            needs_distractor=True,
+            default_weight=0.7,
+        ),
+        _any_rule,
+        _left_to_the_step_before,
+    ),
+    Spoiler(
+        ErrorType("omitted_term", "leaves out the last term of a calculation", default_weight=0.55),
         lambda rule: rule.kind.name in _SHORTER,
         _omitted_term,
     ),
@@ -345,6 +370,10 @@ _SPOILERS = (
         _wrong_conversion,
     ),
 )
+
+# These mistake one quantity for another that the step before brings in. A stale value leaves a
+# result unused and a wrong intermediate does the reverse, so each hides the other's trace.
+LOOKALIKES = ("stale_value", "wrong_intermediate")
 
 SPOILERS = {spoiler.error_type.name: spoiler for spoiler in _SPOILERS}
 ERROR_TYPES = tuple(spoiler.error_type for spoiler in _SPOILERS)

@@ -1,9 +1,9 @@
 """Stories and steps in SMT-LIB. Each quantity is a Real, named by its facet and index."""
 
 from synth.domains.base import Claim, Theory
-from synth.domains.word_problem.forms import Number, form
+from synth.domains.word_problem.forms import form
 from synth.domains.word_problem.relations import KINDS, Rule
-from synth.domains.word_problem.story import GIVEN, Relation, Step, Story, givens, solve
+from synth.domains.word_problem.story import GIVEN, Relation, Step, Story
 from synth.verifiers.formal import number_term
 
 PERCENT_SLOTS = ("percent", "rise", "fall")
@@ -11,7 +11,7 @@ PERCENT_SLOTS = ("percent", "rise", "fall")
 
 def theory(story: Story) -> Theory:
     names = [_name(story, index) for index in range(len(story.quantities))]
-    values = " ".join([f"(= {names[i]} {number_term(v)})" for i, v in _true_values(story).items()])
+    values = " ".join([f"(= {names[i]} {number_term(v)})" for i, v in enumerate(story.values)])
     return Theory(
         declarations="".join([f"(declare-const {name} Real)" for name in names]),
         premises=[_premise(relation, names) for relation in story.premises],
@@ -34,7 +34,7 @@ def claim(story: Story, step: Step) -> Claim:
 
 def structure(story: Story) -> object:
     """Each premise with its numbers, and with its quantities known only by their values."""
-    values = _true_values(story)
+    values = story.values
     premises = [
         (
             relation.kind,
@@ -44,11 +44,6 @@ def structure(story: Story) -> object:
         for relation in story.premises
     ]
     return sorted(premises), str(values[story.goal])
-
-
-def _true_values(story: Story) -> dict[int, Number]:
-    values = {quantity: operand.value for quantity, operand in givens(story).items()}
-    return values | {step.quantity: step.value for step in solve(story, None)}
 
 
 def _name(story: Story, index: int) -> str:

@@ -5,8 +5,11 @@ from fractions import Fraction
 from functools import cache
 from random import Random
 
-from synth.domains.word_problem.forms import Number
-from synth.domains.word_problem.themes import Good
+from synth.domains.word_problem.forms import Number, exact
+from synth.domains.word_problem.quantities import Quantity
+from synth.domains.word_problem.themes import Good, StoryTheme
+
+Span = tuple[float, float] | None
 
 _GRAMS_PER_OUNCE = 28
 _ROUNDINGS = (1, 1, 2, 2, 3, 4, 4, 5, 5, 6, 6, 8, 10, 10, 12, 15, 20, 25, 30, 50, 60, 100, 500)
@@ -28,21 +31,48 @@ _CHOICES: dict[str, Sequence[Number]] = {
 }
 
 
-def choices(slot: str, good: Good) -> Sequence[Number] | None:
-    """The values of a slot that is picked from a short list, or None if it is worked out."""
+LISTED = frozenset({*_CHOICES, "price", "per_box", "minutes_each", "grams_each", "ounces_each"})
+
+_LARGER_UNITS = {
+    "made": (12, 12, 10),
+    "days": (5, 7),
+    "minutes": (60, 60, 100),
+    "ounces": (16, 12),
+    "grams": (1000,),
+}
+
+
+def span(slot: str, good: Good) -> Span:
+    """The range of a `LISTED` slot, where that depends on the good."""
     match slot:
         case "price":
-            return good.prices
+            return good.price
         case "per_box":
-            return _round_values(*good.per_container)
-        case "minutes_each" if good.minutes:
-            return _round_values(*good.minutes)
-        case "grams_each" if good.grams:
-            return _round_values(*good.grams)
-        case "ounces_each" if good.grams:
-            low, high = (round(grams / _GRAMS_PER_OUNCE) for grams in good.grams)
-            return _round_values(max(2, low), high)
-    return _CHOICES.get(slot)
+            return good.per_container
+        case "minutes_each":
+            return good.minutes
+        case "grams_each" | "ounces_each":
+            return good.grams
+    return None
+
+
+@cache
+def choices(slot: str, limits: Span) -> Sequence[Number]:
+    """The values from which a `LISTED` slot is picked."""
+    if limits is None:
+        return _CHOICES[slot]
+    if slot == "price":
+        return _prices(int(4 * limits[0]), int(4 * limits[1]))
+    scale = _GRAMS_PER_OUNCE if slot == "ounces_each" else 1
+    low, high = (max(2, round(end / scale)) for end in limits)
+    return [value for value in range(low, high + 1) if _is_round(value)] or [high]
+
+
+def units(quantity: Quantity, theme: StoryTheme) -> tuple[int, ...]:
+    """Factors by which a value might be converted, rightly or wrongly, if it is a multiple."""
+    if quantity.facet == "made" and "dozens" not in theme.traits[quantity.goods[0]]:
+        return ()
+    return _LARGER_UNITS.get(quantity.facet, ())
 
 
 def near(size: float, rng: Random, units: Sequence[int] = ()) -> int:
@@ -58,12 +88,17 @@ def _roundings(size: int) -> list[int]:
     return [unit for unit in _ROUNDINGS if size / 150 <= unit <= max(1, size / 3)]
 
 
-@cache
-def _round_values(low: int, high: int) -> list[Number]:
-    return [
-        value
-        for value in range(low, high + 1)
-        if value <= 16
-        or value % (2 if value <= 24 else 5 if value <= 60 else 25) == 0
-        or (value <= 200 and (value % 10 == 0 or value in (32, 36, 48)))
-    ]
+def _is_round(value: int) -> bool:
+    step = (
+        1 if value <= 16 else 2 if value <= 24 else 5 if value <= 60 else 10 if value <= 200 else 25
+    )
+    return value % step == 0 or value in (32, 36, 48, 75, 125)
+
+
+def _prices(cheapest: int, dearest: int) -> list[Number]:
+    """From a range in quarters: whole dollars most of all, and quarters only for cheap things."""
+    # Multiplying by one dollar would be no step at all.
+    quarters = [quarter for quarter in range(cheapest, dearest + 1) if quarter != 4]
+    small = [quarter for quarter in quarters if quarter < 8 or (quarter < 32 and quarter % 2 == 0)]
+    whole = [quarter for quarter in quarters if quarter % 4 == 0]
+    return [exact(Fraction(quarter, 4)) for quarter in small + 2 * whole or quarters]

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal
 
 from synth.domains.word_problem.forms import Form, form
+from synth.domains.word_problem.quantities import COMPARABLE, SUMMABLE, Sort
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,6 +176,25 @@ ALL_RULES = [
     for target, weight in zip(kind.forms, kind.weights, strict=True)
     if weight
 ]
+
+
+@cache
+def rules_for(sort: Sort) -> list[Rule]:
+    """The rules that can yield a sort of quantity."""
+    facet, aggregate, size = sort
+
+    def yields(rule: Rule) -> bool:
+        kind = rule.kind
+        if aggregate:
+            return rule.target == "out" and kind.name in (aggregate, f"{aggregate}{size}")
+        if kind.links == "group":
+            return rule.target != "out" and facet in SUMMABLE
+        if kind.links == "comparison":
+            return facet in COMPARABLE
+        return kind.facets[rule.target] == facet
+
+    return [rule for rule in ALL_RULES if yields(rule)]
+
 
 _FAMILIES = {
     "more": "so many more than another quantity",

@@ -45,7 +45,7 @@ class Fault:
     result: Number | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Operand:
     """A number in a calculation, and the given premise or earlier step that it is taken from."""
 
@@ -54,7 +54,7 @@ class Operand:
     step: int | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Step:
     premise: int
     reading: Relation
@@ -71,13 +71,17 @@ class Step:
 
 @dataclass(frozen=True)
 class Story:
-    """`words` are the theme's verbs and nouns, and `goods` the names of each good."""
+    """`words` are the theme's verbs and nouns, and `goods` the names of each good.
+
+    `values` has each quantity's true value. The solver never looks at it.
+    """
 
     setting: str
     words: dict[str, str]
     goods: list[dict[str, str]]
     people: list[Person]
     quantities: list[Quantity]
+    values: list[Number]
     premises: list[Relation]
     agenda: list[Task]
 
@@ -86,7 +90,7 @@ class Story:
         return self.premises[self.agenda[-1].premise].quantities[self.agenda[-1].target]
 
 
-def givens(story: Story) -> dict[int, Operand]:
+def _givens(story: Story) -> dict[int, Operand]:
     return {
         premise.quantities["out"]: Operand(premise.numbers["value"], premise=index)
         for index, premise in enumerate(story.premises)
@@ -95,7 +99,7 @@ def givens(story: Story) -> dict[int, Operand]:
 
 
 def solve(story: Story, fault: Fault | None) -> list[Step]:
-    known = givens(story)
+    known = _givens(story)
     steps = []
     for index, task in enumerate(story.agenda):
         slip = fault if fault and fault.index == index else _NO_FAULT

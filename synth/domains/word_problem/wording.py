@@ -85,7 +85,7 @@ _FRACTIONS = {
 _OPERATIONS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Phrase:
     """The parts from which every mention of a quantity is put together."""
 

@@ -1,0 +1,61 @@
+"""The flags that choose a language model and its back end."""
+
+import json
+from typing import Any
+
+import click
+
+from synth.cli.options import Command
+
+
+def _engine_settings(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> Any:
+    settings = {}
+    for pair in pairs:
+        key, has_value, text = pair.partition("=")
+        key = key.replace("-", "_")
+        if not has_value or not key.isidentifier():
+            raise click.BadParameter("expected KEY=VALUE, as in tensor_parallel_size=2")
+        try:
+            settings[key] = json.loads(text.lower() if text in ("True", "False") else text)
+        except ValueError:
+            if text.startswith(("{", "[")):
+                raise click.BadParameter(f"the value of {key} is not valid JSON") from None
+            settings[key] = text
+    return settings or None
+
+
+_MODEL_OPTIONS = [
+    click.option(
+        "--model", required=True, metavar="NAME", help="A hub name, a folder, or a served name."
+    ),
+    click.option(
+        "--endpoint",
+        "endpoints",
+        multiple=True,
+        metavar="URL",
+        help="Repeatable: an OpenAI-compatible server, with any key in OPENAI_API_KEY. "
+        "Without one, vLLM runs in this process.",
+    ),
+    click.option(
+        "--engine",
+        multiple=True,
+        metavar="KEY=VALUE",
+        callback=_engine_settings,
+        help="Repeatable: a setting of in-process vLLM, as JSON or plain text.",
+    ),
+    click.option("--concurrency", type=int, help="Requests at once to each server.  [default: 16]"),
+    click.option(
+        "--timeout", type=float, metavar="SECONDS", help="Wait for a server.  [default: 120]"
+    ),
+    click.option("--retries", type=int, help="Of a request that a server fails.  [default: 5]"),
+    click.option(
+        "--cache", metavar="DIR", help="Where replies are kept.  [default: ~/.cache/prm-synth]"
+    ),
+    click.option("--dry-run", is_flag=True, help="Estimate the tokens, and ask nothing."),
+]
+
+
+def model_options(command: Command) -> Command:
+    for option in reversed(_MODEL_OPTIONS):
+        command = option(command)
+    return command

@@ -1,0 +1,109 @@
+"""What a word-problem theme must also meet when a language model writes it."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, WithJsonSchema, model_validator
+
+from synth.domains.recipe import Listing, Noun, Recipe, any_word, check_plural, refuse
+from synth.domains.word_problem.themes import Good
+from synth.errors import Redraw
+from synth.wording.library import Theme, Vocabulary
+
+
+def _forms(table: str) -> list[tuple[str, ...]]:
+    return [tuple(entry.split()) for entry in table.split(",")]
+
+
+# The arithmetic rests on these verbs: with "keep" for `part`, "how many were left" would be false.
+_GET = {
+    "earn": _forms(
+        "make made making, assemble assembled assembling, bake baked baking, build built building,"
+        "carve carved carving, catch caught catching, collect collected collecting,"
+        "cook cooked cooking, craft crafted crafting, gather gathered gathering, grow grew growing,"
+        "harvest harvested harvesting, knit knitted knitting, paint painted painting,"
+        "pick picked picking, prepare prepared preparing, print printed printing,"
+        "sew sewed sewing, weave wove weaving"
+    ),
+    "spend": _forms("buy bought buying, order ordered ordering"),
+}
+_PART = {
+    "earn": _forms("sell sold"),
+    "spend": _forms(
+        "use used, donate donated, hang hung, install installed, mail mailed, plant planted,"
+        "serve served"
+    ),
+}
+# The phrasings already use these words for other quantities and people.
+_TAKEN = any_word(
+    "(dollar|cent|gram|kilogram|ounce|pound|minute|hour|day|week|price|cost|profit|item)s?$"
+)
+_MAX_SPREAD = 10
+_MAX_MINUTES = 240
+
+
+def _choice(verbs: dict[str, list[tuple[str, ...]]]) -> Any:
+    return WithJsonSchema({"enum": [list(forms) for table in verbs.values() for forms in table]})
+
+
+class _Frame(Theme):
+    money: Literal["earn", "spend"]
+    get: Annotated[tuple[str, str, str], _choice(_GET)]
+    part: Annotated[tuple[str, str], _choice(_PART)]
+    recipients: tuple[Noun, Noun]
+    most: int = Field(ge=100, le=2000)
+
+    @model_validator(mode="after")
+    def _check_words(self) -> Self:
+        if self.get not in _GET[self.money] or self.part not in _PART[self.money]:
+            raise Redraw("wrong_verb", self.get[0])
+        check_plural(*self.recipients)
+        refuse(self.recipients[0], taken_word=_TAKEN)
+        return self
+
+
+class _Good(Good):
+    one: Noun
+    many: Noun
+    container: tuple[Noun, Noun]
+
+
+def _contained(first: str, second: str) -> bool:
+    """Green apples would also count as apples."""
+    words, others = set(first.split()), set(second.split())
+    return words <= others or others <= words
+
+
+def _check_good(good: Good, kept: Sequence[Good], vocabulary: Vocabulary) -> None:
+    frame = vocabulary.theme
+    for one, many in (good.one, good.many), good.container:
+        check_plural(one, many)
+        refuse(one, taken_word=_TAKEN)
+    if any(_contained(good.one, other.one) for other in kept):
+        raise Redraw("near_duplicate", good.one)
+    goods = [good, *kept]
+    counted = {frame.recipients[0], *(other.container[0] for other in goods)}
+    if any(_contained(other.one, name) for other in goods for name in counted):
+        raise Redraw("ambiguous_noun", good.one)
+    spans = filter(None, (good.per_container, good.price, good.grams, good.minutes))
+    if (
+        any(high > _MAX_SPREAD * low for low, high in spans)
+        or 2 * good.per_container[1] > frame.most
+        or (good.minutes and good.minutes[1] > _MAX_MINUTES)
+    ):
+        raise Redraw("implausible_range", good.one)
+
+
+RECIPE = Recipe(
+    _Frame,
+    Listing(
+        field="goods",
+        item=_Good,
+        wanted=6,
+        least=3,
+        per_request=2,
+        check=_check_good,
+        name=attrgetter("many"),
+    ),
+)
