@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
-from synth.domains.base import AnyDomain
+from synth.domains.base import Any
 from synth.domains.recipe import Listing, Recipe
 from synth.llm.base import Message, Request
 from synth.theming.schemas import portable_schema
@@ -28,7 +28,7 @@ class Prompts:
         self.recipe = domain.theme_recipe or Recipe(domain.theme_model)
         environment = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True)
         source = (BUILT_IN / domain.name / PROMPT_FILE).read_text(encoding="utf-8")
-        self._template: Any = environment.from_string(source).module
+        self._template = cast(Any, environment.from_string(source).module)
         self.topics: list[str] = self._template.topics
         built_in = library.vocabularies(
             domain.name, domain.theme_model, domain.everyday_model, reserved=False

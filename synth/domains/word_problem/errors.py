@@ -82,19 +82,27 @@ def emphasis(rule: Rule) -> float:
     return _EMPHASIS.get(rule.name, _EMPHASIS.get(rule.kind.family, 1))
 
 
+# Set so that each rule is about as common among faulty steps as among sound ones.
 _EMPHASIS = {
-    "fraction": 3,
-    "fraction_backward": 1.7,
-    "percentage": 4,
-    "percent_change": 2.3,
-    "total": 1.8,
+    "average": 2.5,
+    "difference": 2,
+    "fewer": 1.4,
+    "fraction": 3.5,
+    "fraction_backward": 1.4,
+    "gain_backward": 0.4,
+    "more": 1.2,
+    "percent_change": 2.5,
+    "percentage": 4.5,
+    "percentage_backward": 1.5,
+    "rate": 1.4,
+    "rate_backward": 1.8,
+    "remainder": 0.8,
+    "remainder_backward": 0.45,
     "times": 0.6,
-    "rate": 1.3,
-    "rate_backward": 1.5,
+    "times_fewer": 1.3,
+    "times_more": 1.7,
+    "total": 3.5,
     "total_backward": 1,
-    "remainder_backward": 0.6,
-    "times_more": 2,
-    "times_fewer": 1.5,
 }
 
 
@@ -301,7 +309,11 @@ _SPOILERS = (
         _neighbouring_product,
     ),
     Spoiler(
-        ErrorType("wrong_operation", "uses another operation, in a step that is no comparison"),
+        ErrorType(
+            "wrong_operation",
+            "uses another operation, in a step that is no comparison",
+            default_weight=0.8,
+        ),
         lambda rule: (
             rule.kind.links != "comparison"
             and _NO_OTHER_OPERATION.isdisjoint((rule.name, rule.kind.name))
