@@ -1,7 +1,7 @@
 """The two supplies of pairs, generated and imported, each cut into jobs for workers."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count, islice
 from pathlib import Path
@@ -61,12 +61,15 @@ class Generated:
     def __reduce__(self) -> tuple[Any, ...]:
         return Generated, (self.config,)
 
-    def pair(self, index: int, redraws: Counter[str]) -> Pair:
+    def pair(self, index: int) -> Pair:
+        return self._prepare(index, Counter())()
+
+    def _prepare(self, index: int, redraws: Counter[str]) -> Callable[[], Pair]:
         pipeline = self._pipelines[self._cycle[index % len(self._cycle)]]
-        return pipeline.pair(digest(self._identity, index), redraws)
+        return pipeline.prepare(digest(self._identity, index), redraws)
 
     def pairs(self) -> Iterator[Pair]:
-        return (self.pair(index, Counter()) for index in count())
+        return map(self.pair, count())
 
     def jobs(self, n: int | None) -> Iterable[range]:
         if n is None:
@@ -75,7 +78,8 @@ class Generated:
 
     def __call__(self, job: range) -> Batch:
         redraws: Counter[str] = Counter()
-        return Batch(to_table(self.pair(index, redraws) for index in job), redraws)
+        proofs = [self._prepare(index, redraws) for index in job]
+        return Batch(to_table(prove() for prove in proofs), redraws)
 
 
 class Imported:

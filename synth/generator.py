@@ -1,7 +1,6 @@
 """`Generator`: the way in from Python, and what the commands call."""
 
 import operator
-from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
 from os import PathLike
@@ -74,7 +73,7 @@ class Generator:
         if index < 0:
             raise IndexError("a generator has no end to count back from")
         if isinstance(self._supply, Generated):
-            return self._supply.pair(index, Counter())
+            return self._supply.pair(index)
         self._unread = self._unread or iter(self)
         self._imported += islice(self._unread, max(0, index + 1 - len(self._imported)))
         if index >= len(self._imported):

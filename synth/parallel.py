@@ -56,8 +56,9 @@ def ordered_map(
 def _start_worker(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
-    # Imports leave many long-lived objects, which every collection would walk again.
+    # Jobs make many objects and few cycles, so frequent collections are wasted time.
     gc.freeze()
+    gc.set_threshold(50_000)
     # The parent alone answers Ctrl-C; should it be killed, its workers must not linger.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

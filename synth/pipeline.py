@@ -1,7 +1,9 @@
 """One pair from start to finish: spec, problem, two runs of the solver, words, proof."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from typing import Any, Generic
 
@@ -55,23 +57,41 @@ class Pipeline:
 
     def pair(self, pair_id: str, redraws: Counter[str]) -> Pair:
         """The pair with this id, which is also its seed. Failed attempts go into `redraws`."""
+        return self.prepare(pair_id, redraws)()
+
+    def prepare(self, pair_id: str, redraws: Counter[str]) -> Callable[[], Pair]:
+        """Draw and word a pair now, and return the function that proves it.
+
+        Proving many in a row is faster than taking turns, since Z3 stays in the processor's cache.
+        """
+        attempts = self._attempts(pair_id, redraws)
+        first = next(attempts)
+
+        def prove() -> Pair:
+            attempt = first
+            while True:
+                try:
+                    return attempt()
+                except Redraw as redraw:
+                    redraws[redraw.reason] += 1
+                attempt = next(attempts)
+
+        return prove
+
+    def _attempts(self, pair_id: str, redraws: Counter[str]) -> Iterator[Callable[[], Pair]]:
         rng = Random(int(pair_id, 16))
         spec = self._specs.draw(rng)
-        failures: Counter[str] = Counter()
         for _ in range(MAX_ATTEMPTS):
             try:
-                pair = self._attempt(pair_id, spec, rng)
+                yield self._attempt(pair_id, spec, rng)
             except Redraw as redraw:
-                failures[redraw.reason] += 1
-            else:
-                redraws.update(failures)
-                return pair
+                redraws[redraw.reason] += 1
         raise SynthError(
             f"no {self._domain.name} problem of {spec.steps} steps with {spec.error_type} at step "
-            f"{spec.error_step} was found in {MAX_ATTEMPTS} attempts: {dict(failures)}"
+            f"{spec.error_step} was found in {MAX_ATTEMPTS} attempts; redraws: {dict(redraws)}"
         )
 
-    def _attempt(self, pair_id: str, spec: Spec, rng: Random) -> Pair:
+    def _attempt(self, pair_id: str, spec: Spec, rng: Random) -> Callable[[], Pair]:
         domain = self._domain
         theme, vocabulary = rng.choice(self._themes)
         problem, fault = domain.sample(spec, vocabulary, rng)
@@ -84,7 +104,8 @@ class Pipeline:
             right[i] if correct.steps[i : i + 1] == [step] else self._word_step(corrupted, i)
             for i, step in enumerate(corrupted.steps)
         ]
-        return label_pair(
+        return partial(
+            label_pair,
             self._draft(correct, prompt, right, theory, None),
             self._draft(corrupted, prompt, wrong, theory, spec),
             pair_id=pair_id,
