@@ -13,9 +13,20 @@ if TYPE_CHECKING:
     from synth.generator import Generator
     from synth.model import Chain, Pair
     from synth.registry import catalog
+    from synth.theming import write_themes
     from synth.verification import verify
 
-__all__ = ["Chain", "Generator", "InputError", "Pair", "SynthError", "audit", "catalog", "verify"]
+__all__ = [
+    "Chain",
+    "Generator",
+    "InputError",
+    "Pair",
+    "SynthError",
+    "audit",
+    "catalog",
+    "verify",
+    "write_themes",
+]
 
 # Loaded on first use, so that `synth --help` need not wait for SymPy, Z3 or scikit-learn.
 _HOMES = {
@@ -25,6 +36,7 @@ _HOMES = {
     "audit": "auditing",
     "catalog": "registry",
     "verify": "verification",
+    "write_themes": "theming",
 }
 
 

@@ -7,7 +7,7 @@ from typing import Any, cast
 from jinja2 import StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
-from synth.domains.base import Any
+from synth.domains.base import AnyDomain
 from synth.domains.recipe import Listing, Recipe
 from synth.llm.base import Message, Request
 from synth.theming.schemas import portable_schema

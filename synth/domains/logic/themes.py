@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 
 from synth.wording.library import Theme, WordList, Words
 
-_LOGICAL_WORD = re.compile(
+LOGICAL_WORD = re.compile(
     r"(?<![\w-])(and|or|nor|not|no|never|if|only|both|either|neither|unless|without|cannot)(?![\w-])",
     re.IGNORECASE,
 )
@@ -17,7 +17,7 @@ _CONJUGATED = re.compile(r"(is|are|has|does|\w*[^\Wsu]s)( |$)")
 def _check_attributes(attributes: list[str]) -> list[str]:
     seen = set()
     for phrase in attributes:
-        if word := _LOGICAL_WORD.search(phrase):
+        if word := LOGICAL_WORD.search(phrase):
             raise ValueError(
                 f"{phrase!r} holds {word.group()!r}, which would change a rule's logic"
             )

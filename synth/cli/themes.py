@@ -1,0 +1,75 @@
+"""`synth themes`."""
+
+import json
+from typing import Any
+
+import click
+
+from synth.cli.model_options import model_options
+from synth.cli.options import json_flag, merged_options
+from synth.errors import SynthError
+
+
+@click.command("themes")
+@click.option("--out", required=True, metavar="DIR", help="A templates folder, new or in use.")
+@click.option("--n", type=int, metavar="THEMES", help="Themes in all.  [default: 10]")
+@click.option(
+    "--domain", "domains", multiple=True, metavar="NAME", help="Repeatable.  [default: all]"
+)
+@click.option(
+    "--topic",
+    "topics",
+    multiple=True,
+    metavar="TEXT",
+    help="Repeatable: what the themes are about.  [default: a built-in list]",
+)
+@click.option("--seed", type=int, help="Another seed gives other themes.  [default: 0]")
+@model_options
+@json_flag
+def command(as_json: bool, **flags: Any) -> None:
+    """Have a language model write themes for --templates. Exits 1 if too few are sound."""
+    from synth.theming import write_themes
+
+    with merged_options({**flags, "config": None}) as options:
+        report = write_themes(**options, progress=lambda line: click.echo(line, err=True))
+    if as_json:
+        click.echo(json.dumps(report, indent=2))
+    elif "estimate" in report:
+        click.echo(f"About {_cost(report['estimate'])}, if nothing is rejected or cached.")
+    else:
+        _show(report)
+    if not report["ok"]:
+        cause = (
+            "stopped early, because almost nothing was accepted"
+            if report["stopped_early"]
+            else "too much was rejected"
+        )
+        reasons = list(report["rejected"])[:3]
+        advice = (
+            "give the model a context of 2,048 tokens or more"
+            if "too_long" in reasons
+            else "docs/llm.md explains the reasons"
+        )
+        raise SynthError(
+            f"{cause} (mostly {', '.join(reasons)}); {advice}. "
+            f"Saved {len(report['themes'])} of {report['wanted']} themes."
+        )
+
+
+def _cost(usage: dict[str, int]) -> str:
+    return (
+        f"{usage['requests']:,} requests, {usage['prompt_tokens']:,} prompt tokens "
+        f"and {usage['reply_tokens']:,} reply tokens"
+    )
+
+
+def _show(report: dict[str, Any]) -> None:
+    for path in report["themes"]:
+        click.echo(path)
+    click.echo(f"Used {_cost(report['usage'])}; {report['usage']['cached']:,} replies were cached.")
+    rejected = report["rejected"]
+    click.echo(f"Accepted {report['accepted']:,} pieces and rejected {sum(rejected.values()):,}")
+    for reason, count in rejected.items():
+        click.echo(f"  {count:>7,}  {reason}")
+    if report["themes"]:
+        click.echo(f"Read the themes, then use them: synth generate --templates {report['out']}")

@@ -1,0 +1,113 @@
+"""The back end that runs vLLM in this process."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from importlib.util import find_spec
+from typing import Any
+
+from synth.errors import InputError, SynthError
+from synth.llm.base import Completion, Refusal, Request
+from synth.llm.options import ModelOptions
+
+
+class InProcess:
+    def __init__(self, options: ModelOptions) -> None:
+        if find_spec("vllm") is None:
+            raise InputError(
+                'vLLM is not installed. In the clone, run: pip install ".[vllm]". '
+                "Or name a running server with --endpoint."
+            )
+        # vLLM's defaults are to report usage to its makers, and to log where --json prints.
+        os.environ.setdefault("VLLM_NO_USAGE_STATS", "1")
+        os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")
+        with _explained(f"vLLM could not start {options.model}"), _stdout_to_stderr():
+            from vllm import LLM
+
+            try:
+                llm = LLM(model=options.model, **options.engine)
+            except (TypeError, ValueError, OSError) as error:
+                raise InputError(f"vLLM refused the model or a setting: {error}") from error
+            self._engine = llm.llm_engine
+            self._tokenizer = llm.get_tokenizer()
+
+    def complete(self, requests: Sequence[Request]) -> Iterator[tuple[int, Completion | Refusal]]:
+        from vllm.inputs import tokens_input
+
+        # The engine is stepped by hand, since `LLM.chat` returns nothing until all is done.
+        with _explained("vLLM failed"):
+            for index, request in enumerate(requests):
+                tokens = self._tokens(request)
+                if len(tokens) + request.max_tokens > self._engine.model_config.max_model_len:
+                    yield index, "too_long"
+                else:
+                    self._engine.add_request(str(index), tokens_input(tokens), _sampling(request))
+            while self._engine.has_unfinished_requests():
+                for output in self._engine.step():
+                    if output.finished:
+                        yield int(output.request_id), _outcome(output)
+
+    def close(self) -> None:
+        self._engine.engine_core.shutdown()
+
+    def _tokens(self, request: Request) -> list[int]:
+        return list(
+            self._tokenizer.apply_chat_template(
+                request.chat,
+                add_generation_prompt=True,
+                tokenize=True,
+                return_dict=False,
+                # Thinking would use up `max_tokens`. Templates without the switch ignore it.
+                enable_thinking=False,
+            )
+        )
+
+
+def _sampling(request: Request) -> Any:
+    from vllm.sampling_params import RequestOutputKind, SamplingParams, StructuredOutputsParams
+
+    return SamplingParams(
+        seed=request.seed,
+        max_tokens=request.max_tokens,
+        temperature=request.temperature,
+        structured_outputs=request.schema and StructuredOutputsParams(json=dict(request.schema)),
+        output_kind=RequestOutputKind.FINAL_ONLY,
+    )
+
+
+def _outcome(output: Any) -> Completion | Refusal:
+    written = output.outputs[0]
+    if written.finish_reason not in ("stop", "length"):
+        return "server_error"
+    return Completion(
+        text=written.text,
+        truncated=written.finish_reason == "length",
+        prompt_tokens=len(output.prompt_token_ids),
+        reply_tokens=len(written.token_ids),
+    )
+
+
+@contextmanager
+def _explained(what: str) -> Iterator[None]:
+    """vLLM's errors share no base class, and its log already holds the details."""
+    try:
+        yield
+    except SynthError:
+        raise
+    except Exception as error:
+        raise SynthError(f"{what}: {error}") from error
+
+
+@contextmanager
+def _stdout_to_stderr() -> Iterator[None]:
+    """By descriptor too: the engine's processes inherit it, and their libraries print."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(saved, 1)
+        os.close(saved)

@@ -1,0 +1,97 @@
+"""An OpenAI-compatible server on loopback, and a stand-in model that writes sound themes."""
+
+import json
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from random import Random
+
+HANG_UP, STALL = object(), object()
+
+
+def says(text, finish_reason="stop"):
+    choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish_reason}
+    body = {"choices": [choice], "usage": {"prompt_tokens": 10, "completion_tokens": 5}}
+    return 200, json.dumps(body), {}
+
+
+def fails(status, message="failed", **headers):
+    # A millisecond's Retry-After keeps the client's back-off out of the tests' time.
+    return status, json.dumps({"error": {"message": message}}), headers or {"retry-after-ms": "1"}
+
+
+def echo(body):
+    return says(body["messages"][-1]["content"])
+
+
+def theme_fields(body):
+    """A sound answer to any request of `synth themes`, in made-up words drawn from its seed."""
+    rng = Random(body["seed"])
+
+    def word():
+        return "".join(rng.choice("bgklmpt") + rng.choice("aiou") for _ in range(3)) + "k"
+
+    def good():
+        one = word()
+        spans = {"per_container": [4, 12], "price": [2, 6], "grams": [100, 400]}
+        return {"one": one, "many": f"{one}s", "container": ["box", "boxes"], **spans}
+
+    settings = [f"The {word()} market was busy."]
+    keys = body["response_format"]["json_schema"]["schema"]["properties"]
+    answers = {
+        "settings": settings,
+        "member": "trader",
+        "attributes": [f"own a {word()}" for _ in range(8)],
+        "money": "earn",
+        "get": ["make", "made", "making"],
+        "part": ["sell", "sold"],
+        "recipients": ["cousin", "cousins"],
+        "most": 240,
+        "goods": [good(), good()],
+    }
+    return {key: answers[key] for key in keys}
+
+
+def theme_writer(body):
+    return says(json.dumps(theme_fields(body)))
+
+
+class StandIn(ThreadingHTTPServer):
+    """`respond` maps a request's body to (status, text, headers), `HANG_UP` or `STALL`."""
+
+    request_queue_size = 256
+
+    def __init__(self, respond):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.respond = respond
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.bodies, self.keys = [], set()
+        self.closing = threading.Event()
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.bodies.append(body)
+        self.server.keys.add(self.headers["Authorization"])
+        answer = self.server.respond(body)
+        if answer is STALL:
+            self.server.closing.wait()
+        elif answer is not HANG_UP:
+            status, text, headers = answer
+            with suppress(ConnectionError):
+                self.send_response(status)
+                for name, value in {"Content-Type": "application/json", **headers}.items():
+                    self.send_header(name, value)
+                self.send_header("Content-Length", str(len(text.encode())))
+                self.end_headers()
+                self.wfile.write(text.encode())
+
+    def log_message(self, *_):
+        pass
