@@ -1,13 +1,11 @@
 """What a word-problem theme must hold."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from synth.domains.word_problem.forms import Number, exact
 from synth.wording.library import Theme, WordList, Words
 
 
@@ -43,15 +41,6 @@ class Good(WordList):
             "container": container,
             "containers": containers,
         }
-
-    @cached_property
-    def prices(self) -> list[Number]:
-        """Likely prices: whole dollars most of all, and quarters only for cheap things."""
-        low, high = (int(4 * end) for end in self.price)
-        quarters = range(low, high + 1)
-        likely = [q for q in quarters if q < 8 or (q < 32 and q % 2 == 0)]
-        whole = [q for q in quarters if q % 4 == 0 and q > 4]
-        return [exact(Fraction(q, 4)) for q in likely + 2 * whole or quarters if q != 4]
 
 
 class StoryTheme(Theme):
