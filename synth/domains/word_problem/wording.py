@@ -191,9 +191,6 @@ def _phrase(story: Story, quantity: Quantity, speaker: Speaker, pronoun: bool = 
     parts = _FACETS.get(quantity.facet) or _FACETS[f"{quantity.facet}.{story.words['money']}"]
     do, did, noun, tail = [part.format_map(words) for part in parts]
     who = story.people[quantity.people[0]].pronoun if pronoun else listed(names)
-    if quantity.facet == "left" and any("gift" in premise.numbers for premise in story.premises):
-        # Without this, what is left could be read as coming before the gift.
-        tail = "left in the end"
     if quantity.facet == "share":
         who = f"each {story.words['recipient']}"
     elif quantity.aggregate == "difference":
@@ -202,6 +199,9 @@ def _phrase(story: Story, quantity: Quantity, speaker: Speaker, pronoun: bool = 
         tail = _joined(tail, speaker.pick(("per person on average", "each on average")))
     elif quantity.aggregate:
         tail = _joined(tail, speaker.pick(("in total", "in all", "altogether")))
+    if quantity.facet == "left" and any("gift" in premise.numbers for premise in story.premises):
+        # Without this, what is left could be read as coming before the gift.
+        tail += " at the end"
     return _Phrase(who, do, did, noun, tail, quantity.facet in MONEY)
 
 
