@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from synth.model import Chain, Pair
     from synth.registry import catalog
     from synth.theming import write_themes
+    from synth.verbalization import verbalize
     from synth.verification import verify
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "SynthError",
     "audit",
     "catalog",
+    "verbalize",
     "verify",
     "write_themes",
 ]
@@ -35,6 +37,7 @@ _HOMES = {
     "Pair": "model",
     "audit": "auditing",
     "catalog": "registry",
+    "verbalize": "verbalization",
     "verify": "verification",
     "write_themes": "theming",
 }

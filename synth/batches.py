@@ -1,16 +1,25 @@
-"""The two supplies of pairs, generated and imported, each cut into jobs for workers."""
+"""The supplies of pairs: generated, imported and stored, each cut into jobs for workers."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
-from synth.config import DEFAULT_DISTRACTORS, DEFAULT_STEPS, VOICES, Config, unknown_name
-from synth.errors import OptionError, Redraw
+from synth.config import (
+    DEFAULT_DISTRACTORS,
+    DEFAULT_STEPS,
+    REWORDING_OPTIONS,
+    VOICES,
+    Config,
+    unknown_name,
+    validated,
+)
+from synth.errors import InputError, OptionError, Redraw
 from synth.model import Pair
 from synth.pipeline import Pipeline
 from synth.registry import DOMAINS
@@ -18,8 +27,8 @@ from synth.seeding import digest
 from synth.sources import worked
 from synth.sources.tables import Record, column_key, read_records
 from synth.specs import domain_weights, interleaved
-from synth.storage.manifest import checksum
-from synth.storage.schema import to_table
+from synth.storage.manifest import MANIFEST, checksum, read_manifest
+from synth.storage.schema import SCHEMA, from_table, to_table
 from synth.wording.library import Library
 
 PAIRS_PER_JOB = 250
@@ -55,7 +64,9 @@ class Generated:
         self.config = config.model_copy(update={**filled, "domains": weights})
         self.inputs = {"templates": library.fingerprint} if config.templates else {}
         # Options left at their default stay out, so that a new option changes no one's rows.
-        options = self.config.model_dump(exclude={"templates", "splits"}, exclude_defaults=True)
+        # A model rewords the very pairs that the templates would give.
+        unhashed = {"templates", "splits", "verbalizer", *REWORDING_OPTIONS}
+        options = self.config.model_dump(exclude=unhashed, exclude_defaults=True)
         self._identity = digest(options, self.inputs)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -133,3 +144,40 @@ class Imported:
             return worked.make_pair(question, solution, self.config)
         except Redraw as skipped:
             return Skip(record.line, skipped.reason, skipped.detail)
+
+
+class Stored:
+    """The pairs of a dataset folder that templates worded, for a model to reword."""
+
+    def __init__(self, folder: Path, rewording: Mapping[str, Any]) -> None:
+        self._folder, self.manifest = folder, read_manifest(folder)
+        options = {name: value for name, value in self.manifest.config.items() if name != "version"}
+        if "source" in options:
+            raise InputError(f"{folder}: holds people's own solutions, which are not reworded")
+        if "model" in options:
+            raise InputError(
+                f"{folder}: is already reworded; start from the dataset it was made of"
+            )
+        try:
+            validated(Config, options)
+        except InputError as error:
+            raise InputError(f"{folder / MANIFEST}: config: {error}") from None
+        self.config = validated(Config, {**options, "verbalizer": "llm", **rewording})
+        self.inputs = self.manifest.inputs
+        # Checked before any reply is paid for. The labels are not proved again, so this must hold.
+        for shard in self.manifest.shards:
+            path = folder / shard.path
+            if not path.is_file() or checksum(path) != shard.sha256:
+                raise InputError(f"{path}: is missing or differs from the manifest's checksum")
+
+    def pairs(self) -> Iterator[Pair]:
+        return (pair for table in self.jobs(None) for pair in from_table(table))
+
+    def jobs(self, n: int | None) -> Iterator[pa.Table]:
+        for shard in self.manifest.shards:
+            with pq.ParquetFile(self._folder / shard.path) as file:
+                for rows in file.iter_batches(2 * PAIRS_PER_JOB, columns=SCHEMA.names):
+                    yield pa.table(rows)
+
+    def __call__(self, job: pa.Table) -> Batch:
+        return Batch(job)

@@ -1,6 +1,7 @@
 """Everything that decides the rows of a dataset, and how to read it from flags or a file."""
 
 import difflib
+import json
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -13,6 +14,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    StringConstraints,
     ValidationError,
     field_validator,
     model_validator,
@@ -57,8 +59,11 @@ _ALIASES = {
     "voice": "voices",
     "split": "splits",
     "from": "source",
+    "endpoint": "endpoints",
 }
 _NOT_FOR_SOURCES = ("domains", "distractors", "right_answer_rate", "voices", "templates")
+REWORDING_OPTIONS = ("model", "attempts", "temperature", "on_reject")
+ONLY_WITH_LLM = "only applies with --verbalizer llm"
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -116,6 +121,7 @@ def _no_bool(value: object) -> object:
     return value
 
 
+ModelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Whole = Annotated[int, BeforeValidator(_no_bool)]
 Weights = Annotated[
     dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]], BeforeValidator(_weights)
@@ -137,7 +143,11 @@ class Config(BaseModel):
     voices: Annotated[tuple[Voice, ...], BeforeValidator(_sorted_names)] | None = None
     templates: Path | None = None
     reserved: bool = False
-    verbalizer: Literal["template"] = "template"
+    verbalizer: Literal["template", "llm"] = "template"
+    model: ModelName | None = None
+    attempts: Annotated[Whole, Field(ge=1, le=50)] = 6
+    temperature: Annotated[float, Field(ge=0, le=2)] = 0.7
+    on_reject: Literal["keep", "drop"] = "keep"
     splits: Weights = {"train": 1.0}
     source: Path | None = None
     question_column: str = "question"
@@ -170,12 +180,25 @@ class Config(BaseModel):
             unused = {"question_column", "answer_column"}
             cause = "only applies to solutions read with --from"
         else:
-            unused = {*_NOT_FOR_SOURCES, "reserved"}
+            unused = {*_NOT_FOR_SOURCES, "reserved", "verbalizer"}
             cause = "does not apply with --from, where the file gives the problems and the words"
-        for name in sorted(unused):
+        self._refuse(sorted(unused), cause)
+        return self
+
+    @model_validator(mode="after")
+    def _check_rewording_options(self) -> Self:
+        if self.verbalizer == "template":
+            self._refuse(REWORDING_OPTIONS, ONLY_WITH_LLM)
+        elif self.model is None:
+            raise OptionError("model", "name the model that is to reword the text")
+        elif self.model in ("template", "source"):
+            raise OptionError("model", f"in a row, {self.model!r} means that no model wrote it")
+        return self
+
+    def _refuse(self, names: Iterable[str], cause: str) -> None:
+        for name in names:
             if getattr(self, name) != Config.model_fields[name].default:
                 raise OptionError(name, cause)
-        return self
 
 
 def merge_options(*layers: Mapping[str, Any]) -> dict[str, Any]:
@@ -233,10 +256,24 @@ def read_config_file(path: Path) -> dict[str, Any]:
     version = options.pop("version", CONFIG_VERSION)
     if str(version) != str(CONFIG_VERSION):
         raise InputError(f"{path}: config version {version} is not one that this release reads")
-    for key in ("from", "source", "templates", "out"):
+    for key in ("from", "source", "templates", "out", "cache"):
         if isinstance(options.get(key), str):
             options[key] = path.parent / Path(options[key]).expanduser()
+    if suffix != ".toml" and "engine" in options:
+        options["engine"] = _typed(options["engine"])
     return options
+
+
+def _typed(value: Any) -> Any:
+    """Engine settings have no schema here, so text that reads as JSON is taken as JSON."""
+    if isinstance(value, dict):
+        return {key: _typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [*map(_typed, value)]
+    try:
+        return json.loads(value.lower() if value in ("True", "False") else value)
+    except (TypeError, ValueError, RecursionError):
+        return value
 
 
 def unknown_name(what: str, name: str, known: Iterable[str]) -> str:

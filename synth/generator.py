@@ -1,36 +1,26 @@
 """`Generator`: the way in from Python, and what the commands call."""
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, overload
-
-from pydantic import BaseModel, Field
+from typing import TYPE_CHECKING, Any, overload
 
 from synth.batches import Generated, Imported
-from synth.config import Config, Whole, merge_options, read_config_file, validated
+from synth.config import ONLY_WITH_LLM, Config, merge_options, read_config_file, validated
 from synth.errors import OptionError
+from synth.llm.options import BACK_END_OPTIONS, back_end
 from synth.model import Pair
-from synth.run import write_dataset
+from synth.rewording.rewriter import Rewriter
+from synth.run import DEFAULT_SHARD_SIZE, Run, write_dataset
 from synth.storage.schema import to_table
 
 if TYPE_CHECKING:
     from datasets import Dataset
 
-DEFAULT_SHARD_SIZE = 10_000
-# A config file may hold these too, but they have no bearing on the rows.
-RUN_OPTIONS = ("n", "out", "workers", "shard_size")
-
-_Positive = Annotated[Whole, Field(ge=1)]
-
-
-class _Run(BaseModel):
-    n: _Positive | None = None
-    out: Path = Path()
-    workers: Annotated[_Positive, Field(le=1024)] = 1
-    shard_size: _Positive = DEFAULT_SHARD_SIZE
+# A config file may hold these too.
+RUN_OPTIONS = tuple(Run.model_fields)
 
 
 class Generator:
@@ -43,11 +33,19 @@ class Generator:
     def __init__(self, *, config: str | PathLike[str] | None = None, **options: Any) -> None:
         stored = {} if config is None else read_config_file(Path(config))
         stored = {name: value for name, value in stored.items() if name not in RUN_OPTIONS}
-        settings = validated(Config, merge_options(stored, options))
+        options = merge_options(stored, options)
+        settings = validated(
+            Config, {n: v for n, v in options.items() if n not in BACK_END_OPTIONS}
+        )
+        self._rewriter = Rewriter(settings, back_end(options)) if settings.model else None
+        if not self._rewriter and (stray := sorted(options.keys() & BACK_END_OPTIONS)):
+            raise OptionError(stray[0], ONLY_WITH_LLM)
         self._supply: Generated | Imported = (
             Generated(settings) if settings.source is None else Imported(settings, settings.source)
         )
-        self._imported: list[Pair] = []
+        # Where some pairs are left out, pair i can only be found by going through those before.
+        self._by_index = settings.source is None and settings.on_reject == "keep"
+        self._read: list[Pair] = []
         self._unread: Iterator[Pair] | None = None
 
     def __repr__(self) -> str:
@@ -55,10 +53,10 @@ class Generator:
         return f"Generator({', '.join(f'{name}={value!r}' for name, value in options.items())})"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_imported": [], "_unread": None}
+        return {**vars(self), "_read": [], "_unread": None}
 
     def __iter__(self) -> Iterator[Pair]:
-        return self._supply.pairs()
+        return self._worded(self._supply.pairs())
 
     @overload
     def __getitem__(self, index: int) -> Pair: ...
@@ -68,26 +66,20 @@ class Generator:
         if isinstance(index, slice):
             if index.stop is None or min(index.start or 0, index.stop) < 0:
                 raise IndexError("a slice of a generator needs an end, and counts from the start")
-            return [self[i] for i in range(index.stop)[index]]
+            return self._pairs(range(index.stop)[index])
         index = operator.index(index)
         if index < 0:
             raise IndexError("a generator has no end to count back from")
-        if isinstance(self._supply, Generated):
-            return self._supply.pair(index)
-        self._unread = self._unread or iter(self)
-        self._imported += islice(self._unread, max(0, index + 1 - len(self._imported)))
-        if index >= len(self._imported):
-            raise IndexError(f"{self._supply.config.source} gives {len(self._imported)} pairs")
-        return self._imported[index]
+        return self._pairs([index])[0]
 
     def to_dataset(self, n: int | None = None) -> "Dataset":
         """The first `n` pairs in memory, as 2n rows. With a source, all of them by default."""
         from datasets import Dataset
 
-        n = validated(_Run, {"n": n}).n
+        n = validated(Run, {"n": n}).n
         if n is None and isinstance(self._supply, Generated):
             raise OptionError("n", "say how many pairs to make")
-        table = to_table(islice(self, n))
+        table = to_table(islice(self._worded(self._supply.pairs(), n), n))
         if n is not None and len(table) < 2 * n:
             raise OptionError(
                 "n", f"{self._supply.config.source} gives only {len(table) // 2} pairs"
@@ -101,13 +93,27 @@ class Generator:
         *,
         workers: int = 1,
         shard_size: int = DEFAULT_SHARD_SIZE,
+        dry_run: bool = False,
         progress: Callable[[int, int | None], object] | None = None,
     ) -> dict[str, Any]:
         """Write the first `n` pairs as a new dataset folder, and return its manifest.
 
-        `progress` is called now and then with the pairs done and the pairs wanted.
+        `progress` is called now and then with the pairs done and the pairs wanted. A dry run
+        of `verbalizer="llm"` writes nothing, and returns only `pairs` and `estimate`.
         """
-        run = validated(_Run, {"n": n, "out": out, "workers": workers, "shard_size": shard_size})
-        report = progress or (lambda done, wanted: None)
-        manifest = write_dataset(self._supply, run.out, run.n, run.workers, run.shard_size, report)
-        return manifest.model_dump()
+        run = {"n": n, "out": out, "workers": workers, "shard_size": shard_size, "dry_run": dry_run}
+        return write_dataset(self._supply, self._rewriter, run, progress)
+
+    def _pairs(self, indices: Sequence[int]) -> list[Pair]:
+        if self._by_index and isinstance(self._supply, Generated):
+            return list(self._worded(map(self._supply.pair, indices)))
+        needed = max(indices, default=-1) + 1
+        self._unread = self._unread or self._supply.pairs()
+        if (missing := needed - len(self._read)) > 0:
+            self._read += islice(self._worded(self._unread, missing), missing)
+        if needed > len(self._read):
+            raise IndexError(f"{self._supply.config.source} gives {len(self._read)} pairs")
+        return [self._read[index] for index in indices]
+
+    def _worded(self, pairs: Iterator[Pair], wanted: int | None = None) -> Iterator[Pair]:
+        return self._rewriter.stream(pairs, wanted) if self._rewriter else pairs

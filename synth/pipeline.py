@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from random import Random
 from typing import Any, Generic
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from synth.config import VOICES, Config
 from synth.domains.base import AnyDomain, Problem, Spec, Step, Theory
-from synth.errors import Redraw, SynthError
+from synth.errors import InputError, Redraw, SynthError
 from synth.labelling import label_pair
-from synth.model import Draft, Pair
+from synth.model import Chain, Draft, Pair
 from synth.seeding import digest
 from synth.specs import SpecSampler
 from synth.verifiers.formal import Formal
@@ -36,6 +36,23 @@ class Trace(Generic[Problem, Step]):
     steps: list[Step]
 
 
+def _trace_format(domain: AnyDomain) -> TypeAdapter[Trace[Any, Any]]:
+    return _adapter(Trace[domain.problem_type, domain.step_type])  # type: ignore[name-defined]
+
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def read_trace(domain: AnyDomain, chain: Chain) -> Trace[Any, Any]:
+    try:
+        trace = _trace_format(domain).validate_json(chain.trace)
+    except ValidationError:
+        trace = None
+    if not trace or trace.version != TRACE_VERSION or len(trace.steps) != len(chain.completions):
+        raise InputError(f"row {chain.id}: its trace is not one that this release reads")
+    return trace
+
+
 class Pipeline:
     """Makes the pairs of one domain under one config."""
 
@@ -51,9 +68,7 @@ class Pipeline:
                 domain.name, domain.theme_model, domain.everyday_model, reserved=config.reserved
             ).items()
         )
-        self.traces: TypeAdapter[Trace[Any, Any]] = TypeAdapter(
-            Trace[domain.problem_type, domain.step_type]  # type: ignore[name-defined]
-        )
+        self._traces = _trace_format(domain)
 
     def pair(self, pair_id: str, redraws: Counter[str]) -> Pair:
         """The pair with this id, which is also its seed. Failed attempts go into `redraws`."""
@@ -165,6 +180,6 @@ class Pipeline:
             completions=steps,
             step_rule=[claim.rule for claim in claims],
             answer=self._domain.answer(trace.problem, trace.steps[-1]),
-            trace=self.traces.dump_json(trace).decode(),
+            trace=self._traces.dump_json(trace).decode(),
             formal=formal,
         )

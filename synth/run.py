@@ -3,68 +3,135 @@
 import json
 import platform
 import shutil
+import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib.metadata import version
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import pyarrow as pa
+from pydantic import BaseModel, Field
 
-from synth.batches import Batch, Generated, Imported, Skip
-from synth.config import CONFIG_VERSION
+from synth.batches import PAIRS_PER_JOB, Batch, Generated, Imported, Skip, Stored
+from synth.config import CONFIG_VERSION, ONLY_WITH_LLM, Whole, validated
 from synth.errors import InputError, OptionError, SynthError
-from synth.parallel import ordered_map
+from synth.model import Pair
+from synth.parallel import ahead, ordered_map
+from synth.rewording.rewriter import Rewriter
 from synth.storage.card import CARD, write_card
-from synth.storage.manifest import MANIFEST, Manifest, write_manifest
+from synth.storage.manifest import MANIFEST, Manifest, Shard, write_manifest
+from synth.storage.schema import from_table, to_table
 from synth.storage.shards import DATA, ShardWriter
 
 SKIPPED = "skipped.jsonl"
 
 _PACKAGES = ("prm-synth", "sympy", "z3-solver", "jinja2", "pyarrow")
+DEFAULT_SHARD_SIZE = 10_000
+
+Supply = Generated | Imported | Stored
+Progress = Callable[[int, int | None], object]
+_Positive = Annotated[Whole, Field(ge=1)]
+
+
+class Run(BaseModel):
+    """The options that have no bearing on the rows."""
+
+    n: _Positive | None = None
+    out: Path = Path()
+    workers: Annotated[_Positive, Field(le=1024)] = 1
+    shard_size: _Positive = DEFAULT_SHARD_SIZE
+    dry_run: bool = False
 
 
 def write_dataset(
-    supply: Generated | Imported,
-    folder: Path,
-    n: int | None,
-    workers: int,
-    shard_size: int,
-    progress: Callable[[int, int | None], object],
-) -> Manifest:
+    supply: Supply, rewriter: Rewriter | None, options: Mapping[str, Any], progress: Progress | None
+) -> dict[str, Any]:
+    """Returns the manifest, or the estimate of a dry run."""
+    run, show = validated(Run, options), progress or (lambda done, wanted: None)
+    jobs, tally = supply.jobs(run.n), _Tally(run.n)
+    total = supply.manifest.pairs if isinstance(supply, Stored) else run.n
+    if run.dry_run:
+        if not rewriter or not total:
+            raise OptionError("dry_run", ONLY_WITH_LLM)
+        sample = islice(supply.pairs(), min(total, PAIRS_PER_JOB))
+        return {"pairs": total, "estimate": rewriter.estimate(sample, total)}
+    if isinstance(supply, Stored):
+        tally.redraws.update(supply.manifest.redraws)
+    elif supply.config.on_reject == "drop":
+        # Later pairs take the place of those that are dropped.
+        jobs = supply.jobs(sys.maxsize)
+
     work: Callable[[Any], Batch] = supply
-    jobs, tally = supply.jobs(n), _Tally(n)
-    with _claimed(folder), closing(ordered_map(work, jobs, workers)) as batches:
-        writer = ShardWriter(folder, supply.config.splits, shard_size)
+    with _claimed(run.out), ExitStack() as stack:
+        batches = stack.enter_context(closing(ordered_map(work, jobs, run.workers)))
+        if rewriter:
+            stack.callback(rewriter.close)
+            batches = stack.enter_context(closing(ahead(batches)))
+            batches = _reworded(batches, rewriter, run.n, lambda done: show(done, total))
+        writer = ShardWriter(run.out, supply.config.splits, run.shard_size)
         for batch in batches:
             writer.add(tally.admit(batch))
-            progress(tally.pairs, n)
-            if tally.pairs == n:
+            if not rewriter:
+                show(tally.pairs, total)
+            if tally.pairs == run.n:
                 break
-        if tally.pairs < (n or 1):
+        rewording = rewriter.report() if rewriter else None
+        if tally.pairs < (run.n or 1):
             raise _shortfall(supply.config.source, tally)
-        shards = writer.finish()
-        splits: Counter[str] = Counter()
-        for shard in shards:
-            splits[shard.split] += shard.pairs
-        options = supply.config.model_dump(mode="json", exclude_defaults=True)
-        manifest = Manifest(
-            pairs=tally.pairs,
-            config={"version": CONFIG_VERSION, "seed": supply.config.seed, **options},
-            versions={"python": platform.python_version(), **{p: version(p) for p in _PACKAGES}},
-            inputs=supply.inputs,
-            counts={"split": splits, **{c: _ordered(t) for c, t in tally.counts.items()}},
-            redraws=_ordered(tally.redraws),
-            skipped=_ordered(tally.reasons),
-            shards=shards,
-        )
+        manifest = _manifest(supply, tally, writer.finish(), rewording)
         if tally.skips:
             lines = (json.dumps(skip._asdict()) + "\n" for skip in tally.skips)
-            (folder / SKIPPED).write_text("".join(lines), encoding="utf-8")
-        write_card(manifest, folder)
-        write_manifest(manifest, folder)
-    return manifest
+            (run.out / SKIPPED).write_text("".join(lines), encoding="utf-8")
+        write_card(manifest, run.out)
+        write_manifest(manifest, run.out)
+    return manifest.model_dump()
+
+
+def _reworded(
+    batches: Iterable[Batch], rewriter: Rewriter, n: int | None, show: Callable[[int], object]
+) -> Generator[Batch, None, None]:
+    redraws: Counter[str] = Counter()
+
+    def pairs() -> Iterator[Pair]:
+        for batch in batches:
+            redraws.update(batch.redraws)
+            yield from from_table(batch.table)
+
+    ready: list[Pair] = []
+    for done, pair in enumerate(rewriter.stream(pairs(), n), start=1):
+        ready.append(pair)
+        show(done)
+        if len(ready) == PAIRS_PER_JOB:
+            yield Batch(to_table(ready), redraws.copy())
+            ready.clear()
+            redraws.clear()
+    yield Batch(to_table(ready), redraws)
+
+
+def _manifest(
+    supply: Supply, tally: "_Tally", shards: list[Shard], rewording: dict[str, Any] | None
+) -> Manifest:
+    splits: Counter[str] = Counter()
+    for shard in shards:
+        splits[shard.split] += shard.pairs
+    options = supply.config.model_dump(mode="json", exclude_defaults=True)
+    versions = {"python": platform.python_version(), **{p: version(p) for p in _PACKAGES}}
+    if isinstance(supply, Stored):
+        versions = {**supply.manifest.versions, "reworded by prm-synth": versions["prm-synth"]}
+    return Manifest(
+        pairs=tally.pairs,
+        config={"version": CONFIG_VERSION, "seed": supply.config.seed, **options},
+        versions=versions,
+        inputs=supply.inputs,
+        counts={"split": splits, **{c: _ordered(t) for c, t in tally.counts.items()}},
+        redraws=_ordered(tally.redraws),
+        skipped=_ordered(tally.reasons),
+        rewording=rewording,
+        shards=shards,
+    )
 
 
 class _Tally:

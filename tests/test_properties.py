@@ -9,7 +9,7 @@ from second_solver import prove_labels
 
 from synth import InputError
 from synth.config import Config
-from synth.pipeline import Pipeline
+from synth.pipeline import Pipeline, read_trace
 from synth.registry import DOMAINS
 from synth.seeding import digest
 from synth.wording.library import Library
@@ -58,7 +58,7 @@ def check_pair(pipeline, pair):
     for chain in (correct, corrupted):
         prove_labels(chain)
         assert set(chain.step_rule) <= set(DOMAINS[chain.domain].rules)
-        trace = pipeline.traces.validate_json(chain.trace)
+        trace = read_trace(DOMAINS[chain.domain], chain)
         assert pipeline.word_problem(trace) == chain.prompt
         assert pipeline.word_steps(trace) == chain.completions
         assert not chain.error_type or chain.error_type not in chain.trace

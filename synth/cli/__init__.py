@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from synth.cli import audit, catalog, generate, preview, themes, verify
+from synth.cli import audit, catalog, generate, preview, themes, verbalize, verify
 from synth.errors import InputError, SynthError
 
 
@@ -29,5 +29,5 @@ def main() -> None:
     """Make training and diagnostic data for process reward models, every label proved by Z3."""
 
 
-for _module in (generate, preview, catalog, verify, audit, themes):
+for _module in (generate, preview, catalog, verify, audit, verbalize, themes):
     main.add_command(_module.command)

@@ -1,13 +1,20 @@
 """`synth generate`."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 import click
 
-from synth.cli.options import json_flag, merged_options, row_options, workers_option
+from synth.cli.model_options import dry_run_flag, model_options, rewording_options
+from synth.cli.options import (
+    json_flag,
+    merged_options,
+    row_options,
+    shard_size_option,
+    workers_option,
+)
 from synth.cli.progress import progress_bar
+from synth.cli.summary import show_written
 
 DEFAULT_OUT = "synth-data"
 
@@ -28,7 +35,10 @@ DEFAULT_OUT = "synth-data"
     metavar="NAME=WEIGHT",
     help="Repeatable. Splits never share a problem.  [default: train]",
 )
-@click.option("--shard-size", type=int, metavar="PAIRS", help="Pairs in a file.  [default: 10000]")
+@model_options(required=False)
+@rewording_options
+@dry_run_flag
+@shard_size_option
 @workers_option
 @json_flag
 def command(as_json: bool, **flags: Any) -> None:
@@ -40,15 +50,4 @@ def command(as_json: bool, **flags: Any) -> None:
         given = {name: options.pop(name) for name in RUN_OPTIONS if name in options}
         run = {"out": DEFAULT_OUT, "workers": available_cores(), **given}
         manifest = Generator(**options).write(**run, progress=show)
-    if as_json:
-        click.echo(json.dumps({"out": str(run["out"]), **manifest}, indent=2))
-        return
-    click.echo(f"Wrote {manifest['pairs']:,} pairs to {run['out']}")
-    if len(manifest["config"].get("splits", ())) > 1:
-        for split in manifest["config"]["splits"]:
-            click.echo(f"  {manifest['counts']['split'].get(split, 0):>7,}  {split}")
-    if skipped := manifest["skipped"]:
-        listing = Path(run["out"]) / "skipped.jsonl"
-        click.echo(f"Skipped {sum(skipped.values()):,} rows, listed by line in {listing}")
-        for reason in sorted(skipped, key=skipped.get, reverse=True):
-            click.echo(f"  {skipped[reason]:>7,}  {reason}")
+    show_written(manifest, run["out"], as_json)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from synth.cli.options import Command
+from synth.cli.options import Decorator, together
 
 
 def _engine_settings(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> Any:
@@ -24,10 +24,22 @@ def _engine_settings(_: click.Context, __: click.Parameter, pairs: tuple[str, ..
     return settings or None
 
 
-_MODEL_OPTIONS = [
+dry_run_flag = click.option(
+    "--dry-run", is_flag=True, default=None, help="Estimate the tokens, and ask nothing."
+)
+
+rewording_options = together(
+    click.option("--attempts", type=int, help="Rewrites to try for each passage.  [default: 6]"),
+    click.option("--temperature", type=float, help="Of the model's sampling.  [default: 0.7]"),
     click.option(
-        "--model", required=True, metavar="NAME", help="A hub name, a folder, or a served name."
+        "--on-reject",
+        metavar="keep|drop",
+        help="A pair that cannot be reworded whole keeps its template text, or is dropped.  "
+        "[default: keep]",
     ),
+)
+
+_back_end_options = together(
     click.option(
         "--endpoint",
         "endpoints",
@@ -51,11 +63,10 @@ _MODEL_OPTIONS = [
     click.option(
         "--cache", metavar="DIR", help="Where replies are kept.  [default: ~/.cache/prm-synth]"
     ),
-    click.option("--dry-run", is_flag=True, help="Estimate the tokens, and ask nothing."),
-]
+)
 
 
-def model_options(command: Command) -> Command:
-    for option in reversed(_MODEL_OPTIONS):
-        command = option(command)
-    return command
+def model_options(*, required: bool) -> Decorator:
+    described = "A hub name, a folder, or a served name."
+    model = click.option("--model", required=required, metavar="NAME", help=described)
+    return together(model, _back_end_options)

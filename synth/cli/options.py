@@ -2,21 +2,32 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import reduce
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from synth.errors import InputError, OptionError
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def together(*options: Decorator) -> Decorator:
+    """Several options as one, in the order given."""
+    return lambda command: reduce(lambda done, option: option(done), reversed(options), command)
+
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print only JSON on stdout.")
 workers_option = click.option(
     "--workers", type=click.IntRange(min=1), help="Worker processes.  [default: one for each core]"
 )
 
-_ROW_OPTIONS = [
+shard_size_option = click.option(
+    "--shard-size", type=int, metavar="PAIRS", help="Pairs in a file.  [default: 10000]"
+)
+
+row_options = together(
     click.option("--seed", type=int, help="Same config and seed, same rows.  [default: 0]"),
     click.option(
         "--config",
@@ -76,7 +87,9 @@ _ROW_OPTIONS = [
         help="Use the themes and phrasings that are kept out of training data.",
     ),
     click.option(
-        "--verbalizer", metavar="NAME", help="What words the chains.  [default: template]"
+        "--verbalizer",
+        metavar="template|llm",
+        help="With llm, --model rewords the templates' text.  [default: template]",
     ),
     click.option(
         "--from",
@@ -87,13 +100,7 @@ _ROW_OPTIONS = [
     ),
     click.option("--question-column", metavar="NAME", help="With --from.  [default: question]"),
     click.option("--answer-column", metavar="NAME", help="With --from.  [default: answer]"),
-]
-
-
-def row_options(command: Command) -> Command:
-    for option in reversed(_ROW_OPTIONS):
-        command = option(command)
-    return command
+)
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from synth.cli.model_options import model_options, rewording_options
 from synth.cli.options import json_flag, merged_options, row_options
 from synth.errors import OptionError
 
@@ -27,6 +28,8 @@ _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
     "--index", type=click.IntRange(min=0), default=0, show_default=True, help="The first of them."
 )
 @row_options
+@model_options(required=False)
+@rewording_options
 @json_flag
 def command(n: int, index: int, as_json: bool, **flags: Any) -> None:
     """Show pairs side by side: the ones that `generate` would write with the same options."""

@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from synth.cli.model_options import model_options
+from synth.cli.model_options import dry_run_flag, model_options
 from synth.cli.options import json_flag, merged_options
+from synth.cli.summary import show_counts, show_estimate, show_usage
 from synth.errors import SynthError
 
 
@@ -24,7 +25,8 @@ from synth.errors import SynthError
     help="Repeatable: what the themes are about.  [default: a built-in list]",
 )
 @click.option("--seed", type=int, help="Another seed gives other themes.  [default: 0]")
-@model_options
+@model_options(required=True)
+@dry_run_flag
 @json_flag
 def command(as_json: bool, **flags: Any) -> None:
     """Have a language model write themes for --templates. Exits 1 if too few are sound."""
@@ -35,7 +37,7 @@ def command(as_json: bool, **flags: Any) -> None:
     if as_json:
         click.echo(json.dumps(report, indent=2))
     elif "estimate" in report:
-        click.echo(f"About {_cost(report['estimate'])}, if nothing is rejected or cached.")
+        show_estimate(report["estimate"])
     else:
         _show(report)
     if not report["ok"]:
@@ -56,20 +58,12 @@ def command(as_json: bool, **flags: Any) -> None:
         )
 
 
-def _cost(usage: dict[str, int]) -> str:
-    return (
-        f"{usage['requests']:,} requests, {usage['prompt_tokens']:,} prompt tokens "
-        f"and {usage['reply_tokens']:,} reply tokens"
-    )
-
-
 def _show(report: dict[str, Any]) -> None:
     for path in report["themes"]:
         click.echo(path)
-    click.echo(f"Used {_cost(report['usage'])}; {report['usage']['cached']:,} replies were cached.")
+    show_usage(report["usage"])
     rejected = report["rejected"]
     click.echo(f"Accepted {report['accepted']:,} pieces and rejected {sum(rejected.values()):,}")
-    for reason, count in rejected.items():
-        click.echo(f"  {count:>7,}  {reason}")
+    show_counts(rejected)
     if report["themes"]:
         click.echo(f"Read the themes, then use them: synth generate --templates {report['out']}")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from synth.domains.recipe import Recipe
 from synth.wording.library import Theme, Vocabulary, WordList
@@ -70,6 +70,16 @@ class Claim:
     check: str = "follows"
 
 
+class Guard(Protocol):
+    """Judges rewrites of one problem's text. Each check raises `Unfaithful` or returns."""
+
+    def check_statement(self, original: str, rewrite: str) -> None:
+        """A sentence of the problem. One that fails against itself is never sent to a model."""
+
+    def check_step(self, step: Any, index: int, original: str, rewrite: str) -> None:
+        """A step, without its number and its closing answer."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Domain(Generic[Problem, Fault, Step]):
     """A problem sampler, a solver, error types and wording.
@@ -104,6 +114,8 @@ class Domain(Generic[Problem, Fault, Step]):
     word_problem: Callable[[Problem, Speaker], str]
     # Takes the step and its index. The last step also gives the answer.
     word_step: Callable[[Problem, Step, int, Speaker], str]
+    # With `templates/NAME/reword.jinja`, it lets a language model reword the text.
+    guard: Callable[[Problem], Guard]
 
 
 AnyDomain = Domain[Any, Any, Any]

@@ -1,6 +1,6 @@
 """What goes to a back end, and what comes back."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -40,7 +40,11 @@ class Completion:
 
 
 class Backend(Protocol):
-    def complete(self, requests: Sequence[Request]) -> Iterator[tuple[int, Completion | Refusal]]:
-        """Each request's index and outcome, as it arrives. Raises `SynthError` if it must stop."""
+    """Takes requests at any time, so that it need never run dry between batches."""
+
+    def submit(self, key: str, request: Request) -> None: ...
+
+    def collect(self) -> list[tuple[str, Completion | Refusal]]:
+        """Waits for one or more outcomes. Raises `SynthError` if no more can come."""
 
     def close(self) -> None: ...

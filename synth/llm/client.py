@@ -1,7 +1,7 @@
 """The one way to ask a model: a batch of requests in, their replies out, none paid for twice."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Self
 
 from synth.llm.base import Backend, Completion, Request
@@ -33,48 +33,82 @@ def estimate(exchanges: Iterable[tuple[Request, str]]) -> Usage:
     return usage
 
 
+@dataclass
+class _Batch:
+    keys: list[str]
+    then: Callable[[list[Reply]], object]
+    replies: dict[str, Reply] = field(default_factory=dict)
+
+    def finish_if_whole(self) -> None:
+        if len(self.replies) == len({*self.keys}):
+            self.then([self.replies[key] for key in self.keys])
+
+
 class Client:
     def __init__(self, options: ModelOptions) -> None:
         self.usage = Usage()
         self._options = options
         self._cache = ReplyCache(options.cache or default_folder())
         self._backend: Backend | None = None
+        self._asked: dict[str, tuple[Request, list[_Batch]]] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._cache.close()
         if self._backend is not None:
             self._backend.close()
 
+    @property
+    def has_room(self) -> bool:
+        """False once the back end is full, with as much again in its queue."""
+        return len(self._asked) < 2 * self._options.capacity
+
     def ask(self, requests: Sequence[Request]) -> list[Reply]:
         """The replies, in the order of the requests."""
-        keys = [request_key(self._options.identity, request) for request in requests]
-        distinct = dict(zip(keys, requests, strict=True))
-        replies = {
-            key: read_reply(request, stored)
-            for key, request in distinct.items()
-            if (stored := self._cache.get(key))
-        }
-        self.usage.cached += len(replies)
+        done: list[list[Reply]] = []
+        self.submit(requests, done.append)
+        while not done:
+            self.wait()
+        return done[0]
+
+    def submit(self, requests: Sequence[Request], then: Callable[[list[Reply]], object]) -> None:
+        """Like `ask`, but returns at once. `then` gets the replies, here or during a `wait`."""
+        batch = _Batch([request_key(self._options.identity, r) for r in requests], then)
+        distinct = dict(zip(batch.keys, requests, strict=True))
         # Sorted, prompts that start alike run together and share the engine's prefix cache.
-        missing = [key for key in distinct if key not in replies]
-        missing.sort(key=lambda key: distinct[key].messages)
-        if missing:
-            # Started only now, so that a run answered by the cache loads no model.
-            self._backend = self._backend or _start(self._options)
-            for index, outcome in self._backend.complete([distinct[key] for key in missing]):
-                key = missing[index]
-                self.usage.requests += 1
-                if isinstance(outcome, Completion):
-                    self._cache.put(key, outcome)
-                    self.usage.prompt_tokens += outcome.prompt_tokens
-                    self.usage.reply_tokens += outcome.reply_tokens
-                    replies[key] = read_reply(distinct[key], outcome)
-                else:
-                    replies[key] = Reply(failure=outcome)
-        return [replies[key] for key in keys]
+        for key, request in sorted(distinct.items(), key=lambda item: item[1].messages):
+            if stored := self._cache.get(key):
+                batch.replies[key] = read_reply(request, stored)
+                self.usage.cached += 1
+                continue
+            if key not in self._asked:
+                # Started only now, so that a run answered by the cache loads no model.
+                self._backend = self._backend or _start(self._options)
+                self._backend.submit(key, request)
+            self._asked.setdefault(key, (request, []))[1].append(batch)
+        batch.finish_if_whole()
+
+    def wait(self) -> None:
+        """Take in the next replies to arrive. Something must have been submitted."""
+        assert self._backend is not None
+        for key, outcome in self._backend.collect():
+            request, batches = self._asked.pop(key)
+            self.usage.requests += 1
+            if isinstance(outcome, Completion):
+                self._cache.put(key, outcome)
+                self.usage.prompt_tokens += outcome.prompt_tokens
+                self.usage.reply_tokens += outcome.reply_tokens
+                reply = read_reply(request, outcome)
+            else:
+                reply = Reply(failure=outcome)
+            for batch in batches:
+                batch.replies[key] = reply
+                batch.finish_if_whole()
 
 
 def _start(options: ModelOptions) -> Backend:

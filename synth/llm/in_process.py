@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from importlib.util import find_spec
 from typing import Any
@@ -24,29 +24,36 @@ class InProcess:
         os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")
         with _explained(f"vLLM could not start {options.model}"), _stdout_to_stderr():
             from vllm import LLM
+            from vllm.platforms import current_platform
 
+            # On a CPU, vLLM 0.32 crashes when it reads the prompt of a seeded request in chunks.
+            defaults = {"enable_chunked_prefill": False} if current_platform.is_cpu() else {}
             try:
-                llm = LLM(model=options.model, **options.engine)
+                llm = LLM(model=options.model, **defaults | options.engine)
             except (TypeError, ValueError, OSError) as error:
                 raise InputError(f"vLLM refused the model or a setting: {error}") from error
             self._engine = llm.llm_engine
             self._tokenizer = llm.get_tokenizer()
+        self._finished: list[tuple[str, Completion | Refusal]] = []
 
-    def complete(self, requests: Sequence[Request]) -> Iterator[tuple[int, Completion | Refusal]]:
+    def submit(self, key: str, request: Request) -> None:
         from vllm.inputs import tokens_input
 
+        with _explained("vLLM failed"):
+            tokens = self._tokens(request)
+            if len(tokens) + request.max_tokens > self._engine.model_config.max_model_len:
+                self._finished.append((key, "too_long"))
+            else:
+                self._engine.add_request(key, tokens_input(tokens), _sampling(request))
+
+    def collect(self) -> list[tuple[str, Completion | Refusal]]:
         # The engine is stepped by hand, since `LLM.chat` returns nothing until all is done.
         with _explained("vLLM failed"):
-            for index, request in enumerate(requests):
-                tokens = self._tokens(request)
-                if len(tokens) + request.max_tokens > self._engine.model_config.max_model_len:
-                    yield index, "too_long"
-                else:
-                    self._engine.add_request(str(index), tokens_input(tokens), _sampling(request))
-            while self._engine.has_unfinished_requests():
-                for output in self._engine.step():
-                    if output.finished:
-                        yield int(output.request_id), _outcome(output)
+            while not self._finished:
+                outputs = (output for output in self._engine.step() if output.finished)
+                self._finished += ((output.request_id, _outcome(output)) for output in outputs)
+        finished, self._finished = self._finished, []
+        return finished
 
     def close(self) -> None:
         self._engine.engine_core.shutdown()

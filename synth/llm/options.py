@@ -1,5 +1,6 @@
 """Which model to ask, where, and how hard."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
@@ -11,16 +12,17 @@ from pydantic import (
     ConfigDict,
     Field,
     HttpUrl,
-    StringConstraints,
     model_validator,
 )
 
-from synth.config import Whole
+from synth.config import ModelName, Whole, validated
 from synth.errors import OptionError
 
 KEY_VARIABLE = "OPENAI_API_KEY"
 # The engine settings that choose the weights. The rest may change without voiding the cache.
 _WEIGHT_SETTINGS = ("revision", "quantization", "tokenizer")
+# vLLM's largest default for `max_num_seqs`.
+_ENGINE_SEQUENCES = 1024
 
 OneOrMany = BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)
 
@@ -43,7 +45,7 @@ class ModelOptions(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    model: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+    model: ModelName
     endpoints: Annotated[tuple[Annotated[str, AfterValidator(_checked_url)], ...], OneOrMany] = ()
     engine: dict[str, Any] = {}
     concurrency: Annotated[Whole, Field(ge=1, le=1000)] = 16
@@ -60,7 +62,25 @@ class ModelOptions(BaseModel):
         return self
 
     @property
+    def capacity(self) -> int:
+        """How many requests the back end works on at once."""
+        if self.endpoints:
+            return self.concurrency * len(self.endpoints)
+        sequences = self.engine.get("max_num_seqs")
+        return max(sequences, 1) if isinstance(sequences, int) else _ENGINE_SEQUENCES
+
+    @property
     def identity(self) -> list[str]:
         """What, beside the request, decides a reply."""
         chosen = (name for name in _WEIGHT_SETTINGS if name in self.engine)
         return [self.model, *(f"{name}={self.engine[name]}" for name in chosen)]
+
+
+# They say where and how a model runs, so they are stored in no manifest.
+BACK_END_OPTIONS = tuple(name for name in ModelOptions.model_fields if name != "model")
+
+
+def back_end(options: Mapping[str, Any]) -> ModelOptions:
+    """Picks the model's options out of a run's."""
+    own = {name: options[name] for name in ModelOptions.model_fields if name in options}
+    return validated(ModelOptions, own)

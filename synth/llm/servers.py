@@ -1,7 +1,6 @@
 """The back end for servers: a bounded number of requests at each, and failover between them."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
 from queue import SimpleQueue
 from threading import Thread
 
@@ -13,7 +12,8 @@ from synth.llm.options import ModelOptions
 # One request that always fails must not end a run; this many in a row mean the server is down.
 MAX_FAILURES_IN_A_ROW = 5
 
-_Result = tuple[Endpoint, int, Completion | Refusal | Exception]
+_Job = tuple[str, Request]
+_Result = tuple[Endpoint, _Job, Completion | Refusal | Exception]
 
 
 class Servers:
@@ -22,50 +22,51 @@ class Servers:
         self._endpoints = [Endpoint(url, options) for url in dict.fromkeys(options.endpoints)]
         self._failures: Counter[Endpoint] = Counter()
         self._down: dict[Endpoint, str] = {}
+        self._waiting: deque[_Job] = deque()
+        self._running: Counter[Endpoint] = Counter()
+        self._results: SimpleQueue[_Result] = SimpleQueue()
+        self._fatal: Exception | None = None
 
-    def complete(self, requests: Sequence[Request]) -> Iterator[tuple[int, Completion | Refusal]]:
-        waiting = deque(range(len(requests)))
-        running: Counter[Endpoint] = Counter()
-        results: SimpleQueue[_Result] = SimpleQueue()
-        fatal: Exception | None = None
-        while True:
-            while waiting and not fatal and (endpoint := self._freest(running)):
-                index = waiting.popleft()
-                running[endpoint] += 1
-                # Daemon threads, unlike a pool's, do not keep Ctrl-C waiting on a stalled server.
-                job = endpoint, index, requests[index], results
-                Thread(target=_send, args=job, daemon=True).start()
-            # Even after a fatal error, what is under way is paid for and so is collected.
-            if not running.total():
-                break
-            endpoint, index, outcome = results.get()
-            running[endpoint] -= 1
+    def submit(self, key: str, request: Request) -> None:
+        self._waiting.append((key, request))
+        self._dispatch()
+
+    def collect(self) -> list[tuple[str, Completion | Refusal]]:
+        # Even after a fatal error, what is under way is paid for and so is collected.
+        while self._running.total():
+            endpoint, job, outcome = self._results.get()
+            self._running[endpoint] -= 1
             self._judge(endpoint, outcome)
-            if isinstance(outcome, Completion):
-                yield index, outcome
-            elif endpoint in self._down:
-                waiting.append(index)
+            if endpoint in self._down:
+                self._waiting.append(job)
             elif isinstance(outcome, Exception):
-                fatal = fatal or outcome
-            else:
-                yield index, outcome
-        if fatal:
-            raise fatal
-        if waiting:
-            causes = "; ".join(self._down.values())
-            raise SynthError(f"{causes}. Replies so far are cached; run again to resume.")
+                self._fatal = self._fatal or outcome
+            self._dispatch()
+            if endpoint not in self._down and not isinstance(outcome, Exception):
+                return [(job[0], outcome)]
+        causes = "; ".join(self._down.values())
+        raise self._fatal or SynthError(
+            f"{causes}. Replies so far are cached; run again to resume."
+        )
 
     def close(self) -> None:
         for endpoint in self._endpoints:
             endpoint.close()
 
-    def _freest(self, running: Counter[Endpoint]) -> Endpoint | None:
+    def _dispatch(self) -> None:
+        while self._waiting and not self._fatal and (endpoint := self._freest()):
+            self._running[endpoint] += 1
+            # Daemon threads, unlike a pool's, do not keep Ctrl-C waiting on a stalled server.
+            arguments = endpoint, self._waiting.popleft(), self._results
+            Thread(target=_send, args=arguments, daemon=True).start()
+
+    def _freest(self) -> Endpoint | None:
         free = (
             endpoint
             for endpoint in self._endpoints
-            if endpoint not in self._down and running[endpoint] < self._concurrency
+            if endpoint not in self._down and self._running[endpoint] < self._concurrency
         )
-        return min(free, key=running.__getitem__, default=None)
+        return min(free, key=self._running.__getitem__, default=None)
 
     def _judge(self, endpoint: Endpoint, outcome: Completion | Refusal | Exception) -> None:
         if isinstance(outcome, Completion):
@@ -79,8 +80,8 @@ class Servers:
                 self._down[endpoint] = f"{endpoint.url} keeps failing ({outcome})"
 
 
-def _send(endpoint: Endpoint, index: int, request: Request, results: SimpleQueue[_Result]) -> None:
+def _send(endpoint: Endpoint, job: _Job, results: SimpleQueue[_Result]) -> None:
     try:
-        results.put((endpoint, index, endpoint.complete(request)))
+        results.put((endpoint, job, endpoint.complete(job[1])))
     except Exception as error:
-        results.put((endpoint, index, error))
+        results.put((endpoint, job, error))

@@ -32,6 +32,7 @@ class Manifest(BaseModel):
     counts: dict[str, dict[str, int]]
     redraws: dict[str, int]
     skipped: dict[str, int]
+    rewording: dict[str, Any] | None = None
     shards: list[Shard]
 
 

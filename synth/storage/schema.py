@@ -1,10 +1,11 @@
 """The Arrow schema that every shard has."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
-from synth.model import Pair
+from synth.model import Chain, Pair
+from synth.verifiers.formal import Formal
 
 FORMAT_VERSION = 1
 VERSION_KEY = b"prm_synth.format_version"
@@ -53,3 +54,8 @@ def to_table(pairs: Iterable[Pair]) -> pa.Table:
     """Two adjacent rows for each pair, the correct chain first."""
     rows = [chain.to_row() for pair in pairs for chain in (pair.correct, pair.corrupted)]
     return pa.Table.from_pylist(rows, schema=SCHEMA)
+
+
+def from_table(table: pa.Table) -> Iterator[Pair]:
+    chains = (Chain(**row | {"formal": Formal(**row["formal"])}) for row in table.to_pylist())
+    return map(Pair, chains, chains)

@@ -1,7 +1,17 @@
 """The `logic` domain: facts and rules about named people, and a statement to decide."""
 
 from synth.domains.base import Domain
-from synth.domains.logic import errors, formal, puzzle, recipe, rules, sampler, themes, wording
+from synth.domains.logic import (
+    errors,
+    formal,
+    guard,
+    puzzle,
+    recipe,
+    rules,
+    sampler,
+    themes,
+    wording,
+)
 
 LOGIC = Domain(
     name="logic",
@@ -22,4 +32,5 @@ LOGIC = Domain(
     theme_recipe=recipe.RECIPE,
     word_problem=wording.word_problem,
     word_step=wording.word_step,
+    guard=guard.Guard,
 )

@@ -66,7 +66,7 @@ def word_step(puzzle: Puzzle, step: Step, index: int, speaker: Speaker) -> str:
     values = {
         "facts": f"{_WHO} {' and '.join(quoted)}",
         "claim": f"{_WHO} {_predicate(puzzle, claim)}",
-        "ref": _reference(puzzle, step.premise),
+        "ref": reference(puzzle, step.premise),
     }
     form = "cite"
     if step.manner.restates_rule or step.via:
@@ -124,7 +124,7 @@ def _cast(puzzle: Puzzle, speaker: Speaker) -> str:
     return speaker.say("cast.many", name=name.name, others=rest, be=be, a_member=a_member)
 
 
-def _reference(puzzle: Puzzle, premise: int) -> str:
+def reference(puzzle: Puzzle, premise: int) -> str:
     is_fact = puzzle.premises[premise].shape == "fact"
     kind = "premise" if puzzle.layout == "list" else "fact" if is_fact else "rule"
     return f"{kind} {premise + 1}"
@@ -135,7 +135,7 @@ def _fact(puzzle: Puzzle, fact: Fact, step: Step, index: int, speaker: Speaker) 
     if not step.manner.names_sources or fact.step == index:
         return predicate
     if fact.premise is not None and puzzle.layout != "paragraph":
-        source = speaker.say("source.number", ref=_reference(puzzle, fact.premise))
+        source = speaker.say("source.number", ref=reference(puzzle, fact.premise))
     elif fact.step is None:
         source = speaker.say("source.given")
     elif speaker.voice == "numbered":

@@ -4,6 +4,7 @@ from synth.domains.base import Domain
 from synth.domains.word_problem import (
     errors,
     formal,
+    guard,
     recipe,
     relations,
     sampler,
@@ -30,4 +31,5 @@ WORD_PROBLEM = Domain(
     theme_recipe=recipe.RECIPE,
     word_problem=wording.word_problem,
     word_step=wording.word_step,
+    guard=guard.Guard,
 )

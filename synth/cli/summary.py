@@ -1,0 +1,54 @@
+"""What a command prints once it has written a dataset, or estimated one."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+
+def show_written(manifest: Mapping[str, Any], out: str | Path, as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps({"out": str(out), **manifest}, indent=2))
+        return
+    if "estimate" in manifest:
+        show_estimate(manifest["estimate"])
+        return
+    click.echo(f"Wrote {manifest['pairs']:,} pairs to {out}")
+    if len(splits := manifest["config"].get("splits", ())) > 1:
+        for split in splits:
+            click.echo(f"  {manifest['counts']['split'].get(split, 0):>7,}  {split}")
+    if skipped := manifest["skipped"]:
+        listing = Path(out) / "skipped.jsonl"
+        click.echo(f"Skipped {sum(skipped.values()):,} rows, listed by line in {listing}")
+        show_counts(skipped)
+    if rewording := manifest["rewording"]:
+        show_usage(rewording["usage"])
+        pairs, share = rewording["pairs"], rewording["words_changed"]
+        click.echo(f"Reworded {pairs['accepted']:,} pairs, changing {share:.0%} of their words")
+        if rejected := pairs["rejected"]:
+            dropped = manifest["config"].get("on_reject") == "drop"
+            fate = "were dropped" if dropped else "keep their template text"
+            click.echo(f"{sum(rejected.values()):,} pairs {fate}")
+            show_counts(rejected)
+
+
+def show_counts(counts: Mapping[str, int]) -> None:
+    for reason in sorted(counts, key=counts.__getitem__, reverse=True):
+        click.echo(f"  {counts[reason]:>7,}  {reason}")
+
+
+def show_estimate(usage: Mapping[str, int]) -> None:
+    click.echo(f"About {_cost(usage)}, if nothing is rejected or cached.")
+
+
+def show_usage(usage: Mapping[str, int]) -> None:
+    click.echo(f"Used {_cost(usage)}; {usage['cached']:,} replies were cached.")
+
+
+def _cost(usage: Mapping[str, int]) -> str:
+    return (
+        f"{usage['requests']:,} requests, {usage['prompt_tokens']:,} prompt tokens "
+        f"and {usage['reply_tokens']:,} reply tokens"
+    )

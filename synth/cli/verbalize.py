@@ -1,0 +1,28 @@
+"""`synth verbalize`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from synth.cli.model_options import dry_run_flag, model_options, rewording_options
+from synth.cli.options import json_flag, merged_options, shard_size_option
+from synth.cli.progress import progress_bar
+from synth.cli.summary import show_written
+
+
+@click.command("verbalize")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--out", required=True, metavar="DIR", help="A new or empty folder.")
+@model_options(required=True)
+@rewording_options
+@dry_run_flag
+@shard_size_option
+@json_flag
+def command(folder: Path, as_json: bool, **flags: Any) -> None:
+    """Have a language model reword a dataset. Only rewrites that mean the same are kept."""
+    from synth.verbalization import verbalize
+
+    with merged_options({**flags, "config": None}) as options, progress_bar("Rewording") as show:
+        manifest = verbalize(folder, **options, progress=show)
+    show_written(manifest, flags["out"], as_json)

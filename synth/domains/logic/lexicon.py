@@ -1,0 +1,148 @@
+"""The words of a puzzle as marks. The letters are what the guard's patterns are written in."""
+
+import re
+from collections.abc import Iterator
+
+from synth.domains.logic.puzzle import Puzzle
+from synth.wording.english import third_person, with_article
+from synth.wording.reading import GLUE, MEANS, SO, Lexicon, Mark, kinds, phrase, require, tokens
+
+# A literal with a subject of its own, and one that shares the last subject.
+LITERAL, SHARED = "L", "l"
+NAME, PRONOUN, EVERY, ANY, THAT_PERSON = "P", "p", "Q", "q", "t"
+SUBJECTS = NAME + PRONOUN + EVERY + ANY + THAT_PERSON
+REFERENCE, GIVEN, EARLIER, LATER, KNOWN = "R", "G", "E", "Z", "K"
+# The second half of "is tall and kind".
+_BARE = "_"
+
+_OF = r"( of (the two|these( two)?|those|them|the following|two)( things| statements)?)"
+_HOLDS = r"( (is true|holds|is the case|being true|applies))?"
+_WE = r"(we|i) (have )?(also )?(already )?"
+_LEXICON = Lexicon(
+    [
+        (REFERENCE, r"(rule|premise|fact|step) \d+( (showed|established|told us|gave us))?"),
+        ("f", r"if (, )?and only if( ,)?|(exactly|precisely) (when|if)"),
+        ("o", r"only (if|when)"),
+        ("v", r"(and )?(vice versa|the other way (a)?round|the (converse|reverse) holds too)"),
+        ("X", r"((but|and|though) )?(not|never) both|one or the other , (but )?not both"),
+        ("x", rf"(and )?(exactly|only|just|precisely) one{_OF}?{_HOLDS}"),
+        ("y", rf"(and )?at least one{_OF}?{_HOLDS}"),
+        (
+            "O",
+            r"or (does |possibly |maybe )?both( are true)?|(and )?(possibly|maybe|perhaps) both"
+            r"|one or both|(and )?both (may|can) (be true|hold|be the case)",
+        ),
+        (LATER, r"(as )?shown (below|later)|as a later step shows"),
+        (
+            EARLIER,
+            rf"(as )?({_WE}(found|showed|shown|established|saw|seen) (earlier|above|before)"
+            r"|(we|i) (have )?(already )?(showed|shown|established)"
+            r"|(we|i) (have )?already (found|seen|saw)"
+            r"|(it (was|has) )?((already|previously) (been )?(shown|found|established)"
+            r"|(shown|found|established) (above|earlier|before))|from (above|earlier|before))",
+        ),
+        (
+            GIVEN,
+            r"(as )?((we are|i am) (also )?(told|given)|(it|which) is (also )?(given|stated)"
+            r"|the problem (also )?(says|states|tells (us|me)|gives( us| me)?))"
+            r"|as (stated|given)( in the problem)?|given(?= [):])"
+            r"|(according to|from|by|per) the problem( 's statement)?|one of the conditions is",
+        ),
+        (GLUE, r"given this( information)?|given that(?= ,)|has something to say about"),
+        (GLUE, r"it is (true|the case)|(true )?(of|for|about)(?= [a-z]+ :)|as well(?! as)"),
+        (GLUE, r"(which |that )?(bears|has a bearing) on|side by side|once more|on top of that"),
+        (GLUE, r"(setting|spelling|writing|laying|set|spell|write|lay|spelled) (this |it )?out"),
+        (GLUE, r"in full|(i|we) need(?= (in order )?to apply)|(the|these) two|content of"),
+        (GLUE, r"(read|reading|check|checking|go over) (the problem|it) (again|through)"),
+        (GLUE, r"(just )?to be (safe|careful)|deserves to be|out of|check(?= rule| premise)"),
+        (MEANS, r"((we|i) (can )?(see|get|find|learn)|it ((works|comes|turns) out|is clear)) that"),
+        (KNOWN, r"the facts?|(we|i) (also |already )?know|knowing"),
+        ("i", r"if(?! (i|we) )|(provided|providing|assuming|supposing)( that)?|(as|so) long as"),
+        ("i", r"whenever|when(?! (i|we) )|in (the event|the case) that|in every case where"),
+        ("w", r"who"),
+        ("a", r"as well as"),
+        ("r", r"or( else)?"),
+        ("e", r"either"),
+        ("W", r"whether"),
+        ("k", r"not|cannot|no"),
+        ("j", r"neither"),
+        ("J", r"nor"),
+        ("0", r"nothing"),
+        ("d", r"(settle|decide|determine)[sd]?|enough|suffice|tell( (me|us))?(?= whether)"),
+        ("u", r"(leaves?|left) (it )?(open|undecided|undetermined)"),
+        ("z", r"((anything|everything) )?else|the rest( of the problem)?"),
+        (EVERY, r"everyone|everybody|(every|each) person"),
+        (ANY, r"anyone|anybody|someone|somebody|(a|any) person"),
+        (THAT_PERSON, r"that person|they|he or she"),
+        (PRONOUN, r"she|he"),
+        (
+            GLUE,
+            r"both|together|combin(e|ed|ing)|compar(e|ing)|put|putting|apply|applies|applied"
+            r"|applying|checking|against|relevant|under|per|worth|reread|rereading|read|reading"
+            r"|completely|fully|full|additionally|moreover|furthermore|along|allows|used"
+            r"|requires|worthwhile|alone|still|set",
+        ),
+    ]
+)
+# What may stand between a subject and what is said of it.
+_ADVERBS = {"also", "both", "indeed"}
+_PREDICATE = re.compile(r"[PpQqt][sn]?e?_*[l_]|[Qq],?[wiexyt]|[Qq][:,]|P:")
+
+
+class Words:
+    """Turns a text about one puzzle into marks."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._names = {tuple(tokens(person.name)): [Mark(NAME, person)] for person in puzzle.people}
+        member, noun = puzzle.member, puzzle.member.split()[-1]
+        subjects = {
+            EVERY: [f"every {member}", f"each {member}", f"whichever {member} you pick"],
+            ANY: [f"any {member}", f"any given {member}", with_article(member)],
+            THAT_PERSON: [f"that {member}", f"that {noun}"],
+        }
+        self._own = {phrase(text): [Mark(kind)] for kind in subjects for text in subjects[kind]}
+        self._own |= {phrase(text): [Mark(ANY, "any")] for text in subjects[ANY][:2]}
+        self._copular = set()
+        for number, attribute in enumerate(puzzle.attributes, start=1):
+            self._own |= _forms(number, attribute)
+            if attribute.startswith("be "):
+                self._copular.add(number)
+
+    def marks(self, text: str) -> list[Mark]:
+        """Every literal is checked to be said of its subject, and of nothing else."""
+        marks = _LEXICON.marks(text, self._names, self._own)
+        code = kinds(marks)
+        for place, mark in enumerate(marks):
+            if mark.kind in SUBJECTS:
+                require(_PREDICATE.match(code, place), "unreadable", "a subject without a verb")
+            if mark.kind == _BARE:
+                joined = code[:place].endswith(("la", "lr")) and not mark.gap
+                require(joined and marks[place - 2].value in self._copular, "unreadable", "no verb")
+            if mark.kind in SHARED + _BARE:
+                sentence = re.split(r"[.?;]", code[:place])[-1]
+                require(_ADVERBS.issuperset(mark.gap), "unreadable", "words before a predicate")
+                require(re.search("[PpQqt]", sentence), "entity", "a predicate without a subject")
+                has_subject = re.search(r"[PpQqt][sn]?e?$", sentence)
+                marks[place] = mark._replace(kind=LITERAL if has_subject else SHARED)
+        return marks
+
+
+def _forms(number: int, attribute: str) -> Iterator[tuple[tuple[str, ...], list[Mark]]]:
+    """Each way to say or deny an attribute. Any other "not" is left over, and is refused."""
+    verb, *rest = phrase(attribute)
+    yes, no = [Mark(SHARED, number)], [Mark(SHARED, -number)]
+    if verb == "be":
+        starts = dict.fromkeys(("is", "are", "is also", "is indeed", "is both", "is either"), yes)
+        starts |= dict.fromkeys(("is not", "are not", "is also not", "cannot be"), no)
+        starts |= {"must be": yes, "must also be": yes, "": [Mark(_BARE, number)]}
+        for so in ("therefore", "thus"):
+            starts |= {f"is {so}": [Mark(SO), *yes], f"is {so} not": [Mark(SO), *no]}
+    elif verb == "can":
+        starts = dict.fromkeys(("can", "can also", "is able to", "must be able to"), yes)
+        starts |= dict.fromkeys(("cannot", "is unable to", "is not able to"), no)
+    else:
+        starts = {third_person(verb, True): yes, f"they {verb}": [Mark(THAT_PERSON), *yes]}
+        starts |= {f"{aux} {verb}": yes for aux in ("does", "does indeed", "must", "must also")}
+        starts |= {f"{aux} not {verb}": no for aux in ("does", "do")}
+    for start, marks in starts.items():
+        yield (*start.split(), *rest), marks

@@ -1,0 +1,217 @@
+"""The words of a story as marks."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from synth.domains.word_problem.story import Story
+from synth.verifiers.arithmetic import plain
+from synth.wording.reading import (
+    GLUE,
+    MEANS,
+    SO,
+    WISH,
+    Lexicon,
+    Mark,
+    kinds,
+    phrase,
+    require,
+    tokens,
+)
+
+PEOPLE, PRONOUN, PARTY, GOOD, SAME_GOOD, NOUN = "P", "p", "F", "g", "h", "u"
+NUMBER, CALCULATION, OPERATION, DIGITS = "N", "=", "o", "#"
+# What is said of a good: that it was made, sold, left over and so on.
+FACET, TOTAL, EACH, DAILY = "v", "T", "e", "D"
+MORE, FEWER, TIMES, THAN, AS_MANY, AS, COMPARED, OF = "+", "-", "x", "t", "M", "A", "C", "O"
+GAVE, RECEIVED, FROM, TO = "G", "R", "f", "2"
+HOW_MANY, FIND, NOT_YET_KNOWN = "H", "w", "U"
+
+_DIGITS = r"\$?\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?%?"
+_OPERAND = rf"\(*{_DIGITS}\)*"
+_CALCULATION = re.compile(
+    rf"\\\((?:(?!\\\)).)*=.*?\\\)|{_OPERAND}(?: ?[-+*×÷/−x] ?{_OPERAND})+ ?= ?{_DIGITS}"
+)
+_SMALL = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_PARTS = {"half": 2, "third": 3, "thirds": 3, "quarter": 4, "quarters": 4, "fifth": 5, "fifths": 5}
+_UNITS = ("minute", "hour", "day", "week", "gram", "kilogram", "ounce", "pound", "dozen")
+_OPERATIONS = {"ad": "+", "su": "-", "mu": "*", "di": "/"}
+_PLAINLY = r"( (directly|outright|explicitly))?"
+_FACETS = {
+    "left": r"(was|were) left with|left( over)?|remaining",
+    "end": r"(in|at|by) the end|end(ed)? up with",
+    "had": r"had|held|contained",
+    "earn": r"earn(ed)?",
+    "spend": r"spend|spent",
+    "charge": r"charged?",
+    "pay": r"pay|paid",
+    "normal": r"would (normally|usually) have|normal(ly)?|usual(ly)?|regular",
+    "off": r"off|discount",
+    "profit": r"profit",
+    "costs": r"costs|expenses",
+    "extra": r"extra|additional|on top of|in addition to",
+    "equally": r"equally|evenly",
+    "average": r"(per person|each) on average|average( per person)?|per person",
+    "take": r"took|needed|required",
+    "weigh": r"weighed",
+    "difference": r"difference",
+    "seven days": r"every (single )?day of the week|seven days a week"
+    r"|(daily|every day|each day) (, )?(weekends included|including (on )?weekends)",
+    "five days": r"(on )?(every|each) weekday (, )?(but|and) (never|not) on weekends"
+    r"|(each|every) day from monday (to|through) friday (, )?(and rested|resting) on weekends",
+}
+_LEXICON = Lexicon(
+    [
+        *((f"{FACET}{name}", pattern) for name, pattern in _FACETS.items()),
+        (
+            NOT_YET_KNOWN,
+            rf"(does not|never){_PLAINLY} (say|says|state|states|give|tell( us)?)( (this|it|so))?"
+            rf"{_PLAINLY}|is not{_PLAINLY} (stated|given){_PLAINLY}"
+            r"|(still )?do not (yet )?know( yet)?|(still )?have (yet to|not (yet )?(?=found))",
+        ),
+        (WISH, r"(i|we) must(?= find| work| calculate)"),
+        (
+            GLUE,
+            r"(make|making|be) sure|sure to|the (right|correct) numbers|the next question"
+            r"|given this|given that(?= ,)|(we are|i am) told|as we know|all (of )?the|at a rate"
+            r"|(i|we) (can )?(find|get|see|tell) that|can you tell|(i|we) use|use (this|that)"
+            r"|(if|when)(?= (i|we) )|it must be that",
+        ),
+        (TOTAL, r"in all|altogether|total|combined|together|between them|the (two|three) of them"),
+        (COMPARED, r"compared (with|to)|in comparison (with|to)|relative to"),
+        (HOW_MANY, r"how (many|much|long)|number|amount|what"),
+        (FIND, r"find|finding|found|calculate|calculating|compute|determine|figure out|evaluating"),
+        (FIND, r"(work|working) (it |this |that )?out(?! to)"),
+        (AS_MANY, r"as (many|much)"),
+        (AS, r"as(?! (a result|for|well))"),
+        (DAILY, r"a day|daily"),
+        (EACH, r"(each|every)( one of)?|per|apiece"),
+        (MORE, r"more|greater|higher|larger"),
+        (FEWER, r"fewer|less|lower|smaller"),
+        (THAN, r"than"),
+        (TIMES, r"times"),
+        (OF, r"(out )?of"),
+        (RECEIVED, r"(was|were) given|got|received"),
+        (GAVE, r"gave( away)?|let(?= a friend)|shared|divided|split|distributed"),
+        (FROM, r"from|by"),
+        (TO, r"to(?= (a|her|his) friend)|among|between"),
+        (OPERATION, r"add(ing|ition)?|subtract(ing|ion)?|multipl(y|ying|ication)"),
+        (OPERATION, r"divid(e|ing)|division"),
+        (PRONOUN, r"she|her|hers|he|his|him|they|their"),
+        (SAME_GOOD, r"them|those|(?<=each )one|one(?= [,.])"),
+        (DIGITS, rf"{_DIGITS}( (dollars|percent))?|twice|double|triple|{'|'.join(_SMALL)}"),
+        *((f"{NOUN}{unit}", f"{unit}s?") for unit in _UNITS),
+        (
+            GLUE,
+            r"'s|did|exactly|only|just|precisely|enough|came|numbered|equals?|price|money|time"
+            r"|rate|makes|numbers|calculation|stated",
+        ),
+    ]
+)
+
+
+class Words:
+    """Turns a text about one story into marks."""
+
+    def __init__(self, story: Story) -> None:
+        self._story = story
+        self._names = {
+            tuple(tokens(person.name)): [Mark(PEOPLE, (index,))]
+            for index, person in enumerate(story.people)
+        }
+        self._own = {phrase(text): [mark] for text, mark in _own_words(story)}
+        for text, sign in (("exceeded", MORE), ("fell short of", FEWER)):
+            self._own[phrase(text)] = [Mark(sign), Mark(THAN)]
+        self._lists = {
+            PEOPLE: {quantity.people for quantity in story.quantities},
+            GOOD: {quantity.goods for quantity in story.quantities},
+        }
+
+    def marks(self, text: str) -> list[Mark]:
+        """At most one calculation is taken whole, and lists of people or goods become one mark."""
+        found = list(_CALCULATION.finditer(text))
+        require(len(found) <= 1 and "=" not in _CALCULATION.sub("", text), "calculation")
+        own = self._own
+        if found:
+            # A bracket that opens a remark is no part of the calculation.
+            written = found[0].group()
+            written = written[max(0, written.count("(") - written.count(")")) :]
+            own = own | {("=",): [Mark(CALCULATION, written)]}
+            text = text.replace(written, " = ")
+        marks = [*map(_valued, _LEXICON.marks(text, self._names, own))]
+        marks = list(self._with_lists(marks))
+        for link in re.finditer(r"(?<=[.;,])[Pp]s(?=v)", kinds(marks)):
+            # "Ana therefore sold" is "therefore Ana sold".
+            marks[link.start() : link.end()] = reversed(marks[link.start() : link.end()])
+        return marks
+
+    def _with_lists(self, marks: Sequence[Mark]) -> Iterator[Mark]:
+        code, place = kinds(marks), 0
+        while place < len(marks):
+            mark, size = marks[place], 1
+            listing = re.match(r"([Pg])((,\1)*,?a\1)", code[place:])
+            if listing:
+                items = marks[place : place + listing.end()]
+                members = [item.value[0] for item in items if item.kind == mark.kind]  # type: ignore[index]
+                plain_list = not any(item.gap for item in items[1:])
+                if plain_list and any(
+                    sorted(members) == sorted(own) for own in self._lists[mark.kind]
+                ):
+                    mark, size = mark._replace(value=tuple(sorted(members))), len(items)
+            yield mark
+            place += size
+
+
+def spelling(calculation: str) -> str:
+    """The same for two calculations that differ only in spaces or in the sign for times or over."""
+    return f"{'$' * calculation.count('$')}{plain(calculation).replace(' ', '')}"
+
+
+def result(calculation: str) -> Mark:
+    written = calculation.rpartition("=")[2]
+    return _number(("$" if "$" in written else "") + plain(written).strip(" |"))
+
+
+def _own_words(story: Story) -> Iterator[tuple[str, Mark]]:
+    """Where two share a spelling, the later wins."""
+    for name, parts in _PARTS.items():
+        for word, count in {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4}.items():
+            for joint in " -":
+                yield f"{word}{joint}{name}", Mark(NUMBER, ("part", Fraction(count, parts)))
+    yield "half", Mark(NUMBER, ("part", Fraction(1, 2)))
+    yield "friend", Mark(PARTY, "friend")
+    words, goods = story.words, story.goods
+    spellings = [
+        (Mark(FACET, "sold"), ("sold",)),
+        (Mark(FACET, "make"), ("make", "made")),
+        (Mark(FACET, "get"), (words["get"], words["got"], words["getting"])),
+        (Mark(FACET, "part"), (words["part"], words["parted"])),
+        (Mark(PARTY, words["recipient"]), (words["recipient"], words["recipients"])),
+        *((Mark(NOUN, g["container"]), (g["container"], g["containers"])) for g in goods),
+        *((Mark(GOOD, (index,)), (g["one"], g["many"])) for index, g in enumerate(goods)),
+    ]
+    yield from ((text, mark) for mark, texts in spellings for text in texts)
+
+
+def _valued(mark: Mark) -> Mark:
+    kind, name = mark.kind[0], mark.kind[1:]
+    if kind == DIGITS:
+        return _number(str(mark.value))._replace(gap=mark.gap)
+    if kind == OPERATION:
+        return mark._replace(value=_OPERATIONS[str(mark.value)[:2]])
+    if kind == MEANS:
+        return mark._replace(kind=SO)
+    return mark._replace(kind=kind, value=name) if name else mark
+
+
+def _number(text: str) -> Mark:
+    """Its value is the sort of number and its size, so that $5, 5% and 5 all differ."""
+    if text in ("twice", "double", "triple"):
+        return Mark(NUMBER, ("times", 3 if text == "triple" else 2))
+    if text in _SMALL:
+        return Mark(NUMBER, ("count", _SMALL.index(text) + 2))
+    sorts = {"$": "money", "dollars": "money", "%": "percent", "percent": "percent", "/": "part"}
+    sort = next((sort for sign, sort in sorts.items() if sign in text), "count")
+    digits = re.sub(r"[^\d./]", "", text)
+    require(re.fullmatch(r"\d{1,30}(\.\d{1,30}|/[1-9]\d{0,30})?", digits, re.ASCII), "number", text)
+    return Mark(NUMBER, (sort, Fraction(digits)))

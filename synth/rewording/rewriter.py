@@ -1,0 +1,163 @@
+"""Pairs in, reworded pairs out, in order, with the back end kept busy."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field
+from functools import partial
+from typing import Any
+
+from synth.config import Config
+from synth.llm.base import Request
+from synth.llm.client import Client, estimate
+from synth.llm.options import ModelOptions
+from synth.llm.replies import Reply
+from synth.model import Pair
+from synth.rewording import prompts
+from synth.rewording.passages import Passage, Script, words_changed
+from synth.rewording.tally import ACCEPTED, Tally
+from synth.verifiers.formal import Rejected
+from synth.verifiers.text import check_text
+from synth.wording.reading import Unfaithful
+
+# A step that is hardly touched would stand out among rewritten ones.
+MIN_STEP_CHANGE = 0.15
+# Pairs that may wait, finished, behind one that is slow.
+MAX_WAITING = 5000
+
+
+@dataclass
+class _Job:
+    script: Script
+    rewrites: dict[Passage, str] = field(default_factory=dict)
+    # Each reply's passage and verdict.
+    verdicts: list[tuple[Passage, str]] = field(default_factory=list)
+    outcome: str | None = None
+
+
+class Rewriter:
+    def __init__(self, config: Config, options: ModelOptions) -> None:
+        self._config, self._options = config, options
+        self._client: Client | None = None
+        self._tally = Tally()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_client": None}
+
+    def close(self) -> None:
+        """Frees the model. It is started again if more is asked."""
+        if self._client:
+            self._client.close()
+        self._client = None
+
+    def stream(self, pairs: Iterable[Pair], wanted: int | None = None) -> Iterator[Pair]:
+        """Takes no more of `pairs` than it needs to give `wanted`."""
+        client = self._client = self._client or Client(self._options)
+        tally = self._tally = Tally()
+        source, jobs, given = iter(pairs), deque[_Job](), 0
+        while True:
+            room = len(jobs) < MAX_WAITING and (wanted is None or given + len(jobs) < wanted)
+            if jobs and jobs[0].outcome:
+                if pair := self._finish(jobs.popleft(), tally):
+                    given += 1
+                    yield pair
+            elif room and (client.has_room or not jobs) and (pair := next(source, None)):
+                jobs.append(_Job(Script(pair)))
+                self._ask(client, jobs[-1], attempt=0)
+            elif jobs:
+                client.wait()
+            else:
+                return
+
+    def report(self) -> dict[str, Any]:
+        """Of the latest stream. Raises `SynthError` if it accepted almost nothing."""
+        self._tally.require_some_success()
+        assert self._client is not None
+        return {**self._tally.report(), "usage": asdict(self._client.usage)}
+
+    def estimate(self, sample: Iterable[Pair], pairs: int) -> dict[str, int]:
+        """The cost of `pairs` pairs like the sample, if every first reply is accepted."""
+        scripts = [Script(pair) for pair in sample]
+        usage = estimate(
+            (self._request(script, passage, 0), passage.text)
+            for script in scripts
+            for passage in script.passages
+        )
+        return {name: round(n * pairs / max(len(scripts), 1)) for name, n in asdict(usage).items()}
+
+    def _request(self, script: Script, passage: Passage, attempt: int) -> Request:
+        chain, temperature = script.pair.correct, self._config.temperature
+        return prompts.request(chain.domain, passage, chain.pair_id, attempt, temperature)
+
+    def _ask(self, client: Client, job: _Job, attempt: int) -> None:
+        """A pair goes in rounds, so that what is asked never depends on the order of replies."""
+        missing = [passage for passage in job.script.passages if passage not in job.rewrites]
+        if not job.script.readable:
+            job.outcome = "unreadable_original"
+        elif not missing:
+            job.outcome = ACCEPTED
+        elif attempt == self._config.attempts:
+            job.outcome = next(v for p, v in reversed(job.verdicts) if p == missing[0])
+        else:
+            requests = [self._request(job.script, passage, attempt) for passage in missing]
+            client.submit(requests, partial(self._judge, client, job, attempt, missing))
+
+    def _judge(
+        self, client: Client, job: _Job, attempt: int, asked: list[Passage], replies: list[Reply]
+    ) -> None:
+        for passage, reply in zip(asked, replies, strict=True):
+            text = " ".join(reply.text.split())
+            verdict = reply.failure or judge(passage, text)
+            job.verdicts.append((passage, verdict))
+            if verdict == ACCEPTED:
+                job.rewrites[passage] = text
+        self._ask(client, job, attempt + 1)
+
+    def _finish(self, job: _Job, tally: Tally) -> Pair | None:
+        script, outcome = job.script, job.outcome
+        for passage, verdict in job.verdicts:
+            role = "wrong_step" if passage == script.wrong_step else "sound_step"
+            tally.replies["problem" if passage.kind == "statement" else role][verdict] += 1
+        if outcome == ACCEPTED:
+            pair = script.reworded(job.rewrites, self._options.model)
+            outcome = _verifier_verdict(pair)
+        tally.add_pair(str(outcome))
+        if outcome != ACCEPTED:
+            return script.pair if self._config.on_reject == "keep" else None
+        for texts in zip(_texts(script.pair), _texts(pair), strict=True):
+            changed, words = words_changed(*texts)
+            tally.words_changed += changed
+            tally.words += words
+        return pair
+
+
+def judge(passage: Passage, rewrite: str) -> str:
+    """`ACCEPTED`, or the reason why not."""
+    # Checked first, so that the guard's patterns never run on a text without bound.
+    if len(rewrite) > 2 * len(passage.text) + 60:
+        return "too_wordy"
+    if rewrite[:1].islower():
+        return "unfinished"
+    try:
+        passage.check(rewrite)
+    except Unfaithful as rejection:
+        return rejection.reason
+    changed, words = words_changed(passage.text, rewrite)
+    return "unchanged" if passage.kind == "step" and changed < MIN_STEP_CHANGE * words else ACCEPTED
+
+
+def _verifier_verdict(pair: Pair) -> str:
+    """The proof stands, since `formal` is untouched. What `synth verify` asks of text is asked."""
+    try:
+        for chain in (pair.correct, pair.corrupted):
+            check_text(
+                chain.completions, chain.answer, chain.formal, chain.first_error, imported=False
+            )
+    except Rejected as rejection:
+        return f"verifier_{rejection.reason}"
+    error = slice(pair.corrupted.first_error, pair.corrupted.first_error + 1)
+    same = pair.correct.completions[error] == pair.corrupted.completions[error]
+    return "verifier_same_text" if same else ACCEPTED
+
+
+def _texts(pair: Pair) -> list[str]:
+    return [pair.correct.prompt, *pair.correct.completions, *pair.corrupted.completions]

@@ -1,0 +1,158 @@
+"""Reading a model's English back: text to marks, over a closed vocabulary.
+
+Every word must be one of the problem's own, one that carries meaning, or one listed as carrying
+none. So a hedge or a correction needs no list of its own: its words are on no list.
+"""
+
+import re
+import unicodedata
+from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple
+
+GLUE = ""
+SO, MEANS, BECAUSE, AND, BUT, THEN = "s", "m", "b", "a", "c", "n"
+# "We need to" and the like, after which nothing is asserted.
+WISH = "!"
+
+_TOKEN = re.compile(
+    r"\$?\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?%?|'s\b|[^\W\d_]+(?:(?:-|'(?!s\b))[^\W\d_]+)*|\S"
+)
+_CONTRACTIONS = [
+    (re.compile(pattern, re.IGNORECASE), full)
+    for pattern, full in {
+        r"\bcan't\b": "cannot",
+        r"n't\b": " not",
+        r"\b(let)'s\b": r"\1 us",
+        r"\b(it|that|there|what|she|he)'s\b": r"\1 is",
+        r"\b(i|we)'ll\b": r"\1 will",
+        r"\b(i|we)'ve\b": r"\1 have",
+        r"\b(we|they)'re\b": r"\1 are",
+        r"\b(i)'m\b": r"\1 am",
+    }.items()
+]
+
+# What any solution may say. The first pattern that fits wins, so idioms come before their words.
+_COMMON = [
+    (
+        GLUE,
+        r"(if|when|once|after) (i|we) (put|combine|compare|check|apply|use|take|set)"
+        r"|(doing|do) so|so far|so as to|in order to|because of|as well|as for|in addition"
+        r"|all right|with (that|this) in mind|in light of|slow down( for a (moment|second))?"
+        r"|(i|we) (can|will|am going to|are going to)|can (i|we)|let (me|us) (think|check)( about)?"
+        r"|(need|have|has|want) to (use|apply|recall|remember|go on|work with|be careful)"
+        r"|(go|going|look|looking|turn|turning|went) back( over)?|go over|(in|by) turn"
+        r"|it (helps|is (useful|helpful)) to|(keep|keeping|bear|bearing) in mind"
+        r"|(work|works|working|worked) (it |this |that )?out|(turns?|comes?) out",
+    ),
+    (WISH, r"(have|has) to|needs?|needed|wants?|check|to (show|conclude|infer|deduce)"),
+    (
+        BECAUSE,
+        r"since|because|given that|seeing that|now that|the reason is|as(?! a result)"
+        r"|(follows?|comes?) from(?! (rule|premise|fact|step|this|that|these))",
+    ),
+    (SO, r"so|therefore|thus|hence|consequently|accordingly|as a result"),
+    (
+        MEANS,
+        r"means?|meaning|tells?|telling|shows?|showing|gives?|giving|yields?|yielding|impl(y|ies)"
+        r"|implying|follows?|conclude|conclusion|infer|deduce|establish(es)?|leads?|forces"
+        r"|says|states|indicates|proves",
+    ),
+    (THEN, r"then"),
+    (AND, r"and|while"),
+    (BUT, r"but|yet|however|although|though|even though"),
+    (".", r"\."),
+    (";", r";"),
+    (":", r":"),
+    (",", r"[,—]"),
+    ("(", r"\("),
+    (")", r"\)"),
+    ("?", r"\?"),
+    (
+        GLUE,
+        r"the|an?|that|this|these|it|its|we|us|our|i|me|my|is|are|am|was|were|be|been|have|has|do"
+        r"|does|to|of|in|on|at|with|by|from|for|which|what|there|here|now|also|too|well|okay|ok"
+        r"|right|alright|hmm|next|first|things?|lets?|see|get|got|getting|find|know|knowing|known"
+        r"|recall|recalling|remember|remembering|note|notice|use|using|take|taking|taken|look"
+        r"|looking|consider|considering|turn|turning|move|moving|go|clear|clearly|indeed|namely"
+        r"|problem|information|according|based|comes?|careful|carefully|slowly|already|result",
+    ),
+]
+
+
+class Unfaithful(Exception):
+    """A rewrite that cannot be shown to say what its original says. `reason` is its name."""
+
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(reason, detail)
+        self.reason = reason
+
+
+def require(condition: object, reason: str, detail: str = "") -> None:
+    if not condition:
+        raise Unfaithful(reason, detail)
+
+
+class Mark(NamedTuple):
+    """A word or phrase that matters. `kind` is one character, so that patterns can read marks.
+
+    `gap` has the words without meaning that came just before it.
+    """
+
+    kind: str
+    value: Hashable = None
+    gap: tuple[str, ...] = ()
+
+
+Phrases = Mapping[tuple[str, ...], Sequence[Mark]]
+
+
+def tokens(text: str) -> list[str]:
+    text = unicodedata.normalize("NFC", text).replace("’", "'")
+    if "'" in text:
+        for contraction, full in _CONTRACTIONS:
+            text = contraction.sub(full, text)
+    return _TOKEN.findall(text)
+
+
+def phrase(text: str) -> tuple[str, ...]:
+    return tuple(token.lower() for token in tokens(text))
+
+
+def kinds(marks: Sequence[Mark]) -> str:
+    return "".join(mark.kind for mark in marks)
+
+
+class Lexicon:
+    """A domain's patterns, each with its kind of mark, over lower-case tokens joined by spaces."""
+
+    def __init__(self, patterns: Sequence[tuple[str, str]]) -> None:
+        table = [*patterns, *_COMMON]
+        self._kinds = {f"p{number}": kind for number, (kind, _) in enumerate(table)}
+        groups = (f"(?P<p{number}>{pattern})(?= )" for number, (_, pattern) in enumerate(table))
+        self._pattern = re.compile("|".join(groups))
+
+    def marks(self, text: str, names: Phrases, own: Phrases) -> list[Mark]:
+        """`names` count only as they are spelt; `own` holds the problem's other phrases."""
+        spelt = tuple(tokens(text))
+        lower = tuple(token.lower() for token in spelt)
+        longest = max(map(len, (*names, *own)))
+        marks: list[Mark] = []
+        start, gap = 0, list[str]()
+        while start < len(lower):
+            size, found = 0, list[Mark]()
+            if match := self._pattern.match(" ".join(lower[start:]) + " "):
+                size, kind = match.group().count(" ") + 1, self._kinds[str(match.lastgroup)]
+                found = [Mark(kind, match.group())] if kind else []
+            for end in range(min(start + longest, len(lower)), start + max(size, 1) - 1, -1):
+                if entry := names.get(spelt[start:end]) or own.get(lower[start:end]):
+                    size, found = end - start, list(entry)
+                    break
+            require(size, "unknown_word", spelt[start])
+            if found:
+                marks += found[0]._replace(gap=tuple(gap)), *found[1:]
+                gap = []
+            else:
+                gap += lower[start : start + size]
+            start += size
+        require(not gap and marks and marks[-1].kind in ".?", "unfinished")
+        return marks
