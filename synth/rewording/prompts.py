@@ -1,5 +1,6 @@
 """Requests from a domain's `reword.jinja`. Each holds one passage, and nothing of its pair."""
 
+import re
 from functools import cache
 from typing import Any, cast
 
@@ -18,7 +19,8 @@ def request(
     domain: str, passage: Passage, pair_id: str, attempt: int, temperature: float
 ) -> Request:
     """Both chains get the same examples and seed at the same place, so neither marks the error."""
-    openings = _openings(domain, passage.kind)
+    sets = _openings(domain, passage.kind).items()
+    openings = next(styles for pattern, styles in sets if re.search(pattern, passage.text))
     opening = openings[(int(digest(pair_id), 16) + attempt) % len(openings)]
     return Request(
         messages=(*opening, Message("user", passage.text)),
@@ -30,21 +32,19 @@ def request(
 
 
 @cache
-def _openings(domain: str, kind: str) -> list[tuple[Message, ...]]:
-    """The instructions with each set of examples. There are few, so the engine caches them all."""
+def _openings(domain: str, kind: str) -> dict[str, list[tuple[Message, ...]]]:
+    """By pattern, the instructions with each style of examples. An engine can cache them all."""
     environment = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True)
     source = (BUILT_IN / domain / PROMPT_FILE).read_text(encoding="utf-8")
     template = cast(Any, environment.from_string(source).module)
-    system = Message("system", template.system().strip())
-    examples = template.examples[kind]
-    return [
-        (
-            system,
-            *(
-                message
-                for original, *rewrites in examples
-                for message in (Message("user", original), Message("assistant", rewrites[style]))
-            ),
-        )
-        for style in range(len(examples[0]) - 1)
-    ]
+
+    def opening(examples: list[list[str]], style: int) -> tuple[Message, ...]:
+        messages = [Message("system", template.system().strip())]
+        for example in examples:
+            messages += Message("user", example[0]), Message("assistant", example[style])
+        return tuple(messages)
+
+    return {
+        pattern: [opening(examples, style) for style in range(1, len(examples[0]))]
+        for pattern, examples in template.examples[kind].items()
+    }

@@ -2,6 +2,9 @@
 
 Every word must be one of the problem's own, one that carries meaning, or one listed as carrying
 none. So a hedge or a correction needs no list of its own: its words are on no list.
+
+The marks that all domains share, beside punctuation: s so, m means, b because, a and, c but,
+n then, ! need to.
 """
 
 import re
@@ -13,6 +16,8 @@ GLUE = ""
 SO, MEANS, BECAUSE, AND, BUT, THEN = "s", "m", "b", "a", "c", "n"
 # "We need to" and the like, after which nothing is asserted.
 WISH = "!"
+# A phrase that means something although each of its words is harmless.
+REFUSED = "~"
 
 _TOKEN = re.compile(
     r"\$?\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?%?|'s\b|[^\W\d_]+(?:(?:-|'(?!s\b))[^\W\d_]+)*|\S"
@@ -34,9 +39,19 @@ _CONTRACTIONS = [
 # What any solution may say. The first pattern that fits wins, so idioms come before their words.
 _COMMON = [
     (
+        REFUSED,
+        r"take it(?! slowly)|for now|at first|(let (me|us) )?check(ing)? (that|this)(?! against)",
+    ),
+    (BECAUSE, r"(because of|as a result of|based on)(?! (rule|premise|fact \d|step|this|that))"),
+    (
+        BECAUSE,
+        r"(this|that|which) follows from|(considering|(bearing|keeping) in mind) that|know (this|that) from",
+    ),
+    (
         GLUE,
-        r"(if|when|once|after) (i|we) (put|combine|compare|check|apply|use|take|set)"
+        r"(if|when|once|after) (i|we) (put|combine|compare|check|apply|use|set)"
         r"|(doing|do) so|so far|so as to|in order to|because of|as well|as for|in addition"
+        r"|the problem|right(?= ,)|based on"
         r"|all right|with (that|this) in mind|in light of|slow down( for a (moment|second))?"
         r"|(i|we) (can|will|am going to|are going to)|can (i|we)|let (me|us) (think|check)( about)?"
         r"|(need|have|has|want) to (use|apply|recall|remember|go on|work with|be careful)"
@@ -71,10 +86,10 @@ _COMMON = [
         GLUE,
         r"the|an?|that|this|these|it|its|we|us|our|i|me|my|is|are|am|was|were|be|been|have|has|do"
         r"|does|to|of|in|on|at|with|by|from|for|which|what|there|here|now|also|too|well|okay|ok"
-        r"|right|alright|hmm|next|first|things?|lets?|see|get|got|getting|find|know|knowing|known"
+        r"|alright|hmm|next|first|things?|lets?|see|get|got|getting|find|know|knowing|known"
         r"|recall|recalling|remember|remembering|note|notice|use|using|take|taking|taken|look"
         r"|looking|consider|considering|turn|turning|move|moving|go|clear|clearly|indeed|namely"
-        r"|problem|information|according|based|comes?|careful|carefully|slowly|already|result",
+        r"|information|according|comes?|careful|carefully|slowly|already|result",
     ),
 ]
 
@@ -148,6 +163,7 @@ class Lexicon:
                     size, found = end - start, list(entry)
                     break
             require(size, "unknown_word", spelt[start])
+            require(kinds(found) != REFUSED, "commentary")
             if found:
                 marks += found[0]._replace(gap=tuple(gap)), *found[1:]
                 gap = []

@@ -22,7 +22,7 @@ _FORMS = [
         ("iff", r"(?P<a>L),?f(?P<b>L)"),
         ("iff", r"i(?P<a>L)(,n?|n)(?P<b>L),?v"),
         ("iff", r"w(?P<a>l)(?P<b>l),?v"),
-        ("implies", rf"i(?P<a>{_SIDE})(,[nm]?|n)(?P<b>{_SIDE})"),
+        ("implies", rf"i(?P<a>{_SIDE})(,[nmK]?|n)(?P<b>{_SIDE})"),
         ("implies", rf"w(?P<a>{_SIDE}),?(?P<b>e?l,?rl[,(]?[XxOy]\)?|l[ac]l|l)"),
         ("implies", rf"(?P<b>{_TIGHT_SIDE}),?i(?P<a>{_SIDE})"),
         ("implies", r"(?P<a>L)o(?P<b>L)"),
@@ -120,6 +120,7 @@ def _about(marks: Sequence[Mark], *, conditional: bool) -> str:
     if set(subjects) <= {NAME, PRONOUN}:
         require("w" not in code, "entity")
         return "person"
+    require(",w" not in code, "entity", "a remark on all of them, not a condition")
     # One quantifier, and then only references to it: not "if someone swims, everyone rows".
     require(re.fullmatch("[Qq]t*", subjects), "entity")
     require(code.startswith("Q") or "Q" not in code, "entity", "everyone as a condition")

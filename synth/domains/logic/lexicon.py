@@ -1,17 +1,42 @@
-"""The words of a puzzle as marks. The letters are what the guard's patterns are written in."""
+"""The words of a puzzle as marks. The guard's patterns are written in their letters.
+
+    L l    a literal, with or without a subject of its own     U      a quoted rule
+    P p    a name, a pronoun                                   Q q t  every, any, that person
+    i f o  if, if and only if, only if                         w v    who, vice versa
+    e r    either, or                                          X x    not both, exactly one
+    O y    or both, at least one                               R      "rule 3" and the like
+    G E Z  given, shown earlier, shown later                   K F    we know, the fact that
+    S C    says, although                                      W d u  whether, decide, leave open
+    k j J  not, neither, nor                                   0 z    nothing, else
+    A Y    else applies, so does everything else
+
+`synth.wording.reading` has the rest: s m b a c n ! and punctuation.
+"""
 
 import re
 from collections.abc import Iterator
 
 from synth.domains.logic.puzzle import Puzzle
 from synth.wording.english import third_person, with_article
-from synth.wording.reading import GLUE, MEANS, SO, Lexicon, Mark, kinds, phrase, require, tokens
+from synth.wording.reading import (
+    GLUE,
+    MEANS,
+    REFUSED,
+    SO,
+    Lexicon,
+    Mark,
+    kinds,
+    phrase,
+    require,
+    tokens,
+)
 
 # A literal with a subject of its own, and one that shares the last subject.
 LITERAL, SHARED = "L", "l"
 NAME, PRONOUN, EVERY, ANY, THAT_PERSON = "P", "p", "Q", "q", "t"
 SUBJECTS = NAME + PRONOUN + EVERY + ANY + THAT_PERSON
 REFERENCE, GIVEN, EARLIER, LATER, KNOWN = "R", "G", "E", "Z", "K"
+THE_FACT, SAYS, ALTHOUGH = "F", "S", "C"
 # The second half of "is tall and kind".
 _BARE = "_"
 
@@ -56,7 +81,11 @@ _LEXICON = Lexicon(
         (GLUE, r"(read|reading|check|checking|go over) (the problem|it) (again|through)"),
         (GLUE, r"(just )?to be (safe|careful)|deserves to be|out of|check(?= rule| premise)"),
         (MEANS, r"((we|i) (can )?(see|get|find|learn)|it ((works|comes|turns) out|is clear)) that"),
-        (KNOWN, r"the facts?|(we|i) (also |already )?know|knowing"),
+        (KNOWN, r"(we|i) (also |already )?know|knowing"),
+        (THE_FACT, r"the facts?"),
+        (SAYS, r"says|states"),
+        (ALTHOUGH, r"although|(even )?though"),
+        (REFUSED, r"allows that"),
         ("i", r"if(?! (i|we) )|(provided|providing|assuming|supposing)( that)?|(as|so) long as"),
         ("i", r"whenever|when(?! (i|we) )|in (the event|the case) that|in every case where"),
         ("w", r"who"),
@@ -70,10 +99,12 @@ _LEXICON = Lexicon(
         ("0", r"nothing"),
         ("d", r"(settle|decide|determine)[sd]?|enough|suffice|tell( (me|us))?(?= whether)"),
         ("u", r"(leaves?|left) (it )?(open|undecided|undetermined)"),
+        ("Y", r"so does (everything else|the rest( of the problem)?)"),
+        ("A", r"else (applies|to go on|to work with)"),
         ("z", r"((anything|everything) )?else|the rest( of the problem)?"),
         (EVERY, r"everyone|everybody|(every|each) person"),
         (ANY, r"anyone|anybody|someone|somebody|(a|any) person"),
-        (THAT_PERSON, r"that person|they|he or she"),
+        (THAT_PERSON, r"th(at|is) person|they|he or she"),
         (PRONOUN, r"she|he"),
         (
             GLUE,
@@ -86,7 +117,10 @@ _LEXICON = Lexicon(
 )
 # What may stand between a subject and what is said of it.
 _ADVERBS = {"also", "both", "indeed"}
-_PREDICATE = re.compile(r"[PpQqt][sn]?e?_*[l_]|[Qq],?[wiexyt]|[Qq][:,]|P:")
+# What may follow a predicate, where "well" or "alone" would change it.
+_AFTERTHOUGHTS = {(), ("too",), ("as", "well")}
+_LINKS = re.compile(r"(together )?with|by|from|according|using|is|does|lets")
+_PREDICATE = re.compile(r"[PpQqt][sn]?m?e?[l_]|[Qq],?[wiexyt]|[Qq][:,]|P:")
 
 
 class Words:
@@ -115,6 +149,8 @@ class Words:
         for place, mark in enumerate(marks):
             if mark.kind in SUBJECTS:
                 require(_PREDICATE.match(code, place), "unreadable", "a subject without a verb")
+                because = mark.gap[-1:] == ("for",) and mark.kind in NAME + PRONOUN
+                require(not because, "direction")
             if mark.kind == _BARE:
                 joined = code[:place].endswith(("la", "lr")) and not mark.gap
                 require(joined and marks[place - 2].value in self._copular, "unreadable", "no verb")
@@ -122,7 +158,10 @@ class Words:
                 sentence = re.split(r"[.?;]", code[:place])[-1]
                 require(_ADVERBS.issuperset(mark.gap), "unreadable", "words before a predicate")
                 require(re.search("[PpQqt]", sentence), "entity", "a predicate without a subject")
-                has_subject = re.search(r"[PpQqt][sn]?e?$", sentence)
+                has_subject = re.search(r"[PpQqt][sn]?m?e?$", sentence)
+                after = marks[place + 1]
+                linked = after.kind not in ".,;:()?acr" and _LINKS.match(" ".join(after.gap))
+                require(linked or after.gap in _AFTERTHOUGHTS, "content", "words after a predicate")
                 marks[place] = mark._replace(kind=LITERAL if has_subject else SHARED)
         return marks
 
@@ -131,18 +170,20 @@ def _forms(number: int, attribute: str) -> Iterator[tuple[tuple[str, ...], list[
     """Each way to say or deny an attribute. Any other "not" is left over, and is refused."""
     verb, *rest = phrase(attribute)
     yes, no = [Mark(SHARED, number)], [Mark(SHARED, -number)]
+    must = [Mark(MEANS), *yes]
     if verb == "be":
         starts = dict.fromkeys(("is", "are", "is also", "is indeed", "is both", "is either"), yes)
         starts |= dict.fromkeys(("is not", "are not", "is also not", "cannot be"), no)
-        starts |= {"must be": yes, "must also be": yes, "": [Mark(_BARE, number)]}
+        starts |= {"must be": must, "": [Mark(_BARE, number)]}
         for so in ("therefore", "thus"):
             starts |= {f"is {so}": [Mark(SO), *yes], f"is {so} not": [Mark(SO), *no]}
     elif verb == "can":
-        starts = dict.fromkeys(("can", "can also", "is able to", "must be able to"), yes)
+        starts = dict.fromkeys(("can", "can also", "is able to"), yes)
         starts |= dict.fromkeys(("cannot", "is unable to", "is not able to"), no)
     else:
         starts = {third_person(verb, True): yes, f"they {verb}": [Mark(THAT_PERSON), *yes]}
-        starts |= {f"{aux} {verb}": yes for aux in ("does", "does indeed", "must", "must also")}
+        starts |= {f"{aux} {verb}": yes for aux in ("does", "does indeed")}
+        starts[f"must {verb}"] = must
         starts |= {f"{aux} not {verb}": no for aux in ("does", "do")}
     for start, marks in starts.items():
         yield (*start.split(), *rest), marks

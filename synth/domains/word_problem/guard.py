@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from synth.domains.word_problem import lexicon
+from synth.domains.word_problem import grammar, lexicon
 from synth.domains.word_problem.lexicon import Words
 from synth.domains.word_problem.statements import Clause, Reader, Statement, clauses
 from synth.domains.word_problem.story import Step, Story
@@ -47,9 +47,10 @@ class Guard:
 
     def _read(self, text: str) -> _Reading:
         marks = self._words.marks(text)
+        grammar.check_ending(marks)
         reader, said = Reader(self._story), list[tuple[Clause, Statement | None]]()
         for clause in clauses(marks):
-            bare = "=" in clause.code and not re.search("[PpFghuv]", clause.code)
+            bare = "=" in clause.code and not re.search("[PpFghuvTeD+xGR-]", clause.code)
             if clause.valued:
                 require(not re.search("[!U]", clause.code) and clause.ending != "?", "commentary")
             said.append(
@@ -84,9 +85,10 @@ def _asserted(reading: _Reading, calculation: str) -> tuple[set[Statement], Stat
 
 
 def _answers(statement: Statement, asked: Statement) -> bool:
-    """A question may leave out words that the answer has, but names no other quantity."""
-    same = (statement.amount, statement.base) == (asked.amount, asked.base)
-    return same and asked.each in (None, statement.each) and asked.subject.within(statement.subject)
+    """A question may leave out "in all" and "at the end", but names no other quantity."""
+    unsaid = statement.subject.facets & {"total", "end"}
+    subject = replace(asked.subject, facets=asked.subject.facets | unsaid)
+    return replace(asked, subject=subject, counted=statement.counted) == statement
 
 
 def _compare(expected: set[Statement], found: set[Statement]) -> None:
@@ -117,13 +119,15 @@ def _check_operations(before: _Reading, after: _Reading, calculation: str) -> No
 def _check_support(reading: _Reading, conclusion: Statement) -> None:
     """The result rests on the rest of the step, and never the other way round."""
     said: Sequence[tuple[Clause, Statement | None]] = [x for x in reading.said if x[0].valued]
+    linked = re.search("[sbno:(Aw]", kinds(reading.marks))
+    require(linked or len(said) == 1, "direction", "nothing links the clauses")
     after_because = False
     for place, (clause, statement) in enumerate(said):
         link = clause.link
         continues = after_because and re.fullmatch("[,a]*a[,a]*", link)
         after_because = bool(re.search("b[^.;s]*$", link) or continues)
         if statement == conclusion:
-            require(not after_because, "direction")
+            require(not after_because and not (place and "c" in link), "direction")
         elif statement and place:
             earlier = said[place - 1][1]
             require("s" not in link, "direction")

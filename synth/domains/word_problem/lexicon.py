@@ -1,14 +1,16 @@
-"""The words of a story as marks."""
+"""The words of a story as marks. The constants below give the letters that patterns use."""
 
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from synth.domains.word_problem.story import Story
 from synth.verifiers.arithmetic import plain
 from synth.wording.reading import (
     GLUE,
     MEANS,
+    REFUSED,
     SO,
     WISH,
     Lexicon,
@@ -26,6 +28,7 @@ FACET, TOTAL, EACH, DAILY = "v", "T", "e", "D"
 MORE, FEWER, TIMES, THAN, AS_MANY, AS, COMPARED, OF = "+", "-", "x", "t", "M", "A", "C", "O"
 GAVE, RECEIVED, FROM, TO = "G", "R", "f", "2"
 HOW_MANY, FIND, NOT_YET_KNOWN = "H", "w", "U"
+_ONE_GOOD = "1"
 
 _DIGITS = r"\$?\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?%?"
 _OPERAND = rf"\(*{_DIGITS}\)*"
@@ -38,14 +41,15 @@ _UNITS = ("minute", "hour", "day", "week", "gram", "kilogram", "ounce", "pound",
 _OPERATIONS = {"ad": "+", "su": "-", "mu": "*", "di": "/"}
 _PLAINLY = r"( (directly|outright|explicitly))?"
 _FACETS = {
-    "left": r"(was|were) left with|left( over)?|remaining",
+    "left with": r"(was|were) left with",
+    "left": r"left( over)?(?! with)|remaining",
     "end": r"(in|at|by) the end|end(ed)? up with",
-    "had": r"had|held|contained",
+    "had": r"had|have(?! (to|yet|not))|held|contained",
     "earn": r"earn(ed)?",
     "spend": r"spend|spent",
     "charge": r"charged?",
     "pay": r"pay|paid",
-    "normal": r"would (normally|usually) have|normal(ly)?|usual(ly)?|regular",
+    "normal": r"(would )?(normally|usually)( have)?|(normal|usual|regular)(?= price)",
     "off": r"off|discount",
     "profit": r"profit",
     "costs": r"costs|expenses",
@@ -65,8 +69,8 @@ _LEXICON = Lexicon(
         *((f"{FACET}{name}", pattern) for name, pattern in _FACETS.items()),
         (
             NOT_YET_KNOWN,
-            rf"(does not|never){_PLAINLY} (say|says|state|states|give|tell( us)?)( (this|it|so))?"
-            rf"{_PLAINLY}|is not{_PLAINLY} (stated|given){_PLAINLY}"
+            rf"(does not|never){_PLAINLY} (says?|states?|give|tell( us)?)(?! enough)"
+            rf"( (this|it|so))?{_PLAINLY}|is not{_PLAINLY} (stated|given){_PLAINLY}"
             r"|(still )?do not (yet )?know( yet)?|(still )?have (yet to|not (yet )?(?=found))",
         ),
         (WISH, r"(i|we) must(?= find| work| calculate)"),
@@ -75,11 +79,13 @@ _LEXICON = Lexicon(
             r"(make|making|be) sure|sure to|the (right|correct) numbers|the next question"
             r"|given this|given that(?= ,)|(we are|i am) told|as we know|all (of )?the|at a rate"
             r"|(i|we) (can )?(find|get|see|tell) that|can you tell|(i|we) use|use (this|that)"
-            r"|(if|when)(?= (i|we) )|it must be that",
+            r"|(if|when)(?= (i|we) (add|subtract|multiply|divide) )|it must be that"
+            r"|(i|we) have(?! (to|yet|not))",
         ),
+        (REFUSED, r"(i|we) (already )?know(?= how)|been|at a time|result that"),
         (TOTAL, r"in all|altogether|total|combined|together|between them|the (two|three) of them"),
         (COMPARED, r"compared (with|to)|in comparison (with|to)|relative to"),
-        (HOW_MANY, r"how (many|much|long)|number|amount|what"),
+        (HOW_MANY, r"how (many|much)|number|amount|what|price|money|time"),
         (FIND, r"find|finding|found|calculate|calculating|compute|determine|figure out|evaluating"),
         (FIND, r"(work|working) (it |this |that )?out(?! to)"),
         (AS_MANY, r"as (many|much)"),
@@ -103,7 +109,7 @@ _LEXICON = Lexicon(
         *((f"{NOUN}{unit}", f"{unit}s?") for unit in _UNITS),
         (
             GLUE,
-            r"'s|did|exactly|only|just|precisely|enough|came|numbered|equals?|price|money|time"
+            r"'s|did|exactly|only|just|precisely|enough|came|numbered|equals?"
             r"|rate|makes|numbers|calculation|stated",
         ),
     ]
@@ -139,7 +145,7 @@ class Words:
             own = own | {("=",): [Mark(CALCULATION, written)]}
             text = text.replace(written, " = ")
         marks = [*map(_valued, _LEXICON.marks(text, self._names, own))]
-        marks = list(self._with_lists(marks))
+        marks = list(self._with_lists([*_without_singulars(marks)]))
         for link in re.finditer(r"(?<=[.;,])[Pp]s(?=v)", kinds(marks)):
             # "Ana therefore sold" is "therefore Ana sold".
             marks[link.start() : link.end()] = reversed(marks[link.start() : link.end()])
@@ -164,7 +170,7 @@ class Words:
 
 def spelling(calculation: str) -> str:
     """The same for two calculations that differ only in spaces or in the sign for times or over."""
-    return f"{'$' * calculation.count('$')}{plain(calculation).replace(' ', '')}"
+    return plain(re.sub(r"\\?\$", "¤", calculation)).replace(" ", "")
 
 
 def result(calculation: str) -> Mark:
@@ -188,9 +194,20 @@ def _own_words(story: Story) -> Iterator[tuple[str, Mark]]:
         (Mark(FACET, "part"), (words["part"], words["parted"])),
         (Mark(PARTY, words["recipient"]), (words["recipient"], words["recipients"])),
         *((Mark(NOUN, g["container"]), (g["container"], g["containers"])) for g in goods),
-        *((Mark(GOOD, (index,)), (g["one"], g["many"])) for index, g in enumerate(goods)),
+        *((Mark(_ONE_GOOD, (index,)), (good["one"],)) for index, good in enumerate(goods)),
+        *((Mark(GOOD, (index,)), (good["many"],)) for index, good in enumerate(goods)),
     ]
     yield from ((text, mark) for mark, texts in spellings for text in texts)
+
+
+def _without_singulars(marks: Sequence[Mark]) -> Iterator[Mark]:
+    """Refuses "$5 a bowl", which would pass for "$5 from bowls"."""
+    for before, mark in pairwise([Mark(GLUE), *marks]):
+        if mark.kind == _ONE_GOOD:
+            require(before.kind == EACH or before.value == ("count", 1), "number", "one or all?")
+            mark = mark._replace(kind=GOOD)
+        require(mark.kind != NOUN or mark.gap[-1:] not in (("a",), ("an",)), "number", "a rate?")
+        yield mark
 
 
 def _valued(mark: Mark) -> Mark:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from synth.domains.word_problem import grammar
 from synth.domains.word_problem import lexicon as words
 from synth.domains.word_problem.story import Story
 from synth.wording.reading import Mark, kinds, require
@@ -12,6 +13,10 @@ from synth.wording.reading import Mark, kinds, require
 # Marks that say something about a quantity, and those that end a clause.
 _CONTENT = re.compile(r"[PpFghuNvTeD+\-xGR]")
 _BREAKS = ".?;:,()sbacn"
+_DISCOUNTS = {
+    "earn": {"normal", "sold", "part", "take", "gave"},
+    "spend": {"normal", "pay", "get", "received"},
+}
 _SCHEDULES = {"seven days", "five days"}
 
 
@@ -23,10 +28,6 @@ class Subject:
     goods: Hashable = None
     nouns: frozenset[Hashable] = frozenset()
     facets: frozenset[Hashable] = frozenset()
-
-    def within(self, other: "Subject") -> bool:
-        same = self.people in (None, other.people) and self.goods in (None, other.goods)
-        return same and self.nouns <= other.nouns and self.facets <= other.facets
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ def clauses(marks: Sequence[Mark]) -> list[Clause]:
             if clause.valued or re.search("H.*[vRF]|[vR].*H", clause.code):
                 found.append(clause)
             else:
+                require(not re.search("[+-]", clause.code), "direction", "more by how much?")
                 loose = clause
         if clause.ending in ".?":
             if loose:
@@ -114,18 +116,23 @@ class Reader:
     def statement(self, clause: Clause) -> Statement:
         own, base = _sides(clause)
         amount = _amount(clause.marks)
+        grammar.check_roles([*clause.base, *clause.marks])
         subject = self._subject(own, self._mentioned, carried="a" in clause.link)
         other = None
         if base is not None:
             self._last = subject
             other = self._subject(base, [subject.people], carried=False)
             subject, other = _completed(subject, other)
+            if subject.people != other.people and len(amount) == 1 and "t" not in clause.code:
+                require(re.search("[HM]", clause.code), "content", "a part of someone else's")
         each = _each(clause.marks)
-        if "average" in subject.facets:
+        if "average" in subject.facets and not re.search("e[ghu]|D", clause.code):
             each = None
         if "off" in subject.facets:
             # However a discount is put, it is on the normal price of each one.
-            subject, each = replace(subject, facets=frozenset({"off"})), None
+            implied = _DISCOUNTS[self._story.words["money"]]
+            subject, each = replace(subject, facets=subject.facets - implied), None
+        grammar.check_measure(own, subject.facets, subject.nouns)
         self._last = subject
         self._mentioned = [side.people for side in (subject, other) if side and side.people]
         return Statement(subject, amount, other, _counted(own, each, amount), each)
@@ -225,8 +232,14 @@ def _facets(marks: Sequence[Mark], facets: set[Any]) -> frozenset[Hashable]:
         facets.add("total")
     if words.PARTY in code:
         facets.add(_giver(code))
-    elif "off" not in facets:
-        require(not re.search("[GR]", code) or "=" in code, "content", "a gift from nobody")
+    elif giving := re.search("[GR]", code):
+        require("off" in facets, "content", "a gift from nobody")
+        facets.add("gave" if giving[0] == words.GAVE else "received")
+    if any(mark.value in ("shared", "divided", "split", "distributed") for mark in marks):
+        facets.add("shared")
+    if "left with" in facets:
+        facets = facets - {"left with"} | {"left", "had"}
+    require("left" not in facets or facets & {"had", "end"}, "content", "left what?")
     if "profit" in facets:
         # The theme's own verb may be "make".
         facets -= {"make", "get"}
@@ -268,7 +281,9 @@ def _counted(marks: Sequence[Mark], each: Hashable, amount: tuple[Any, ...]) -> 
     nouns = [
         (p, "good" if m.kind in "gh" else m.value) for p, m in enumerate(marks) if m.kind in "ghuF"
     ]
-    nouns = [(place, noun) for place, noun in nouns if noun != each]
     adjacent = re.match(r"[N=][N+\-txMOpv]*[ghuF]", code[start:])
     after = [noun for place, noun in nouns if adjacent and place == start + adjacent.end() - 1]
-    return next(iter(after or [noun for place, noun in nouns if marks[place].kind != "F"]), "good")
+    return next(
+        iter(after or [noun for place, noun in nouns if marks[place].kind != "F" and noun != each]),
+        "good",
+    )
