@@ -10,6 +10,7 @@ from synth.config import Config
 from synth.errors import Redraw
 from synth.sources.worked import make_pair
 from synth.sources.worked.expressions import infix
+from synth.sources.worked.givens import read_givens
 from synth.sources.worked.numerals import spelled_numbers
 from synth.sources.worked.reading import read_solution
 from synth.verifiers.arithmetic import equations, plain
@@ -136,6 +137,28 @@ def test_a_result_that_equals_common_knowledge_is_not_taken_for_it() -> None:
     question = "Ann reads 3 books and 4 comics a day for 2 weeks. How many does she read?"
     text = solution("That is 3 + 4 = 7 a day.", "She reads 7 * 7 * 2 = 98.", answer=98)
     assert skipped(question, text, error_step=0).reason == "ambiguous_link"
+
+
+@pytest.mark.parametrize(
+    "meat",
+    ["2 1/2 pounds", "2½ pounds", "two and a half pounds", "2 pounds 8 ounces", "as much again"],
+)
+def test_a_result_is_not_taken_for_a_number_that_is_stated_in_parts(meat: str) -> None:
+    question = f"Ann has 40 ounces of figs, 9 pounds of rice and, of meat, {meat}. How much in all?"
+    first = "The figs weigh 40 / 16 = 2.5 pounds."
+    text = solution(first, "That is 2.5 + 9 + 2.5 = 14 pounds.", answer=14)
+    assert skipped(question, text, error_step=0).reason == "ambiguous_link"
+    if meat != "as much again":
+        assert Fraction(5, 2) in read_givens(question, text).stated
+
+
+def test_a_half_is_not_changed_where_it_may_stand_for_the_other_half() -> None:
+    question = "Ann has $196. She spends half on shoes, and gives $17 of what remains to Bo. Now?"
+    shoes = "The shoes cost 196 / 2 = 98."
+    silent = solution(shoes, "She ends with 98 - 17 = 81.", answer=81)
+    assert "other half" in skipped(question, silent, error_step=0).detail
+    spelt_out = solution(shoes, "She has 196 - 98 = 98.", "She ends with 98 - 17 = 81.", answer=81)
+    assert make_pair(question, spelt_out, Config(error_step=2)).corrupted.first_error == 2
 
 
 def test_a_result_is_linked_when_its_rival_has_been_used() -> None:

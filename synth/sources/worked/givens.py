@@ -1,6 +1,8 @@
 """The numbers that a solution may use without working them out."""
 
 import re
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -45,9 +47,16 @@ _COMMON_KNOWLEDGE = {
 }
 _CUES = [(re.compile(cue), values) for cue, values in _COMMON_KNOWLEDGE.items()]
 
+_WHOLE = r"\b(\d{1,15}|[a-z]{1,30})"
+_MIXED = re.compile(rf"{_WHOLE}(?: and |[ -])(\d{{1,3}})[/\u2044]([1-9]\d{{0,2}})\b")
+_IN_WORDS = re.compile(rf"(?={_WHOLE}(?: [a-z]+)?[ -]and[ -]([a-z]+)[ -](half|third|quarter))")
+_TWO_UNITS = re.compile(r"(\d{1,15}) [a-z]+,? (?:and )?(\d{1,3}) (min|sec|inch|ounce|month|cent)")
+_PARTS = {"min": 60, "sec": 60, "inch": 12, "ounce": 16, "month": 12, "cent": 100}
+
 
 @dataclass(frozen=True)
 class Givens:
+    question: str
     numerals: list[Numeral]
     # Each number of the problem, in digits or in words, as often as it is stated.
     stated: list[Fraction]
@@ -67,7 +76,7 @@ def is_count(value: Fraction) -> bool:
 def read_givens(question: str, solution: str) -> Givens:
     numerals = find_numerals(question)
     spelled = spelled_numbers(question)
-    stated = [*[n.value for n in numerals], *map(Fraction, spelled)]
+    stated = [*[n.value for n in numerals], *map(Fraction, spelled), *_compounds(question)]
     hundredths = {
         numeral.value / 100
         for numeral in numerals
@@ -92,4 +101,28 @@ def read_givens(question: str, solution: str) -> Givens:
             implied.add(numeral.value * spelled_numbers(scale[1])[0])
     text = f"{question}\n{solution}".lower()
     implied.update(Fraction(v) for cue, values in _CUES if cue.search(text) for v in values)
-    return Givens(numerals, stated, hundredths, implied)
+    return Givens(question, numerals, stated, hundredths, implied)
+
+
+def _compounds(question: str) -> Iterator[Fraction]:
+    """Numbers stated in two parts: "1 1/2", "2½", "three and a half", "2 hours 30 minutes"."""
+    text = unicodedata.normalize("NFKC", re.sub("(?<=[0-9])(?=[¼-¾⅐-⅞])", " ", question)).lower()
+
+    def values(word: str) -> list[int]:
+        return (
+            [int(word)]
+            if word.isdecimal()
+            else [1]
+            if word in ("a", "an")
+            else spelled_numbers(word)
+        )
+
+    for whole, top, bottom in _MIXED.findall(text):
+        yield from (value + Fraction(int(top), int(bottom)) for value in values(whole))
+    for whole, top, bottom in _IN_WORDS.findall(text):
+        parts = [Fraction(count, spelled_numbers(bottom)[0]) for count in values(top)]
+        yield from (value + part for value in values(whole) for part in parts)
+    for whole, rest, unit in _TWO_UNITS.findall(text):
+        yield int(whole) + Fraction(int(rest), _PARTS[unit])
+    for top, bottom in re.findall(r"(\d+)\u2044(\d+)", text):
+        yield Fraction(int(top), int(bottom) or 1)

@@ -25,8 +25,11 @@ _VERDICT = re.compile(
     r"[<>≤≥≈]|\b(?:enough|wins?|winner|round(?:ed|ing|s)? (?:it |this |that )?(?:up|down|off|to)"
     r"|remainder of \d|(?:is|are|was|were|['’]s|n['’]t|not) (?:still )?(?:more|less|\w+er) than"
     r"|(?:is|are|was) (?:the )?(?:cheaper|better|best|(?!inter)\w{3,}est)"
-    r"|(?:cheaper|better) (?:option|deal))\b",
+    r"|ha(?:s|ve) (?:in|de)creased(?! by| to)|(?:cheaper|better) (?:option|deal))\b",
     re.IGNORECASE,
+)
+_THE_REST = re.compile(
+    r"\b(?:remain\w*|the rest|left(?:over)?|other half|half (?:as old|\S+ age))\b", re.IGNORECASE
 )
 
 
@@ -76,6 +79,7 @@ def link(givens: Givens, lines: list[Line], answer: Fraction) -> tuple[Solution,
     for step in range(len(lines)):
         _link_prose(solution, step, final)
         _pin_for_words(solution, step)
+    _pin_halves(solution)
     solution.pin([c for c in step_of if c.result and c not in used], "is calculated twice")
     solution.pin([c for c in step_of if not c.result], "is not shown as one plain number")
     solution.pin([c for c in step_of if c.result and c.result.is_label], "is a time or a rank")
@@ -95,7 +99,8 @@ def _link_operands(solution: Solution) -> None:
         places = [i for i, other in uses if other.value == value]
         uses_since = sum(place > since for place in places)
         rivals = len(matches) - 1 + solution.givens.stated.count(value)
-        alone = not rivals and value not in solution.givens
+        # Twice in one calculation, a value more likely stands for two things than for one.
+        alone = not rivals and value not in solution.givens and places.count(index) == 1
         # A fresh result must be used somewhere; so if its rivals have had their turn and only
         # one later operand has its value, that is the place.
         only_use = uses_since == 1 and len(places) - 1 >= rivals
@@ -150,6 +155,27 @@ def _pin_for_words(solution: Solution, step: int) -> None:
             _pin_possible_sources(solution, value, so_far)
     if verdict := _VERDICT.search(text):
         solution.pin(so_far, f"may decide {verdict.group()!r} in step {step}")
+
+
+def _pin_halves(solution: Solution) -> None:
+    """A half equals what remains, so authors go on with it and skip the subtraction."""
+    for half in solution.step_of:
+        values = [numeral.value for numeral in operands(half.expression)]
+        if len(values) != 2 or 2 * half.value not in values or half.value in values:
+            continue
+        uses = [
+            c
+            for c in solution.reach(half)[1:]
+            if half in map(solution.source.get, operands(c.expression))
+        ]
+        subtracted = any(c.value == half.value for c in uses)
+        texts = [solution.lines[solution.step_of[use]].text for use in uses]
+        if (
+            not subtracted
+            and uses
+            and _THE_REST.search(" ".join([solution.givens.question, *texts]))
+        ):
+            solution.pin([half], "is a half, and may stand for the other half")
 
 
 def _pin_possible_sources(solution: Solution, value: Fraction, earlier: list[Calculation]) -> None:
