@@ -1,6 +1,6 @@
 """How busy a server of fixed latency is kept, from its first request to the end of the work.
 
-python benchmarks/back_end_busy.py --latency 2 --concurrency 16
+python benchmarks/back_end_busy.py --latency 0.5 --concurrency 64
 """
 
 import sys
@@ -10,13 +10,10 @@ from pathlib import Path
 
 import click
 
-from synth import write_themes
-from synth.llm.base import Message, Request
-from synth.llm.client import Client
-from synth.llm.options import ModelOptions
+from synth import Generator, write_themes
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from stand_in import StandIn, echo, theme_writer
+from stand_in import StandIn, paraphraser, theme_writer
 
 
 def measure(label, respond, latency, concurrency, work):
@@ -42,26 +39,20 @@ def measure(label, respond, latency, concurrency, work):
 
 
 @click.command(help=__doc__)
-@click.option("--latency", default=2.0, show_default=True, help="Seconds for each request.")
-@click.option("--concurrency", default=16, show_default=True)
-@click.option("--requests", default=160, show_default=True)
+@click.option("--latency", default=0.5, show_default=True, help="Seconds for each request.")
+@click.option("--concurrency", default=64, show_default=True)
+@click.option("--pairs", default=600, show_default=True)
 @click.option("--themes", default=64, show_default=True)
-def main(latency, concurrency, requests, themes):
-    def one_batch(_, options):
-        messages = (Message("user", "Hello."),)
-        batch = [
-            Request(messages=messages, seed=seed, max_tokens=9, temperature=1)
-            for seed in range(requests)
-        ]
-        with Client(ModelOptions(**options)) as client:
-            client.ask(batch)
+def main(latency, concurrency, pairs, themes):
+    def generate(scratch, options):
+        Generator(verbalizer="llm", **options).write(scratch / "dataset", pairs)
 
-    def whole_run(scratch, options):
+    def write(scratch, options):
         if not write_themes(scratch / "themes", n=themes, **options)["ok"]:
             raise click.ClickException("the stand-in's themes were rejected")
 
-    measure("one batch", echo, latency, concurrency, one_batch)
-    measure("synth themes", theme_writer, latency, concurrency, whole_run)
+    measure("synth generate", paraphraser, latency, concurrency, generate)
+    measure("synth themes", theme_writer, latency, concurrency, write)
 
 
 if __name__ == "__main__":

@@ -2,11 +2,10 @@
 
 import json
 import platform
-import shutil
 import sys
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
@@ -17,16 +16,16 @@ from pydantic import BaseModel, Field
 
 from synth.batches import PAIRS_PER_JOB, Batch, Generated, Imported, Skip, Stored
 from synth.config import CONFIG_VERSION, ONLY_WITH_LLM, Whole, validated
-from synth.errors import InputError, OptionError, SynthError
+from synth.errors import InputError, OptionError
 from synth.model import Pair
 from synth.parallel import ahead, ordered_map
 from synth.rewording.rewriter import Rewriter
-from synth.storage.card import CARD, write_card
-from synth.storage.manifest import MANIFEST, Manifest, Shard, write_manifest
+from synth.seeding import digest
+from synth.storage.card import write_card
+from synth.storage.folder import SKIPPED, claimed
+from synth.storage.manifest import Manifest, Shard, write_manifest
 from synth.storage.schema import from_table, to_table
-from synth.storage.shards import DATA, ShardWriter
-
-SKIPPED = "skipped.jsonl"
+from synth.storage.shards import ShardWriter
 
 _PACKAGES = ("prm-synth", "sympy", "z3-solver", "jinja2", "pyarrow")
 DEFAULT_SHARD_SIZE = 10_000
@@ -65,7 +64,8 @@ def write_dataset(
         jobs = supply.jobs(sys.maxsize)
 
     work: Callable[[Any], Batch] = supply
-    with _claimed(run.out), ExitStack() as stack:
+    request = digest(supply.config.model_dump(mode="json"), supply.inputs, total)
+    with claimed(run.out, request), ExitStack() as stack:
         batches = stack.enter_context(closing(ordered_map(work, jobs, run.workers)))
         if rewriter:
             stack.callback(rewriter.close)
@@ -191,32 +191,3 @@ def _shortfall(source: Path | None, tally: _Tally) -> InputError:
 
 def _ordered(counts: Counter[str]) -> dict[str, int]:
     return dict(sorted(counts.items()))
-
-
-@contextmanager
-def _claimed(folder: Path) -> Iterator[None]:
-    """Take a new or empty folder. A run that fails leaves it as it was found."""
-    try:
-        existed = folder.exists()
-        if existed and (not folder.is_dir() or any(folder.iterdir())):
-            raise FileExistsError
-        # Of two runs that start together, only one can make this.
-        (folder / DATA).mkdir(parents=True)
-    except FileExistsError:
-        raise OptionError(
-            "out", f"{folder} exists and is not an empty folder; choose another"
-        ) from None
-    except OSError as error:
-        raise OptionError("out", f"cannot create {folder}: {error.strerror}") from None
-    try:
-        yield
-    except BaseException as error:
-        shutil.rmtree(folder / DATA, ignore_errors=True)
-        with suppress(OSError):
-            for name in (MANIFEST, CARD, SKIPPED):
-                (folder / name).unlink(missing_ok=True)
-            if not existed:
-                folder.rmdir()
-        if isinstance(error, OSError):
-            raise SynthError(f"cannot write to {folder}: {error}") from None
-        raise

@@ -6,12 +6,13 @@ from click.testing import CliRunner
 
 from synth.cli import main
 
-_hub_home = tempfile.TemporaryDirectory()
-os.environ.update(HF_HOME=_hub_home.name, HF_HUB_OFFLINE="1")
+_caches = tempfile.TemporaryDirectory()
+os.environ.update(HF_DATASETS_CACHE=_caches.name, HF_HUB_OFFLINE="1")
 
 
 @pytest.fixture
 def cli(tmp_path, monkeypatch):
     """Runs a command line in an empty folder. A traceback fails the test."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     return lambda line: CliRunner().invoke(main, line, catch_exceptions=False)

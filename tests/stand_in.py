@@ -1,10 +1,16 @@
-"""An OpenAI-compatible server on loopback, and a stand-in model that writes sound themes."""
+"""An OpenAI-compatible server on loopback, and stand-in models to answer on it."""
 
 import json
+import re
 import threading
+from collections import deque
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
+
+import edits
+
+from synth.verifiers.arithmetic import equations, evaluate, plain
 
 HANG_UP, STALL = object(), object()
 
@@ -56,16 +62,32 @@ def theme_writer(body):
     return says(json.dumps(theme_fields(body)))
 
 
+def faithful(body):
+    return edits.harmless(body["messages"][-1]["content"], Random(body["seed"]))
+
+
+def paraphraser(body):
+    """Faithful 85% of the time, except that it mends half of the wrong sums that it is shown."""
+    text, rng = faithful(body), Random(f"{body['seed']} {body['messages'][-1]}")
+    for equation in equations(plain(text)):
+        if not equation.holds() and rng.random() < 0.5:
+            return says(re.sub(r"(?<== )[\\$]*[\d.,]*\d", str(evaluate(equation.left)), text))
+    if rng.random() < 0.15:
+        slips = [f"{text} {rng.choice(edits.CORRECTIONS)}", f"It is not so that {text}"]
+        return says(rng.choice(slips))
+    return says(text)
+
+
 class StandIn(ThreadingHTTPServer):
     """`respond` maps a request's body to (status, text, headers), `HANG_UP` or `STALL`."""
 
     request_queue_size = 256
 
-    def __init__(self, respond):
+    def __init__(self, respond, keeps_bodies=True):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.respond = respond
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.bodies, self.keys = [], set()
+        self.bodies, self.keys = [] if keeps_bodies else deque(maxlen=0), set()
         self.closing = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 

@@ -129,3 +129,21 @@ def test_a_later_format_is_refused_by_name(cli, stored):
     (stored / "manifest.json").write_text('{"format_version": 99}')
     result = cli("verify stored")
     assert result.exit_code == 2 and "manifest.json: has format version 99" in result.stderr
+
+
+def test_a_folder_in_use_is_refused_and_so_is_another_requests_leftover(tmp_path):
+    generator, folder, refusals = synth.Generator(), tmp_path / "out", []
+
+    def meanwhile(done, wanted):
+        with pytest.raises(synth.InputError) as refusal:
+            generator.write(folder, 2)
+        refusals.append(str(refusal.value))
+        shutil.copytree(folder, tmp_path / "killed")
+
+    generator.write(folder, 2, progress=meanwhile)
+    assert "another run is writing" in refusals[0]
+    with pytest.raises(synth.InputError, match="not an empty folder"):
+        synth.Generator(seed=1).write(tmp_path / "killed", 2)
+    generator.write(tmp_path / "killed", 2)
+    assert rows(tmp_path / "killed") == rows(folder)
+    assert sorted(path.name for path in folder.iterdir()) == ["README.md", "data", "manifest.json"]

@@ -2,14 +2,11 @@
 
 import json
 import os
-import socket
-import subprocess
 import sys
-import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from real_server import listening, run_synth
 
 from synth.llm.base import Message, Request
 from synth.llm.client import Client
@@ -17,46 +14,31 @@ from synth.llm.options import ModelOptions
 
 MODEL = os.environ.get("SYNTH_VLLM_MODEL")
 ENGINE = json.loads(os.environ.get("SYNTH_VLLM_ENGINE", "{}")) | {"max_model_len": 2048}
+PAIRS = int(os.environ.get("SYNTH_VLLM_PAIRS", "8"))
 
 pytestmark = pytest.mark.skipif(not MODEL, reason="SYNTH_VLLM_MODEL names no model")
-
-
-@contextmanager
-def served():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [Path(sys.executable).with_name("vllm"), "serve", MODEL]
-    command += ["--host", "127.0.0.1", "--port", str(port)]
-    for name, value in ENGINE.items():
-        text = value if isinstance(value, str) else json.dumps(value)
-        command += [f"--{name.replace('_', '-')}", *([] if value is True else [text])]
-    with subprocess.Popen(command, env=os.environ | {"VLLM_NO_USAGE_STATS": "1"}) as server:
-        try:
-            while not listens(port):
-                assert server.poll() is None, "vllm serve exited"
-                time.sleep(1)
-            yield f"http://127.0.0.1:{port}/v1"
-        finally:
-            server.terminate()
-
-
-def listens(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @pytest.fixture(scope="module", params=["in_process", "served"])
 def back_end(request):
     if request.param == "in_process":
         yield {"engine": ENGINE}
-    else:
-        with served() as url:
-            yield {"endpoints": [url]}
+        return
+    command = [Path(sys.executable).with_name("vllm"), "serve", MODEL]
+    # See "On a CPU" in docs/llm.md.
+    command.append("--no-enable-chunked-prefill")
+    for name, value in ENGINE.items():
+        text = value if isinstance(value, str) else json.dumps(value)
+        command += [f"--{name.replace('_', '-')}", *([] if value is True else [text])]
+    with listening(command) as url:
+        yield {"endpoints": [url], "timeout": 900}
 
 
-def synth(*arguments):
-    command = [sys.executable, "-m", "synth", *map(str, arguments), "--json"]
-    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
+@pytest.fixture
+def model_flags(back_end, tmp_path):
+    flags = [f"--endpoint={url}" for url in back_end.get("endpoints", ())]
+    flags += [f"--engine={k}={json.dumps(v)}" for k, v in back_end.get("engine", {}).items()]
+    return ["--model", MODEL, "--cache", tmp_path, "--timeout", 900, *flags]
 
 
 def test_a_batch_with_a_schema_a_cut_reply_and_an_over_long_prompt(back_end, tmp_path):
@@ -80,15 +62,26 @@ def test_a_batch_with_a_schema_a_cut_reply_and_an_over_long_prompt(back_end, tmp
     assert json.loads(colour.text) == {"colour": "teal"}
 
 
-def test_written_themes_make_proved_pairs(back_end, tmp_path):
-    flags = [f"--endpoint={url}" for url in back_end.get("endpoints", ())]
-    flags += [f"--engine={k}={json.dumps(v)}" for k, v in back_end.get("engine", {}).items()]
+def test_written_themes_make_proved_pairs(model_flags, tmp_path):
     themes, data = tmp_path / "themes", tmp_path / "data"
-    report = synth(
-        "themes", "--model", MODEL, "--out", themes, "--n", 4, "--cache", tmp_path, *flags
-    )
-    print(json.dumps(report, indent=2))
-    # A very small model may fall short of four.
+    report = run_synth("themes", "--out", themes, "--n", 2, *model_flags)
+    # A very small model may fall short of both.
     assert report["themes"]
-    synth("generate", "--templates", themes, "--n", 1000, "--out", data)
-    assert synth("verify", data)["ok"]
+    run_synth("generate", "--templates", themes, "--n", 1000, "--out", data)
+    assert run_synth("verify", data)["ok"]
+
+
+def test_generate_and_verbalize_reword_a_third_of_short_pairs(model_flags, tmp_path):
+    short = ["--steps", "2:3", "--distractors", "0:1", "--n", PAIRS]
+    direct, plain, later = (tmp_path / name for name in ("direct", "plain", "later"))
+    run_synth("generate", *short, "--seed", 11, "--out", plain)
+    manifests = [
+        run_synth(
+            "generate", *short, "--seed", 10, "--out", direct, "--verbalizer=llm", *model_flags
+        ),
+        run_synth("verbalize", plain, "--out", later, *model_flags),
+    ]
+    assert run_synth("verify", direct)["ok"] and run_synth("verify", later)["ok"]
+    reports = [manifest["rewording"] for manifest in manifests]
+    assert sum(report["pairs"]["accepted"] for report in reports) >= 2 * PAIRS / 3
+    assert all(report["words_changed"] >= 1 / 5 for report in reports)

@@ -40,12 +40,14 @@ _CONTRACTIONS = [
 _COMMON = [
     (
         REFUSED,
-        r"take it(?! slowly)|for now|at first|(let (me|us) )?check(ing)? (that|this)(?! against)",
+        r"from what (i|we)|the looks? of|the problem with|(this|that) is (what|because of)"
+        r"|take it(?! slowly)|for now|at first|(let (me|us) )?check(ing)? (that|this)(?! against)",
     ),
     (BECAUSE, r"(because of|as a result of|based on)(?! (rule|premise|fact \d|step|this|that))"),
     (
         BECAUSE,
-        r"(this|that|which) follows from|(considering|(bearing|keeping) in mind) that|know (this|that) from",
+        r"(this|that|which) follows from|know (this|that) from"
+        r"|(considering|(bearing|keeping) in mind) that",
     ),
     (
         GLUE,

@@ -31,7 +31,7 @@ def check_true(
         if kind == "L" and place != conclusion
     }
     for place, kind in enumerate(code):
-        target = _target(code, place)
+        target = _target(marks, code, place)
         if kind == REFERENCE:
             cited = " ".join(str(marks[place].value).split()[:2])
             if cited == reference(puzzle, step.premise):
@@ -40,22 +40,30 @@ def check_true(
             else:
                 require(target in facts and cited == _source(puzzle, facts[target]), "citation")
         elif kind in GIVEN + EARLIER + LATER and target in facts:
-            # "We are told that she swims and rows" speaks of both.
-            both = target > place and re.match(r"al[^(]", kinds(marks[target + 1 :]))
-            for own in (target, target + 2) if both else (target,):
+            for own in _covered(marks, code, place, target):
                 require(own in facts and kind == _note(facts[own], index), "citation")
         elif kind in GIVEN + EARLIER + LATER:
             apart = target != conclusion or re.match("G[^L]*[.;sm].*L", code[place:])
             require(kind == GIVEN and apart, "citation")
 
 
-def _target(code: str, place: int) -> int:
+def _target(marks: Sequence[Mark], code: str, place: int) -> int:
     """The literal just before a closing note, or else the next in the sentence; -1 for none."""
     before = re.search(r"L[,(RGEZ]*$", code[:place])
-    if before and re.match(r".(\)|,?[.;ascR])", code[place:]):
+    attached = code[:place].endswith("L") and "with" not in marks[place].gap
+    if before and (attached or re.match(r".(\)|,?[.;ascR])", code[place:])):
         return before.start()
     after = re.match(r".[^.;?LU]*L", code[place:])
     return place + after.end() - 1 if after else -1
+
+
+def _covered(marks: Sequence[Mark], code: str, place: int, target: int) -> list[int]:
+    """ "We are told that she swims and rows" speaks of two facts, and so does "(both given)"."""
+    if "both" in marks[place].gap:
+        return [target, code.rfind("L", 0, target)]
+    if target > place and re.match(r"LaL[^(]", code[target:]):
+        return [target, target + 2]
+    return [target]
 
 
 def _source(puzzle: Puzzle, fact: Fact) -> str:

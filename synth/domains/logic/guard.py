@@ -48,7 +48,7 @@ class Guard:
         inference.refuse_asides(marks, code)
         conclusion = inference.concluded(code) if step.settled else inference.left_open(code)
         require(literals.pop(conclusion) == claim and {*literals.values()} == facts, "direction")
-        inference.check_quotation(marks, code, conclusion)
+        inference.check_quotation(code, conclusion)
         citations.check_kept(original, rewrite)
         citations.check_true(self._puzzle, step, index, marks, conclusion)
 

@@ -38,13 +38,16 @@ def concluded(code: str) -> int:
     # A verb that only quotes, as in "rule 2 tells us that", draws no conclusion.
     links = [re.sub(r"S|m(?=[K,:]*U)|(?<=[RK])m", "", link) for link in between]
     starts_afresh = re.search(r"[.;][^m]*$|[.;].*U|[ac]", links[1])
-    if _gives_reason(links[1]) and not (_gives_reason(links[0]) or starts_afresh):
+    explained = re.search("B[^.;U]*$", links[1]) or (_gives_reason(links[1]) and not starts_afresh)
+    if explained and not _gives_reason(links[0]):
+        _refuse("B", "".join([links[0], *links[2:], after]), "direction", "a second reason")
         _check_conclusion_first(between[0], links[2:])
         return code.index("L")
+    _refuse("B", code, "direction", "a premise is given a reason")
     _check_facts_first(links[:-1])
     _check_last_link(between[-1], re.split("[.;?]", code[: code.rindex("L")])[-1])
     require(not _gives_reason(links[-1]), "direction", "the conclusion is given as a reason")
-    _refuse("[sb].*U|s.*R", after, "direction", "something follows from the conclusion")
+    _refuse("([sb]|(?<!R)m).*U|s.*R", after, "direction", "something follows from the conclusion")
     return code.rindex("L")
 
 
@@ -54,17 +57,17 @@ def left_open(code: str) -> int:
     require(_LEFT_OPEN.fullmatch(said) and "WL" in code, "polarity", "it is not left open")
     _refuse(r"(?<!\?)k(?!R?d)", code, "polarity", "a denial of something else")
     _refuse(r"WL,?[abc]L", code, "content", "more is left open")
-    facts = code.replace("WL", "").replace("Rm", "")
-    _refuse(r"L[^.;]*[smb]L", facts, "direction", "one fact is drawn from another")
+    facts = code.replace("WL", "W").replace("Rm", "R")
+    _refuse(r"[LRUW].*[smn],?L|L[^.;]*b.*[LW]|B", facts, "direction", "a fact is inferred")
     return code.index("WL") + 1
 
 
-def check_quotation(marks: Sequence[Mark], code: str, conclusion: int) -> None:
+def check_quotation(code: str, conclusion: int) -> None:
     """A quoted rule is neither concluded from a fact nor given as the reason for one."""
     before = re.search(r"L([^L]*)U", code)
     if before and before.start() != conclusion:
         for place in range(*before.span(1)):
-            quotes = code[place - 1] == "R" or "it" in marks[place].gap
+            quotes = code[place - 1] == "R"
             leads_on = re.search("[.;a]", code[before.start() : place]) and "U,L" in code
             fine = {"s": False, "m": quotes, "b": leads_on}.get(code[place], True)
             require(fine, "direction", "the rule is not used as a premise")
@@ -83,10 +86,10 @@ def _check_conclusion_first(opening: str, later_links: Sequence[str]) -> None:
 
 def _check_facts_first(links: Sequence[str]) -> None:
     """As in "A and B, so C", or "since A and B, C"."""
-    _refuse(r"[RU].*s[^U]*$", links[0], "direction", "a fact is given as a conclusion")
+    _refuse(r"[RU].*[smn][^U]*$", links[0], "direction", "a fact is given as a conclusion")
     for link in links[1:]:
         listed = re.search("[.;ac].*b" if _gives_reason(link) else "[.;ac]", link)
-        require(listed and not re.search("[sm]", link), "direction", "facts are not listed")
+        require(listed and not re.search("[smn]", link), "direction", "facts are not listed")
 
 
 def _check_last_link(link: str, sentence: str) -> None:

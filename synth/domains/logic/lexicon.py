@@ -8,7 +8,7 @@
     G E Z  given, shown earlier, shown later                   K F    we know, the fact that
     S C    says, although                                      W d u  whether, decide, leave open
     k j J  not, neither, nor                                   0 z    nothing, else
-    A Y    else applies, so does everything else
+    A Y    else applies, so does everything else               B      this is because
 
 `synth.wording.reading` has the rest: s m b a c n ! and punctuation.
 """
@@ -19,6 +19,7 @@ from collections.abc import Iterator
 from synth.domains.logic.puzzle import Puzzle
 from synth.wording.english import third_person, with_article
 from synth.wording.reading import (
+    BECAUSE,
     GLUE,
     MEANS,
     REFUSED,
@@ -36,7 +37,7 @@ LITERAL, SHARED = "L", "l"
 NAME, PRONOUN, EVERY, ANY, THAT_PERSON = "P", "p", "Q", "q", "t"
 SUBJECTS = NAME + PRONOUN + EVERY + ANY + THAT_PERSON
 REFERENCE, GIVEN, EARLIER, LATER, KNOWN = "R", "G", "E", "Z", "K"
-THE_FACT, SAYS, ALTHOUGH = "F", "S", "C"
+THE_FACT, SAYS, ALTHOUGH, REASON = "F", "S", "C", "B"
 # The second half of "is tall and kind".
 _BARE = "_"
 
@@ -81,11 +82,14 @@ _LEXICON = Lexicon(
         (GLUE, r"(read|reading|check|checking|go over) (the problem|it) (again|through)"),
         (GLUE, r"(just )?to be (safe|careful)|deserves to be|out of|check(?= rule| premise)"),
         (MEANS, r"((we|i) (can )?(see|get|find|learn)|it ((works|comes|turns) out|is clear)) that"),
-        (KNOWN, r"(we|i) (also |already )?know|knowing"),
+        (KNOWN, r"(we|i) (also |already )?know"),
+        (REASON, r"(this|that) is because(?! of)|the reason is"),
+        (BECAUSE, r"knowing|considering|by (recalling|remembering|noting)"),
+        (SO, r"(because of|based on|from) (this|that)(?= ,)"),
         (THE_FACT, r"the facts?"),
         (SAYS, r"says|states"),
         (ALTHOUGH, r"although|(even )?though"),
-        (REFUSED, r"allows that"),
+        (REFUSED, r"allows that|for (by|according)"),
         ("i", r"if(?! (i|we) )|(provided|providing|assuming|supposing)( that)?|(as|so) long as"),
         ("i", r"whenever|when(?! (i|we) )|in (the event|the case) that|in every case where"),
         ("w", r"who"),
@@ -151,6 +155,7 @@ class Words:
                 require(_PREDICATE.match(code, place), "unreadable", "a subject without a verb")
                 because = mark.gap[-1:] == ("for",) and mark.kind in NAME + PRONOUN
                 require(not because, "direction")
+                require("there" not in mark.gap, "entity", "some, not all")
             if mark.kind == _BARE:
                 joined = code[:place].endswith(("la", "lr")) and not mark.gap
                 require(joined and marks[place - 2].value in self._copular, "unreadable", "no verb")

@@ -4,7 +4,18 @@ import re
 from collections.abc import Hashable, Sequence, Set
 from itertools import pairwise
 
-from synth.domains.word_problem.lexicon import FACET, FROM, HOW_MANY, PARTY, PEOPLE, PRONOUN
+from synth.domains.word_problem.lexicon import (
+    CALCULATION,
+    FACET,
+    FEWER,
+    FROM,
+    HOW_MANY,
+    MORE,
+    NUMBER,
+    PARTY,
+    PEOPLE,
+    PRONOUN,
+)
 from synth.wording.reading import GLUE, Mark, kinds, require
 
 _BEFORE_A_VERB = {"also", "did", "only", "just"}
@@ -14,19 +25,34 @@ _INSIDE = re.compile(
     r"(?:(?:the|an?|that|which|there|in|on|for|with|to|at|is|are|was|were|be|did|do|'s|also|all|of"
     r"|exactly|only|just|precisely|came|comes?|numbered|equals?|rate|get|(?:works|turns) out) )*"
 )
+_SIZES = {"greater", "higher", "larger", "lower", "smaller"}
 _MONEY = {"earn", "charge", "pay", "profit", "costs", "off"}
 _TIME = {"minute", "hour", "day", "week"}
 
 
 def check_roles(marks: Sequence[Mark]) -> None:
-    """People do things: "Ana charged", and not "Ana was charged" or "sold to Ana"."""
     code = kinds(marks)
     for place, (before, mark) in enumerate(pairwise([Mark(GLUE), *marks])):
-        if mark.kind == FACET and before.kind and before.kind in PEOPLE + PRONOUN:
-            require(_BEFORE_A_VERB.issuperset(mark.gap) or mark.value == "average", "direction")
-        if mark.kind in PEOPLE + PRONOUN and not re.match(".[gu]", code[place:]):
-            given_by = before.kind == FROM and before.value == "from" and PARTY not in code
-            require(not given_by and _PREPOSITIONS.isdisjoint(mark.gap[-1:]), "direction")
+        after_person, word = before.kind in (PEOPLE, PRONOUN), "".join(mark.gap[-1:])
+        if mark.kind == FACET and mark.value != "average":
+            # Not "Ana was charged", "Ana left 5" or "we sold".
+            active = _BEFORE_A_VERB.issuperset(mark.gap) and mark.value != "left"
+            require(active if after_person else word not in ("i", "we"), "direction")
+        elif mark.kind in (PEOPLE, PRONOUN) and not re.match(".[gu]", code[place:]):
+            # Not "sold to Ana", "bought from Ana" or "only Ana".
+            given_by = before.value == "from" and PARTY not in code
+            require(not given_by and word not in {*_PREPOSITIONS, "only", "just"}, "direction")
+        elif mark.kind in (NUMBER, CALCULATION) and re.search("v", code[:place]):
+            # Not "sold for 12" or "picked from 12 boxes".
+            margin = before.value == "by" and re.search("[+-]t", code)
+            governed = word in _PREPOSITIONS - {"to"} or (before.kind == FROM and not margin)
+            require(not governed or any(m.value == "off" for m in marks), "direction")
+        elif mark.kind in (MORE, FEWER):
+            # Not "90 minutes making more hats" or "50% larger hats".
+            beside = re.search("[N=H]u?$", code[:place]) or re.match(".t.*fN$", code[place:])
+            sized = mark.value in _SIZES and re.match(".[gu]", code[place:])
+            split = re.match(".[gu]t[Nx]", code[place:])
+            require(beside and not (sized or split), "direction")
     require(not re.search("[Pp].*!", code), "commentary", "a plan, not a fact")
     # What leads up to a calculation is freer: "to find how many she sold, we get 3 + 4 = 7".
     first = re.search("=" if "=" in code else "[PpFgu]|$", code)
@@ -37,6 +63,9 @@ def check_roles(marks: Sequence[Mark]) -> None:
 
 def check_ending(marks: Sequence[Mark]) -> None:
     """Nothing trails a clause: not "at first", "too" or "I know"."""
+    code = kinds(marks)
+    require(re.search(r"[PpFghuNvTeD=+-]H?(,?fo)?\)?[.?]$", code), "commentary", "a closing remark")
+    require(not re.search("[Pp]n|n,?[Pp]", code), "direction", "a later event, not a conclusion")
     for before, mark in pairwise(marks):
         if before.kind in "PpFghuNvTe=" and mark.kind in ".,;?":
             trailing = " ".join(mark.gap)

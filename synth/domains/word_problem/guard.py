@@ -57,7 +57,6 @@ class Guard:
                 (clause, None if bare and "N" not in clause.code else reader.statement(clause))
             )
         sentences = re.findall(r"[^.?]*[.?]", kinds(marks))
-        require(re.search("[N=vRF]", sentences[-1]), "commentary", "a closing remark")
         require(all("H" in s for s in sentences if s.endswith("?")), "commentary", "a question")
         return _Reading(marks, said)
 
@@ -113,7 +112,11 @@ def _check_operations(before: _Reading, after: _Reading, calculation: str) -> No
     """An operation may go unnamed, since the calculation shows it, but not be misnamed."""
     named, kept = ([*dict.fromkeys(r.values(lexicon.OPERATION))] for r in (before, after))
     shown = set(re.findall(r"(?<= )[-+*/](?= )", plain(calculation)))
-    require(kept in ([], named) or (not named and set(kept) == shown), "operation")
+    require(
+        kept in ([], named) or (not named and len(shown) == 1 and kept == [*shown]), "operation"
+    )
+    later = [mark for mark in after.marks if mark.kind == lexicon.OPERATION][1:]
+    require(not any("first" in mark.gap for mark in later), "operation")
 
 
 def _check_support(reading: _Reading, conclusion: Statement) -> None:
@@ -128,7 +131,14 @@ def _check_support(reading: _Reading, conclusion: Statement) -> None:
         after_because = bool(re.search("b[^.;s]*$", link) or continues)
         if statement == conclusion:
             require(not after_because and not (place and "c" in link), "direction")
-        elif statement and place:
+        elif not statement:
+            concluded = any(earlier == conclusion for _, earlier in said[:place])
+            require(not (concluded and re.search("s[^:b]*$", link)), "direction")
+        elif not place:
+            require(
+                "s" not in link and ("c" not in link or "U" in kinds(reading.marks)), "direction"
+            )
+        else:
             earlier = said[place - 1][1]
             require("s" not in link, "direction")
             require(earlier in (None, conclusion) or not re.fullmatch(",?b", link), "direction")

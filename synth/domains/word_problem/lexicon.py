@@ -53,7 +53,7 @@ _FACETS = {
     "off": r"off|discount",
     "profit": r"profit",
     "costs": r"costs|expenses",
-    "extra": r"extra|additional|on top of|in addition to",
+    "extra": r"extra|additional|(on top of|in addition to)(?= (those|the ones|what) (?!from))",
     "equally": r"equally|evenly",
     "average": r"(per person|each) on average|average( per person)?|per person",
     "take": r"took|needed|required",
@@ -71,18 +71,24 @@ _LEXICON = Lexicon(
             NOT_YET_KNOWN,
             rf"(does not|never){_PLAINLY} (says?|states?|give|tell( us)?)(?! enough)"
             rf"( (this|it|so))?{_PLAINLY}|is not{_PLAINLY} (stated|given){_PLAINLY}"
-            r"|(still )?do not (yet )?know( yet)?|(still )?have (yet to|not (yet )?(?=found))",
+            r"|(still )?do not (yet )?know( yet)?|(still )?have (yet to|not (yet )?(?=found))"
+            r"|(make|making|be) sure|the (right|correct) numbers",
         ),
         (WISH, r"(i|we) must(?= find| work| calculate)"),
         (
             GLUE,
-            r"(make|making|be) sure|sure to|the (right|correct) numbers|the next question"
-            r"|given this|given that(?= ,)|(we are|i am) told|as we know|all (of )?the|at a rate"
+            r"sure to|the next question|the problem (says|states|tells (us|me))(?= that)"
+            r"|given this|given that(?= ,)|(we are|i am) told|as we know|at a rate"
+            r"|all (of )?the(?! \$?\d)"
             r"|(i|we) (can )?(find|get|see|tell) that|can you tell|(i|we) use|use (this|that)"
             r"|(if|when)(?= (i|we) (add|subtract|multiply|divide) )|it must be that"
             r"|(i|we) have(?! (to|yet|not))",
         ),
-        (REFUSED, r"(i|we) (already )?know(?= how)|been|at a time|result that"),
+        (
+            REFUSED,
+            r"(says|states|tells (us|me)|(i|we) (already |now )?know|already \w+)(?= how)"
+            r"|been|at a time|result that|let (me|us) check|go(ing)? (back|over)",
+        ),
         (TOTAL, r"in all|altogether|total|combined|together|between them|the (two|three) of them"),
         (COMPARED, r"compared (with|to)|in comparison (with|to)|relative to"),
         (HOW_MANY, r"how (many|much)|number|amount|what|price|money|time"),

@@ -1,0 +1,132 @@
+"""Every domain's guard: what it must reject, and what it should let through."""
+
+import json
+from collections import Counter
+from functools import cache, partial
+from pathlib import Path
+from random import Random
+
+import edits
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pydantic import TypeAdapter
+
+import synth
+from synth.pipeline import read_trace
+from synth.registry import DOMAINS
+from synth.rewording.passages import Passage, Script, words_changed
+from synth.rewording.rewriter import judge
+from synth.rewording.tally import ACCEPTED
+from synth.wording.reading import Unfaithful
+
+REWRITES = Path(__file__).parent / "data/rewrites"
+every_domain = pytest.mark.parametrize("domain", DOMAINS)
+
+
+def passes(passage, text):
+    try:
+        passage.check(text)
+    except Unfaithful:
+        return False
+    return True
+
+
+@cache
+def stored(domain, label):
+    """Model-written rewrites with that label, each with its passage and problem."""
+    own, found = DOMAINS[domain], []
+    problems, steps = TypeAdapter(own.problem_type), TypeAdapter(own.step_type)
+    for line in (REWRITES / f"{domain}.jsonl").read_text(encoding="utf-8").splitlines():
+        record = json.loads(line)
+        problem = problems.validate_json(json.dumps(record["problem"]))
+        guard = own.guard(problem)
+        for item in record["passages"]:
+            kind, check = "statement", partial(guard.check_statement, item["original"])
+            if "step" in item:
+                step = steps.validate_json(json.dumps(item["step"]))
+                kind = "step"
+                check = partial(guard.check_step, step, item["index"], item["original"])
+            passage = Passage(kind, 0, item["original"], check)
+            found += [(passage, text, problem) for text in item.get(label, ())]
+    return found
+
+
+@every_domain
+def test_seeded_edits_that_change_the_meaning_are_rejected(domain):
+    """They are made both to the templates' text and to a model's paraphrases."""
+    rng, texts = Random(0), list(stored(domain, "faithful"))
+    for pair in synth.Generator(domain=domain, seed=5)[:12]:
+        problem = read_trace(DOMAINS[domain], pair.correct).problem
+        texts += [(passage, passage.text, problem) for passage in Script(pair).passages]
+    tried, missed = Counter(), []
+    for passage, text, problem in texts:
+        # An edit of a text that is rejected anyway would prove nothing.
+        for kind, edited in edits.harmful(text, problem, rng) if passes(passage, text) else ():
+            tried[kind] += 1
+            if passes(passage, edited):
+                missed.append((kind, passage.text, edited))
+    print(f"{domain}: rejected {tried.total() - len(missed)} of {tried.total()}")
+    assert tried.total() >= 2000 and min(tried[kind] for kind in edits.KINDS) >= 40
+    assert not missed
+
+
+@every_domain
+def test_a_models_unfaithful_rewrites_are_rejected(domain):
+    rewrites = stored(domain, "unfaithful")
+    assert len(rewrites) > 300
+    assert [text for passage, text, _ in rewrites if passes(passage, text)] == []
+
+
+@every_domain
+def test_a_models_faithful_paraphrases_are_accepted(domain):
+    verdicts = Counter(judge(passage, text) for passage, text, _ in stored(domain, "faithful"))
+    print(f"{domain}: {verdicts}")
+    assert verdicts.total() == 200 and verdicts[ACCEPTED] >= 0.85 * 200
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"reserved": True}, {"preset": "paper"}, {"steps": "20:30"}], ids=str
+)
+def test_the_guard_reads_all_that_the_templates_write(options):
+    """For logic, this also reads every step back and compares it with its formal meaning."""
+    for pair in synth.Generator(seed=2, **options)[: 4 if "steps" in options else 60]:
+        script = Script(pair)
+        assert script.readable, pair.corrupted.completions
+        same = {passage: passage.text for passage in script.passages}
+        assert script.reworded(same, "template") == pair
+        problem = read_trace(DOMAINS[pair.correct.domain], pair.correct).problem
+        statements = sum(passage.kind == "statement" for passage in script.passages)
+        if pair.correct.domain == "logic":
+            assert statements == sum(premise.shape != "fact" for premise in problem.premises)
+        else:
+            assert statements == pair.correct.prompt.replace(problem.setting, "").count(". ") + 1
+
+
+@every_domain
+def test_the_wrong_step_and_the_right_one_do_not_pass_for_each_other(domain):
+    for pair in synth.Generator(domain=domain, seed=6)[:100]:
+        script = Script(pair)
+        wrong = script.wrong_step
+        (right,) = (
+            p for p in script.passages if p.kind == "step" and p.place == wrong.place and p != wrong
+        )
+        assert not passes(wrong, right.text) and not passes(right, wrong.text)
+
+
+@every_domain
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(data=st.data())
+def test_any_jumble_of_known_words_gets_a_verdict(domain, data):
+    passage, text, _ = data.draw(st.sampled_from(stored(domain, "faithful")))
+    words = text.split()
+    extras = st.sampled_from([*words, *"()=?.,٣", "1/0", "0%", "times", "more", "\\(", "9" * 99])
+    for _ in range(data.draw(st.integers(1, 4))):
+        place, size = data.draw(st.integers(0, len(words))), data.draw(st.integers(0, 3))
+        words[place : place + size] = data.draw(st.lists(extras, max_size=3))
+    assert judge(passage, " ".join(words)).isidentifier()
+
+
+def test_changed_words_are_counted_in_the_longer_text():
+    assert words_changed("Ana sold 3 figs.", "We know that Ana sold 3 figs.") == (3, 7)
+    assert words_changed("Since a, b.", "because A; B") == (1, 3)
