@@ -1,6 +1,6 @@
 """Whether rewording opens a leak: the audit of the same pairs, before and after a stand-in model.
 
-The stand-in is faithful 85% of the time, and mends half of the wrong sums that it is shown.
+The stand-in is faithful 85% of the time.
 
 python benchmarks/reworded_audit.py --n 4000
 """

@@ -145,7 +145,7 @@ class Config(BaseModel):
     reserved: bool = False
     verbalizer: Literal["template", "llm"] = "template"
     model: ModelName | None = None
-    attempts: Annotated[Whole, Field(ge=1, le=50)] = 6
+    attempts: Annotated[Whole, Field(ge=1, le=50)] = 8
     temperature: Annotated[float, Field(ge=0, le=2)] = 0.7
     on_reject: Literal["keep", "drop"] = "keep"
     splits: Weights = {"train": 1.0}

@@ -1,7 +1,6 @@
 """An OpenAI-compatible server on loopback, and stand-in models to answer on it."""
 
 import json
-import re
 import threading
 from collections import deque
 from contextlib import suppress
@@ -9,8 +8,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
 
 import edits
-
-from synth.verifiers.arithmetic import equations, evaluate, plain
 
 HANG_UP, STALL = object(), object()
 
@@ -67,13 +64,10 @@ def faithful(body):
 
 
 def paraphraser(body):
-    """Faithful 85% of the time, except that it mends half of the wrong sums that it is shown."""
+    """Faithful 85% of the time."""
     text, rng = faithful(body), Random(f"{body['seed']} {body['messages'][-1]}")
-    for equation in equations(plain(text)):
-        if not equation.holds() and rng.random() < 0.5:
-            return says(re.sub(r"(?<== )[\\$]*[\d.,]*\d", str(evaluate(equation.left)), text))
     if rng.random() < 0.15:
-        slips = [f"{text} {rng.choice(edits.CORRECTIONS)}", f"It is not so that {text}"]
+        slips = [f"{text} {rng.choice(edits.CORRECTIONS)}", f"It is not so that {text}", "Sure!"]
         return says(rng.choice(slips))
     return says(text)
 

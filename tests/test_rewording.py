@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -70,8 +71,7 @@ def test_retries_bring_whole_pairs_through_with_their_labels(cli):
         reworded += new["verbalizer"] == "stand-in"
     assert reworded == 2 * report["pairs"]["accepted"]
     replies = report["replies"]
-    assert replies["wrong_step"]["rejected"]["calculation"] > 0
-    assert "calculation" not in replies["sound_step"]["rejected"]
+    assert replies["wrong_step"]["accepted"] == 40 and replies["wrong_step"]["rejected"]
     judged = sum(role["accepted"] + sum(role["rejected"].values()) for role in replies.values())
     assert judged == report["usage"]["requests"] == len(server.bodies)
 
@@ -107,9 +107,22 @@ def test_no_request_tells_the_wrong_step_from_its_sound_twin(generator):
         assert not any(m["content"] in plain.correct.prompt for m in body["messages"][:-1])
 
 
+def test_the_model_sees_no_calculation_and_a_changed_result_is_rejected(generator):
+    options = {"error_type": "carry_slip", "voice": "latex", "steps": 2}
+    with StandIn(always_faithful) as server:
+        pair = generator(server, **options)[0]
+        assert not any(re.search(r"\d =|\\", asked(body)) for body in server.bodies)
+        server.respond = lambda body: says(re.sub(r"(= \$?[\d,.]*\d)", r"\g<1>0", faithful(body)))
+        mended = generator(server, temperature=0.1, **options)[0]
+    plain = synth.Generator(**options)[0]
+    assert mended == plain and pair.corrupted.verbalizer == "stand-in"
+    for old, new in zip(plain.corrupted.completions, pair.corrupted.completions, strict=True):
+        assert re.findall(r"\\\(.*?\\\)", old) == re.findall(r"\\\(.*?\\\)", new)
+
+
 def test_one_stubborn_step_leaves_the_whole_pair_as_it_was_or_drops_it(generator, tmp_path):
     plain = synth.Generator(steps=3)[:5]
-    stubborn = Script(plain[1]).wrong_step.text
+    stubborn = Script(plain[1]).wrong_step.shown
 
     def respond(body):
         return says("Nonsense.") if asked(body) == stubborn else always_faithful(body)
@@ -146,7 +159,7 @@ def test_a_model_that_goes_bad_late_stops_the_run_too():
 
 
 def test_a_faulty_server_that_dies_costs_no_reply_and_lets_no_bad_text_in(cli):
-    rng, lock, served, good = Random(0), threading.Lock(), [], set()
+    rng, lock, served = Random(0), threading.Lock(), []
     nonsense = [says('{"text": "Since'), says("Since", "length"), says("<think>"), says("ZZZ.")]
     faults = [fails(429), fails(500), (200, '{"choices": [{"mess', {}), *nonsense]
     lifetime = 60
@@ -160,7 +173,6 @@ def test_a_faulty_server_that_dies_costs_no_reply_and_lets_no_bad_text_in(cli):
             answer = rng.choice(faults) if rng.random() < 0.2 else always_faithful(body)
             if answer not in faults[:3]:
                 served.append(json.dumps(body))
-            good.add(faithful(body))
             return answer
 
     flags = "--n 12 --out new --retries 1 --timeout 1 --concurrency 4"
@@ -172,8 +184,8 @@ def test_a_faulty_server_that_dies_costs_no_reply_and_lets_no_bad_text_in(cli):
     assert len(served) == len(set(served)) and report["usage"]["cached"] > 40
     assert report["pairs"]["accepted"] == 12 and synth.verify("new").ok
     for row in rows("new"):
-        assert "ZZZ" not in row["prompt"]
-        assert all(any(text in step for text in good) for step in row["completions"])
+        for text in (row["prompt"], *row["completions"]):
+            assert not re.search(r'ZZZ|think>|{"|\[work', text) and len(text) > len("Since")
 
 
 def test_a_killed_run_resumes_without_asking_again(cli):

@@ -29,7 +29,7 @@ dry_run_flag = click.option(
 )
 
 rewording_options = together(
-    click.option("--attempts", type=int, help="Rewrites to try for each passage.  [default: 6]"),
+    click.option("--attempts", type=int, help="Rewrites to try for each passage.  [default: 8]"),
     click.option("--temperature", type=float, help="Of the model's sampling.  [default: 0.7]"),
     click.option(
         "--on-reject",

@@ -79,6 +79,9 @@ class Guard(Protocol):
     def check_step(self, step: Any, index: int, original: str, rewrite: str) -> None:
         """A step, without its number and its closing answer."""
 
+    def locks(self, step: str) -> Mapping[str, str]:
+        """Spans of a step that a model is not to see, each with what it is shown instead."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Domain(Generic[Problem, Fault, Step]):

@@ -31,6 +31,20 @@ class Passage:
     place: int
     text: str
     check: Callable[[str], None] = field(compare=False)
+    locks: Mapping[str, str] = field(compare=False, default_factory=dict)
+
+    @property
+    def shown(self) -> str:
+        """The text as the model sees it."""
+        text = self.text
+        for span, stand_in in self.locks.items():
+            text = text.replace(span, stand_in)
+        return text
+
+    def unlocked(self, reply: str) -> str:
+        for span, stand_in in self.locks.items():
+            reply = reply.replace(stand_in, span)
+        return reply
 
 
 # A text as fixed strings and passages, in order.
@@ -97,7 +111,7 @@ def _step_parts(chain: Chain, index: int, step: object, guard: Guard) -> _Parts:
         end = text.rfind(". ") + 1
         text, answer = text[:end], text[end:]
     check = partial(guard.check_step, step, index, text)
-    return [number or "", Passage("step", index, text, check), answer]
+    return [number or "", Passage("step", index, text, check, guard.locks(text)), answer]
 
 
 def _reads(passage: Passage) -> bool:

@@ -20,13 +20,13 @@ def request(
 ) -> Request:
     """Both chains get the same examples and seed at the same place, so neither marks the error."""
     sets = _openings(domain, passage.kind).items()
-    openings = next(styles for pattern, styles in sets if re.search(pattern, passage.text))
+    openings = next(styles for pattern, styles in sets if re.search(pattern, passage.shown))
     opening = openings[(int(digest(pair_id), 16) + attempt) % len(openings)]
     return Request(
-        messages=(*opening, Message("user", passage.text)),
+        messages=(*opening, Message("user", passage.shown)),
         seed=int(digest(pair_id, passage.kind, passage.place, attempt)[:7], 16),
         # Room for a rewrite about twice as long; one that rambles on is cut off and rejected.
-        max_tokens=24 + len(passage.text) // 2,
+        max_tokens=24 + len(passage.shown) // 2,
         temperature=temperature,
     )
 

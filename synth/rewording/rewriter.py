@@ -20,7 +20,7 @@ from synth.verifiers.text import check_text
 from synth.wording.reading import Unfaithful
 
 # A step that is hardly touched would stand out among rewritten ones.
-MIN_STEP_CHANGE = 0.15
+MIN_STEP_CHANGE = 0.1
 # Pairs that may wait, finished, behind one that is slow.
 MAX_WAITING = 5000
 
@@ -78,7 +78,7 @@ class Rewriter:
         """The cost of `pairs` pairs like the sample, if every first reply is accepted."""
         scripts = [Script(pair) for pair in sample]
         usage = estimate(
-            (self._request(script, passage, 0), passage.text)
+            (self._request(script, passage, 0), passage.shown)
             for script in scripts
             for passage in script.passages
         )
@@ -105,7 +105,7 @@ class Rewriter:
         self, client: Client, job: _Job, attempt: int, asked: list[Passage], replies: list[Reply]
     ) -> None:
         for passage, reply in zip(asked, replies, strict=True):
-            text = " ".join(reply.text.split())
+            text = passage.unlocked(" ".join(reply.text.split()))
             verdict = reply.failure or judge(passage, text)
             job.verdicts.append((passage, verdict))
             if verdict == ACCEPTED:

@@ -52,6 +52,9 @@ class Guard:
         citations.check_kept(original, rewrite)
         citations.check_true(self._puzzle, step, index, marks, conclusion)
 
+    def locks(self, step: str) -> dict[str, str]:
+        return {}
+
     def _rule(self, text: str) -> tuple[Person | None, Rule]:
         marks = self._words.marks(text)
         lifted = grammar.lift_rule(marks)

@@ -45,6 +45,13 @@ class Guard:
         require(doubts[0] or not doubts[1], "commentary")
         require(not re.search("=.*[!U]", kinds(after.marks)), "commentary")
 
+    def locks(self, step: str) -> dict[str, str]:
+        """A model that sees a wrong sum mends it, and a small one garbles a right one."""
+        return {
+            written: "[work] =" + re.sub(r"\\\)|[\\{}]", "", written.rpartition("=")[2])
+            for written in lexicon.calculations(step)
+        }
+
     def _read(self, text: str) -> _Reading:
         marks = self._words.marks(text)
         grammar.check_ending(marks)

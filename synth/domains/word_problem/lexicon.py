@@ -141,15 +141,11 @@ class Words:
 
     def marks(self, text: str) -> list[Mark]:
         """At most one calculation is taken whole, and lists of people or goods become one mark."""
-        found = list(_CALCULATION.finditer(text))
-        require(len(found) <= 1 and "=" not in _CALCULATION.sub("", text), "calculation")
-        own = self._own
+        found, own = calculations(text), self._own
+        require(len(found) == text.count("=") <= 1, "calculation")
         if found:
-            # A bracket that opens a remark is no part of the calculation.
-            written = found[0].group()
-            written = written[max(0, written.count("(") - written.count(")")) :]
-            own = own | {("=",): [Mark(CALCULATION, written)]}
-            text = text.replace(written, " = ")
+            own = own | {("=",): [Mark(CALCULATION, found[0])]}
+            text = text.replace(found[0], " = ")
         marks = [*map(_valued, _LEXICON.marks(text, self._names, own))]
         marks = list(self._with_lists([*_without_singulars(marks)]))
         for link in re.finditer(r"(?<=[.;,])[Pp]s(?=v)", kinds(marks)):
@@ -172,6 +168,12 @@ class Words:
                     mark, size = mark._replace(value=tuple(sorted(members))), len(items)
             yield mark
             place += size
+
+
+def calculations(text: str) -> list[str]:
+    # A bracket that opens a remark is no part of the calculation.
+    found = (match.group() for match in _CALCULATION.finditer(text))
+    return [written[max(0, written.count("(") - written.count(")")) :] for written in found]
 
 
 def spelling(calculation: str) -> str:
