@@ -80,6 +80,8 @@ class Generator:
         if n is None and isinstance(self._supply, Generated):
             raise OptionError("n", "say how many pairs to make")
         table = to_table(islice(self._worded(self._supply.pairs(), n), n))
+        if self._rewriter:
+            self._rewriter.require_some_success()
         if n is not None and len(table) < 2 * n:
             raise OptionError(
                 "n", f"{self._supply.config.source} gives only {len(table) // 2} pairs"
@@ -104,13 +106,22 @@ class Generator:
         run = {"n": n, "out": out, "workers": workers, "shard_size": shard_size, "dry_run": dry_run}
         return write_dataset(self._supply, self._rewriter, run, progress)
 
+    def close(self) -> None:
+        """Unload the language model, if reading pairs has loaded one. It loads again on demand."""
+        if self._rewriter:
+            self._rewriter.close()
+
     def _pairs(self, indices: Sequence[int]) -> list[Pair]:
         if self._by_index and isinstance(self._supply, Generated):
             return list(self._worded(map(self._supply.pair, indices)))
         needed = max(indices, default=-1) + 1
         self._unread = self._unread or self._supply.pairs()
         if (missing := needed - len(self._read)) > 0:
-            self._read += islice(self._worded(self._unread, missing), missing)
+            # If this is cut short, pairs are lost on the way, so the next call must start over.
+            read, unread = self._read, self._unread
+            self._read, self._unread = [], None
+            read += islice(self._worded(unread, missing), missing)
+            self._read, self._unread = read, unread
         if needed > len(self._read):
             raise IndexError(f"{self._supply.config.source} gives {len(self._read)} pairs")
         return [self._read[index] for index in indices]

@@ -2,12 +2,11 @@
 
 import json
 import platform
-import sys
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from importlib.metadata import version
-from itertools import islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -50,7 +49,8 @@ def write_dataset(
 ) -> dict[str, Any]:
     """Returns the manifest, or the estimate of a dry run."""
     run, show = validated(Run, options), progress or (lambda done, wanted: None)
-    jobs, tally = supply.jobs(run.n), _Tally(run.n)
+    jobs: Iterable[Any] = supply.jobs(run.n)
+    tally = _Tally(run.n)
     total = supply.manifest.pairs if isinstance(supply, Stored) else run.n
     if run.dry_run:
         if not rewriter or not total:
@@ -59,16 +59,17 @@ def write_dataset(
         return {"pairs": total, "estimate": rewriter.estimate(sample, total)}
     if isinstance(supply, Stored):
         tally.redraws.update(supply.manifest.redraws)
-    elif supply.config.on_reject == "drop":
+    elif supply.config.on_reject == "drop" and run.n:
         # Later pairs take the place of those that are dropped.
-        jobs = supply.jobs(sys.maxsize)
+        jobs = chain(jobs, (range(index, index + 1) for index in count(run.n)))
 
     work: Callable[[Any], Batch] = supply
     request = digest(supply.config.model_dump(mode="json"), supply.inputs, total)
     with claimed(run.out, request), ExitStack() as stack:
         batches = stack.enter_context(closing(ordered_map(work, jobs, run.workers)))
         if rewriter:
-            stack.callback(rewriter.close)
+            if not rewriter.is_open:
+                stack.callback(rewriter.close)
             batches = stack.enter_context(closing(ahead(batches)))
             batches = _reworded(batches, rewriter, run.n, lambda done: show(done, total))
         writer = ShardWriter(run.out, supply.config.splits, run.shard_size)
@@ -120,7 +121,7 @@ def _manifest(
     options = supply.config.model_dump(mode="json", exclude_defaults=True)
     versions = {"python": platform.python_version(), **{p: version(p) for p in _PACKAGES}}
     if isinstance(supply, Stored):
-        versions = {**supply.manifest.versions, "reworded by prm-synth": versions["prm-synth"]}
+        versions = {**supply.manifest.versions, "rewording": versions["prm-synth"]}
     return Manifest(
         pairs=tally.pairs,
         config={"version": CONFIG_VERSION, "seed": supply.config.seed, **options},
@@ -179,8 +180,8 @@ class _Tally:
 def _shortfall(source: Path | None, tally: _Tally) -> InputError:
     examples = {skip.reason: skip for skip in reversed(tally.skips)}
     causes = "".join(
-        f"\n  {count} {reason}, first at line {examples[reason].line}: {examples[reason].detail}"
-        for reason, count in tally.reasons.most_common(5)
+        f"\n  {rows} {reason}, first at line {examples[reason].line}: {examples[reason].detail}"
+        for reason, rows in tally.reasons.most_common(5)
     )
     if tally.pairs:
         return OptionError(

@@ -142,7 +142,7 @@ def test_a_folder_in_use_is_refused_and_so_is_another_requests_leftover(tmp_path
 
     generator.write(folder, 2, progress=meanwhile)
     assert "another run is writing" in refusals[0]
-    with pytest.raises(synth.InputError, match="not an empty folder"):
+    with pytest.raises(synth.InputError, match="unfinished run with other options"):
         synth.Generator(seed=1).write(tmp_path / "killed", 2)
     generator.write(tmp_path / "killed", 2)
     assert rows(tmp_path / "killed") == rows(folder)

@@ -188,6 +188,30 @@ def test_a_faulty_server_that_dies_costs_no_reply_and_lets_no_bad_text_in(cli):
             assert not re.search(r'ZZZ|think>|{"|\[work', text) and len(text) > len("Since")
 
 
+@pytest.mark.parametrize("fault", [fails(500), fails(400, "content_filter")], ids=["500", "filter"])
+def test_one_passage_that_the_server_always_fails_costs_only_its_pair(generator, fault):
+    plain = synth.Generator(steps=2)[:2]
+    cursed = Script(plain[1]).wrong_step.shown
+    with StandIn(lambda body: fault if asked(body) == cursed else always_faithful(body)) as server:
+        first, second = generator(server, steps=2, retries=0)[:2]
+    assert first.correct.verbalizer == "stand-in" and second == plain[1]
+
+
+def test_a_generator_gives_the_same_pairs_after_an_outage(generator, tmp_path):
+    with StandIn(lambda body: HANG_UP) as server:
+        pairs = generator(server, steps=2, retries=0, on_reject="drop")
+        with pytest.raises(synth.SynthError):
+            pairs[:3]
+        server.respond = always_faithful
+        ids = [pair.correct.id for pair in pairs[:3]]
+        manifest = pairs.write(tmp_path / "new", 2)
+        pairs.close()
+    plain = synth.Generator(steps=2)
+    assert ids == [pair.correct.id for pair in plain[:3]]
+    assert manifest["redraws"] == plain.write(tmp_path / "plain", 2)["redraws"]
+    assert manifest["rewording"]["usage"]["requests"] == 0
+
+
 def test_a_killed_run_resumes_without_asking_again(cli):
     enough = threading.Event()
 
@@ -205,9 +229,9 @@ def test_a_killed_run_resumes_without_asking_again(cli):
             os.kill(run.pid, signal.SIGKILL)
         resumed = True
         assert cli(line).exit_code == 0
-    # The reply that had just arrived may not have been stored, and one request was under way.
+    # One request was under way.
     repeats = len(server.bodies) - len({json.dumps(body) for body in server.bodies})
-    assert repeats <= 2 and synth.verify("new").ok
+    assert repeats == 1 and synth.verify("new").ok
 
 
 def test_a_dry_run_asks_nothing_and_counts_the_requests(cli):

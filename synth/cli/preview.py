@@ -62,7 +62,9 @@ def _show(console: "Console", number: int, pair: "Pair") -> None:
         return Text(_CONTROL_CHARACTER.sub("\ufffd", content), style)
 
     correct, corrupted = pair.correct, pair.corrupted
-    console.rule(text(f"Pair {number}: {correct.domain}, {correct.theme}"))
+    console.rule(
+        text(f"Pair {number}: {correct.domain}, {correct.theme}, worded by {correct.verbalizer}")
+    )
     console.print(text(correct.prompt))
     wrong = f"Corrupted: {corrupted.error_type} ({corrupted.error_kind})"
     columns = [Column(title, ratio=1, overflow="fold") for title in ("Correct", wrong)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Protocol
 
 # Why a back end has no completion for a request. These are never cached: they may pass.
-Refusal = Literal["too_long", "timeout", "rate_limited", "server_error"]
+Refusal = Literal["too_long", "filtered", "timeout", "rate_limited", "server_error"]
 
 
 class Message(NamedTuple):

@@ -34,7 +34,9 @@ class ReplyCache:
         with self._explained(InputError):
             folder.mkdir(parents=True, exist_ok=True)
             # Every statement commits at once, so a killed run loses nothing.
-            self._database = sqlite3.connect(self._path, timeout=60, isolation_level=None)
+            self._database = sqlite3.connect(
+                self._path, timeout=60, isolation_level=None, check_same_thread=False
+            )
             self._database.execute(
                 "CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, completion TEXT)"
             )

@@ -12,6 +12,7 @@ from synth.llm.base import Completion, Refusal, Request
 from synth.llm.options import KEY_VARIABLE, ModelOptions
 
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|maximum model length|too long", re.I)
+_FILTERED = re.compile(r"content[ _](filter|policy|management)|invalid_prompt|moderation", re.I)
 _ABOUT_SCHEMA = re.compile(r"response_format|json[ _]schema", re.I)
 
 
@@ -74,6 +75,8 @@ class Endpoint:
                 return "rate_limited"
             if status == 413 or _TOO_LONG.search(text):
                 return "too_long"
+            if status == 400 and _FILTERED.search(text):
+                return "filtered"
             if status >= 500 or status in (408, 409):
                 return "server_error"
             if with_schema and _ABOUT_SCHEMA.search(text):
@@ -81,6 +84,8 @@ class Endpoint:
                 return self.complete(request)
             raise self._explained(status, text) from None
         choice, tokens = body.choices[0], body.usage or _Tokens()
+        if choice.finish_reason == "content_filter":
+            return "filtered"
         if choice.finish_reason in ("abort", "error"):
             return "server_error"
         return Completion(

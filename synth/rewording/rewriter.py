@@ -8,7 +8,7 @@ from typing import Any
 
 from synth.config import Config
 from synth.llm.base import Request
-from synth.llm.client import Client, estimate
+from synth.llm.client import Client, Usage, estimate
 from synth.llm.options import ModelOptions
 from synth.llm.replies import Reply
 from synth.model import Pair
@@ -40,6 +40,10 @@ class Rewriter:
         self._client: Client | None = None
         self._tally = Tally()
 
+    @property
+    def is_open(self) -> bool:
+        return self._client is not None
+
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_client": None}
 
@@ -52,7 +56,17 @@ class Rewriter:
     def stream(self, pairs: Iterable[Pair], wanted: int | None = None) -> Iterator[Pair]:
         """Takes no more of `pairs` than it needs to give `wanted`."""
         client = self._client = self._client or Client(self._options)
-        tally = self._tally = Tally()
+        self._tally, client.usage = Tally(), Usage()
+        try:
+            yield from self._stream(client, self._tally, pairs, wanted)
+        except (Exception, KeyboardInterrupt):
+            # Requests may be lost or servers given up on, so the next stream starts afresh.
+            self.close()
+            raise
+
+    def _stream(
+        self, client: Client, tally: Tally, pairs: Iterable[Pair], wanted: int | None
+    ) -> Iterator[Pair]:
         source, jobs, given = iter(pairs), deque[_Job](), 0
         while True:
             room = len(jobs) < MAX_WAITING and (wanted is None or given + len(jobs) < wanted)
@@ -68,9 +82,13 @@ class Rewriter:
             else:
                 return
 
-    def report(self) -> dict[str, Any]:
-        """Of the latest stream. Raises `SynthError` if it accepted almost nothing."""
+    def require_some_success(self) -> None:
+        """Raises `SynthError` if the latest stream accepted almost nothing."""
         self._tally.require_some_success()
+
+    def report(self) -> dict[str, Any]:
+        """Of the latest stream, which must have had some success."""
+        self.require_some_success()
         assert self._client is not None
         return {**self._tally.report(), "usage": asdict(self._client.usage)}
 

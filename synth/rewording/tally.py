@@ -11,6 +11,16 @@ MIN_JUDGED, MIN_ACCEPTED_SHARE = 40, 0.05
 # A model that goes bad late in a long run barely moves the share.
 MAX_FAILURES_IN_A_ROW = 200
 
+_ADVICE = {
+    "too_long": "Give the model a context of 2,048 tokens or more.",
+    "truncated": "If the model thinks before it answers, turn that off on the server.",
+    "unreadable_original": "Your templates use words that the guard does not know.",
+}
+_USUAL_ADVICE = (
+    "Try a larger model or more --attempts. Replies are cached, so use another --cache if the "
+    "server itself was at fault."
+)
+
 
 class Tally:
     def __init__(self) -> None:
@@ -32,15 +42,13 @@ class Tally:
             and self._failures_in_a_row < MAX_FAILURES_IN_A_ROW
         ):
             return
-        causes = sum(self.replies.values(), Counter[str]())
+        causes = sum(self.replies.values(), self.pairs.copy())
         del causes[ACCEPTED]
-        causes["unreadable_original"] = self.pairs["unreadable_original"]
-        mostly = ", ".join(reason for reason, _ in (+causes).most_common(3))
+        mostly = [reason for reason, _ in causes.most_common(3)]
         raise SynthError(
             f"stopped, because almost nothing is accepted: {accepted:,} of {judged:,} pairs, and "
-            f"none of the last {self._failures_in_a_row:,}. The commonest causes are {mostly}; "
-            "docs/llm.md explains them. Try a larger model or more --attempts. The replies are "
-            "cached, so use another --cache if the server itself was at fault."
+            f"none of the last {self._failures_in_a_row:,}. The commonest causes are "
+            f"{', '.join(mostly)} (see docs/guard.md). {_ADVICE.get(mostly[0], _USUAL_ADVICE)}"
         )
 
     def report(self) -> dict[str, Any]:

@@ -27,12 +27,22 @@ def claimed(folder: Path, request: str) -> Iterator[None]:
     lock = FileLock(marker, timeout=0)
     try:
         existed, left_behind = folder.exists(), marker.is_file()
+        if not left_behind and any(folder.glob(f"{_UNFINISHED}*")):
+            raise OptionError(
+                "out",
+                f"{folder} holds an unfinished run with other options; choose another",
+            )
         if existed and not left_behind and (not folder.is_dir() or any(folder.iterdir())):
             raise FileExistsError
         if not left_behind:
             # Of two runs that start together, only one can make this.
             (folder / DATA).mkdir(parents=True)
         lock.acquire()
+        if (folder / MANIFEST).exists():
+            # The other run finished after all.
+            lock.release()
+            marker.unlink(missing_ok=True)
+            raise FileExistsError
         if left_behind:
             _clear(folder)
             (folder / DATA).mkdir()

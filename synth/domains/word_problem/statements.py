@@ -215,9 +215,9 @@ def _amount(marks: Sequence[Mark]) -> tuple[Hashable, ...]:
 def _completed(subject: Subject, base: Subject) -> tuple[Subject, Subject]:
     """Fills in what a comparison leaves unsaid: "Ana sold 3 more figs than Ben did"."""
     shared, own = subject.facets - {"total"}, base.facets - {"total"}
-    elided = not own or (own == {"had"} and "left" in shared)
-    # "At the end" may stand once for both sides.
-    if (elided and not (base.goods and base.people)) or (own == {"left"} and "left" in shared):
+    # "Than Ben had" may stand for "had left", and "at the end" may stand once for both sides.
+    shortened = own == {"left"} or (own == {"had"} and not base.goods)
+    if not own or (shortened and "left" in shared):
         base = replace(base, facets=base.facets - {"had"} | shared)
     if not base.goods and not base.nouns:
         base = replace(base, nouns=subject.nouns)
@@ -253,7 +253,7 @@ def _facets(marks: Sequence[Mark], facets: set[Any]) -> frozenset[Hashable]:
 def _giver(code: str) -> str:
     """Who gave to whom, by the verb and by the preposition. They must agree."""
     order = re.sub("[^PFGRf2]", "", code.replace(words.PRONOUN, words.PEOPLE))
-    out = re.fullmatch(r"P*G(P*2?F|fP2F)P*|P*FR?fP|2FPGP*|fPFR", order)
+    out = re.fullmatch(r"P*G(P*2P?F|P*F|fP2F)P*|P*FR?fP|2FPGP*|fPFR", order)
     back = re.fullmatch(r"PRfFP*|fFPRP*|FGP+|P*FGP", order)
     require(out or back, "direction", "it is unclear who gives")
     return "gave" if out else "received"
