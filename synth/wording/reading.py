@@ -173,4 +173,5 @@ class Lexicon:
                 gap += lower[start : start + size]
             start += size
         require(not gap and marks and marks[-1].kind in ".?", "unfinished")
+        require("()" not in kinds(marks), "commentary")
         return marks

@@ -173,10 +173,9 @@ def _sides(clause: Clause) -> tuple[list[Mark], list[Mark] | None]:
     marks, code = clause.marks, clause.code
     if clause.base:
         require(not re.search("A|t(?!N)", code), "unreadable", "two comparisons")
-        if re.search(r"[+\-xM]", code) or _share_of(marks) is not None:
-            return marks, clause.base
-        require(clause.base[0].kind == words.OF, "unreadable", "nothing is compared")
-        return [*marks, *clause.base], None
+        compares = re.search(r"[+\-xM]", code) or _share_of(marks) is not None
+        require(compares, "unreadable", "nothing is compared")
+        return marks, clause.base
     pivot = re.search(r"A|t(?!N)|C", code)
     place = pivot.start() if pivot else _share_of(marks)
     if place is None:
