@@ -1,13 +1,14 @@
 """Whether a rewritten sentence or step still makes the statements of its original."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 from synth.domains.word_problem import grammar, lexicon
+from synth.domains.word_problem.clauses import Clause, clauses
 from synth.domains.word_problem.lexicon import Words
-from synth.domains.word_problem.statements import Clause, Reader, Statement, clauses
+from synth.domains.word_problem.statements import Reader, Statement
 from synth.domains.word_problem.story import Step, Story
 from synth.verifiers.arithmetic import plain
 from synth.wording.reading import Mark, Unfaithful, kinds, require
@@ -57,12 +58,9 @@ class Guard:
         grammar.check_ending(marks)
         reader, said = Reader(self._story), list[tuple[Clause, Statement | None]]()
         for clause in clauses(marks):
-            bare = "=" in clause.code and not re.search("[PpFghuvTeD+xGR-]", clause.code)
             if clause.valued:
                 require(not re.search("[!U]", clause.code) and clause.ending != "?", "commentary")
-            said.append(
-                (clause, None if bare and "N" not in clause.code else reader.statement(clause))
-            )
+            said.append((clause, None if clause.bare else reader.statement(clause)))
         sentences = re.findall(r"[^.?]*[.?]", kinds(marks))
         require(all("H" in s for s in sentences if s.endswith("?")), "commentary", "a question")
         return _Reading(marks, said)
@@ -71,8 +69,9 @@ class Guard:
         code = kinds(reading.marks)
         require(len(reading.said) == 1 and not re.search("[=oUsb]|[.?].", code), "content")
         clause, statement = reading.said[0]
-        require(clause.valued != bool(re.search("[?w]", code)), "content", "fact or question?")
-        require(clause.valued <= ("!" not in code), "commentary")
+        asks = bool(re.search("[?w]", code))
+        require(clause.valued != asks, "content", "a fact became a question, or the reverse")
+        require(asks or "!" not in code, "commentary", "a plan, not a fact")
         assert statement is not None
         return statement
 
@@ -128,25 +127,29 @@ def _check_operations(before: _Reading, after: _Reading, calculation: str) -> No
 
 def _check_support(reading: _Reading, conclusion: Statement) -> None:
     """The result rests on the rest of the step, and never the other way round."""
-    said: Sequence[tuple[Clause, Statement | None]] = [x for x in reading.said if x[0].valued]
-    linked = re.search("[sbno:(Aw]", kinds(reading.marks))
+    said = [(clause.link, statement) for clause, statement in reading.said if clause.valued]
+    code = kinds(reading.marks)
+    linked = re.search("[sbno:(Aw]", code)
     require(linked or len(said) == 1, "direction", "nothing links the clauses")
-    after_because = False
-    for place, (clause, statement) in enumerate(said):
-        link = clause.link
-        continues = after_because and re.fullmatch("[,a]*a[,a]*", link)
-        after_because = bool(re.search("b[^.;s]*$", link) or continues)
+    is_reason, earlier = False, list[Statement | None]()
+    backwards: object
+    for link, statement in said:
+        continues = is_reason and re.fullmatch("[,a]*a[,a]*", link)
+        is_reason = bool(re.search("b[^.;s]*$", link) or continues)
         if statement == conclusion:
-            require(not after_because and not (place and "c" in link), "direction")
-        elif not statement:
-            concluded = any(earlier == conclusion for _, earlier in said[:place])
-            require(not (concluded and re.search("s[^:b]*$", link)), "direction")
-        elif not place:
-            require(
-                "s" not in link and ("c" not in link or "U" in kinds(reading.marks)), "direction"
-            )
+            # Not "because RESULT" or "PREMISE, but RESULT".
+            backwards = is_reason or (earlier and "c" in link)
+        elif statement is None:
+            # Not "RESULT, so 3 + 4 = 7".
+            backwards = conclusion in earlier and re.search("s[^:b]*$", link)
+        elif not earlier:
+            # Not "so PREMISE" or "although PREMISE".
+            backwards = "s" in link or ("c" in link and lexicon.NOT_YET_KNOWN not in code)
+        elif earlier[-1] == conclusion:
+            # Only "RESULT, because PREMISE".
+            backwards = "s" in link or not is_reason
         else:
-            earlier = said[place - 1][1]
-            require("s" not in link, "direction")
-            require(earlier in (None, conclusion) or not re.fullmatch(",?b", link), "direction")
-            require(earlier != conclusion or after_because, "direction")
+            # Not "PREMISE, so PREMISE" or "PREMISE, because PREMISE".
+            backwards = "s" in link or (earlier[-1] and re.fullmatch(",?b", link))
+        require(not backwards, "direction", "the support runs the wrong way")
+        earlier.append(statement)

@@ -1,4 +1,15 @@
-"""The words of a story as marks. The constants below give the letters that patterns use."""
+"""The words of a story as marks. The guard's patterns are written in their letters.
+
+    P p    people, a pronoun                        F      a friend or recipient
+    g h    a good, "them"                           u      a container or unit
+    N = o  a number, the calculation, "add"         v      a facet: made, sold, left, profit, ...
+    T e D  in total, each, daily                    + - x  more, fewer, times
+    t M A  than, as many, as                        C O    compared with, of
+    G R    gave, received                           f 2    from or by, to
+    H w U  how many, find, not yet known
+
+`synth.wording.reading` has the rest: s m b a c n ! and punctuation.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,23 +1,20 @@
 """What a passage asserts: one statement for each number, whatever the order of its words."""
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from synth.domains.word_problem import grammar
 from synth.domains.word_problem import lexicon as words
+from synth.domains.word_problem.clauses import Clause
 from synth.domains.word_problem.story import Story
 from synth.wording.reading import Mark, kinds, require
 
-# Marks that say something about a quantity, and those that end a clause.
-_CONTENT = re.compile(r"[PpFghuNvTeD+\-xGR]")
-_BREAKS = ".?;:,()sbacn"
 _DISCOUNTS = {
     "earn": {"normal", "sold", "part", "take", "gave"},
     "spend": {"normal", "pay", "get", "received"},
 }
-_SCHEDULES = {"seven days", "five days"}
 
 
 @dataclass(frozen=True)
@@ -40,69 +37,6 @@ class Statement:
     # The noun that the number counts, and the one that "each" goes with.
     counted: Hashable = None
     each: Hashable = None
-
-
-@dataclass
-class Clause:
-    """`link` has the marks between this clause and the one before."""
-
-    marks: list[Mark]
-    link: str
-    ending: str = ""
-    base: list[Mark] = field(default_factory=list)
-
-    @property
-    def code(self) -> str:
-        return kinds(self.marks)
-
-    @property
-    def valued(self) -> bool:
-        return any(mark.kind in "N=" or mark.value in _SCHEDULES for mark in self.marks)
-
-
-def clauses(marks: Sequence[Mark]) -> list[Clause]:
-    """Those that say something. A loose phrase joins its sentence's next clause, or else last."""
-    found: list[Clause] = []
-    loose: Clause | None = None
-    sentence_start = 0
-    for clause in _pieces(marks):
-        if _CONTENT.search(clause.code) or "=" in clause.code:
-            if re.match("C|O.*v", clause.code) and not clause.valued:
-                clause.marks, clause.base = [], clause.marks
-            if loose:
-                require(not re.search("[sb]", clause.link) or "H" in loose.code, "unreadable")
-                clause.marks[:0], clause.base[:0] = loose.marks, loose.base
-                clause.link, loose = loose.link + clause.link.strip(","), None
-            if clause.valued or re.search("H.*[vRF]|[vR].*H", clause.code):
-                found.append(clause)
-            else:
-                require(not re.search("[+-]", clause.code), "direction", "more by how much?")
-                loose = clause
-        if clause.ending in ".?":
-            if loose:
-                require(len(found) > sentence_start, "content", "a sentence with no number")
-                found[-1].marks += loose.marks
-                found[-1].base += loose.base
-            if len(found) > sentence_start:
-                found[-1].ending = clause.ending
-            loose, sentence_start = None, len(found)
-    return found
-
-
-def _pieces(marks: Sequence[Mark]) -> Iterator[Clause]:
-    link, current = "", list[Mark]()
-    for mark in marks:
-        if mark.kind == words.AS and words.AS_MANY not in kinds(current).rpartition(words.AS)[2]:
-            # In "gives 12 as the number of", "as" joins; elsewhere it gives a reason.
-            if kinds(current).endswith("="):
-                continue
-            mark = mark._replace(kind="b")
-        if mark.kind not in _BREAKS:
-            current.append(mark)
-            continue
-        yield Clause(current, link, mark.kind)
-        said = _CONTENT.search(kinds(current)) or "=" in kinds(current)
-        link, current = ("" if said else link) + mark.kind, []
 
 
 class Reader:
@@ -275,14 +209,10 @@ def _counted(marks: Sequence[Mark], each: Hashable, amount: tuple[Any, ...]) -> 
     """The noun that the number counts: the next after it, or else the first."""
     if amount and amount[0][0] == "money":
         return None
-    code = kinds(marks)
-    start = re.search("[N=]|$", code).start()  # type: ignore[union-attr]
-    nouns = [
-        (p, "good" if m.kind in "gh" else m.value) for p, m in enumerate(marks) if m.kind in "ghuF"
-    ]
-    adjacent = re.match(r"[N=][N+\-txMOpv]*[ghuF]", code[start:])
-    after = [noun for place, noun in nouns if adjacent and place == start + adjacent.end() - 1]
-    return next(
-        iter(after or [noun for place, noun in nouns if marks[place].kind != "F" and noun != each]),
-        "good",
-    )
+    nouns = {
+        p: "good" if m.kind in "gh" else m.value for p, m in enumerate(marks) if m.kind in "ghuF"
+    }
+    if adjacent := re.match(r"[^N=]*[N=][N+\-txMOpv]*[ghuF]", kinds(marks)):
+        return nouns[adjacent.end() - 1]
+    others = (noun for p, noun in nouns.items() if marks[p].kind != words.PARTY and noun != each)
+    return next(others, "good")
