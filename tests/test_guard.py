@@ -103,6 +103,12 @@ def test_the_guard_reads_all_that_the_templates_write(options):
             assert statements == pair.correct.prompt.replace(problem.setting, "").count(". ") + 1
 
 
+def test_a_phrase_that_trails_a_premise_belongs_to_it():
+    pair = synth.Generator(seed=11, steps="2:3", distractors="0:1")[9]
+    assert "on top of those he bought, so" in " ".join(pair.correct.completions)
+    assert Script(pair).readable
+
+
 @every_domain
 def test_the_wrong_step_and_the_right_one_do_not_pass_for_each_other(domain):
     for pair in synth.Generator(domain=domain, seed=6)[:100]:

@@ -42,7 +42,11 @@ def clauses(marks: Sequence[Mark]) -> list[Clause]:
     loose: Clause | None = None
     sentence_start = 0
     for clause in _pieces(marks):
-        if _CONTENT.search(clause.code):
+        afterthought = clause.marks and clause.marks[0].value == "extra" and not clause.valued
+        if afterthought and len(found) > sentence_start and not loose:
+            # "..., on top of those she bought"
+            found[-1].marks += clause.marks
+        elif _CONTENT.search(clause.code):
             if re.match("C|O.*v", clause.code) and not clause.valued:
                 clause.marks, clause.base = [], clause.marks
             if loose:
