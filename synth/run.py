@@ -64,7 +64,7 @@ def write_dataset(
         jobs = chain(jobs, (range(index, index + 1) for index in count(run.n)))
 
     work: Callable[[Any], Batch] = supply
-    request = digest(supply.config.model_dump(mode="json"), supply.inputs, total)
+    request = digest(supply.config.model_dump(mode="json"), total)
     with claimed(run.out, request), ExitStack() as stack:
         batches = stack.enter_context(closing(ordered_map(work, jobs, run.workers)))
         if rewriter:
