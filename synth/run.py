@@ -79,6 +79,8 @@ def write_dataset(
                 show(tally.pairs, total)
             if tally.pairs == run.n:
                 break
+        if rewriter:
+            rewriter.require_some_success()
         rewording = rewriter.report() if rewriter else None
         if tally.pairs < (run.n or 1):
             raise _shortfall(supply.config.source, tally)

@@ -87,8 +87,7 @@ class Rewriter:
         self._tally.require_some_success()
 
     def report(self) -> dict[str, Any]:
-        """Of the latest stream, which must have had some success."""
-        self.require_some_success()
+        """Of the latest stream."""
         assert self._client is not None
         return {**self._tally.report(), "usage": asdict(self._client.usage)}
 
