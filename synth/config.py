@@ -260,16 +260,16 @@ def read_config_file(path: Path) -> dict[str, Any]:
         if isinstance(options.get(key), str):
             options[key] = path.parent / Path(options[key]).expanduser()
     if suffix != ".toml" and "engine" in options:
-        options["engine"] = _typed(options["engine"])
+        options["engine"] = typed_setting(options["engine"])
     return options
 
 
-def _typed(value: Any) -> Any:
+def typed_setting(value: Any) -> Any:
     """Engine settings have no schema here, so text that reads as JSON is taken as JSON."""
     if isinstance(value, dict):
-        return {key: _typed(item) for key, item in value.items()}
+        return {key: typed_setting(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [*map(_typed, value)]
+        return [*map(typed_setting, value)]
     try:
         return json.loads(value.lower() if value in ("True", "False") else value)
     except (TypeError, ValueError, RecursionError):

@@ -1,6 +1,5 @@
 """The flags that choose a language model and its back end."""
 
-import json
 from typing import Any
 
 import click
@@ -9,18 +8,17 @@ from synth.cli.options import Decorator, together
 
 
 def _engine_settings(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> Any:
+    from synth.config import typed_setting
+
     settings = {}
     for pair in pairs:
         key, has_value, text = pair.partition("=")
         key = key.replace("-", "_")
         if not has_value or not key.isidentifier():
             raise click.BadParameter("expected KEY=VALUE, as in tensor_parallel_size=2")
-        try:
-            settings[key] = json.loads(text.lower() if text in ("True", "False") else text)
-        except ValueError:
-            if text.startswith(("{", "[")):
-                raise click.BadParameter(f"the value of {key} is not valid JSON") from None
-            settings[key] = text
+        settings[key] = typed_setting(text)
+        if settings[key] == text and text.startswith(("{", "[")):
+            raise click.BadParameter(f"the value of {key} is not valid JSON")
     return settings or None
 
 

@@ -2,15 +2,11 @@
 
 import re
 from functools import cache
-from typing import Any, cast
-
-from jinja2 import StrictUndefined
-from jinja2.sandbox import SandboxedEnvironment
 
 from synth.llm.base import Message, Request
 from synth.rewording.passages import Passage
 from synth.seeding import digest
-from synth.wording.library import BUILT_IN
+from synth.wording.prompt_files import load_prompts
 
 PROMPT_FILE = "reword.jinja"
 
@@ -34,9 +30,7 @@ def request(
 @cache
 def _openings(domain: str, kind: str) -> dict[str, list[tuple[Message, ...]]]:
     """By pattern, the instructions with each style of examples. An engine can cache them all."""
-    environment = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True)
-    source = (BUILT_IN / domain / PROMPT_FILE).read_text(encoding="utf-8")
-    template = cast(Any, environment.from_string(source).module)
+    template = load_prompts(domain, PROMPT_FILE)
 
     def opening(examples: list[list[str]], style: int) -> tuple[Message, ...]:
         messages = [Message("system", template.system().strip())]

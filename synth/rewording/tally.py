@@ -61,5 +61,5 @@ class Tally:
 
 
 def _split(outcomes: Counter[str]) -> dict[str, Any]:
-    rejected = {reason: n for reason, n in sorted(outcomes.items()) if reason != ACCEPTED and n}
+    rejected = {reason: n for reason, n in sorted(outcomes.items()) if reason != ACCEPTED}
     return {ACCEPTED: outcomes[ACCEPTED], "rejected": rejected}

@@ -2,16 +2,14 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any, cast
-
-from jinja2 import StrictUndefined
-from jinja2.sandbox import SandboxedEnvironment
+from typing import Any
 
 from synth.domains.base import AnyDomain
 from synth.domains.recipe import Listing, Recipe
 from synth.llm.base import Message, Request
 from synth.theming.schemas import portable_schema
 from synth.wording.library import BUILT_IN, Library, Theme
+from synth.wording.prompt_files import load_prompts
 
 PROMPT_FILE = "theme.jinja"
 _SETTINGS = 3
@@ -26,9 +24,7 @@ class Prompts:
     def __init__(self, domain: AnyDomain, library: Library) -> None:
         self.domain = domain
         self.recipe = domain.theme_recipe or Recipe(domain.theme_model)
-        environment = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True)
-        source = (BUILT_IN / domain.name / PROMPT_FILE).read_text(encoding="utf-8")
-        self._template = cast(Any, environment.from_string(source).module)
+        self._template = load_prompts(domain.name, PROMPT_FILE)
         self.topics: list[str] = self._template.topics
         built_in = library.vocabularies(
             domain.name, domain.theme_model, domain.everyday_model, reserved=False
