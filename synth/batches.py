@@ -19,7 +19,8 @@ from synth.config import (
     unknown_name,
     validated,
 )
-from synth.errors import InputError, OptionError, Redraw
+from synth.domains.base import AnyDomain
+from synth.errors import InputError, OptionError, Redraw, Unsuited
 from synth.model import Pair
 from synth.pipeline import Pipeline
 from synth.registry import DOMAINS
@@ -57,7 +58,8 @@ class Generated:
     def __init__(self, config: Config) -> None:
         weights = domain_weights(config, DOMAINS)
         library = Library(config.templates, list(DOMAINS))
-        self._pipelines = {name: Pipeline(DOMAINS[name], config, library) for name in weights}
+        self._pipelines = _pipelines([DOMAINS[name] for name in weights], config, library)
+        weights = {name: weights[name] for name in self._pipelines}
         self._cycle = interleaved(weights)
         defaults = {"steps": DEFAULT_STEPS, "distractors": DEFAULT_DISTRACTORS, "voices": VOICES}
         filled = {name: getattr(config, name) or value for name, value in defaults.items()}
@@ -91,6 +93,20 @@ class Generated:
         redraws: Counter[str] = Counter()
         proofs = [self._prepare(index, redraws) for index in job]
         return Batch(to_table(prove() for prove in proofs), redraws)
+
+
+def _pipelines(domains: list[AnyDomain], config: Config, library: Library) -> dict[str, Pipeline]:
+    """A domain that cannot do what is asked drops out of the mix, unless it is needed."""
+    made, refusals = {}, []
+    for domain in domains:
+        try:
+            made[domain.name] = Pipeline(domain, config, library)
+        except Unsuited as refusal:
+            refusals.append(refusal)
+    offered = {t.name for domain in domains if domain.name in made for t in domain.error_types}
+    if refusals and (config.domains or not made or not offered >= {*(config.error_types or ())}):
+        raise refusals[0]
+    return made
 
 
 class Imported:

@@ -21,6 +21,10 @@ class OptionError(InputError):
         return f"{self.option}: {self.cause}"
 
 
+class Unsuited(OptionError):
+    """One domain cannot do what is asked. The default mix goes on without it."""
+
+
 class Redraw(Exception):
     """This attempt at a pair is unusable. `reason` is a short snake_case name to count it by."""
 

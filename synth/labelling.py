@@ -20,7 +20,7 @@ def label_pair(
 ) -> Pair:
     """Prove both drafts. Raises `Redraw` unless the first error is the one that was meant."""
     try:
-        verdicts = judge_pair(correct, corrupted, verbalizer)
+        verdicts = judge_pair(correct, corrupted, domain, verbalizer)
         check_labels(verdicts[1], error_step, error_type)
     except Rejected as rejection:
         raise Redraw(f"verifier_{rejection.reason}", rejection.detail) from None

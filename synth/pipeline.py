@@ -61,7 +61,10 @@ class Pipeline:
         self._specs = SpecSampler(domain, config)
         self._voices = config.voices or VOICES
         self._phrasebook = library.phrasebook(
-            domain.name, domain.slots, self._voices, reserved=config.reserved
+            (domain.name, *domain.shared_phrasings),
+            domain.slots,
+            self._voices,
+            reserved=config.reserved,
         )
         self._themes = list(
             library.vocabularies(
@@ -125,7 +128,7 @@ class Pipeline:
             self._draft(corrupted, prompt, wrong, theory, spec),
             pair_id=pair_id,
             domain=domain.name,
-            theme=theme,
+            theme=domain.topic(problem) if domain.topic else theme,
             problem_key=digest(domain.name, domain.structure(problem)),
             verbalizer="template",
             error_type=spec.error_type,
@@ -159,11 +162,13 @@ class Pipeline:
         ):
             # To call a question open is to speak of every premise, until an error contradicts some.
             uses_premises[-1] = list(range(len(theory.premises)))
-        refuted = (
-            fault is not None
+        countermodel = None
+        if (
+            fault
             and fault.error_type not in STRUCTURAL_TYPES
             and claims[fault.error_step].check != "undetermined"
-        )
+        ):
+            countermodel = self._domain.countermodel(trace.problem, trace.steps[fault.error_step])
         formal = Formal(
             declarations=theory.declarations,
             background=list(theory.background),
@@ -173,7 +178,7 @@ class Pipeline:
             checks=[claim.check for claim in claims],
             uses_premises=uses_premises,
             uses_steps=[claim.uses_steps for claim in claims],
-            countermodel=theory.model if refuted else None,
+            countermodel=countermodel,
         )
         return Draft(
             prompt=prompt,

@@ -3,12 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from synth.domains.algebra import ALGEBRA
+from synth.domains.arithmetic import ARITHMETIC
 from synth.domains.base import AnyDomain, ErrorType
 from synth.domains.logic import LOGIC
+from synth.domains.ordering import ORDERING
 from synth.domains.word_problem import WORD_PROBLEM
 from synth.sources import worked
 
-DOMAINS: dict[str, AnyDomain] = {domain.name: domain for domain in (LOGIC, WORD_PROBLEM)}
+DOMAINS: dict[str, AnyDomain] = {
+    domain.name: domain for domain in (LOGIC, WORD_PROBLEM, ALGEBRA, ARITHMETIC, ORDERING)
+}
 
 
 def catalog() -> dict[str, Any]:

@@ -9,7 +9,7 @@ from random import Random
 
 from synth.config import DEFAULT_DISTRACTORS, DEFAULT_STEPS, Config, unknown_name
 from synth.domains.base import AnyDomain, ErrorType, Spec
-from synth.errors import OptionError
+from synth.errors import OptionError, Unsuited
 from synth.positions import position_weights
 
 _LONGEST_CYCLE = 100_000
@@ -35,10 +35,13 @@ class SpecSampler:
     def __init__(self, domain: AnyDomain, config: Config) -> None:
         self._distractors = config.distractors or DEFAULT_DISTRACTORS
         types = _requested_types(domain, config, self._distractors[1])
-        weights = _joint_weights(types, config)
+        weights = _joint_weights(types, config, domain.max_steps)
+        if not weights and not config.error_types:
+            cause = f"a chain of {domain.name} has at most {domain.max_steps} steps"
+            raise Unsuited("steps", cause)
         placed = {choice.error_type for choice in weights}
         for unplaced in (t for t in types if t not in placed and config.error_types):
-            raise OptionError("error_types", _why_unplaced(unplaced, config))
+            raise Unsuited("error_types", _why_unplaced(unplaced, config, domain))
         self._choices, self._cumulative = list(weights), list(accumulate(weights.values()))
         self._right_answer_rate = _conditional_right_answer_rate(domain, config, weights)
 
@@ -107,7 +110,9 @@ def _requested_types(domain: AnyDomain, config: Config, most_distractors: int) -
     return types
 
 
-def _joint_weights(types: Sequence[ErrorType], config: Config) -> dict[_Choice, float]:
+def _joint_weights(
+    types: Sequence[ErrorType], config: Config, max_steps: int
+) -> dict[_Choice, float]:
     shortest, longest = config.steps or DEFAULT_STEPS
     lengths = {n: position_weights(config.error_step, n) for n in range(shortest, longest + 1)}
     if not any(lengths.values()):
@@ -117,22 +122,26 @@ def _joint_weights(types: Sequence[ErrorType], config: Config) -> dict[_Choice, 
             "(steps count from 0); allow longer chains or choose another error step",
         )
     weights = {}
-    for steps, positions in lengths.items():
+    for steps in range(shortest, min(longest, max_steps) + 1):
+        positions = lengths[steps]
         possible = {k: [t for t in types if t.possible(k, steps)] for k in positions}
         total = sum(positions[k] for k in positions if possible[k])
         for k, there in possible.items():
-            shares = {t: 1.0 if config.error_types else t.default_weight for t in there}
+            shares = {t: 1.0 if config.error_types else t.weight(k, steps) for t in there}
             for error_type, share in shares.items():
                 chance = positions[k] / total * share / sum(shares.values())
                 weights[_Choice(steps, k, error_type)] = chance
     return weights
 
 
-def _why_unplaced(error_type: ErrorType, config: Config) -> str:
+def _why_unplaced(error_type: ErrorType, config: Config, domain: AnyDomain) -> str:
     shortest, longest = config.steps or DEFAULT_STEPS
+    cause = error_type.why_not_elsewhere
+    if shortest > domain.max_steps or not cause:
+        cause = f"a chain of {domain.name} has at most {domain.max_steps} steps"
     return (
         f"{error_type.name} is impossible with error step {config.error_step} and "
-        f"{shortest} to {longest} steps: {error_type.why_not_elsewhere}"
+        f"{shortest} to {longest} steps: {cause}"
     )
 
 
@@ -147,7 +156,7 @@ def _conditional_right_answer_rate(
     ordinary = sum(w for choice, w in weights.items() if not choice.error_type.structural)
     room = sum(w for choice, w in weights.items() if choice.may_end_right) / (ordinary or 1)
     if asked and domain.right_answer_rate is None:
-        raise OptionError(
+        raise Unsuited(
             "right_answer_rate", f"no corrupted chain of {domain.name} can reach the right answer"
         )
     if asked and ordinary and asked > room + 1e-9:

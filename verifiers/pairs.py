@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from synth.verifiers.formal import Formal, Rejected, check_form
-from synth.verifiers.proof import STRUCTURAL_TYPES, Verdict, check_answer, judge
+from synth.verifiers.proof import STRUCTURAL_TYPES, Verdict, check_answer, check_asides, judge
+from synth.verifiers.shown import FORMULA_DOMAINS, check_shown
 from synth.verifiers.solver import open_session
 from synth.verifiers.text import check_text
 
@@ -32,7 +33,9 @@ class _Stored:
     formal: Formal
 
 
-def judge_pair(correct: Evidence, corrupted: Evidence, verbalizer: str) -> tuple[Verdict, Verdict]:
+def judge_pair(
+    correct: Evidence, corrupted: Evidence, domain: str, verbalizer: str
+) -> tuple[Verdict, Verdict]:
     """Prove that one chain is sound and that the other leaves it at exactly one faulty step."""
     for side, chain in enumerate((correct, corrupted)):
         with _blaming(side):
@@ -51,8 +54,8 @@ def judge_pair(correct: Evidence, corrupted: Evidence, verbalizer: str) -> tuple
                 if side == 1 and error < 0:
                     raise Rejected("no_error", "every step of the corrupted chain is sound")
                 check_answer(chain.formal, chain.answer, session)
-                imported = verbalizer == "source"
-                check_text(chain.completions, chain.answer, chain.formal, error, imported=imported)
+                asides = check_wording(chain, error, domain, verbalizer)
+                check_asides(chain.formal, asides, error, session)
             verdicts.append(verdict)
 
     if _steps(correct)[:error] != _steps(corrupted)[:error]:
@@ -60,6 +63,17 @@ def judge_pair(correct: Evidence, corrupted: Evidence, verbalizer: str) -> tuple
     if correct.completions[error : error + 1] == corrupted.completions[error : error + 1]:
         raise Rejected("same_text", f"step {error} reads the same in both chains", side=1)
     return verdicts[0], verdicts[1]
+
+
+def check_wording(
+    chain: Evidence, first_error: int, domain: str, verbalizer: str
+) -> list[list[str]]:
+    """All that can be asked of the text without Z3. Returns what each step shows in passing."""
+    if domain in FORMULA_DOMAINS:
+        return check_shown(chain.prompt, chain.completions, chain.answer, chain.formal)
+    strict = domain == "word_problem" and verbalizer != "source"
+    check_text(chain.completions, chain.answer, chain.formal, first_error, strict=strict)
+    return []
 
 
 def check_rows(correct: Mapping[str, Any], corrupted: Mapping[str, Any]) -> None:
@@ -77,7 +91,8 @@ def check_rows(correct: Mapping[str, Any], corrupted: Mapping[str, Any]) -> None
         _Stored(row["prompt"], row["completions"], row["answer"], Formal(**row["formal"]))
         for row in rows
     )
-    for side, verdict in enumerate(judge_pair(first, second, correct["verbalizer"])):
+    verdicts = judge_pair(first, second, correct["domain"], correct["verbalizer"])
+    for side, verdict in enumerate(verdicts):
         row = rows[side]
         with _blaming(side):
             check_labels(verdict, row["first_error"], row["error_type"])

@@ -1,10 +1,13 @@
 """What Z3 proves about one chain: where it first goes wrong, and how."""
 
-from collections.abc import Iterator
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from synth.verifiers.arithmetic import read_number
 from synth.verifiers.formal import Formal, Rejected, number_term
+from synth.verifiers.notation import Unreadable, read
 from synth.verifiers.solver import Session, Terms, denial
 
 STRUCTURAL_TYPES = ("redundant_step", "missing_prerequisite", "circular_reference")
@@ -53,15 +56,60 @@ def check_answer(formal: Formal, answer: str, session: Session) -> None:
     elif answer == "Uncertain":
         settled = claim == goal
     else:
-        if answer in ("True", "False"):
-            meaning = goal if answer == "True" else f"(not {goal})"
-        elif (value := read_number(answer)) is not None:
-            meaning = f"(= {goal} {number_term(value)})"
-        else:
-            raise Rejected("answer", f"the answer {answer[:40]!r} is no truth value or number")
-        settled = claim == meaning or session.entails((claim,), meaning)
+        meaning, exactly = _meaning(formal, answer)
+        settled = claim == meaning or (
+            session.entails((claim,), meaning)
+            and (not exactly or session.entails((meaning,), claim))
+        )
     if not settled:
         raise Rejected("answer", f"the last claim does not give the answer {answer[:40]!r}")
+
+
+def check_asides(
+    formal: Formal, asides: Sequence[Sequence[str]], error: int, session: Session
+) -> None:
+    """What a sound step shows beside its claim must follow from what it cites as well."""
+    questions = {
+        step: denial(formal.cited(step), f"(and true {' '.join(terms)})")
+        for step, terms in enumerate(asides)
+        if terms and step != error
+    }
+    session.prepare(questions.values())
+    for step, question in questions.items():
+        if session.satisfiable(question):
+            raise Rejected("text", f"step {step} shows an equation that does not follow")
+
+
+def constant_for(name: str) -> str:
+    """The constant that an answer such as "the red van" must be declared as: `red_van`."""
+    letters = unicodedata.normalize("NFKD", name.lower()).encode("ascii", "ignore").decode()
+    return "_".join(re.findall(r"[a-z0-9]+", letters.removeprefix("the ")))
+
+
+def _meaning(formal: Formal, answer: str) -> tuple[str, bool]:
+    """What an answer says, and whether it is a solution set, which must be given exactly."""
+    goal = formal.goal
+    if answer in ("True", "False"):
+        return goal if answer == "True" else f"(not {goal})", False
+    if (value := read_number(answer)) is not None:
+        return f"(= {goal} {number_term(value)})", False
+    if len(name := constant_for(answer)) > 1 and f"(declare-const {name} " in formal.declarations:
+        return f"(= {goal} {name})", False
+    try:
+        reading = read(answer)
+    except Unreadable:
+        reading = None
+    if not reading or any(
+        f"(declare-const {letter} " not in formal.declarations
+        for letter in re.findall(r"\b[A-Za-z]\b", reading.term)
+    ):
+        cause = "is no truth value, number, declared name or formula"
+        raise Rejected("answer", f"the answer {answer[:40]!r} {cause}")
+    if reading.bare:
+        return f"(= {goal} {reading.term})", False
+    if goal not in re.findall(r"\w+", reading.term):
+        raise Rejected("answer", f"the answer {answer[:40]!r} says nothing of {goal[:40]}")
+    return reading.term, True
 
 
 def _questions(formal: Formal, step: int) -> Iterator[Terms]:
@@ -69,6 +117,12 @@ def _questions(formal: Formal, step: int) -> Iterator[Terms]:
     yield denial(cited, claim)
     if formal.checks[step] == "undetermined":
         yield (*cited, claim)
+    if formal.checks[step] == "equivalent":
+        yield _converse(cited, claim)
+
+
+def _converse(cited: Terms, claim: str) -> Terms:
+    return denial((claim,), f"(and true {' '.join(cited)})")
 
 
 def _is_sound(formal: Formal, step: int, session: Session) -> bool:
@@ -76,7 +130,7 @@ def _is_sound(formal: Formal, step: int, session: Session) -> bool:
     follows = session.entails(cited, claim)
     match formal.checks[step]:
         case "equivalent":
-            return follows and session.entails((claim,), f"(and true {' '.join(cited)})")
+            return follows and not session.satisfiable(_converse(cited, claim))
         case "undetermined":
             return not follows and session.satisfiable((*cited, claim))
     return follows
@@ -112,8 +166,7 @@ def _check_countermodel(formal: Formal, error: int, session: Session) -> None:
     if model is None:
         return
     fits = (model, *_established(formal, error))
-    refutes = formal.checks[error] == "equivalent" or not session.satisfiable((model, claim))
-    if not (refutes and session.satisfiable(fits)):
+    if session.satisfiable((model, claim)) or not session.satisfiable(fits):
         raise Rejected("countermodel", f"the countermodel does not refute step {error}")
 
 

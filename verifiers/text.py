@@ -24,17 +24,16 @@ _TERM_NUMBERS = re.compile(rf"\(/ {_NUMERAL} {_NUMERAL}\)|(?<![\w.]){_NUMERAL}")
 
 
 def check_text(
-    steps: Sequence[str], answer: str, formal: Formal, first_error: int, *, imported: bool
+    steps: Sequence[str], answer: str, formal: Formal, first_error: int, *, strict: bool
 ) -> None:
     """Raise `Rejected` where a step shows other arithmetic than its claim, or no answer.
 
-    An `imported` solution keeps its author's words, which may write an operand in another form
-    than the formal column does and need not end on the answer's numeral.
+    If `strict`, a step must also show an equation, over numbers that it cites, that ends in its
+    claim. Other people's words may write an operand in another form, or give a bare result.
     """
-    if len(steps) != len(formal.claims):
-        raise Rejected("text", f"the chain has {len(steps)} steps but {len(formal.claims)} claims")
+    check_sizes(steps, len(formal.claims))
     for step, written in enumerate(steps):
-        cited = None if imported else formal.cited(step)
+        cited = formal.cited(step) if strict else None
         if cause := _disagreement(written, formal.claims[step], cited, step == first_error):
             raise Rejected("text", f"step {step} {cause}")
     number, last = read_number(answer), steps[-1]
@@ -42,13 +41,20 @@ def check_text(
         raise Rejected("text", f"step {len(steps) - 1} does not give the answer {answer}")
 
 
+def check_sizes(steps: Sequence[str], claims: int) -> None:
+    if len(steps) != claims:
+        raise Rejected("text", f"the chain has {len(steps)} steps but {claims} claims")
+    for step, written in enumerate(steps):
+        if not written.strip() or len(written) > MAX_STEP_CHARACTERS:
+            cause = f"is empty or longer than {MAX_STEP_CHARACTERS} characters"
+            raise Rejected("text", f"step {step} {cause}")
+
+
 # The two chains of a pair share most of their steps.
 @lru_cache(maxsize=MAX_STEPS)
 def _disagreement(
     written: str, claim: str, cited: tuple[str, ...] | None, is_error: bool
 ) -> str | None:
-    if not written.strip() or len(written) > MAX_STEP_CHARACTERS:
-        return f"is empty or longer than {MAX_STEP_CHARACTERS} characters"
     value = _claimed_value(claim)
     if value is None and "=" not in written:
         return None

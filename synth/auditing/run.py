@@ -16,7 +16,8 @@ from synth.auditing.variety import measure_variety
 from synth.auditing.verdict import (
     DEFAULT_LIMITS,
     MIN_PROBLEMS,
-    SOURCE_LIMITS,
+    WIDER_DOMAINS,
+    WIDER_LIMITS,
     Objection,
     objections,
     worst,
@@ -43,7 +44,8 @@ def audit(
 
     `data` is a dataset folder, a step-labelled file or a finite run of pairs. `max_auc` and
     `max_lift` (points above chance at finding the first error) default to 0.56 and 8, or to 0.60
-    and 12 for pairs made from people's solutions. Probes see `max_pairs` pairs of each domain.
+    and 12 in algebra, arithmetic, ordering and pairs made from a file. Probes see `max_pairs`
+    pairs of each domain.
     """
     if max_auc is not None and not 0.5 <= max_auc <= 1:
         raise InputError(f"max_auc must be from 0.5 to 1, not {max_auc}")
@@ -108,7 +110,8 @@ def _audit_domain(
     seed: int,
     progress: Callable[[str], None],
 ) -> DomainReport:
-    default_auc, default_lift = SOURCE_LIMITS if domain.from_source else DEFAULT_LIMITS
+    wider = domain.from_source or name in WIDER_DOMAINS
+    default_auc, default_lift = WIDER_LIMITS if wider else DEFAULT_LIMITS
     max_auc = default_auc if max_auc is None else max_auc
     max_lift = default_lift if max_lift is None else max_lift
     sample = build_sample(domain.sample())

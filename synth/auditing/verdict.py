@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from synth.auditing.report import Estimate, Findings, Verdict
 
 DEFAULT_LIMITS = (0.56, 8.0)
-# Pairs made from people's solutions keep the authors' wording, so fewer tells can be closed.
-SOURCE_LIMITS = (0.60, 12.0)
+# Fewer tells can be closed where an error has a form of its own, or the wording is other people's.
+WIDER_LIMITS = (0.60, 12.0)
+WIDER_DOMAINS = ("algebra", "arithmetic", "ordering")
 MIN_PROBLEMS = 20  # to train probes at all
 MIN_PROBLEMS_TO_PASS = 1000  # probes trained on less miss leaks that a reward model would find
 # More than the usual 2: four figures are tried, and the bootstrap does not see the models vary.

@@ -13,13 +13,13 @@ from synth.cli.options import json_flag
 @click.option(
     "--max-auc",
     type=click.FloatRange(0.5, 1),
-    help="Highest AUC allowed for telling chains apart.  [default: 0.56; 0.60 for --from pairs]",
+    help="Highest AUC allowed for telling chains apart.  [default: 0.56 or 0.60, by domain]",
 )
 @click.option(
     "--max-lift",
     type=click.FloatRange(0, 100),
     help="Most points above chance allowed for finding the first error.  "
-    "[default: 8; 12 for --from pairs]",
+    "[default: 8 or 12, by domain]",
 )
 @click.option(
     "--max-pairs",

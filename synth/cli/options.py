@@ -65,7 +65,7 @@ row_options = together(
         type=float,
         metavar="SHARE",
         help="Corrupted chains that still reach the right answer.  "
-        "[default: 0.15 in logic, 0.03 in word problems]",
+        "[default: 0.15 in logic, 0.1 in ordering, 0.03 in word problems]",
     ),
     click.option(
         "--voice",

@@ -1,10 +1,11 @@
 """What a domain provides. The pipeline knows nothing else about it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from random import Random
 from typing import Any, Generic, Protocol, TypeVar
 
+from synth.config import MAX_STEPS
 from synth.domains.recipe import Recipe
 from synth.wording.library import Theme, Vocabulary, WordList
 from synth.wording.phrasebook import Slot, Speaker
@@ -20,6 +21,7 @@ class ErrorType:
 
     name: str
     description: str
+    _: KW_ONLY
     at_first: bool = True
     at_middle: bool = True
     at_last: bool = True
@@ -27,11 +29,17 @@ class ErrorType:
     structural: bool = False
     needs_distractor: bool = False
     default_weight: float = 1.0
+    # Given the step and the length, a factor on the default weight; 0 where it is impossible.
+    where: Callable[[int, int], float] | None = None
 
     def possible(self, step: int, steps: int) -> bool:
-        if step == 0:
-            return self.at_first
-        return self.at_last if step == steps - 1 else self.at_middle
+        return self.weight(step, steps) > 0
+
+    def weight(self, step: int, steps: int) -> float:
+        at_end = self.at_last if step == steps - 1 else self.at_middle
+        if not (self.at_first if step == 0 else at_end):
+            return 0
+        return self.default_weight * (self.where(step, steps) if self.where else 1)
 
 
 @dataclass(frozen=True)
@@ -50,12 +58,11 @@ class Spec:
 
 @dataclass(frozen=True)
 class Theory:
-    """A problem in SMT-LIB. `model` fixes every value, and refutes the planned wrong claim."""
+    """A problem in SMT-LIB."""
 
     declarations: str
     premises: list[str]
     goal: str
-    model: str
     background: Sequence[str] = ()
 
 
@@ -87,7 +94,7 @@ class Guard(Protocol):
 class Domain(Generic[Problem, Fault, Step]):
     """A problem sampler, a solver, error types and wording.
 
-    `Problem` and `Step` are dataclasses that hold no label. They are stored as the row's trace,
+    `Problem` and `Step` hold no label. They are stored as the row's trace,
     and are all that wording may see.
     """
 
@@ -96,8 +103,10 @@ class Domain(Generic[Problem, Fault, Step]):
     error_types: Sequence[ErrorType]
     # The default share of corrupted chains with the right answer; None if there can be none.
     right_answer_rate: float | None = None
-    problem_type: type[Problem]
-    step_type: type[Step]
+    max_steps: int = MAX_STEPS
+    # Dataclasses, or unions of them.
+    problem_type: Any
+    step_type: Any
 
     # Draws a problem and a faulty move that fit the spec, or raises `Redraw`.
     sample: Callable[[Spec, Vocabulary, Random], tuple[Problem, Fault]]
@@ -105,12 +114,18 @@ class Domain(Generic[Problem, Fault, Step]):
     solve: Callable[[Problem, Fault | None], list[Step]]
     theory: Callable[[Problem], Theory]
     claim: Callable[[Problem, Step], Claim]
+    # A term that fixes every value, satisfies the premises and refutes this wrong step, if any can.
+    countermodel: Callable[[Problem, Step], str | None]
     # The problem without its names, as JSON values; its hash is the `problem_key`.
     structure: Callable[[Problem], object]
     answer: Callable[[Problem, Step], str]
 
     slots: Mapping[str, Slot]
-    theme_model: type[Theme]
+    # Folders of templates that it reads beside its own.
+    shared_phrasings: Sequence[str] = ()
+    # A domain without themes names the sort of each problem instead.
+    theme_model: type[Theme] | None = None
+    topic: Callable[[Problem], str] | None = None
     everyday_model: type[WordList] | None = None
     # How a language model writes a theme; by default in one request, held only to `theme_model`.
     theme_recipe: Recipe | None = None
@@ -118,7 +133,7 @@ class Domain(Generic[Problem, Fault, Step]):
     # Takes the step and its index. The last step also gives the answer.
     word_step: Callable[[Problem, Step, int, Speaker], str]
     # With `templates/NAME/reword.jinja`, it lets a language model reword the text.
-    guard: Callable[[Problem], Guard]
+    guard: Callable[[Problem], Guard] | None
 
 
 AnyDomain = Domain[Any, Any, Any]

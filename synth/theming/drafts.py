@@ -63,7 +63,7 @@ class Draft:
         if listing := self._prompts.recipe.listing:
             items = yield from self._items(listing, frame)
             fields[listing.field] = TypeAdapter(list[Any]).dump_python(items)
-        return self._prompts.domain.theme_model.model_validate(fields)
+        return self._prompts.theme_model.model_validate(fields)
 
     def _frame(self) -> Dialogue:
         for _ in range(FRAME_TRIES):

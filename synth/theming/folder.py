@@ -10,7 +10,7 @@ import tomli_w
 from synth.errors import InputError, Redraw, SynthError
 from synth.registry import DOMAINS
 from synth.seeding import digest
-from synth.theming.prompts import Prompts
+from synth.theming.prompts import Prompts, has_prompt
 from synth.theming.trial import try_theme
 from synth.wording.library import Library, Theme
 
@@ -36,6 +36,7 @@ class ThemeFolder:
                 ).values()
             ]
             for name, domain in DOMAINS.items()
+            if has_prompt(domain)
         }
         self.added: list[Path] = []
 

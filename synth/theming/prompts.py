@@ -22,7 +22,8 @@ def has_prompt(domain: AnyDomain) -> bool:
 
 class Prompts:
     def __init__(self, domain: AnyDomain, library: Library) -> None:
-        self.domain = domain
+        assert domain.theme_model is not None
+        self.domain, self.theme_model = domain, domain.theme_model
         self.recipe = domain.theme_recipe or Recipe(domain.theme_model)
         self._template = load_prompts(domain.name, PROMPT_FILE)
         self.topics: list[str] = self._template.topics

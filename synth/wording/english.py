@@ -8,8 +8,12 @@ _SENTENCE_START = re.compile(r"[.?!] [a-z]")
 _VOWEL_SOUND = re.compile(r"(?!uni|use|usu|uti|uku|eu|one\b)[aeiou]|hour|hon[eo]|heir", re.I)
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def sentence_case(text: str) -> str:
-    return _SENTENCE_START.sub(lambda start: start.group().upper(), text[:1].upper() + text[1:])
+    return _SENTENCE_START.sub(lambda start: start.group().upper(), capitalised(text))
 
 
 def listed(items: Sequence[str]) -> str:
@@ -19,6 +23,13 @@ def listed(items: Sequence[str]) -> str:
 
 def with_article(noun: str) -> str:
     return f"{'an' if _VOWEL_SOUND.match(noun) else 'a'} {noun}"
+
+
+def gerund(phrase: str) -> str:
+    """ "divide by 3" as "dividing by 3"."""
+    verb, space, rest = phrase.partition(" ")
+    doubled = verb[-1] if verb in ("get", "put", "set", "plug", "split", "swap") else ""
+    return f"{verb.removesuffix('e')}{doubled}ing{space}{rest}"
 
 
 @cache

@@ -84,24 +84,33 @@ class Library:
         return digest({name: read_small_text(path) for name, path in self._own.items()})
 
     def phrasebook(
-        self, domain: str, slots: Mapping[str, Slot], voices: Sequence[str], *, reserved: bool
+        self,
+        folders: Sequence[str],
+        slots: Mapping[str, Slot],
+        voices: Sequence[str],
+        *,
+        reserved: bool,
     ) -> Phrasebook:
-        files = [self._files[name] for name in self._named(domain, ".j2")]
+        files = [self._files[name] for folder in folders for name in self._named(folder, ".j2")]
         phrasebook = Phrasebook(files, slots, reserved=reserved)
         for slot, voice in phrasebook.missing(list(slots), voices):
             own = ", ".join(str(file) for file in files if file in self._own.values())
-            raise InputError(f"{own or domain}: leaves [{slot}] with no phrasing in voice {voice}")
+            raise InputError(
+                f"{own or folders[0]}: leaves [{slot}] with no phrasing in voice {voice}"
+            )
         return phrasebook
 
     def vocabularies(
         self,
         domain: str,
-        theme_model: type[Theme],
+        theme_model: type[Theme] | None,
         everyday_model: type[WordList] | None,
         *,
         reserved: bool,
     ) -> dict[str, Vocabulary]:
         """One vocabulary for each theme, by the theme's name."""
+        if theme_model is None:
+            return {"none": Vocabulary(None, None, self._people)}
         everyday = everyday_model and self._read(everyday_model, f"{domain}/everyday.toml")
         themes = {
             Path(name).stem: self._read(theme_model, name)
@@ -146,7 +155,7 @@ def _users_files(folder: Path, domains: Sequence[str]) -> dict[str, Path]:
         raise InputError(f"{folder}: holds no .j2 phrasings and no .toml themes")
     for name, path in files.items():
         domain, _, rest = name.partition("/")
-        if rest and domain not in domains:
+        if rest and domain not in domains and not (BUILT_IN / domain).is_dir():
             raise InputError(f"{path}: {unknown_name('domain', domain, domains)}")
         parent = rest.rpartition("/")[0]
         in_place = rest and (parent, path.suffix) in (("", ".j2"), ("themes", ".toml"))

@@ -1,36 +1,34 @@
 """The `logic` domain: facts and rules about named people, and a statement to decide."""
 
-from synth.domains.base import Domain
-from synth.domains.logic import (
-    errors,
-    formal,
-    guard,
-    puzzle,
-    recipe,
-    rules,
-    sampler,
-    themes,
-    wording,
-)
+from typing import Any
 
-LOGIC = Domain(
+from synth.domains.base import Domain
+from synth.domains.logic import errors, formal, guard, puzzle, recipe, rules, themes, wording
+from synth.domains.logic.families import by_family, sample
+from synth.domains.logic.quantified import argument, moves
+from synth.domains.logic.quantified import formal as quantified_formal
+from synth.domains.logic.quantified import guard as quantified_guard
+from synth.domains.logic.quantified import wording as quantified_wording
+
+LOGIC: Domain[Any, Any, Any] = Domain(
     name="logic",
-    rules=rules.RULES,
+    rules=rules.RULES | moves.RULES,
     error_types=errors.ERROR_TYPES,
     right_answer_rate=0.15,
-    problem_type=puzzle.Puzzle,
-    step_type=puzzle.Step,
-    sample=sampler.sample,
-    solve=puzzle.solve,
-    theory=formal.theory,
-    claim=formal.claim,
-    structure=formal.structure,
-    answer=wording.answer,
-    slots=wording.SLOTS,
+    problem_type=puzzle.Puzzle | argument.Argument,
+    step_type=puzzle.Step | argument.Inference,
+    sample=sample,
+    solve=by_family(puzzle.solve, argument.solve),
+    theory=by_family(formal.theory, quantified_formal.theory),
+    claim=by_family(formal.claim, quantified_formal.claim),
+    countermodel=by_family(formal.countermodel, quantified_formal.countermodel),
+    structure=by_family(formal.structure, quantified_formal.structure),
+    answer=by_family(wording.answer, quantified_wording.answer),
+    slots=wording.SLOTS | quantified_wording.SLOTS,
     theme_model=themes.LogicTheme,
     everyday_model=themes.Everyday,
     theme_recipe=recipe.RECIPE,
-    word_problem=wording.word_problem,
-    word_step=wording.word_step,
-    guard=guard.Guard,
+    word_problem=by_family(wording.word_problem, quantified_wording.word_problem),
+    word_step=by_family(wording.word_step, quantified_wording.word_step),
+    guard=by_family(guard.Guard, quantified_guard.guard),
 )

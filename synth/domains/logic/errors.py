@@ -1,6 +1,7 @@
 """The error types of logic, and the faulty moves that define the first eight."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from synth.domains.base import ErrorType
 from synth.domains.logic.rules import SHAPES, Move
@@ -67,8 +68,42 @@ _ANYWHERE = {
 }
 COMMON_TYPES = tuple(_ANYWHERE)
 
+# Each with its share of that family's errors at the first step, in the middle, and at the last
+# step. They are the shares in which outlines invite the types, which keeps errors unremarkable.
+QUANTIFIED_TYPES = {
+    "some_as_all": ("reads 'some' as 'all'", 0.12, 0.12, 0.08),
+    "quantifier_negation": ("reads 'not all' as 'none', or 'not none' as 'all'", 0.18, 0.15, 0.07),
+    "illicit_conversion": ("reads 'all A are B' as 'all B are A', or 'only' as 'all'", 0.32, 0.31, 0.16),
+    "merged_individuals": ("takes 'someone' to be a particular one, or the same one twice", 0.10, 0.09, 0.07),
+    "hasty_generalization": ("takes what is true of one person to be true of all", 0.10, 0.10, 0.03),
+    "de_morgan_error": ("reads 'not both' as 'neither', or the reverse", 0.05, 0.06, 0.14),
+    "swapped_roles": ("reads a relation in the wrong direction", 0.10, 0.11, 0.27),
+    "missed_case": ("concludes from one case what needs both", 0.03, 0.07, 0.19),
+}
+MOST_QUANTIFIED_STEPS = 12
+_QUANTIFIED_SHARE = 0.4
+
+
+def quantified_share(steps: int) -> float:
+    return _QUANTIFIED_SHARE if steps <= MOST_QUANTIFIED_STEPS else 0
+
+
+def _quantified_weight(shares: list[float], step: int, steps: int) -> float:
+    family = quantified_share(steps) / (1 - quantified_share(steps)) * len(_ANYWHERE)
+    return family * shares[0 if not step else 2 if step == steps - 1 else 1]
+
+
 ERROR_TYPES = (
     *[ErrorType(name, description) for name, description in _ANYWHERE.items()],
+    *[
+        ErrorType(
+            name,
+            description,
+            why_not_elsewhere=f"a proof with quantifiers has at most {MOST_QUANTIFIED_STEPS} steps",
+            where=partial(_quantified_weight, shares),
+        )
+        for name, (description, *shares) in QUANTIFIED_TYPES.items()
+    ],
     # Without it, an error at the last step could never end in "uncertain", and the answer would
     # tell where the error is not.
     ErrorType(
@@ -78,6 +113,7 @@ ERROR_TYPES = (
         at_middle=False,
         why_not_elsewhere="only the last step can answer uncertain",
         default_weight=len(_ANYWHERE) * UNCERTAIN_RATE / (1 - UNCERTAIN_RATE),
+        where=lambda step, steps: 1 / (1 - quantified_share(steps)),
     ),
     ErrorType(
         "redundant_step",

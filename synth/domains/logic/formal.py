@@ -1,5 +1,7 @@
 """Puzzles and steps in SMT-LIB. `p0_a3` says that person 0 has attribute 3."""
 
+from collections.abc import Sequence
+
 from synth.domains.base import Claim, Theory
 from synth.domains.logic.puzzle import Premise, Puzzle, Step
 from synth.domains.logic.rules import SHAPES, Tree
@@ -18,20 +20,19 @@ _PATTERNS = {name: _pattern(shape.tree) for name, shape in SHAPES.items()}
 
 def theory(puzzle: Puzzle) -> Theory:
     """A rule about everyone is written out for each person named, which proves the same."""
-    everyone = range(len(puzzle.people))
-    mentioned = {(0, abs(literal)) for literal in puzzle.worlds[0]}
-    premises = []
-    for premise in puzzle.premises:
-        people = everyone if premise.person is None else [premise.person]
-        mentioned.update([(person, abs(own)) for person in people for own in premise.literals])
-        premises.append(_conjunction([_instance(premise, person) for person in people]))
-    atoms = sorted(mentioned)
+    premises = [
+        _conjunction([_instance(premise, person) for person in _people(puzzle, premise)])
+        for premise in puzzle.premises
+    ]
     return Theory(
-        declarations="".join([f"(declare-const p{p}_a{a} Bool)" for p, a in atoms]),
+        declarations="".join([f"(declare-const p{p}_a{a} Bool)" for p, a in _atoms(puzzle)]),
         premises=premises,
         goal=_literal(0, puzzle.question),
-        model=_conjunction([_literal(p, puzzle.worlds[p][a - 1]) for p, a in atoms]),
     )
+
+
+def countermodel(puzzle: Puzzle, wrong: Step) -> str:
+    return _conjunction([_literal(p, puzzle.worlds[p][a - 1]) for p, a in _atoms(puzzle)])
 
 
 def claim(puzzle: Puzzle, step: Step) -> Claim:
@@ -69,6 +70,18 @@ def structure(puzzle: Puzzle) -> object:
         signatures = sorted(map(sorted, seen.values()))
         colours = {a: signatures.index(sorted(places)) + 1 for a, places in seen.items()}
     return ranked
+
+
+def _people(puzzle: Puzzle, premise: Premise) -> Sequence[int]:
+    return range(len(puzzle.people)) if premise.person is None else [premise.person]
+
+
+def _atoms(puzzle: Puzzle) -> list[tuple[int, int]]:
+    mentioned = {(0, abs(literal)) for literal in puzzle.worlds[0]}
+    for premise in puzzle.premises:
+        people = _people(puzzle, premise)
+        mentioned.update([(person, abs(own)) for person in people for own in premise.literals])
+    return sorted(mentioned)
 
 
 def _literal(person: int, literal: int) -> str:

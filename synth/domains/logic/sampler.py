@@ -8,6 +8,7 @@ from synth.domains.logic.branches import Branches
 from synth.domains.logic.faults import faulty_step
 from synth.domains.logic.outline import choose_ending, outline
 from synth.domains.logic.puzzle import Fact, Fault, Layout, Premise, Puzzle, Step, Task
+from synth.domains.logic.themes import draw_attributes
 from synth.errors import Redraw
 from synth.wording.library import Vocabulary
 
@@ -40,7 +41,7 @@ def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Puzzle, Fau
         setting=rng.choice(vocabulary.theme.settings),
         member=vocabulary.theme.member,
         people=vocabulary.draw_people(len(worlds), rng),
-        attributes=_attributes(len(world.values), vocabulary, rng),
+        attributes=draw_attributes(len(world.values), vocabulary, rng),
         premises=[world.premises[index] for index in order],
         question=rng.choice((1, -1)) * right[-1].claim,
         layout=layout,
@@ -70,17 +71,6 @@ def _add_distractors(branches: Branches, spec: Spec, fault: Step) -> None:
             # The same fact about someone else would turn a misquotation into a wrong entity.
             if literal not in quoted and Premise("fact", (-literal,), person) not in world.premises:
                 world.add_fact(literal, person)
-
-
-def _attributes(count: int, vocabulary: Vocabulary, rng: Random) -> list[str]:
-    """The theme's own attributes, topped up with everyday ones in long puzzles."""
-    pool = vocabulary.theme.attributes
-    if count > len(pool):
-        spare = [phrase for phrase in vocabulary.everyday.attributes if phrase not in pool]
-        if count > len(pool) + len(spare):
-            raise Redraw("too_few_attributes")
-        pool = pool + rng.sample(spare, count - len(pool))
-    return rng.sample(pool, count)
 
 
 def _renumbered_task(task: Task, renumber: dict[int, int]) -> Task:

@@ -1,11 +1,13 @@
 """What a logic theme must hold."""
 
 import re
+from random import Random
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from synth.wording.library import Theme, WordList, Words
+from synth.errors import Redraw
+from synth.wording.library import Theme, Vocabulary, WordList, Words
 
 LOGICAL_WORD = re.compile(
     r"(?<![\w-])(and|or|nor|not|no|never|if|only|both|either|neither|unless|without|cannot)(?![\w-])",
@@ -41,3 +43,14 @@ class LogicTheme(Theme):
 
 class Everyday(WordList):
     attributes: Attributes
+
+
+def draw_attributes(count: int, vocabulary: Vocabulary, rng: Random) -> list[str]:
+    """The theme's own attributes, topped up with everyday ones in long puzzles."""
+    pool = vocabulary.theme.attributes
+    if count > len(pool):
+        spare = [phrase for phrase in vocabulary.everyday.attributes if phrase not in pool]
+        if count > len(pool) + len(spare):
+            raise Redraw("too_few_attributes")
+        pool = pool + rng.sample(spare, count - len(pool))
+    return rng.sample(pool, count)

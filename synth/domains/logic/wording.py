@@ -46,7 +46,7 @@ def word_problem(puzzle: Puzzle, speaker: Speaker) -> str:
         for p in puzzle.premises
     ]
     statement = _named(f"{_WHO} {_predicate(puzzle, puzzle.question)}", puzzle.people[0])
-    opening = f"{puzzle.setting} {_cast(puzzle, speaker)}"
+    opening = f"{puzzle.setting} {introduce(puzzle.people, puzzle.member, speaker)}"
     question = speaker.say("question", statement=statement)
     if puzzle.layout == "paragraph":
         return f"{opening} {' '.join(sentences)}\n\n{question}"
@@ -114,10 +114,10 @@ def _premise(puzzle: Puzzle, premise: Premise, speaker: Speaker) -> str:
     return speaker.say(f"{kind}.everyone", member=member, a_member=with_article(member), **values)
 
 
-def _cast(puzzle: Puzzle, speaker: Speaker) -> str:
+def introduce(people: list[Person], member: str, speaker: Speaker) -> str:
     """Everyone is introduced as a member, so that rules about all members plainly apply."""
-    name, *others = speaker.pick([puzzle.people, puzzle.people[::-1]])
-    a_member = with_article(puzzle.member)
+    name, *others = speaker.pick([people, people[::-1]])
+    a_member = with_article(member)
     if not others:
         return speaker.say("cast.one", name=name.name, a_member=a_member)
     rest, be = listed([person.name for person in others]), "is" if len(others) == 1 else "are"

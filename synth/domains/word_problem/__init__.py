@@ -24,6 +24,7 @@ WORD_PROBLEM = Domain(
     solve=story.solve,
     theory=formal.theory,
     claim=formal.claim,
+    countermodel=formal.countermodel,
     structure=formal.structure,
     answer=wording.answer,
     slots=wording.SLOTS,

@@ -11,13 +11,16 @@ PERCENT_SLOTS = ("percent", "rise", "fall")
 
 def theory(story: Story) -> Theory:
     names = [_name(story, index) for index in range(len(story.quantities))]
-    values = " ".join([f"(= {names[i]} {number_term(v)})" for i, v in enumerate(story.values)])
     return Theory(
         declarations="".join([f"(declare-const {name} Real)" for name in names]),
         premises=[_premise(relation, names) for relation in story.premises],
         goal=names[story.goal],
-        model=f"(and {values})",
     )
+
+
+def countermodel(story: Story, wrong: Step) -> str:
+    values = [f"(= {_name(story, i)} {number_term(v)})" for i, v in enumerate(story.values)]
+    return f"(and {' '.join(values)})"
 
 
 def claim(story: Story, step: Step) -> Claim:

@@ -1,0 +1,40 @@
+"""Countermodels from Z3, for domains that do not have one at hand."""
+
+import re
+from collections.abc import Sequence
+
+import z3
+
+from synth.errors import Redraw
+from synth.verifiers.solver import RLIMIT
+
+_CONSTANT = re.compile(r"\(declare-(?:const|fun)\s+(\w+)")
+_TRUTH = re.compile(r"\(= (\w+) (true|false)\)")
+
+
+def find_model(declarations: str, terms: Sequence[str]) -> str | None:
+    """A term that fixes every constant and makes all of `terms` true, if there is one.
+
+    The terms must be the program's own, or have passed `check_form`.
+    """
+    # A context that has been used gives models that depend on what it was asked before.
+    context = z3.Context()
+    script = f"(set-option :ctrl_c false)(set-option :rlimit {RLIMIT}){declarations}(push)"
+    script += f"(assert (and true {' '.join(terms)}))(check-sat)"
+    try:
+        verdict = z3.Z3_eval_smtlib2_string(context.ref(), script).strip()
+        if verdict == "unsat":
+            return None
+        names = " ".join(_CONSTANT.findall(declarations))
+        values: str = z3.Z3_eval_smtlib2_string(context.ref(), f"(get-value ({names}))")
+    except z3.Z3Exception as error:
+        raise Redraw("verifier_malformed", f"Z3 finds no model: {error}") from None
+    if "root-obj" in values:
+        raise Redraw("irrational_countermodel")
+    pairs = " ".join(values.split())[1:-1]
+    equations = re.sub(r"\((?=[A-Za-z_])", "(= ", pairs)
+    return f"(and true {_TRUTH.sub(_as_literal, equations)})"
+
+
+def _as_literal(found: re.Match[str]) -> str:
+    return found[1] if found[2] == "true" else f"(not {found[1]})"

@@ -1,0 +1,142 @@
+"""Moves that bring the equations of a system together. Lines are named; a value by its letter."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+from synth.domains.algebra.board import Board, Fault
+from synth.domains.algebra.terms import (
+    Line,
+    Sum,
+    Term,
+    coefficient_of,
+    collected,
+    scaled,
+    solved,
+    sum_expr,
+    swapped,
+    value_in,
+)
+from synth.domains.maths.expressions import Expr
+from synth.domains.maths.steps import VALUE, Step
+from synth.errors import Redraw
+
+
+def scale(board: Board, fault: Fault, name: str, other: str, letter: str) -> None:
+    board.current = name
+    line = board.line
+    own, theirs = (abs(coefficient_of(letter, board.lines[n].left)) for n in (name, other))
+    factor = math.lcm(own, theirs) // (own or 1)
+    if factor < 2:
+        raise Redraw("nothing_to_scale")
+    left = [
+        term
+        if fault.kind == "term_not_multiplied" and term.letters != letter
+        else term.times(factor)
+        for term in line.left
+    ]
+    right = line.right if fault.kind == "one_side_only" else scaled(line.right, factor)
+    equation = board.mention(name)
+    board.rewrite("scale", Line(tuple(left), "=", right), amount=factor, equation=equation)
+
+
+def eliminate(board: Board, fault: Fault, name: str, other: str, letter: str, new: str) -> None:
+    """Add to one equation the multiple of another that cancels the letter."""
+    first, second = board.lines[name], board.lines[other]
+    own, theirs = (coefficient_of(letter, line.left) for line in (first, second))
+    if not own or not theirs or own % theirs:
+        raise Redraw("nothing_cancels")
+    factor = -own // theirs
+    added = scaled((*second.left, *second.right), factor)
+    if fault.kind:
+        place = fault.choose([p for p, term in enumerate(added) if term.letters != letter])
+        term = added[place]
+        total = coefficient_of(term.letters, (*first.left, *first.right)) + term.coefficient
+        wrong = -term[0] if fault.kind == "sign_ignored" else term[0] + fault.slipped(total) - total
+        added = swapped(added, place, term.having(wrong))
+    left = collected([*first.left, *[term for term in added if term.letters]])
+    right = collected([*first.right, *[term for term in added if not term.letters]])
+    if len(left) != len(first.left) - 1 or not right:
+        raise Redraw("term_vanishes")
+    action = ("add" if factor > 0 else "subtract") + (
+        "_multiple" if abs(factor) > 1 else "_equation"
+    )
+    operands = {"one": board.mention(name), "other": board.mention(other), "letter": letter}
+    board.derive(action, new, Line(left, "=", right), [name, other], amount=abs(factor), **operands)
+
+
+def substitute(board: Board, fault: Fault, name: str, into: str) -> None:
+    """Put what one equation says a letter is into the other."""
+    known, line = board.lines[name], board.lines[into]
+    inside = known.right
+    if fault.kind:
+        place = fault.choose(range(len(inside)))
+        inside = swapped(inside, place, inside[place].times(-1))
+    left = [
+        Term(t.coefficient, "", (inside,)) if t[1] == known.left[0][1] else t for t in line.left
+    ]
+    operands = {"known": known.expr, "equation": board.mention(into)}
+    board.derive("substitute", into, line._replace(left=tuple(left)), [name, into], **operands)
+
+
+def plug_in(board: Board, fault: Fault, letters: str, into: str, new: str) -> None:
+    """Put the values found into an equation, and multiply them out."""
+    line, values = board.lines[into], _values(board, letters, fault)
+    left = [Term(t[0] * values[t.letters]) if t.letters in values else t for t in line.left]
+    if fault.kind == "calculation_slip":
+        place = fault.choose([p for p, t in enumerate(line.left) if t.letters in values])
+        left[place] = Term(fault.slipped(left[place].coefficient))
+    operands = {"known": _known(board, letters), "equation": board.mention(into)}
+    board.derive("substitute", new, line._replace(left=tuple(left)), [*letters, into], **operands)
+
+
+def evaluate(board: Board, fault: Fault, letter: str, into: str) -> None:
+    """The same, for an equation that already gives the other letter."""
+    line = board.lines[into]
+    working, value = _worked(line.right, _values(board, letter, fault), fault)
+    other = line.left[0].letters
+    operands = {"known": _known(board, letter), "equation": line.expr}
+    board.derive(
+        "substitute", other, solved(other, "=", Fraction(value)), [letter, into], **operands
+    )
+    step = board.steps[-1]
+    board.steps[-1] = replace(step, result=("=", other, working, value), concludes=step.result)
+
+
+def combination(board: Board, fault: Fault) -> None:
+    """The expression that the problem asks about, from the values of its letters."""
+    target = board.task.target
+    letters = "".join(sorted({letter for term in target for letter in term.letters}))
+    working, value = _worked(target, _values(board, letters, fault), fault)
+    aside = "=", sum_expr(target), working, value
+    steps = sorted([board.sources[letter].place for letter in letters])
+    premises = [len(board.task.lines)]
+    board.steps.append(
+        Step(board.rule, "evaluate", value, premises, steps, None, VALUE, aside=aside)
+    )
+
+
+def _values(board: Board, letters: str, fault: Fault) -> dict[str, int]:
+    values = {letter: value_in(board.lines[letter]) for letter in letters}
+    if not all(value and value.denominator == 1 for value in values.values()):
+        raise Redraw("untidy_numbers")
+    if fault.kind == "wrong_substitution":
+        values[fault.choose(letters)] *= -1
+    return {letter: int(value) for letter, value in values.items()}
+
+
+def _known(board: Board, letters: str) -> Expr:
+    return ",", *[board.lines[letter].expr for letter in letters]
+
+
+def _worked(terms: Sum, values: dict[str, int], fault: Fault) -> tuple[Expr, int]:
+    """The sum with numbers for its letters, and its value."""
+    total = sum([term[0] * math.prod([values[own] for own in term.letters]) for term in terms])
+    filled = [
+        Term(term[0] * values[term.letters])
+        if len(term.letters) == abs(term[0]) == 1 and values[term.letters] > 0
+        else Term(term[0], "", tuple([(Term(values[own]),) for own in term.letters]))
+        for term in terms
+    ]
+    slipped = fault.kind == "calculation_slip"
+    return sum_expr(tuple(filled)), fault.slipped(total) if slipped else total

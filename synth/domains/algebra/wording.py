@@ -1,0 +1,62 @@
+"""Tasks in English."""
+
+from synth.domains.algebra.board import Task
+from synth.domains.algebra.formal import excluded
+from synth.domains.algebra.terms import sum_expr
+from synth.domains.maths import steps
+from synth.domains.maths.steps import shown
+from synth.wording.phrasebook import Slot, Speaker
+
+_ACTIONS = {
+    **dict.fromkeys(("add", "subtract", "multiply", "divide", "divide_reversing"), "amount"),
+    **dict.fromkeys(("expand", "raise", "split_fraction"), "part"),
+    **dict.fromkeys(("add_equation", "subtract_equation"), "one other"),
+    **dict.fromkeys(("add_multiple", "subtract_multiple"), "one other amount"),
+    "gather": "letter",
+    "isolate": "letter equation",
+    "scale": "amount equation",
+    "substitute": "known equation",
+}
+_PLAIN_ACTIONS = """expand_all combine simplify to_one_side factor factor_top cancel zero_product
+    solve solve_each read_roots square_root formula discriminant take_root both_signs simplify_root
+    reduce evaluate multiply_powers divide_powers"""
+_OPTIONAL = {
+    **dict.fromkeys(
+        ("add_equation", "subtract_equation", "add_multiple", "subtract_multiple"), "letter"
+    ),
+    "formula": "coefficients",
+    "reduce": "amount",
+    "multiply_powers": "one other",
+}
+SLOTS = {
+    **steps.SLOTS,
+    **{
+        f"action.{action}": Slot(_ACTIONS.get(action, ""), _OPTIONAL.get(action, ""))
+        for action in (*_ACTIONS, *_PLAIN_ACTIONS.split())
+    },
+    **dict.fromkeys(
+        ("problem.linear", "problem.inequality", "problem.quadratic"), Slot("formula", "letter")
+    ),
+    **dict.fromkeys(("problem.polynomial", "problem.powers"), Slot("formula")),
+    "problem.system": Slot("equations"),
+    "problem.system_value": Slot("equations wanted"),
+    "condition": Slot("condition"),
+}
+
+
+def word_problem(task: Task, speaker: Speaker) -> str:
+    if task.topic != "system":
+        formula, letter = shown(task.lines[0].expr, speaker), shown(task.asks or "x", speaker)
+        sentences = [speaker.say(f"problem.{task.topic}", formula=formula, letter=letter)]
+        for name, value in excluded(task).items():
+            condition = (
+                rf"\({name} \ne {value}\)" if speaker.voice == "latex" else f"{name} ≠ {value}"
+            )
+            sentences.append(speaker.say("condition", condition=condition))
+        return " ".join(sentences)
+    equations = "".join([f"\n{shown(line.expr, speaker)}" for line in task.lines]) + "\n"
+    if len(task.asks) > 1:
+        return speaker.say("problem.system", equations=equations).strip()
+    wanted = shown(task.asks or sum_expr(task.target), speaker)
+    text = speaker.say("problem.system_value", equations=equations, wanted=wanted)
+    return text.replace(" \n", "\n").replace("\n ", "\n").strip()

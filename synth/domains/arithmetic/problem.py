@@ -1,0 +1,59 @@
+"""An expression to evaluate, in SMT-LIB and in English."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from synth.domains.base import Theory
+from synth.domains.maths import steps
+from synth.domains.maths.expressions import Expr, term
+from synth.domains.maths.steps import VALUE, shown
+from synth.verifiers.notation import definitions
+from synth.wording.english import listed
+from synth.wording.phrasebook import Slot, Speaker
+
+Numbers = Literal["integers", "divisibility", "fractions", "decimals"]
+
+_ACTIONS = """add subtract multiply divide power remainder gcd lcm add_fractions subtract_fractions
+    divide_fractions"""
+SLOTS = {
+    **steps.SLOTS,
+    **{f"action.{action}": Slot("") for action in _ACTIONS.split()},
+    "problem": Slot("expression"),
+    "problem.parts": Slot("parts expression"),
+}
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """`parts` are named expressions, each over those before it. The last is the one asked about.
+
+    `shows_working` says of each step whether it writes out a common denominator or a reciprocal.
+    """
+
+    numbers: Numbers
+    parts: dict[str, Expr]
+    shows_working: list[bool]
+
+
+def theory(exercise: Exercise) -> Theory:
+    premises = [f"(= {name} {term(expr)})" for name, expr in exercise.parts.items()]
+    defined = definitions(" ".join(premises))
+    return Theory(
+        declarations="".join(f"(declare-const {n} Real)" for n in (*exercise.parts, *defined)),
+        premises=premises,
+        goal=VALUE,
+        background=list(defined.values()),
+    )
+
+
+def structure(exercise: Exercise) -> object:
+    return exercise.parts
+
+
+def word_problem(exercise: Exercise, speaker: Speaker) -> str:
+    *named, asked = exercise.parts.items()
+    expression = shown(asked[1], speaker)
+    if not named:
+        return speaker.say("problem", expression=expression)
+    parts = listed([shown(("=", *part), speaker) for part in named])
+    return speaker.say("problem.parts", parts=parts, expression=expression)

@@ -1,0 +1,1 @@
+"""Logic's second family of problems: several people, relations, quantifiers and cases."""

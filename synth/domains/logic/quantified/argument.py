@@ -1,0 +1,90 @@
+"""Arguments, their steps, and the solver that runs both chains of a pair."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from synth.domains.logic.quantified.moves import licensed
+from synth.domains.logic.quantified.statements import Statement
+from synth.wording.library import Person
+
+
+class Source(NamedTuple):
+    """Where a fact stands: among the premises, or among the steps."""
+
+    given: bool
+    place: int
+
+
+class Option(NamedTuple):
+    """A claim, and the premises that might lead to it."""
+
+    premises: list[int]
+    claim: Statement
+
+
+@dataclass(frozen=True)
+class Inference:
+    """A step. One that is not `settled` says that its option leaves the question open."""
+
+    sources: list[Source]
+    known: list[Statement]
+    option: Option
+    settled: bool
+    restates_premise: bool
+    final: bool
+
+
+@dataclass(frozen=True)
+class Task:
+    """One item on the solver's agenda. `dead_end` is what it reports if no option is licensed."""
+
+    sources: list[Source]
+    options: list[Option]
+    restates_premise: bool
+    dead_end: Option | None = None
+
+
+@dataclass(frozen=True)
+class Argument:
+    setting: str
+    member: str
+    people: list[Person]
+    attributes: list[str]
+    relations: list[str]
+    statements: list[Statement]
+    question: Statement
+    agenda: list[Task]
+
+
+@dataclass(frozen=True)
+class Fault:
+    index: int
+    option: Option
+    settled: bool
+
+
+def solve(argument: Argument, fault: Fault | None) -> list[Inference]:
+    steps: list[Inference] = []
+    for index, task in enumerate(argument.agenda):
+        known = [
+            argument.statements[place] if given else steps[place].option.claim
+            for given, place in task.sources
+        ]
+        if fault and fault.index == index:
+            option, settled = fault.option, fault.settled
+        else:
+            option, settled = _perform(task, known, argument.statements)
+        final = index == len(argument.agenda) - 1
+        steps.append(Inference(task.sources, known, option, settled, task.restates_premise, final))
+    return steps
+
+
+def _perform(
+    task: Task, known: Sequence[Statement], statements: Sequence[Statement]
+) -> tuple[Option, bool]:
+    for option in task.options:
+        if licensed(known, [statements[place] for place in option.premises], option.claim):
+            return option, True
+    assert task.dead_end
+    return task.dead_end, False

@@ -1,0 +1,143 @@
+"""Arguments in SMT-LIB. `p0_a3` gives person 0 attribute 3, and `p0_r1_p2` relates two people.
+
+People past the named ones are the unnamed members that "some" may speak of.
+"""
+
+import re
+from functools import cache, lru_cache
+
+from synth.domains.base import Claim, Theory
+from synth.domains.logic.quantified.argument import Argument, Inference
+from synth.domains.logic.quantified.moves import rule_for
+from synth.domains.logic.quantified.statements import FORMS, PEOPLE, RELATIONS, Statement
+from synth.domains.logic.quantified.worlds import Clause, clauses, satisfying
+from synth.errors import Redraw
+from synth.first_order.grounding import grounded, term, witnesses
+from synth.first_order.syntax import Formula, parse, substituted
+
+_ATOM = re.compile(r"p\d+_\w+")
+
+
+def theory(argument: Argument) -> Theory:
+    size = _individuals(argument)
+    premises = [_term(statement, size) for statement in argument.statements]
+    goal = _term(argument.question, size)
+    claims = [_term(option.claim, size) for task in argument.agenda for option in task.options]
+    atoms = sorted({*_ATOM.findall(" ".join([*premises, goal, *claims]))})
+    return Theory("".join([f"(declare-const {atom} Bool)" for atom in atoms]), premises, goal)
+
+
+def claim(argument: Argument, step: Inference) -> Claim:
+    premises = sorted({*step.option.premises, *[place for given, place in step.sources if given]})
+    steps = [place for given, place in step.sources if not given]
+    size = _individuals(argument)
+    if not step.settled:
+        goal = _term(argument.question, size)
+        return Claim("undetermined", goal, premises, steps, "undetermined")
+    said = step.option.claim
+    return Claim(rule_for(step.known, said), _term(said, size), premises, steps)
+
+
+def countermodel(argument: Argument, wrong: Inference) -> str:
+    size, wanted = _individuals(argument), list[Clause]()
+    witness = len(argument.people)
+    for statement in argument.statements:
+        wanted += _clauses(statement, True, size, witness)
+        witness += _witnesses(statement.form)
+    world = satisfying([*wanted, *_clauses(wrong.option.claim, False, size, witness)])
+    if world is None:
+        raise Redraw("no_countermodel")
+    atoms = _ATOM.findall(theory(argument).declarations)
+    return f"(and {' '.join([atom if world.get(atom) else f'(not {atom})' for atom in atoms])})"
+
+
+def structure(argument: Argument) -> object:
+    """The same however things are named and premises ordered.
+
+    Attributes, relations and people are told apart by where they stand, refined over a few rounds.
+    """
+    said = [*argument.statements, argument.question]
+    symbols = [
+        [((v in PEOPLE, v in RELATIONS, abs(own)), own < 0) for v, own in s.named.items()]
+        for s in said
+    ]
+    colours = {symbol: 0 for own in symbols for symbol, _ in own}
+    for _ in range(3):
+        painted = [
+            (place == len(said) - 1, statement.form, [(colours[s], sign) for s, sign in own])
+            for place, (statement, own) in enumerate(zip(said, symbols, strict=True))
+        ]
+        ranked = sorted(painted)
+        seen: dict[object, list[tuple[int, int]]] = {symbol: [] for symbol in colours}
+        for statement, own in zip(painted, symbols, strict=True):
+            for place, (symbol, _) in enumerate(own):
+                seen[symbol].append((ranked.index(statement), place))
+        signatures = sorted(map(sorted, seen.values()))
+        colours = {symbol: signatures.index(sorted(seen[symbol])) for symbol in colours}
+    return ranked
+
+
+def _individuals(argument: Argument) -> int:
+    """Beside the premises' witnesses, one for a claim or for its denial."""
+    needed = sum([_witnesses(statement.form) for statement in argument.statements])
+    general = any(task.options[0].claim.form in ("all", "some") for task in argument.agenda)
+    return len(argument.people) + needed + general
+
+
+@cache
+def _witnesses(form: str, true: bool = True) -> int:
+    return witnesses(_formula(form), true)
+
+
+@cache
+def _formula(form: str) -> Formula:
+    return parse(FORMS[form].formula)
+
+
+@lru_cache(maxsize=256)
+def _term(statement: Statement, individuals: int) -> str:
+    shape, numbers = _split(statement)
+    return _term_template(shape, individuals).format_map(numbers)
+
+
+def _clauses(statement: Statement, true: bool, individuals: int, witness: int) -> list[Clause]:
+    shape, numbers = _split(statement)
+    # Only a "some" cares who the witness is, and the fewer templates the better.
+    witness *= _witnesses(shape.form, true)
+    return [
+        tuple([(atom.format_map(numbers), value) for atom, value in clause])
+        for clause in _clause_templates(shape, true, individuals, witness)
+    ]
+
+
+def _split(statement: Statement) -> tuple[Statement, dict[str, int]]:
+    """Its shape, in which every attribute and relation is 1 or -1, and their numbers."""
+    named = statement.named
+    signs = [own if v in PEOPLE else own // abs(own) for v, own in named.items()]
+    return Statement(statement.form, tuple(signs)), {v: abs(own) for v, own in named.items()}
+
+
+@cache
+def _term_template(shape: Statement, individuals: int) -> str:
+    def literal(atom: Formula) -> str:
+        return _name(atom) if shape.named[atom[1]] > 0 else f"(not {_name(atom)})"
+
+    return term(grounded(_about_people(shape), [*map(str, range(individuals))]), literal)
+
+
+@cache
+def _clause_templates(shape: Statement, true: bool, individuals: int, witness: int) -> list[Clause]:
+    found = clauses(_about_people(shape), true, [*map(str, range(individuals))], str(witness))
+    named = shape.named
+    return [tuple([(_name(a), value == (named[a[1]] > 0)) for a, value in own]) for own in found]
+
+
+def _about_people(shape: Statement) -> Formula:
+    people = {variable: str(own) for variable, own in shape.named.items() if variable in PEOPLE}
+    return substituted(_formula(shape.form), people)
+
+
+def _name(atom: Formula) -> str:
+    """With `{A}` for the number of attribute A."""
+    _, variable, (first, *second) = atom
+    return f"p{first}_r{{{variable}}}_p{second[0]}" if second else f"p{first}_a{{{variable}}}"

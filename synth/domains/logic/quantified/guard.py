@@ -1,0 +1,1 @@
+def guard(a): pass

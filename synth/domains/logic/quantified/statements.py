@@ -1,0 +1,80 @@
+"""What can be said in an argument.
+
+A statement's arguments are people, who count from 0, and attributes and relations, which count
+from 1 and are negative when negated.
+"""
+
+from typing import NamedTuple
+
+
+class Form(NamedTuple):
+    """In `variables`, p and q are people, R and S relations, and the rest attributes.
+
+    Those in `affirmed` cannot be negated in English that anyone would want to read.
+    """
+
+    variables: str
+    formula: str
+    affirmed: str = ""
+
+
+FORMS = {
+    "fact": Form("pA", "A(p)"),
+    "related": Form("pRq", "R(p, q)"),
+    "all": Form("AB", "∀x (A(x) → B(x))"),
+    "some": Form("AB", "∃x (A(x) ∧ B(x))"),
+    "only": Form("AB", "∀x (B(x) → A(x))", "AB"),
+    "not_all": Form("AB", "¬∀x (A(x) → B(x))"),
+    "not_some": Form("AB", "¬∃x (A(x) ∧ B(x))"),
+    "everyone": Form("A", "∀x A(x)"),
+    "someone": Form("A", "∃x A(x)"),
+    "not_everyone": Form("A", "¬∀x A(x)"),
+    "both": Form("pAB", "A(p) ∧ B(p)"),
+    "either": Form("pAB", "A(p) ∨ B(p)"),
+    "case": Form("pAB", "A(p) → B(p)"),
+    "not_both": Form("pAB", "¬(A(p) ∧ B(p))", "AB"),
+    "then": Form("pAB", "A(p) → B(p)"),
+    "then_either": Form("pABC", "A(p) → B(p) ∨ C(p)"),
+    "then_neither": Form("pABC", "A(p) → ¬(B(p) ∨ C(p))", "BC"),
+    "then_not_both": Form("pABC", "A(p) → ¬(B(p) ∧ C(p))", "BC"),
+    "if_either": Form("pABC", "A(p) ∨ B(p) → C(p)"),
+    "if_both": Form("pABC", "A(p) ∧ B(p) → C(p)"),
+    "if_neither": Form("pABC", "¬(A(p) ∨ B(p)) → C(p)", "AB"),
+    "if_not_both": Form("pABC", "¬(A(p) ∧ B(p)) → C(p)", "AB"),
+    "if_all": Form("ABpC", "∀x (A(x) → B(x)) → C(p)"),
+    "if_some": Form("ABpC", "∃x (A(x) ∧ B(x)) → C(p)"),
+    "if_not_all": Form("ABpC", "¬∀x (A(x) → B(x)) → C(p)", "B"),
+    "all_toward": Form("ARp", "∀x (A(x) → R(x, p))"),
+    "some_toward": Form("ARp", "∃x (A(x) ∧ R(x, p))"),
+    "toward_all": Form("pRA", "∀x (A(x) → R(p, x))"),
+    "toward_some": Form("pRA", "∃x (A(x) ∧ R(p, x))", "R"),
+    "all_subjects": Form("RpA", "∀x (R(x, p) → A(x))"),
+    "some_subjects": Form("RpA", "∃x (R(x, p) ∧ A(x))"),
+    "all_objects": Form("pRA", "∀x (R(p, x) → A(x))"),
+    "passes_on": Form("ARB", "∀x ∀y (A(x) ∧ R(x, y) → B(y))"),
+    "passes_back": Form("RAB", "∀x ∀y (R(x, y) ∧ A(y) → B(x))"),
+    "goes_with": Form("RS", "∀x ∀y (R(x, y) → S(x, y))"),
+    "is_returned": Form("RS", "∀x ∀y (R(x, y) → S(y, x))"),
+}
+PEOPLE, RELATIONS = "pq", "RS"
+# Each of these vouches for an example.
+EXAMPLES = ("some", "not_all", "both", "some_toward", "toward_some", "some_subjects")
+
+
+class Statement(NamedTuple):
+    form: str
+    arguments: tuple[int, ...]
+
+    @property
+    def named(self) -> dict[str, int]:
+        return dict(zip(FORMS[self.form].variables, self.arguments, strict=True))
+
+    @property
+    def reads_well(self) -> bool:
+        return all(self.named[variable] > 0 for variable in FORMS[self.form].affirmed)
+
+    def denied(self) -> "Statement":
+        """The contradictory of a fact, a relation, an "all" or a "some"."""
+        first, second, *rest = self.arguments
+        form = {"all": "some", "some": "all"}.get(self.form, self.form)
+        return Statement(form, (first, -second, *rest))

@@ -1,0 +1,1 @@
+"""What `algebra` and `arithmetic` share: written formulas, steps over them, and a guard."""

@@ -1,0 +1,2 @@
+def guard(l):
+    pass

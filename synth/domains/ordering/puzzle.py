@@ -1,0 +1,147 @@
+"""Line-ups, their steps, and the solver that runs both chains of a pair."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from synth.domains.ordering.clues import Clue, allowed
+from synth.domains.ordering.themes import Axis
+
+RULES = {
+    "from_end": "counts places from one end",
+    "offset": "counts places from another thing",
+    "before": "keeps the places on one side of another thing",
+    "apart": "keeps the places at a distance from another thing, on either side",
+    "not_beside": "rules out the places next to another thing",
+    "at_end": "keeps the two ends",
+    "inside": "rules out the two ends",
+    "not_at": "rules out one place",
+    "elimination": "rules out the places that are taken",
+}
+COUNTS = range(1, 4)
+MOST_FACTS = 4
+
+
+class Fact(NamedTuple):
+    """That a thing is in one of these places, as step `step` has it."""
+
+    thing: int
+    places: tuple[int, ...]
+    step: int
+
+
+class Move(NamedTuple):
+    """To narrow down one thing, by a clue or by elimination alone."""
+
+    subject: int
+    clue: int | None
+
+
+@dataclass(frozen=True)
+class Step:
+    subject: int
+    clue: int | None
+    facts: list[Fact]
+    places: tuple[int, ...]
+    restates_clue: bool = False
+    final: bool = False
+
+
+@dataclass(frozen=True)
+class Task:
+    """One item on the solver's agenda. It makes the first of the moves that gets anywhere."""
+
+    moves: list[Move]
+    restates_clue: bool
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """It asks where `asked_thing` is, or else what is in `asked_place`.
+
+    `places` has the place of each thing in one arrangement that fits every clue.
+    """
+
+    setting: str
+    axis: Axis
+    things: list[str]
+    pronouns: list[str]
+    clues: list[Clue]
+    asked_thing: int | None
+    asked_place: int | None
+    agenda: list[Task]
+    places: list[int]
+
+
+@dataclass(frozen=True)
+class Fault:
+    index: int
+    step: Step
+
+
+def solve(lineup: Lineup, fault: Fault | None) -> list[Step]:
+    steps: list[Step] = []
+    for index, task in enumerate(lineup.agenda):
+        final, known = index == len(lineup.agenda) - 1, knowledge(steps)
+        tried = (narrow(move, lineup.clues, known, len(lineup.things)) for move in task.moves)
+        step = next(
+            step
+            for step in ([fault.step] if fault and fault.index == index else tried)
+            if step and (not final or answers(step, lineup.asked_thing, lineup.asked_place))
+        )
+        steps.append(
+            Step(step.subject, step.clue, step.facts, step.places, task.restates_clue, final)
+        )
+    return steps
+
+
+def answers(step: Step, thing: int | None, place: int | None) -> bool:
+    return len(step.places) == 1 and (step.subject == thing or step.places[0] == place)
+
+
+def knowledge(steps: Sequence[Step]) -> dict[int, Fact]:
+    """The latest word on each thing."""
+    return {step.subject: Fact(step.subject, step.places, i) for i, step in enumerate(steps)}
+
+
+def narrow(
+    move: Move, clues: Sequence[Clue], known: Mapping[int, Fact], size: int, counts: range = COUNTS
+) -> Step | None:
+    """The step that the move makes, with only the facts that it needs.
+
+    None if it gains nothing, or if the number of places that it leaves is not among `counts`.
+    """
+    subject, clue = move.subject, None if move.clue is None else clues[move.clue]
+    partner = clue and clue.partner(subject)
+    facts = [f for f in known.values() if f.thing in (subject, partner) or len(f.places) == 1]
+    places = possible(subject, clue, facts, size)
+    before = len(known[subject].places) if subject in known else size
+    if len(places) not in counts or len(places) == before:
+        return None
+    if clue and possible(subject, None, facts, size) == places:
+        return None
+    for fact in sorted(facts, key=lambda fact: (fact.thing in (subject, partner), fact.step)):
+        rest = [other for other in facts if other is not fact]
+        if possible(subject, clue, rest, size) == places:
+            facts = rest
+    facts.sort(key=lambda fact: (fact.thing != subject, fact.thing != partner, fact.places))
+    return Step(subject, move.clue, facts, places) if len(facts) <= MOST_FACTS else None
+
+
+def possible(subject: int, clue: Clue | None, facts: Sequence[Fact], size: int) -> tuple[int, ...]:
+    """The places that one clue and these facts leave to the subject."""
+    partner = clue and clue.partner(subject)
+    own: Sequence[int] = range(1, size + 1)
+    partners, taken = own, set()
+    for thing, places, _ in facts:
+        if thing == subject:
+            own = places
+        elif thing == partner:
+            partners = places
+        elif len(places) == 1:
+            taken.add(places[0])
+    left = set(own) - taken
+    if clue:
+        open_to_partner = frozenset(partners) - taken
+        left &= allowed(clue.kind, clue.number, subject == clue.thing, open_to_partner, size)
+    return tuple(sorted(left))
