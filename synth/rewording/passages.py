@@ -58,6 +58,7 @@ class Script:
         self.pair = pair
         domain, chains = DOMAINS[pair.correct.domain], (pair.correct, pair.corrupted)
         traces = [read_trace(domain, chain) for chain in chains]
+        assert domain.guard is not None
         guard = domain.guard(traces[0].problem)
         self._prompt = list(_problem_parts(pair.correct.prompt, guard))
         self._chains = [

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from synth.llm.base import Message, Request
+from synth.registry import DOMAINS
 from synth.rewording.passages import Passage
 from synth.seeding import digest
 from synth.wording.prompt_files import load_prompts
@@ -30,7 +31,8 @@ def request(
 @cache
 def _openings(domain: str, kind: str) -> dict[str, list[tuple[Message, ...]]]:
     """By pattern, the instructions with each style of examples. An engine can cache them all."""
-    template = load_prompts(domain, PROMPT_FILE)
+    folder = (domain, *DOMAINS[domain].shared_phrasings)[-1]
+    template = load_prompts(folder, PROMPT_FILE)
 
     def opening(examples: list[list[str]], style: int) -> tuple[Message, ...]:
         messages = [Message("system", template.system().strip())]

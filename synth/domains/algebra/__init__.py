@@ -23,5 +23,5 @@ ALGEBRA = Domain(
     topic=lambda task: task.topic,
     word_problem=wording.word_problem,
     word_step=steps.word_step,
-    guard=guard.Guard,
+    guard=guard.Actions("algebra", wording.SLOTS).guard,
 )

@@ -22,5 +22,5 @@ ARITHMETIC = Domain(
     topic=lambda exercise: exercise.numbers,
     word_problem=problem.word_problem,
     word_step=steps.word_step,
-    guard=guard.Guard,
+    guard=guard.Actions("arithmetic", problem.SLOTS).guard,
 )

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from synth.domains.logic.lexicon import EARLIER, GIVEN, LATER, REFERENCE
 from synth.domains.logic.puzzle import Fact, Puzzle, Step
 from synth.domains.logic.wording import reference
+from synth.wording.connectives import EARLIER, GIVEN, LATER, REFERENCE
 from synth.wording.reading import Mark, kinds, require
 
 _REFERENCE = re.compile(r"\b(?:rule|premise|fact|step) \d+")

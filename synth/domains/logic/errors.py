@@ -73,9 +73,24 @@ COMMON_TYPES = tuple(_ANYWHERE)
 QUANTIFIED_TYPES = {
     "some_as_all": ("reads 'some' as 'all'", 0.12, 0.12, 0.08),
     "quantifier_negation": ("reads 'not all' as 'none', or 'not none' as 'all'", 0.18, 0.15, 0.07),
-    "illicit_conversion": ("reads 'all A are B' as 'all B are A', or 'only' as 'all'", 0.32, 0.31, 0.16),
-    "merged_individuals": ("takes 'someone' to be a particular one, or the same one twice", 0.10, 0.09, 0.07),
-    "hasty_generalization": ("takes what is true of one person to be true of all", 0.10, 0.10, 0.03),
+    "illicit_conversion": (
+        "reads 'all A are B' as 'all B are A', or 'only' as 'all'",
+        0.32,
+        0.31,
+        0.16,
+    ),
+    "merged_individuals": (
+        "takes 'someone' to be a particular one, or the same one twice",
+        0.10,
+        0.09,
+        0.07,
+    ),
+    "hasty_generalization": (
+        "takes what is true of one person to be true of all",
+        0.10,
+        0.10,
+        0.03,
+    ),
     "de_morgan_error": ("reads 'not both' as 'neither', or the reverse", 0.05, 0.06, 0.14),
     "swapped_roles": ("reads a relation in the wrong direction", 0.10, 0.11, 0.27),
     "missed_case": ("concludes from one case what needs both", 0.03, 0.07, 0.19),

@@ -4,9 +4,9 @@ import re
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from synth.domains.logic.lexicon import GIVEN, LITERAL, NAME, PRONOUN, SHARED, SUBJECTS
 from synth.domains.logic.puzzle import Premise
 from synth.domains.logic.rules import SHAPES, Tree
+from synth.wording.connectives import GIVEN, LITERAL, NAME, PRONOUN, SHARED, SUBJECTS
 from synth.wording.reading import Mark, Unfaithful, kinds, require
 
 QUOTED_RULE = "U"

@@ -4,10 +4,12 @@ import re
 from collections.abc import Hashable, Sequence
 from typing import cast
 
-from synth.domains.logic import citations, grammar, inference
+from synth.domains.logic import citations, grammar
 from synth.domains.logic.grammar import QUOTED_RULE, Rule
-from synth.domains.logic.lexicon import LITERAL, NAME, PRONOUN, REFERENCE, SHARED, SUBJECTS, Words
+from synth.domains.logic.lexicon import Words
 from synth.domains.logic.puzzle import Puzzle, Step
+from synth.wording import inference
+from synth.wording.connectives import LITERAL, NAME, PRONOUN, REFERENCE, SHARED, SUBJECTS
 from synth.wording.library import Person
 from synth.wording.reading import MEANS, SO, Mark, kinds, require
 

@@ -58,13 +58,17 @@ def shown(expr: Expr, speaker: Speaker) -> str:
     return rf"\({written(expr, style)}\)" if style.latex else written(expr, style)
 
 
-def word_step(problem: object, step: Step, index: int, speaker: Speaker) -> str:
+def word_action(step: Step, speaker: Speaker) -> str:
     operands = {
         # Text, such as "equation (2)", is longer than any letter.
         name: value if isinstance(value, str) and len(value) > 1 else shown(value, speaker)
         for name, value in step.operands.items()
     }
-    action = speaker.say(f"action.{step.action}", **operands)
+    return speaker.say(f"action.{step.action}", **operands)
+
+
+def word_step(problem: object, step: Step, index: int, speaker: Speaker) -> str:
+    action = word_action(step, speaker)
     named = () if step.name in (None, VALUE) else (step.name,)
     values = {
         "action": action,
@@ -83,7 +87,7 @@ def word_step(problem: object, step: Step, index: int, speaker: Speaker) -> str:
         )
     elif step.aside:
         slot, values["aside"] = "step.aside", shown(step.aside, speaker)
-    elif restates and step.before and "equation" not in operands:
+    elif restates and step.before and "equation" not in step.operands:
         slot, values["before"] = "step.restated", shown(step.before, speaker)
     else:
         slot = "step"

@@ -135,7 +135,11 @@ class _Builder:
 
     def _renewed(self, look: Look, claim: Statement, value: int) -> Statement:
         binding = match(look.claims, [claim])
-        return look.claims[0].filled({**binding, look.fresh: value}) if binding and look.fresh else claim
+        return (
+            look.claims[0].filled({**binding, look.fresh: value})
+            if binding and look.fresh
+            else claim
+        )
 
     def _sound(self, look: Look, facts: list[Statement], claim: Statement) -> _Plan:
         premises = self._premises(look, look.moves[SOUND], facts, claim)
@@ -166,7 +170,9 @@ class _Builder:
 
     def argument(self, vocabulary: Vocabulary) -> tuple[Argument, Fault]:
         rng, sketches = self._rng, self._sketches
-        given = [f for s in sketches for f, by in zip(s.facts, s.feeders, strict=True) if by is None]
+        given = [
+            f for s in sketches for f, by in zip(s.facts, s.feeders, strict=True) if by is None
+        ]
         cited = [premise for premises, _ in (*self._right, *self._wrong) for premise in premises]
         said = list(dict.fromkeys([*given, *cited, *self._distractors]))
         rng.shuffle(said)

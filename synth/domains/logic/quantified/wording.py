@@ -1,6 +1,7 @@
 """Arguments and their steps in English."""
 
 from synth.domains.logic.quantified.argument import Argument, Inference
+from synth.domains.logic.quantified.moves import rule_for
 from synth.domains.logic.quantified.statements import FORMS, PEOPLE, RELATIONS, Statement
 from synth.domains.logic.wording import introduce
 from synth.wording.english import sentence_case, third_person, with_article
@@ -56,7 +57,7 @@ def word_step(argument: Argument, step: Inference, index: int, speaker: Speaker)
         "claim": clause(argument, claim, speaker),
         "ref": speaker.say("together", ref=ref, other=others[0]) if others else ref,
     }
-    if step.settled and facts and facts[0].form in ("either", "case"):
+    if closes_cases(step):
         values["claim"] = speaker.say("either_way", claim=values["claim"])
     if rule := quoted(argument, step):
         values["rule"] = clause(argument, rule, speaker)
@@ -80,6 +81,10 @@ def spoken(
     person, case, _ = claim.arguments
     *facts, claim = (Statement("fact", (person, s.arguments[2])) for s in (*step.known, claim))
     return Statement("fact", (person, case)), facts, claim
+
+
+def closes_cases(step: Inference) -> bool:
+    return step.settled and rule_for(step.known, step.option.claim) == "cases"
 
 
 def quoted(argument: Argument, step: Inference) -> Statement | None:

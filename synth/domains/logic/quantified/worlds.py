@@ -27,7 +27,10 @@ def clauses(
         bodies = (substituted(formula[2], {formula[1]: case}) for case in cases)
         return [clause for body in bodies for clause in clauses(body, true, everyone, witness)]
     flipped = [operator in ("not", "implies") and not place for place in range(len(operands))]
-    sides = [clauses(f, true != flip, everyone, witness) for f, flip in zip(operands, flipped, strict=True)]
+    sides = [
+        clauses(f, true != flip, everyone, witness)
+        for f, flip in zip(operands, flipped, strict=True)
+    ]
     if operator == "not" or (operator == "and") == true:
         return [clause for side in sides for clause in side]
     return [[literal for clause in picked for literal in clause] for picked in product(*sides)]
@@ -68,7 +71,7 @@ def satisfying(wanted: Sequence[Clause]) -> dict[str, bool] | None:
         if (world := assumed(before, choice) if choice else before) is None:
             continue
         for place in range(start, len(ordered)):
-            if not any([world.get(atom) == value for atom, value in ordered[place]]):
+            if not any(world.get(atom) == value for atom, value in ordered[place]):
                 stack += [(world, place, own) for own in ordered[place] if own[0] not in world]
                 break
         else:
