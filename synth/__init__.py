@@ -1,6 +1,7 @@
 """Paired reasoning chains for process reward models, with every label proved by Z3.
 
-The names in `__all__` are the public interface. Everything else may change between releases.
+The names in `__all__`, and `synth.testing.check_domain`, are the public interface. Everything else
+may change between releases.
 """
 
 from importlib import import_module
@@ -10,21 +11,26 @@ from synth.errors import InputError, SynthError
 
 if TYPE_CHECKING:
     from synth.auditing import audit
+    from synth.domains.custom import Domain, Problem, Step
     from synth.generator import Generator
     from synth.model import Chain, Pair
-    from synth.registry import catalog
+    from synth.registry import catalog, register_domain
     from synth.theming import write_themes
     from synth.verbalization import verbalize
     from synth.verification import verify
 
 __all__ = [
     "Chain",
+    "Domain",
     "Generator",
     "InputError",
     "Pair",
+    "Problem",
+    "Step",
     "SynthError",
     "audit",
     "catalog",
+    "register_domain",
     "verbalize",
     "verify",
     "write_themes",
@@ -33,10 +39,14 @@ __all__ = [
 # Loaded on first use, so that `synth --help` need not wait for SymPy, Z3 or scikit-learn.
 _HOMES = {
     "Chain": "model",
+    "Domain": "domains.custom",
     "Generator": "generator",
     "Pair": "model",
+    "Problem": "domains.custom",
+    "Step": "domains.custom",
     "audit": "auditing",
     "catalog": "registry",
+    "register_domain": "registry",
     "verbalize": "verbalization",
     "verify": "verification",
     "write_themes": "theming",

@@ -1,12 +1,15 @@
 """The supplies of pairs: generated, imported and stored, each cut into jobs for workers."""
 
+import pickle
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import cloudpickle
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -19,14 +22,16 @@ from synth.config import (
     unknown_name,
     validated,
 )
+from synth.domains import custom
 from synth.domains.base import AnyDomain
 from synth.errors import InputError, OptionError, Redraw, Unsuited
 from synth.model import Pair
 from synth.pipeline import Pipeline
-from synth.registry import DOMAINS
+from synth.registry import DOMAINS, not_reworded, own_domains_for
 from synth.seeding import digest
-from synth.sources import worked
-from synth.sources.tables import Record, column_key, read_records
+from synth.sources.cells import as_text
+from synth.sources.formats import format_of
+from synth.sources.tables import Record, read_records
 from synth.specs import domain_weights, interleaved
 from synth.storage.manifest import MANIFEST, checksum, read_manifest
 from synth.storage.schema import SCHEMA, from_table, to_table
@@ -35,36 +40,44 @@ from synth.wording.library import Library
 PAIRS_PER_JOB = 250
 
 
-class Skip(NamedTuple):
-    """A row of a source file that gave no pair."""
+class Outcome(NamedTuple):
+    """What became of a row of a source file. It has a `reason` if it gave no pair.
+
+    `row` counts from 0, and `id` is the file's own.
+    """
 
     line: int
-    reason: str
-    detail: str
+    row: int
+    id: str | None
+    reason: str = ""
+    detail: str = ""
 
 
 @dataclass(frozen=True)
 class Batch:
-    """For a source file, `outcomes` has in order each pair's line and each skipped row."""
+    """For a source file, `outcomes` has every row in order."""
 
     table: pa.Table
     redraws: Counter[str] = field(default_factory=Counter)
-    outcomes: list[int | Skip] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)
 
 
 class Generated:
     """Pair i of an endless sequence, from the config and i alone."""
 
-    def __init__(self, config: Config) -> None:
-        weights = domain_weights(config, DOMAINS)
+    def __init__(self, config: Config, own: Sequence[custom.Domain] | None = None) -> None:
+        self._own = own_domains_for(config) if own is None else own
+        domains = DOMAINS | {domain.name: custom.adapted(domain) for domain in self._own}
+        weights = domain_weights(config, domains)
         library = Library(config.templates, list(DOMAINS))
-        self._pipelines = _pipelines([DOMAINS[name] for name in weights], config, library)
+        self._pipelines = _pipelines([domains[name] for name in weights], config, library)
         weights = {name: weights[name] for name in self._pipelines}
         self._cycle = interleaved(weights)
         defaults = {"steps": DEFAULT_STEPS, "distractors": DEFAULT_DISTRACTORS, "voices": VOICES}
         filled = {name: getattr(config, name) or value for name, value in defaults.items()}
         self.config = config.model_copy(update={**filled, "domains": weights})
         self.inputs = {"templates": library.fingerprint} if config.templates else {}
+        self.inputs |= {f"domain {domain.name}": str(domain.version) for domain in self._own}
         # Options left at their default stay out, so that a new option changes no one's rows.
         # A model rewords the very pairs that the templates would give.
         unhashed = {"templates", "splits", "verbalizer", *REWORDING_OPTIONS}
@@ -72,7 +85,11 @@ class Generated:
         self._identity = digest(options, self.inputs)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Generated, (self.config,)
+        # A worker cannot import a class that a notebook defines, so that is sent by value.
+        try:
+            return _restored, (self.config, cloudpickle.dumps(self._own))
+        except (TypeError, pickle.PicklingError) as error:
+            raise InputError(f"a domain of your own cannot be sent to a worker: {error}") from None
 
     def pair(self, index: int) -> Pair:
         return self._prepare(index, Counter())()
@@ -95,6 +112,10 @@ class Generated:
         return Batch(to_table(prove() for prove in proofs), redraws)
 
 
+def _restored(config: Config, own: bytes) -> Generated:
+    return Generated(config, pickle.loads(own))
+
+
 def _pipelines(domains: list[AnyDomain], config: Config, library: Library) -> dict[str, Pipeline]:
     """A domain that cannot do what is asked drops out of the mix, unless it is needed."""
     made, refusals = {}, []
@@ -110,17 +131,17 @@ def _pipelines(domains: list[AnyDomain], config: Config, library: Library) -> di
 
 
 class Imported:
-    """One pair for each usable worked solution in a file."""
+    """One pair for each usable worked solution or logic problem in a file."""
 
     def __init__(self, config: Config, path: Path) -> None:
-        self.config, self._path = config, path
-        self._columns = column_key(config.question_column), column_key(config.answer_column)
-        if self._columns[0] == self._columns[1]:
-            raise OptionError("answer_column", "must differ from the question's column")
-        known = [error_type.name for error_type in worked.ERROR_TYPES]
+        self.config, self._path, self._format = config, path, format_of(path, config)
+        known = [error_type.name for error_type in self._format.error_types]
         for name in config.error_types or ():
             if name not in known:
                 raise OptionError("error_types", unknown_name("error type for --from", name, known))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Imported, (self.config, self._path)
 
     @property
     def inputs(self) -> dict[str, str]:
@@ -128,38 +149,35 @@ class Imported:
 
     def pairs(self) -> Iterator[Pair]:
         seen = set()
-        for made in map(self._pair, self._records()):
-            if isinstance(made, Pair) and made.correct.pair_id not in seen:
-                seen.add(made.correct.pair_id)
-                yield made
+        for _, record in self._records():
+            with suppress(Redraw):
+                if (pair := self._pair(record)).correct.pair_id not in seen:
+                    seen.add(pair.correct.pair_id)
+                    yield pair
 
-    def jobs(self, n: int | None) -> Iterable[list[Record]]:
+    def jobs(self, n: int | None) -> Iterable[list[tuple[int, Record]]]:
         records = self._records()
         return iter(lambda: list(islice(records, PAIRS_PER_JOB)), [])
 
-    def __call__(self, job: list[Record]) -> Batch:
-        results = [self._pair(record) for record in job]
-        table = to_table(made for made in results if isinstance(made, Pair))
-        outcomes = [
-            made if isinstance(made, Skip) else record.line
-            for record, made in zip(job, results, strict=True)
-        ]
-        return Batch(table, outcomes=outcomes)
+    def __call__(self, job: list[tuple[int, Record]]) -> Batch:
+        pairs, outcomes = [], []
+        for row, record in job:
+            own_id = as_text(record.values.get("id", record.values.get("example_id")))
+            outcome = Outcome(record.line, row, own_id and own_id[:100])
+            try:
+                pairs.append(self._pair(record))
+            except Redraw as skipped:
+                outcome = outcome._replace(reason=skipped.reason, detail=skipped.detail)
+            outcomes.append(outcome)
+        return Batch(to_table(pairs), outcomes=outcomes)
 
-    def _records(self) -> Iterator[Record]:
-        return read_records(self._path, (self.config.question_column, self.config.answer_column))
+    def _records(self) -> Iterator[tuple[int, Record]]:
+        return enumerate(read_records(self._path, self._format.columns))
 
-    def _pair(self, record: Record) -> Pair | Skip:
+    def _pair(self, record: Record) -> Pair:
         if record.fault:
-            return Skip(record.line, "unreadable", record.fault)
-        for column in self._columns:
-            if not isinstance(text := record.values.get(column), str) or not text.strip():
-                return Skip(record.line, "unreadable", f"column {column} holds no text")
-        try:
-            question, solution = (record.values[column] for column in self._columns)
-            return worked.make_pair(question, solution, self.config)
-        except Redraw as skipped:
-            return Skip(record.line, skipped.reason, skipped.detail)
+            raise Redraw("unreadable", record.fault)
+        return self._format.make_pair(record.values)
 
 
 class Stored:
@@ -179,6 +197,8 @@ class Stored:
         except InputError as error:
             raise InputError(f"{folder / MANIFEST}: config: {error}") from None
         self.config = validated(Config, {**options, "verbalizer": "llm", **rewording})
+        for name in (self.config.domains or {}).keys() - DOMAINS.keys():
+            raise InputError(f"{folder}: {not_reworded(name)}")
         self.inputs = self.manifest.inputs
         # Checked before any reply is paid for. The labels are not proved again, so this must hold.
         for shard in self.manifest.shards:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import z3
 
-from synth.errors import Redraw
 from synth.verifiers.solver import RLIMIT
 
 _CONSTANT = re.compile(r"\(declare-(?:const|fun)\s+(\w+)")
@@ -13,7 +12,7 @@ _TRUTH = re.compile(r"\(= (\w+) (true|false)\)")
 
 
 def find_model(declarations: str, terms: Sequence[str]) -> str | None:
-    """A term that fixes every constant and makes all of `terms` true, if there is one.
+    """A term that fixes every constant and makes all of `terms` true, if one is found.
 
     The terms must be the program's own, or have passed `check_form`.
     """
@@ -23,14 +22,15 @@ def find_model(declarations: str, terms: Sequence[str]) -> str | None:
     script += f"(assert (and true {' '.join(terms)}))(check-sat)"
     try:
         verdict = z3.Z3_eval_smtlib2_string(context.ref(), script).strip()
-        if verdict == "unsat":
+        if verdict != "sat":
             return None
         names = " ".join(_CONSTANT.findall(declarations))
         values: str = z3.Z3_eval_smtlib2_string(context.ref(), f"(get-value ({names}))")
-    except z3.Z3Exception as error:
-        raise Redraw("verifier_malformed", f"Z3 finds no model: {error}") from None
-    if "root-obj" in values:
-        raise Redraw("irrational_countermodel")
+    except z3.Z3Exception:
+        # The verifier says what is wrong with them.
+        return None
+    if "root-obj" in values:  # An irrational value has no term.
+        return None
     pairs = " ".join(values.split())[1:-1]
     equations = re.sub(r"\((?=[A-Za-z_])", "(= ", pairs)
     return f"(and true {_TRUTH.sub(_as_literal, equations)})"

@@ -23,6 +23,8 @@ from synth.wording.phrasebook import Speaker
 
 TRACE_VERSION = 1
 MAX_ATTEMPTS = 3000
+# A proof costs far more than a draw, and so many failures mean a fault in the domain.
+MAX_REJECTIONS = 200
 
 
 @dataclass(frozen=True)
@@ -87,12 +89,17 @@ class Pipeline:
 
         def prove() -> Pair:
             attempt = first
-            while True:
+            for _ in range(MAX_REJECTIONS):
                 try:
                     return attempt()
                 except Redraw as redraw:
                     redraws[redraw.reason] += 1
+                    cause = redraw.detail
                 attempt = next(attempts)
+            raise SynthError(
+                f"the verifier rejected {MAX_REJECTIONS} {self._domain.name} pairs in a row, "
+                f"the last because {cause}"
+            )
 
         return prove
 

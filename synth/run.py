@@ -13,7 +13,7 @@ from typing import Annotated, Any
 import pyarrow as pa
 from pydantic import BaseModel, Field
 
-from synth.batches import PAIRS_PER_JOB, Batch, Generated, Imported, Skip, Stored
+from synth.batches import PAIRS_PER_JOB, Batch, Generated, Imported, Outcome, Stored
 from synth.config import CONFIG_VERSION, ONLY_WITH_LLM, Whole, validated
 from synth.errors import InputError, OptionError
 from synth.model import Pair
@@ -144,7 +144,7 @@ class _Tally:
         self.wanted, self.pairs = wanted, 0
         self.counts: dict[str, Counter[str]] = {"domain": Counter(), "error_type": Counter()}
         self.redraws: Counter[str] = Counter()
-        self.skips: list[Skip] = []
+        self.skips: list[Outcome] = []
         self._first_lines: dict[str, int] = {}
 
     @property
@@ -165,16 +165,15 @@ class _Tally:
         for outcome in batch.outcomes:
             if self.pairs + len(rows) // 2 == self.wanted:
                 break
-            if isinstance(outcome, Skip):
+            if outcome.reason:
                 self.skips.append(outcome)
                 continue
             place, pair_id = next(ids)
             if pair_id in self._first_lines:
-                self.skips.append(
-                    Skip(outcome, "duplicate", f"repeats line {self._first_lines[pair_id]}")
-                )
+                detail = f"repeats line {self._first_lines[pair_id]}"
+                self.skips.append(outcome._replace(reason="duplicate", detail=detail))
             else:
-                self._first_lines[pair_id] = outcome
+                self._first_lines[pair_id] = outcome.line
                 rows += [2 * place, 2 * place + 1]
         return batch.table.take(pa.array(rows, pa.int32()))
 

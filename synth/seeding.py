@@ -3,6 +3,9 @@
 import hashlib
 import json
 from random import Random
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 
 def digest(*parts: object) -> str:
@@ -12,3 +15,8 @@ def digest(*parts: object) -> str:
 
 def seeded(*parts: object) -> Random:
     return Random(int(digest(*parts), 16))
+
+
+def in_drawn_order(weighted: list[tuple[Item, float]], rng: Random) -> list[Item]:
+    """The items as they come out when drawn by weight, one after another."""
+    return [item for item, _ in sorted(weighted, key=lambda pair: rng.expovariate(pair[1]))]

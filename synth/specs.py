@@ -60,7 +60,7 @@ class SpecSampler:
 
 
 def domain_weights(config: Config, domains: Mapping[str, AnyDomain]) -> dict[str, float]:
-    """The requested mix; by default, every domain that has one of the requested error types."""
+    """The requested mix; by default, each of the domains that has a requested error type."""
     for name in config.domains or ():
         if name not in domains:
             raise OptionError("domains", unknown_name("domain", name, domains))

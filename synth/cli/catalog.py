@@ -18,10 +18,8 @@ def command(as_json: bool) -> None:
         click.echo(json.dumps(listing, indent=2))
         return
     page = click.HelpFormatter(max_width=120)
-    for name, entry in {
-        **listing["domains"],
-        "--from": listing["sources"]["worked_solutions"],
-    }.items():
+    sources = {f"--from {kind.replace('_', ' ')}": own for kind, own in listing["sources"].items()}
+    for name, entry in (listing["domains"] | sources).items():
         for part in ("rules", "error_types"):
             with page.section(f"{name}, {part.replace('_', ' ')}"):
                 notes = dict.fromkeys(entry["opt_in"], " (opt-in)")

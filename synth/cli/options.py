@@ -96,7 +96,8 @@ row_options = together(
         "source",
         type=click.Path(path_type=Path),
         metavar="FILE",
-        help="Worked solutions in GSM8K's format, as JSON Lines, JSON, CSV or Parquet.",
+        help="Worked solutions as in GSM8K, or logic problems as in FOLIO or ProverQA. JSON Lines, "
+        "JSON, CSV or Parquet.",
     ),
     click.option("--question-column", metavar="NAME", help="With --from.  [default: question]"),
     click.option("--answer-column", metavar="NAME", help="With --from.  [default: answer]"),

@@ -9,7 +9,7 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -45,7 +45,7 @@ def column_key(name: str) -> str:
 
 def read_records(
     path: Path, required: Sequence[str] = (), *, unused: Sequence[str] = ()
-) -> Iterator[Record]:
+) -> Generator[Record, None, None]:
     """Yield the file's records in order. One that lacks a `required` column has a fault.
 
     `unused` names columns that need not be loaded, which saves time with Parquet.

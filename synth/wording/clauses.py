@@ -17,13 +17,27 @@ from synth.wording.connectives import (
     REFERENCE,
     leaves_predicate_alone,
 )
-from synth.wording.reading import AND, GLUE, SO, Lexicon, Mark, Unfaithful, kinds, phrase, require
+from synth.wording.reading import (
+    AND,
+    GLUE,
+    REFUSED,
+    SO,
+    Lexicon,
+    Mark,
+    Unfaithful,
+    kinds,
+    phrase,
+    require,
+)
 
-_QUOTED, _SUPPOSED = "U", "H"
+_QUOTED, _SUPPOSED, _CASES_CLOSED = "U", "H", "I"
 _LEXICON = Lexicon(
     [
         (SO, r"(by|through) (a process of |process of )?elimination"),
-        (GLUE, r"in (that|this) case|reading it through"),
+        (GLUE, r"in (that|this) case|reading it through|elimination(?= shows| gives| means)"),
+        (GLUE, r"learn(?= from)|these two facts"),
+        (_CASES_CLOSED, r"in either case|in both cases|either way"),
+        (REFUSED, r"(rule|premise|clue) \d+ follows"),
         (AND, r"and(?= at least one)"),
         *PATTERNS,
     ]
@@ -35,11 +49,18 @@ _SUPPOSING = [
     for that in ("", " that")
 ] + [
     f"{verb} the case {where} "
-    for verb in ("take", "consider", "stay with", "keep to", "in", "still in")
+    for verb in ("take", "consider", "stay with", "keep to", "continue with", "in", "still in")
     for where in ("where", "in which", "that")
 ]
-_CASES_CLOSED = ("in either case ", "in both cases ", "either way ")
-_CASES_CLOSED += tuple(f"{words.strip()}, " for words in _CASES_CLOSED)
+_SUPPOSING += [
+    f"{again} {verb}{that} "
+    for again, verb in (
+        ("keep", "assuming"),
+        ("we are still", "assuming"),
+        ("continue to", "assume"),
+    )
+    for that in ("", " that")
+]
 _SYNONYMS = {" must be ": " has to be ", ", then ": ", ", "(or both)": "or both"}
 _ALLOWED = re.compile(r"[LURHGEKFSCBWdukjJ0zAYsmbacn!.,;:()?]*")
 
@@ -81,6 +102,8 @@ class ClauseGuard:
         parts = self._parts_of(step)
         phrases = dict(_phrases(parts))
         marks = _LEXICON.marks(rewrite, {}, phrases)
+        if parts.closes_cases:
+            marks = _without_closing(marks, parts.claim)
         require(_ALLOWED.fullmatch(kinds(marks)), "connective")
         require(_references(rewrite) == _references(original), "citation")
         marks = _with_clauses_checked(marks, parts)
@@ -106,10 +129,9 @@ class _Said:
 
 
 def _phrases(parts: Parts) -> Iterator[tuple[tuple[str, ...], list[Mark]]]:
-    closings = ("", *_CASES_CLOSED) if parts.closes_cases else ("",)
     for kind, clause, openings in (
         *[(LITERAL, fact, ("",)) for fact in parts.facts],
-        (LITERAL, parts.claim, closings),
+        (LITERAL, parts.claim, ("",)),
         (_QUOTED, parts.quoted, ("",)),
         (_SUPPOSED, parts.supposed, _SUPPOSING),
     ):
@@ -124,6 +146,13 @@ def _phrases(parts: Parts) -> Iterator[tuple[tuple[str, ...], list[Mark]]]:
             for own, by_pronoun in forms:
                 words, marks = phrase(own), [Mark(kind, _Said(clause, by_pronoun))]
                 yield from ((phrase(opening) + words, marks) for opening in openings)
+
+
+def _without_closing(marks: list[Mark], claim: Clause) -> list[Mark]:
+    """Drops "either way", where it is said of the claim."""
+    code = "".join(["c" if getattr(m.value, "clause", None) is claim else m.kind for m in marks])
+    closing = re.search(rf"{_CASES_CLOSED}(?=[^.;L]*c)|(?<=c){_CASES_CLOSED}", code)
+    return marks[: closing.start()] + marks[closing.end() :] if closing else marks
 
 
 def _references(text: str) -> set[str]:
@@ -154,7 +183,8 @@ def _with_clauses_checked(marks: Sequence[Mark], parts: Parts) -> list[Mark]:
 def _check_sources(marks: Sequence[Mark], parts: Parts) -> None:
     """No fact is credited to the premise at hand, and a note such as "given" is true."""
     code = "".join(["f" if any(m.value is f for f in parts.facts) else m.kind for m in marks])
-    require(not re.search(r"R[mS,]*K?f|f\(R\)|f,R,?[.;as]", code), "citation")
+    require(not re.search(r"R[mS,]*K?f|S[,:]*f|f\(R\)|f,R,?[.;as]", code), "citation")
+    require(not (parts.quoted and "R:f" in code), "citation")
     for attached in re.finditer("fR", code):
         require("with" in marks[attached.end() - 1].gap, "citation")
     for note in re.finditer(f"[{GIVEN}{EARLIER}]", code):

@@ -43,7 +43,10 @@ _COMMON = [
         r"from what (i|we)|the looks? of|the problem with|(this|that) is (what|because of)"
         r"|take it(?! slowly)|for now|at first|(let (me|us) )?check(ing)? (that|this)(?! against)",
     ),
-    (BECAUSE, r"(because of|as a result of|based on)(?! (rule|premise|fact \d|step|this|that))"),
+    (
+        BECAUSE,
+        r"(because of|as a result of|based on)(?! (rule|premise|clue|fact \d|step|this|that))",
+    ),
     (
         BECAUSE,
         r"(this|that|which) follows from|know (this|that) from"
@@ -65,7 +68,7 @@ _COMMON = [
     (
         BECAUSE,
         r"since|because|given that|seeing that|now that|the reason is|as(?! a result)"
-        r"|(follows?|comes?) from(?! (rule|premise|fact|step|this|that|these))",
+        r"|(follows?|comes?) from(?! (rule|premise|clue|fact|step|this|that|these))",
     ),
     (SO, r"so|therefore|thus|hence|consequently|accordingly|as a result"),
     (

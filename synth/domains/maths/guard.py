@@ -1,7 +1,7 @@
 """Whether a rewritten step still names its action, and arrives at its formulas in their order.
 
 The marks, beside those of `synth.wording.reading`: T the action, L a formula, V becomes, h we have,
-< from or starting with, > by or after.
+< from or starting with, > by, after or when we.
 """
 
 import re
@@ -13,7 +13,17 @@ from synth.verifiers.notation import formulas
 from synth.wording.english import gerund
 from synth.wording.library import BUILT_IN
 from synth.wording.phrasebook import Phrasebook, Slot, every_way
-from synth.wording.reading import GLUE, MEANS, Lexicon, Mark, Unfaithful, kinds, phrase, require
+from synth.wording.reading import (
+    GLUE,
+    MEANS,
+    REFUSED,
+    Lexicon,
+    Mark,
+    Unfaithful,
+    kinds,
+    phrase,
+    require,
+)
 
 _ACTION, _FORMULA = "T", "L"
 _STAND_INS = ("[A]", "[B]", "[C]")
@@ -23,29 +33,40 @@ _LEXICON = Lexicon(
     [
         (
             GLUE,
-            r"the (next )?(thing|step|move)( to do)?( at this point| here| now)? is|it remains"
-            r"|what should i do here \?|once (that|this) is done|(that|this) done|upon"
-            r"|(let (me|us) )?(write|writing) (that|this|it) out|(if|when|once) (i|we)"
-            r"|(putting|substituting) (that|this|it) back( in)?|(need|have) to"
+            r"(the|our|my) (next )?(thing|step|move)( to do)?( at this point| here| now)? is"
+            r"|it remains|what we do (now|next) is|at (this (point|stage)|the moment)|up to now"
+            r"|what( (should|do) i do| comes| is (the|my|our))?( here| now| next)+( move| step)? \?"
+            r"|once (that|this) is done|(that|this) done|after (that|this)(?= ,)|upon|(we|i) should"
+            r"|(let (me|us) )?(write|writing|written) ((that|this|it) )?out"
+            r"|((once|when|if) (we|i) put|(after )?(putting|substituting)) (that|this|it) back( in)?"
             r"|(start|begin|continue|proceed)(?= by)|doing (so|this|that)",
         ),
+        (REFUSED, r"follows(?! that)"),
         ("V", r"becomes?|turns? into|(simplifies|reduces) to"),
+        (MEANS, r"(turns|changes) (it|this|that) (in)?to|what remains is"),
         (
             MEANS,
-            r"(end|ends|ending) up with|(are|am) left with|(leaves?|leaving)( (us|me)( with)?)?"
+            r"(end|ends|ending) up with|(are|am) (now |then )?left with|(leaves?|leaving)( (us|me)( with)?)?"
             r"|(arrive|arrives|arriving) at|(results?|resulting) in|the result is|produc(es|ing)"
             r"|obtain(s|ed|ing)?|get|gets|getting|reach|find|see",
         ),
-        ("h", rf"{_WE}(have|know)|recall|note"),
+        ("h", rf"{_WE}(have(?! to)|know)|recall|note"),
         ("<", r"(start|starting|begin|beginning) (from|with)|from(?! (this|that|there|here))|take"),
         ("<", r"(look|looking) at(?! (this|that|it))"),
-        (">", r"by|after"),
+        (">", r"by|after|(if|when|once) (i|we)"),
         (GLUE, r"(equation|inequality|expression)(?= [\ue000-\uf8ff])"),
     ]
 )
-_WORDS_FOR_AN_ACTION = {"both sides": "each side", "each side": "both sides"}
-_WORDS_FOR_AN_ACTION |= {"brackets": "parentheses", "parentheses": "brackets"}
-_WORDS_FOR_AN_ACTION |= {"work out": "compute", "evaluate": "calculate", "find": "compute"}
+_OTHER_WORDS = (
+    ("both sides", "each side"),
+    ("brackets", "parentheses"),
+    ("parentheses", "brackets"),
+    ("do the", "carry out the"),
+    ("do the", "perform the"),
+    ("use", "apply"),
+    ("with", ", with"),
+    *[(old, new) for old in ("work out", "evaluate") for new in ("compute", "calculate", "find")],
+)
 
 
 class Actions:
@@ -100,7 +121,7 @@ class Guard:
         )
         said = (every_way(self._phrasebook, partial(word_action, step), own) for own in voices)
         for name in dict.fromkeys(name for names in said for name in names):
-            for own in {name, *[name.replace(*words) for words in _WORDS_FOR_AN_ACTION.items()]}:
+            for own in {name, *[name.replace(*words) for words in _OTHER_WORDS]}:
                 yield from (own, gerund(own))
 
 
@@ -114,15 +135,17 @@ def _lettered(text: str, letters: dict[str, str]) -> str:
 
 def _check_order(code: str, *, has_aside: bool) -> None:
     """The last formula must be arrived at. One before it is worked on, or else a side sum."""
+    code = code.replace("!T", "T")
     require(not re.search(r"[!?c()]", code), "commentary")
+    require(not re.search(r"TL|>(?!T)", code), "operation", "a formula is made an operand")
     *_, link, ending = links = code.split(_FORMULA)
     require(re.fullmatch(r"(,?>T)?\.", ending), "commentary", "a closing remark")
-    arrives = re.search(r"[msnV:h][,:]?$", link) or (has_aside and re.search("T,$", link))
+    arrives = re.search(r"[msnV:h][,:]?$", link)
     require(arrives and not re.search("b[^T]*$", link), "direction", "the result is not drawn")
     if len(links) == 2:
         require(not re.search("b|<|V.*T", link), "direction")
     elif has_aside:
-        require(not re.search("[b<]", link) and "V" not in link[:1], "direction")
+        require(not re.search("[b<T]|^V", link), "direction")
     else:
         worked_on = "T" not in links[0] or link == "V"
         require(worked_on and not re.search("[b<]", link), "direction", "the start is a result")

@@ -3,14 +3,13 @@
 import math
 from collections.abc import Iterator
 from random import Random
-from typing import TypeVar
 
 from synth.config import Config
 from synth.errors import Redraw
 from synth.labelling import label_pair
 from synth.model import Pair
 from synth.positions import position_weights
-from synth.seeding import digest, seeded
+from synth.seeding import digest, in_drawn_order, seeded
 from synth.sources.worked.chains import Fault, Run, work_through
 from synth.sources.worked.drafts import Theory, draft
 from synth.sources.worked.equations import Calculation
@@ -22,7 +21,6 @@ from synth.sources.worked.numerals import written
 from synth.sources.worked.plausibility import fits_the_words, is_tidy, oddness
 from synth.sources.worked.reading import check_size, normalised, read_solution
 
-Item = TypeVar("Item")
 
 # An early error must pass through every later step, so fewer rows can take one. To make up for
 # that, each step is this much less likely to be tried first than the one before it.
@@ -64,7 +62,7 @@ def _choose_fault(theory: Theory, final: Calculation, config: Config, rng: Rando
     solution, steps = theory.solution, len(theory.solution.lines)
     weights = position_weights(config.error_step, steps)
     skip = Redraw("no_such_step", f"it has no calculation at error step {config.error_step}")
-    for step in _in_drawn_order([(k, w * _LATER_STEP_WEIGHT**k) for k, w in weights.items()], rng):
+    for step in in_drawn_order([(k, w * _LATER_STEP_WEIGHT**k) for k, w in weights.items()], rng):
         types = {
             kind.name: kind.default_weight
             for kind in ERROR_TYPES
@@ -78,15 +76,10 @@ def _choose_fault(theory: Theory, final: Calculation, config: Config, rng: Rando
                 skip = Redraw("no_plausible_error", f"no error at step {step} stays plausible")
             elif skip.reason == "no_such_step":
                 skip = Redraw("ambiguous_link", cause)
-        for run in _in_drawn_order(options, rng):
+        for run in in_drawn_order(options, rng):
             if run.fault and fits_the_words(run):
                 return run.fault
     raise skip
-
-
-def _in_drawn_order(weighted: list[tuple[Item, float]], rng: Random) -> list[Item]:
-    """The items as they come out when drawn by weight, one after another."""
-    return [item for item, _ in sorted(weighted, key=lambda pair: rng.expovariate(pair[1]))]
 
 
 def _weighted_runs(
