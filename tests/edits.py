@@ -121,21 +121,63 @@ _WORD_PROBLEM = {
         (r"\.$", ", and {name} had 5 {good} left."),
     ],
 }
-KINDS = sorted({*_SHARED, *_LOGIC})
+_MATHS = {
+    "polarity": [(r"(?<=[ (])-(?=\d)", ""), (r"\b(gives|leaves|get|have)\b", r"never \1")],
+    "operator": [
+        (r"(?<= )[+×*·](?= )", "-"),
+        (r"(?<= )[-÷](?= )", "+"),
+        (r"\b[Aa]dd", "subtract"),
+        (r"\b(both sides|each side)", "one side"),
+        (r"\b([Mm]ultiply|[Ss]ubtract|[Ee]xpand|[Ss]implify)", "divide"),
+    ],
+    "direction": [(r", (so|which gives|which leaves)(?= )", ", because"), (r" gives ", " needs ")],
+    "added": [(r"\.$", ", so x = 4."), (r"\.$", " or less.")],
+}
+_CLAUSES = {
+    "direction": [
+        (r"(?<!ay), so (?!I|we)", ", because "),
+        (r"\b(Since|Because) ([^,.]+), ((?!and )[^,.]+)\.", r"\1 \3, \2."),
+        (r", because ", ", so "),
+    ],
+    "dropped": [(r" \((premise|clue) \d+\)", ""), (r"\b(Since|Because) [^,.]+, ", "")],
+}
+_ORDERING = {
+    "polarity": [(r"\bis(?= (in|on|at|next) )", "is not"), (r"\bmust be\b", "cannot be")],
+    "connective": [(r" or(?= \d)", " and"), (r",? and (?=the |[A-Z]\w+ )", " or ")],
+    "added": [(r"(?<=\d)(?=[.,] )", " or 7"), (r"\.$", " at first.")],
+}
+_QUANTIFIED = {
+    "quantifier": [
+        (r"\b([Ee]very|[Ee]ach|[Aa]ny|[Nn]o)(?= [\w -]+ who)", "some"),
+        (r"\b([Ss]ome|[Aa]t least one)(?= [\w -]+ who)", "every"),
+        (r"^(Suppose|Assume|Still suppose)", "We know"),
+    ],
+    **{kind: _LOGIC[kind] for kind in ("polarity", "added")},
+}
+_FOR_FORMULAS = {kind: edits for kind, edits in _SHARED.items() if kind != "entity"} | _MATHS
+TABLES = {
+    "logic": _SHARED | _LOGIC,
+    "word_problem": _SHARED
+    | _WORD_PROBLEM
+    | {"entity": _SHARED["entity"] + _WORD_PROBLEM["entity"]},
+    "algebra": _FOR_FORMULAS,
+    "arithmetic": _FOR_FORMULAS,
+    "ordering": _SHARED | _CLAUSES | _ORDERING,
+    "quantified": _SHARED | _CLAUSES | _QUANTIFIED,
+}
 
 
-def harmful(text, problem, rng):
+def harmful(text, table, problem, rng):
     """One edit of each kind that the text gives a chance for."""
-    names = [person.name for person in problem.people]
-    logic = hasattr(problem, "attributes")
-    goods = [] if logic else [good["many"] for good in problem.goods]
+    names = [person.name for person in getattr(problem, "people", ())]
+    names = names or getattr(problem, "things", ["Zed"])
+    goods = [good["many"] for good in getattr(problem, "goods", ())]
     chances = defaultdict(list)
-    for table in (_SHARED, _LOGIC if logic else _WORD_PROBLEM):
-        for kind, edits in table.items():
-            for pattern, new in edits:
-                pattern = pattern.replace("{name}", NAME.format("|".join(names)))
-                pattern = pattern.replace("{good}", NAME.format("|".join(goods)))
-                chances[kind] += [(found, new) for found in re.finditer(pattern, text)]
+    for kind, edits in TABLES[table].items():
+        for pattern, new in edits:
+            pattern = pattern.replace("{name}", NAME.format("|".join(names)))
+            pattern = pattern.replace("{good}", NAME.format("|".join(goods)))
+            chances[kind] += [(found, new) for found in re.finditer(pattern, text)]
     for kind, places in chances.items():
         if not places:
             continue
@@ -181,7 +223,7 @@ def harmless(text, rng):
     edited = text
     for group in _SYNONYMS:
         edited = re.sub(rf"\b({'|'.join(group)})(?= |\))", lambda _, g=group: rng.choice(g), edited)
-    is_step = re.search(r"=|\b(rule|premise) \d|[.;] |, so ", text, re.IGNORECASE)
+    is_step = re.search(r"=|\[A\]|\b(rule|premise|clue) \d|[.;] |, so |^Since", text, re.IGNORECASE)
     openers = rng.sample(_OPENERS, len(_OPENERS))
     while is_step and openers:
         changed, words = words_changed(text, edited)

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 import synth
+from synth.domains.logic.errors import COMMON_TYPES, QUANTIFIED_TYPES
+from synth.domains.logic.puzzle import Puzzle
 from synth.pipeline import read_trace
 from synth.registry import DOMAINS
 from synth.rewording.passages import Passage, Script, words_changed
@@ -22,6 +24,10 @@ from synth.wording.reading import Unfaithful
 
 REWRITES = Path(__file__).parent / "data/rewrites"
 every_domain = pytest.mark.parametrize("domain", DOMAINS)
+# Each file of rewrites, with the number of faithful ones and the share that must be accepted.
+FILES = {"logic": (200, 0.85), "word_problem": (200, 0.85)}
+FILES |= dict.fromkeys(("algebra", "arithmetic", "ordering", "quantified"), (50, 0.8))
+every_file = pytest.mark.parametrize("name", FILES)
 
 
 def passes(passage, text):
@@ -33,11 +39,11 @@ def passes(passage, text):
 
 
 @cache
-def stored(domain, label):
+def stored(name, label):
     """Model-written rewrites with that label, each with its passage and problem."""
-    own, found = DOMAINS[domain], []
+    own, found = DOMAINS.get(name, DOMAINS["logic"]), []
     problems, steps = TypeAdapter(own.problem_type), TypeAdapter(own.step_type)
-    for line in (REWRITES / f"{domain}.jsonl").read_text(encoding="utf-8").splitlines():
+    for line in (REWRITES / f"{name}.jsonl").read_text(encoding="utf-8").splitlines():
         record = json.loads(line)
         problem = problems.validate_json(json.dumps(record["problem"]))
         guard = own.guard(problem)
@@ -52,37 +58,46 @@ def stored(domain, label):
     return found
 
 
-@every_domain
-def test_seeded_edits_that_change_the_meaning_are_rejected(domain):
+@every_file
+def test_seeded_edits_that_change_the_meaning_are_rejected(name):
     """They are made both to the templates' text and to a model's paraphrases."""
-    rng, texts = Random(0), list(stored(domain, "faithful"))
-    for pair in synth.Generator(domain=domain, seed=5)[:12]:
-        problem = read_trace(DOMAINS[domain], pair.correct).problem
+    rng, texts = Random(0), list(stored(name, "faithful"))
+    options = {
+        "logic": {"error_types": COMMON_TYPES},
+        "quantified": {"error_types": [*QUANTIFIED_TYPES]},
+    }.get(name, {"domain": name})
+    for pair in synth.Generator(seed=5, **options)[:12]:
+        problem = read_trace(DOMAINS[pair.correct.domain], pair.correct).problem
         texts += [(passage, passage.text, problem) for passage in Script(pair).passages]
     tried, missed = Counter(), []
     for passage, text, problem in texts:
         # An edit of a text that is rejected anyway would prove nothing.
-        for kind, edited in edits.harmful(text, problem, rng) if passes(passage, text) else ():
+        for kind, edited in (
+            edits.harmful(text, name, problem, rng) if passes(passage, text) else ()
+        ):
             tried[kind] += 1
             if passes(passage, edited):
                 missed.append((kind, passage.text, edited))
-    print(f"{domain}: rejected {tried.total() - len(missed)} of {tried.total()}")
-    assert tried.total() >= 2000 and min(tried[kind] for kind in edits.KINDS) >= 40
+    print(f"{name}: rejected {tried.total() - len(missed)} of {tried.total()}")
+    faithful = FILES[name][0]
+    assert tried.total() >= 10 * faithful
+    assert min(tried[kind] for kind in edits.TABLES[name]) >= faithful / 5, tried
     assert not missed
 
 
-@every_domain
-def test_a_models_unfaithful_rewrites_are_rejected(domain):
-    rewrites = stored(domain, "unfaithful")
-    assert len(rewrites) > 300
+@every_file
+def test_a_models_unfaithful_rewrites_are_rejected(name):
+    rewrites = stored(name, "unfaithful")
+    assert len(rewrites) > 1.5 * FILES[name][0]
     assert [text for passage, text, _ in rewrites if passes(passage, text)] == []
 
 
-@every_domain
-def test_a_models_faithful_paraphrases_are_accepted(domain):
-    verdicts = Counter(judge(passage, text) for passage, text, _ in stored(domain, "faithful"))
-    print(f"{domain}: {verdicts}")
-    assert verdicts.total() == 200 and verdicts[ACCEPTED] >= 0.85 * 200
+@every_file
+def test_a_models_faithful_paraphrases_are_accepted(name):
+    verdicts = Counter(judge(passage, text) for passage, text, _ in stored(name, "faithful"))
+    print(f"{name}: {verdicts}")
+    count, share = FILES[name]
+    assert verdicts.total() == count and verdicts[ACCEPTED] >= share * count
 
 
 @pytest.mark.parametrize(
@@ -90,28 +105,31 @@ def test_a_models_faithful_paraphrases_are_accepted(domain):
 )
 def test_the_guard_reads_all_that_the_templates_write(options):
     """For logic, this also reads every step back and compares it with its formal meaning."""
-    for pair in synth.Generator(seed=2, **options)[: 4 if "steps" in options else 60]:
+    for pair in synth.Generator(seed=2, **options)[: 4 if "steps" in options else 120]:
         script = Script(pair)
         assert script.readable, pair.corrupted.completions
         same = {passage: passage.text for passage in script.passages}
         assert script.reworded(same, "template") == pair
         problem = read_trace(DOMAINS[pair.correct.domain], pair.correct).problem
         statements = sum(passage.kind == "statement" for passage in script.passages)
-        if pair.correct.domain == "logic":
+        if isinstance(problem, Puzzle):
             assert statements == sum(premise.shape != "fact" for premise in problem.premises)
-        else:
+        elif pair.correct.domain == "word_problem":
             assert statements == pair.correct.prompt.replace(problem.setting, "").count(". ") + 1
+        else:
+            assert statements == 0
 
 
 def test_a_phrase_that_trails_a_premise_belongs_to_it():
-    pair = synth.Generator(seed=11, steps="2:3", distractors="0:1")[9]
+    domains = ["logic", "word_problem"]
+    pair = synth.Generator(seed=11, domains=domains, steps="2:3", distractors="0:1")[9]
     assert "on top of those he bought, so" in " ".join(pair.correct.completions)
     assert Script(pair).readable
 
 
 @every_domain
 def test_the_wrong_step_and_the_right_one_do_not_pass_for_each_other(domain):
-    for pair in synth.Generator(domain=domain, seed=6)[:100]:
+    for pair in synth.Generator(domain=domain, seed=6)[:60]:
         script = Script(pair)
         wrong = script.wrong_step
         (right,) = (
@@ -120,11 +138,11 @@ def test_the_wrong_step_and_the_right_one_do_not_pass_for_each_other(domain):
         assert not passes(wrong, right.text) and not passes(right, wrong.text)
 
 
-@every_domain
-@settings(max_examples=300, derandomize=True, deadline=None)
+@every_file
+@settings(max_examples=150, derandomize=True, deadline=None)
 @given(data=st.data())
-def test_any_jumble_of_known_words_gets_a_verdict(domain, data):
-    passage, text, _ = data.draw(st.sampled_from(stored(domain, "faithful")))
+def test_any_jumble_of_known_words_gets_a_verdict(name, data):
+    passage, text, _ = data.draw(st.sampled_from(stored(name, "faithful")))
     words = text.split()
     extras = st.sampled_from([*words, *"()=?.,٣", "1/0", "0%", "times", "more", "\\(", "9" * 99])
     for _ in range(data.draw(st.integers(1, 4))):

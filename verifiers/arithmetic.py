@@ -95,7 +95,8 @@ def equations(text: str) -> Iterator[Equation]:
             continue
         sides = [_without_loose_brackets(side) for side in run.group().split("=")]
         before = text[max(run.start() - 3, 0) : run.start()]
-        if (run.group()[0] != " " and before[-1:].isalpha()) or _UNIT_TIMES.fullmatch(before):
+        joined = run.group()[0] != " " and (before[-1:].isalpha() or before[-1:] in ("^", "√"))
+        if joined or _UNIT_TIMES.fullmatch(before):
             sides[0] = ""
         for left, right in pairwise(sides):
             whole = left[:1] not in "+-" and any(sign in left for sign in "+-*/")

@@ -94,7 +94,7 @@ def checked(domain: object) -> Domain:
         try:
             domain = domain()
         except TypeError as error:
-            raise InputError(f"{domain.__name__}: {error}") from None  # type: ignore[attr-defined]
+            raise InputError(f"the domain cannot be made: {error}") from None
     if not isinstance(domain, Domain):
         raise InputError(f"a domain must be a subclass of synth.Domain, not {domain!r:.60}")
     place = type(domain).__name__

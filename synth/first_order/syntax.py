@@ -123,7 +123,7 @@ def substituted(formula: Formula, names: Mapping[str, str]) -> Formula:
 
 
 def negated(formula: Formula) -> Formula:
-    return formula[1] if formula[0] == "not" else ("not", formula)  # type: ignore[no-any-return]
+    return formula[1] if formula[0] == "not" else ("not", formula)
 
 
 def _joined(operator: str, *operands: Formula) -> Formula:

@@ -38,7 +38,7 @@ _LEXICON = Lexicon(
             r"|what( (should|do) i do| comes| is (the|my|our))?( here| now| next)+( move| step)? \?"
             r"|once (that|this) is done|(that|this) done|after (that|this)(?= ,)|upon|(we|i) should"
             r"|(let (me|us) )?(write|writing|written) ((that|this|it) )?out"
-            r"|((once|when|if) (we|i) put|(after )?(putting|substituting)) (that|this|it) back( in)?"
+            r"|((once|when|if) (we|i) put|(after )?(putting|substituting)) (that|this|it) back"
             r"|(start|begin|continue|proceed)(?= by)|doing (so|this|that)",
         ),
         (REFUSED, r"follows(?! that)"),
@@ -46,7 +46,8 @@ _LEXICON = Lexicon(
         (MEANS, r"(turns|changes) (it|this|that) (in)?to|what remains is"),
         (
             MEANS,
-            r"(end|ends|ending) up with|(are|am) (now |then )?left with|(leaves?|leaving)( (us|me)( with)?)?"
+            r"(end|ends|ending) up with|(are|am) (now |then )?left with"
+            r"|(leaves?|leaving)( (us|me)( with)?)?"
             r"|(arrive|arrives|arriving) at|(results?|resulting) in|the result is|produc(es|ing)"
             r"|obtain(s|ed|ing)?|get|gets|getting|reach|find|see",
         ),
@@ -102,6 +103,7 @@ class Guard:
         letters: dict[str, str] = {}
         names = [_lettered(name, letters) for name in self._names(step, original)]
         before_text = _lettered(original, letters)
+        own: dict[tuple[str, ...], list[Mark]]
         own = {(letter,): [Mark(_FORMULA, letter)] for letter in letters.values()}
         own |= {phrase(name): [Mark(_ACTION)] for name in names}
         known, after_text = len(letters), _lettered(rewrite, letters)

@@ -80,7 +80,7 @@ def word_step(problem: object, step: Step, index: int, speaker: Speaker) -> str:
     as_chain, restates = speaker.chance(0.35), speaker.chance(0.2)
     if step.aside and step.aside[-1] == step.result:
         slot, values["chain"] = "step.chain", shown(("=", *named, *step.aside[1:]), speaker)
-    elif step.name and as_chain:
+    elif step.name and as_chain and not (step.aside and step.aside[3:]):
         slot, values["chain"] = (
             "step.chain",
             shown(("=", *named, step.before, step.result), speaker),

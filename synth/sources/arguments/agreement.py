@@ -10,9 +10,7 @@ from synth.first_order.syntax import Formula, atoms, walk
 from synth.sources.arguments.rows import Said
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_SLIGHT = frozenset(
-    "is are has have a an the of in on to for with at be by from can not no".split()
-)
+_SLIGHT = re.compile("is|are|has|have|an?|the|of|in|on|to|for|with|at|be|by|from|can|not?")
 _EXCLUSIVE = re.compile(
     r"(not|never|cannot|can't)( \w+){0,2}(?<!necessarily) both|(exactly|only) one"
     r"|(?<!not )(?<!not necessarily )mutually exclusive"
@@ -82,7 +80,9 @@ def _misplaced_condition(sentence: str, formula: Formula) -> str | None:
 def _mentions(text: str, name: str) -> int:
     """How many of the name's words the text holds, going by their first letters."""
     words = words_of(name)
-    stems = [word.removesuffix("s").rstrip("ey")[:4] for word in words if word not in _SLIGHT]
+    stems = [
+        word.removesuffix("s").rstrip("ey")[:4] for word in words if not _SLIGHT.fullmatch(word)
+    ]
     said = words_of(text.replace(".", ""))
     spelt = " ".join([*said, "".join([word[0] for word in said])])  # the last for acronyms
     # A name of slight words, or in another script, gives nothing to go by.

@@ -20,6 +20,10 @@ _CONJUNCTIONS = ("or", "and", "nor", "but")
 _POSSESSIVES = ("his", "her", "its", "their")
 _PRONOUNS = {"he", "she", "they", "him", "them", "it", "himself", "herself", "themselves"}
 _PREPOSITIONS = ("in", "of", "to", "by", "from", "with", "on", "at", "for", "after", "than")
+_OPENER = re.compile(
+    "if|all|(every|any|some|no)(one|body|thing)?|n?either|an?|the|there|when(ever)?|for|each|people"
+    "|it|only|not|those"
+)
 _MOST_EXTRA_WORDS = 3
 
 
@@ -44,10 +48,9 @@ class Phrases:
         if not self._in_words:
             return f"{written(atom)} is {str(true).lower()}"
         names = [self._name(constant) for constant in atom[2]]
-        if own := self._own.get(literal):
-            # A sentence such as "She is tall" would lose its subject out of place.
-            if not _PRONOUNS.intersection(own.lower().split()[:1]):
-                return self.clause(own)
+        # A sentence such as "She is tall" would lose its subject out of place.
+        if (own := self._own.get(literal)) and own.lower().split()[0] not in _PRONOUNS:
+            return self.clause(own)
         if 1 <= len(names) <= 2 and (predicate := self._predicate(atom[1], len(names), names[0])):
             return " ".join([names[0], third_person(predicate, true), *names[1:]])
         quoted = f'"{" ".join(words_of(atom[1])) or atom[1]}" {holds}'
@@ -55,7 +58,7 @@ class Phrases:
 
     def clause(self, sentence: str) -> str:
         first = _TOKEN.findall(sentence)[0]
-        common = first.lower() in self._lower_case or first.lower() in _OPENERS
+        common = first.lower() in self._lower_case or _OPENER.fullmatch(first.lower())
         return (sentence[0].lower() + sentence[1:] if common else sentence).rstrip(".")
 
     def _name(self, constant: str) -> str:
@@ -94,12 +97,6 @@ class Phrases:
                     after = sentence[end].lower() if arity == 2 and end < len(sentence) else ""
                     return f"{phrase} {after}" if after in _PREPOSITIONS else phrase
         return f"{verb} {' '.join(words[1:])}" if verb else None
-
-
-_OPENERS = {
-    *"if all every everyone everything any anyone anything some someone something no nobody".split(),
-    *"either neither a an the there when whenever for each people it only not those".split(),
-}
 
 
 def _alike(word: str, other: str) -> bool:

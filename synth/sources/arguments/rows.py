@@ -107,9 +107,9 @@ def _lines(cell: object, column: str) -> list[str]:
 
 def _translations(cell: object) -> dict[str, str]:
     try:
-        found = json.loads(cell, strict=False) if isinstance(cell, str) else cell
+        found: Any = json.loads(cell, strict=False) if isinstance(cell, str) else cell
         # Parquet gives a map as pairs, and a struct with every row's keys.
-        pairs = [pair for pair in dict(found).items() if pair[1] is not None]  # type: ignore[call-overload]
+        pairs = [pair for pair in dict(found).items() if pair[1] is not None]
     except (TypeError, ValueError, RecursionError):
         pairs = [(None, None)]
     if not all(isinstance(text, str) for pair in pairs for text in pair):

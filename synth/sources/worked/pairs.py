@@ -21,7 +21,6 @@ from synth.sources.worked.numerals import written
 from synth.sources.worked.plausibility import fits_the_words, is_tidy, oddness
 from synth.sources.worked.reading import check_size, normalised, read_solution
 
-
 # An early error must pass through every later step, so fewer rows can take one. To make up for
 # that, each step is this much less likely to be tried first than the one before it.
 _LATER_STEP_WEIGHT = 0.81

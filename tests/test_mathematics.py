@@ -1,0 +1,144 @@
+"""Algebra and arithmetic: the reader of formulas, the text check, and SymPy as a second judge."""
+
+from copy import deepcopy
+from fractions import Fraction
+from functools import cache, reduce
+from operator import mul
+
+import pytest
+import sympy
+
+import synth
+from synth.domains.algebra.terms import sum_expr
+from synth.domains.maths.expressions import STYLES, value_of, written
+from synth.pipeline import read_trace
+from synth.registry import DOMAINS
+from synth.verifiers.formal import Rejected
+from synth.verifiers.notation import Unreadable, read
+from synth.verifiers.pairs import check_rows
+
+OPERATIONS = {
+    "+": lambda a, b: a + b,
+    "-": lambda a, b: a - b,
+    "^": lambda a, b: a**b,
+    "neg": lambda a: -a,
+    "()": lambda a: a,
+    "√": lambda a, b: a * sympy.sqrt(b),
+    **dict.fromkeys(("*", "run"), lambda *factors: reduce(mul, factors)),
+    **dict.fromkeys(("/", "÷"), lambda a, b: a / b),
+    **{"mod": sympy.Mod, "gcd": sympy.gcd, "lcm": sympy.lcm, "or": sympy.Or, ",": sympy.And},
+    **{"=": sympy.Eq, "<": sympy.Lt, ">": sympy.Gt, "<=": sympy.Le, ">=": sympy.Ge},
+}
+
+
+def meaning(expr, sign=1):
+    if isinstance(expr, str):
+        return sympy.Symbol(expr, real=True)
+    if (number := value_of(expr)) is not None:
+        return sympy.Rational(Fraction(number))
+    operands = [meaning(operand, sign) for operand in expr[1:]]
+    if expr[0] == "±":
+        return sum(operands[:-1]) + sign * operands[-1]
+    return OPERATIONS[expr[0]](*operands)
+
+
+@cache
+def traces(domain):
+    pairs = synth.Generator(domain=domain, seed=3)[:120]
+    return [(pair, read_trace(DOMAINS[domain], pair.correct)) for pair in pairs]
+
+
+def test_sympy_gets_the_same_value_in_arithmetic():
+    for pair, trace in traces("arithmetic"):
+        values = {}
+        for name, expr in trace.problem.parts.items():
+            values[meaning(name)] = value = meaning(expr).subs(values)
+        assert value == sympy.Rational(Fraction(pair.correct.gold_answer)), pair.correct.prompt
+
+
+def test_sympy_gets_the_same_answer_in_algebra():
+    topics = set()
+    for pair, trace in traces("algebra"):
+        task, answer = trace.problem, trace.steps[-1].answer
+        given, found = [meaning(line.expr) for line in task.lines], meaning(answer)
+        topics.add(task.topic)
+        if task.topic in ("polynomial", "powers"):
+            agrees = sympy.cancel(given[0] - found) == 0
+        elif task.topic == "inequality":
+            agrees = given[0].as_set() == found.as_set()
+        elif task.topic == "system":
+            (solution,) = sympy.solve(given, dict=True)
+            if found.is_number:
+                found = sympy.Eq(meaning(task.asks or sum_expr(task.target)), found)
+            agrees = found.subs(solution)
+        else:
+            roots = set(sympy.solve(given[0]))
+            both = {found} if found.is_number else (found | meaning(answer, -1)).as_set()
+            agrees = {sympy.expand(root) for root in both} == {sympy.expand(root) for root in roots}
+        assert agrees, pair.correct.prompt
+    assert len(topics) == 6
+
+
+@pytest.mark.parametrize("domain", ["algebra", "arithmetic"])
+def test_a_formula_means_the_same_in_every_voice(domain):
+    for _, trace in traces(domain):
+        for step in trace.steps:
+            assert len({read(written(step.result, style)).term for style in STYLES.values()}) == 1
+
+
+@pytest.mark.parametrize(
+    ("formula", "term"),
+    [
+        ("-3^2", "(- (* 3.0 3.0))"),
+        ("2x² ≤ 1.5", "(<= (* 2.0 (* x x)) 1.5)"),
+        ("3/4 ÷ 2/5", "(/ (/ 3.0 4.0) (/ 2.0 5.0))"),
+        ("8 - 2 - 1", "(- (- 8.0 2.0) 1.0)"),
+        (r"\(\frac{x + 1}{2} \ge 0\)", "(>= (/ (+ x 1.0) 2.0) 0.0)"),
+        ("x = 1 or x = -2", "(or (= x 1.0) (= x (- 2.0)))"),
+    ],
+)
+def test_formulas_are_read_as_people_mean_them(formula, term):
+    assert read(formula).term == term
+
+
+@pytest.mark.parametrize("formula", ["x^99", "((x^40)^40)^40", "1 + " * 200 + "1", "x = ", "#0;"])
+def test_a_formula_past_the_limits_is_refused(formula):
+    with pytest.raises(Unreadable):
+        read(formula)
+
+
+@pytest.mark.parametrize("domain", ["algebra", "arithmetic"])
+def test_text_that_strays_from_the_proof_is_rejected(domain):
+    for pair, _ in traces(domain)[:25]:
+        rows = [pair.correct.to_row(), pair.corrupted.to_row()]
+        error = pair.corrupted.first_error
+        check_rows(*rows)
+        mended, aside, posed = (deepcopy(rows) for _ in range(3))
+        mended[1]["completions"][error] = "Well. " + pair.correct.completions[error]
+        aside[0]["completions"][-1] = "Note that 2 + 2 = 5. " + pair.correct.completions[-1]
+        for row in posed:
+            row["prompt"] = row["prompt"].translate(str.maketrans("123456789", "234567891"))
+        for spoiled in (mended, aside, posed):
+            with pytest.raises(Rejected, match="show"):
+                check_rows(*spoiled)
+
+
+def test_an_extra_root_is_an_error_although_it_follows():
+    wrong = synth.Generator(error_type="extra_root")[0].corrupted
+    assert wrong.formal.checks[wrong.first_error] == "equivalent"
+    assert (wrong.error_kind, wrong.formal.countermodel) == ("unsupported", None)
+
+
+@pytest.mark.parametrize(
+    ("options", "domains"),
+    [
+        ({"steps": "20:30"}, {"logic", "word_problem", "arithmetic"}),
+        ({"right_answer_rate": 0.2}, {"logic", "word_problem", "ordering"}),
+    ],
+)
+def test_the_default_mix_leaves_out_a_domain_that_cannot_do_what_is_asked(options, domains):
+    assert {pair.correct.domain for pair in synth.Generator(**options)[:6]} == domains
+    with pytest.raises(synth.InputError, match="algebra"):
+        synth.Generator(domains=["algebra", "logic"], **options)
+    with pytest.raises(synth.InputError, match="algebra"):
+        synth.Generator(error_types=["lost_root", "converse_error"], **options)
