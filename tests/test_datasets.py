@@ -50,7 +50,7 @@ def test_splits_manifest_and_card(cli):
     manifest = json.loads(Path("synth-data/manifest.json").read_text())
     assert json.loads(result.stdout) == {"out": "synth-data", **manifest}
     assert manifest["format_version"] == 1 and "z3-solver" in manifest["versions"]
-    assert manifest["counts"]["domain"] == {"logic": 30, "word_problem": 30}
+    assert manifest["counts"]["domain"] == dict.fromkeys(synth.catalog()["domains"], 12)
     assert sum(manifest["redraws"].values()) > 0
 
     loaded = datasets.load_dataset("synth-data")

@@ -94,7 +94,7 @@ def test_premises_that_only_decide_together_make_one_step(tmp_path):
 def test_each_error_type_is_made_and_proved(tmp_path, error_type):
     premises = ["A(k)", "A(k) -> B(k)", "B(k) ^ C(k)", "C(k) | D(k)", "E(k) -> B(k)", "F(m)"]
     premises += ["C(k) -> G(k)", "B(k) & H(k) -> G(k)", "F(k) -> G(k)", "~(C(k) & I(k))"]
-    premises += ["A(k) ^ B(k) -> J(k)", "D(k) | K(k)"]
+    premises += ["A(k) ^ B(k) -> J(k)", "A(k) | K(k)", "~(A(k) & I(k) & L(k))"]
     rows = [{"premises": premises, "conclusion": goal} for goal in ("D(k)", "G(k)")]
     pairs = list(synth.Generator(source=saved(tmp_path, *rows), error_type=error_type))
     assert pairs and {pair.corrupted.error_type for pair in pairs} == {error_type}

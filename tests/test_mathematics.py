@@ -132,7 +132,7 @@ def test_an_extra_root_is_an_error_although_it_follows():
 @pytest.mark.parametrize(
     ("options", "domains"),
     [
-        ({"steps": "20:30"}, {"logic", "word_problem", "arithmetic"}),
+        ({"steps": "20:30"}, {"logic", "word_problem"}),
         ({"right_answer_rate": 0.2}, {"logic", "word_problem", "ordering"}),
     ],
 )

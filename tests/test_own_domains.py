@@ -112,7 +112,7 @@ def test_a_badly_declared_domain_is_refused(attributes, cause):
         ({"data": lambda step: {**step.data, "set": set()}}, "not JSON serializable"),
         (
             {"uses_premises": lambda step: []},
-            "rejected .* step 0 of the correct chain is not sound",
+            "rejected 3 clock pairs .* step",
         ),
     ],
 )

@@ -94,11 +94,13 @@ class Rewriter:
     def estimate(self, sample: Iterable[Pair], pairs: int) -> dict[str, int]:
         """The cost of `pairs` pairs like the sample, if every first reply is accepted."""
         scripts = [Script(pair) for pair in sample]
-        usage = estimate(
-            (self._request(script, passage, 0), passage.shown)
+        # With their formulas locked, the two chains often ask the same, which is sent once.
+        exchanges = {
+            self._request(script, passage, 0): passage.shown
             for script in scripts
             for passage in script.passages
-        )
+        }
+        usage = estimate(exchanges.items())
         return {name: round(n * pairs / max(len(scripts), 1)) for name, n in asdict(usage).items()}
 
     def _request(self, script: Script, passage: Passage, attempt: int) -> Request:

@@ -48,7 +48,8 @@ def fitted(task: Task, fault: Fault, rng: Random) -> Task:
             for constant in (start, start + step)
         )
         slope = (_constant(further) - _constant(here)) * step
-        fitting = [c for c in fitting if _is_even(here.left, _constant(here) + slope * (c - start))]
+        reached = {c: _constant(here) + slope * (c - start) for c in fitting}
+        fitting = [c for c in fitting if _is_even(here.left, reached[c], task.plan[-1])]
         if not fitting:
             raise Redraw("untidy_numbers")
     return having(rng.choice(fitting))
@@ -60,11 +61,13 @@ def _constant(line: Line) -> int:
     return coefficient_of("", line.right) - coefficient_of("", left)
 
 
-def _is_even(left: Sum, constant: int) -> bool:
+def _is_even(left: Sum, constant: int, last_move: str) -> bool:
     lead = left[0]
     if len(lead.letters) == 1:
         return constant % lead[0] == 0 and abs(constant // lead[0]) <= LARGEST_SOLUTION
     square = constant
     if not lead.brackets:
         square = coefficient_of(lead.letters[:1], left) ** 2 + 4 * lead.coefficient * constant
+    if last_move == "double_root":
+        return square == 0
     return square > 0 and math.isqrt(square) ** 2 == square

@@ -27,7 +27,8 @@ class Drawer:
         self._inverses, self._fractions = False, 0
 
     def line(self, shape: str, sign: str) -> Line:
-        self._inverses = sign == "*" and not self._y
+        # With a negative power inside a quotient, cvc5 can take minutes to check a step.
+        self._inverses = sign == "*" and not self._y and "/" not in shape
         self._fractions = shape.lower().count("f")
         left, _, right = re.split("([=/]|$)", shape, maxsplit=1)
         return Line(self._side(left), sign, self._side(right))
@@ -101,6 +102,6 @@ class Drawer:
 
     def _monomial(self, coefficient: int, highest: int) -> Term:
         powers = {letter: self._rng.randint(1, highest) for letter in self._x + self._y}
-        if self._inverses and self._rng.random() < 0.15:
+        if self._inverses and self._rng.random() < 0.25:
             powers[self._x] *= -1
         return Term(coefficient, spelt(powers))

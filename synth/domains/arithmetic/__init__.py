@@ -8,6 +8,7 @@ ARITHMETIC = Domain(
     name="arithmetic",
     rules=evaluation.RULES,
     error_types=errors.ERROR_TYPES,
+    max_steps=14,
     problem_type=problem.Exercise,
     step_type=steps.Step,
     sample=sampler.sample,

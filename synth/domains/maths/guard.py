@@ -148,6 +148,7 @@ def _check_order(code: str, *, has_aside: bool) -> None:
         require(not re.search("b|<|V.*T", link), "direction")
     elif has_aside:
         require(not re.search("[b<T]|^V", link), "direction")
+        require(not re.search("T[^.]*b", links[0]), "direction")
     else:
         worked_on = "T" not in links[0] or link == "V"
         require(worked_on and not re.search("[b<]", link), "direction", "the start is a result")
