@@ -160,7 +160,9 @@ def _conditional_right_answer_rate(
             "right_answer_rate", f"no corrupted chain of {domain.name} can reach the right answer"
         )
     if asked and ordinary and asked > room + 1e-9:
-        raise OptionError(
+        # Only a domain whose chains are cut short can fail here where the others do not.
+        cut_short = domain.max_steps < (config.steps or DEFAULT_STEPS)[1]
+        raise (Unsuited if cut_short else OptionError)(
             "right_answer_rate",
             f"can be at most {int(room * 100 + 1e-6) / 100} in {domain.name} "
             "here, since an error at the last step always changes the answer; "

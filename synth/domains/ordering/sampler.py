@@ -32,6 +32,8 @@ _COMPLEMENTS = (["apart", "before"], ["before", "not_beside"], ["inside", "not_a
 def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Lineup, Fault]:
     fewest = min(max(3, (spec.steps + 4) // 2), 6)
     size = rng.randint(fewest, min(fewest + 2, 7))
+    if not vocabulary.theme.things and size > len(vocabulary.people):
+        raise Redraw("too_few_names")
     builder = _Builder(spec, size, rng)
     builder.build()
     builder.add_distractors()
