@@ -11,10 +11,14 @@ from synth.errors import InputError, SynthError
 
 if TYPE_CHECKING:
     from synth.auditing import audit
+    from synth.diagnostics import diagnostic
     from synth.domains.custom import Domain, Problem, Step
+    from synth.evaluation import evaluate
     from synth.generator import Generator
     from synth.model import Chain, Pair
     from synth.registry import catalog, register_domain
+    from synth.scoring.base import Scorer
+    from synth.selection import rerank, search
     from synth.theming import write_themes
     from synth.verbalization import verbalize
     from synth.verification import verify
@@ -26,11 +30,16 @@ __all__ = [
     "InputError",
     "Pair",
     "Problem",
+    "Scorer",
     "Step",
     "SynthError",
     "audit",
     "catalog",
+    "diagnostic",
+    "evaluate",
     "register_domain",
+    "rerank",
+    "search",
     "verbalize",
     "verify",
     "write_themes",
@@ -43,10 +52,15 @@ _HOMES = {
     "Generator": "generator",
     "Pair": "model",
     "Problem": "domains.custom",
+    "Scorer": "scoring.base",
     "Step": "domains.custom",
     "audit": "auditing",
     "catalog": "registry",
+    "diagnostic": "diagnostics",
+    "evaluate": "evaluation",
     "register_domain": "registry",
+    "rerank": "selection",
+    "search": "selection",
     "verbalize": "verbalization",
     "verify": "verification",
     "write_themes": "theming",

@@ -188,6 +188,8 @@ class Stored:
         options = {name: value for name, value in self.manifest.config.items() if name != "version"}
         if "source" in options:
             raise InputError(f"{folder}: holds people's own solutions, which are not reworded")
+        if "diagnostic" in options:
+            raise InputError(f"{folder}: is a diagnostic set, which is frozen and is not reworded")
         if "model" in options:
             raise InputError(
                 f"{folder}: is already reworded; start from the dataset it was made of"

@@ -122,6 +122,7 @@ def _no_bool(value: object) -> object:
 
 
 ModelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_sorted_names)]
 Whole = Annotated[int, BeforeValidator(_no_bool)]
 Weights = Annotated[
     dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]], BeforeValidator(_weights)
@@ -135,7 +136,7 @@ class Config(BaseModel):
 
     seed: Whole = 0
     domains: Weights | None = None
-    error_types: Annotated[tuple[str, ...], BeforeValidator(_sorted_names)] | None = None
+    error_types: Names | None = None
     steps: Annotated[tuple[int, int], _span(MIN_STEPS, MAX_STEPS)] | None = None
     error_step: ErrorStep = "uniform"
     distractors: Annotated[tuple[int, int], _span(0, MAX_DISTRACTORS)] | None = None

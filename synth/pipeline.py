@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from random import Random
-from typing import Any, Generic
+from typing import Any, Generic, NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -16,7 +16,8 @@ from synth.labelling import label_pair
 from synth.model import Chain, Draft, Pair
 from synth.seeding import digest
 from synth.specs import SpecSampler
-from synth.verifiers.formal import Formal
+from synth.verifiers.formal import Formal, Rejected
+from synth.verifiers.mirrors import check_mirror
 from synth.verifiers.proof import STRUCTURAL_TYPES
 from synth.wording.library import Library
 from synth.wording.phrasebook import Speaker
@@ -36,6 +37,11 @@ class Trace(Generic[Problem, Step]):
     phrasing_seed: int
     problem: Problem
     steps: list[Step]
+
+
+class _Fault(NamedTuple):
+    error_type: str
+    error_step: int
 
 
 def _trace_format(domain: AnyDomain) -> TypeAdapter[Trace[Any, Any]]:
@@ -123,6 +129,37 @@ class Pipeline:
         style = TRACE_VERSION, rng.choice(self._voices), rng.getrandbits(48)
         correct = Trace(*style, problem, domain.solve(problem, None))
         corrupted = Trace(*style, problem, domain.solve(problem, fault))
+        theme = domain.topic(problem) if domain.topic else theme
+        return self._worded(correct, corrupted, pair_id, theme, spec.error_type, spec.error_step)
+
+    def mirror(self, pair: Pair) -> Pair:
+        """The same two texts with their labels traded, under a problem changed in one premise.
+
+        Raises `Redraw` if this pair has none.
+        """
+        right, wrong = (read_trace(self._domain, own) for own in (pair.correct, pair.corrupted))
+        chain, error = pair.corrupted, pair.corrupted.first_error
+        assert self._domain.mirror and chain.error_type
+        problem = self._domain.mirror(right.problem, right.steps[error], wrong.steps, error)
+        correct, corrupted = (replace(trace, problem=problem) for trace in (wrong, right))
+        pair_id = digest("mirror", chain.pair_id)
+        mirror = self._worded(correct, corrupted, pair_id, chain.theme, chain.error_type, error)()
+        try:
+            check_mirror(pair.correct, pair.corrupted, mirror.correct, mirror.corrupted)
+        except Rejected as rejection:
+            raise Redraw("no_mirror", rejection.detail) from None
+        return mirror
+
+    def _worded(
+        self,
+        correct: Trace[Any, Any],
+        corrupted: Trace[Any, Any],
+        pair_id: str,
+        theme: str,
+        error_type: str,
+        error_step: int,
+    ) -> Callable[[], Pair]:
+        domain, problem = self._domain, correct.problem
         theory, prompt = domain.theory(problem), self.word_problem(correct)
         right = self.word_steps(correct)
         wrong = [
@@ -132,14 +169,14 @@ class Pipeline:
         return partial(
             label_pair,
             self._draft(correct, prompt, right, theory, None),
-            self._draft(corrupted, prompt, wrong, theory, spec),
+            self._draft(corrupted, prompt, wrong, theory, _Fault(error_type, error_step)),
             pair_id=pair_id,
             domain=domain.name,
-            theme=domain.topic(problem) if domain.topic else theme,
+            theme=theme,
             problem_key=digest(domain.name, domain.structure(problem)),
             verbalizer="template",
-            error_type=spec.error_type,
-            error_step=spec.error_step,
+            error_type=error_type,
+            error_step=error_step,
         )
 
     def word_problem(self, trace: Trace[Any, Any]) -> str:
@@ -160,7 +197,7 @@ class Pipeline:
         prompt: str,
         steps: list[str],
         theory: Theory,
-        fault: Spec | None,
+        fault: _Fault | None,
     ) -> Draft:
         claims = [self._domain.claim(trace.problem, step) for step in trace.steps]
         uses_premises = [claim.uses_premises for claim in claims]

@@ -4,10 +4,16 @@ from typing import Literal
 
 NamedStep = Literal["uniform", "first", "last", "early", "middle", "late", "realistic"]
 ErrorStep = int | NamedStep
+THIRDS = ("early", "middle", "late")
 
 # First errors in ProcessBench's gsm8k and math splits: at the last step, and else at each index.
 _AT_LAST = 48
 _AT_INDEX = (151, 207, 161, 109, 45, 41, 18, 4, 6, 4, 3, 1)
+
+
+def third(step: int, steps: int) -> str:
+    """The third of the chain in which the middle of this step lies."""
+    return THIRDS[3 * (2 * step + 1) // (2 * steps)]
 
 
 def position_weights(error_step: ErrorStep, steps: int) -> dict[int, float]:
@@ -20,8 +26,7 @@ def position_weights(error_step: ErrorStep, steps: int) -> dict[int, float]:
         case "last":
             return {steps - 1: 1.0}
         case "early" | "middle" | "late":
-            third = ("early", "middle", "late").index(error_step)
-            return {k: 1.0 for k in range(steps) if 3 * (2 * k + 1) // (2 * steps) == third}
+            return {k: 1.0 for k in range(steps) if third(k, steps) == error_step}
         case "realistic":
             return _realistic(steps)
     return {error_step: 1.0} if error_step < steps else {}

@@ -1,11 +1,9 @@
 """A whole run: pairs from a supply into a new dataset folder."""
 
 import json
-import platform
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
-from importlib.metadata import version
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -22,11 +20,10 @@ from synth.rewording.rewriter import Rewriter
 from synth.seeding import digest
 from synth.storage.card import write_card
 from synth.storage.folder import SKIPPED, claimed
-from synth.storage.manifest import Manifest, Shard, write_manifest
+from synth.storage.manifest import Manifest, Shard, versions, write_manifest
 from synth.storage.schema import from_table, to_table
 from synth.storage.shards import ShardWriter
 
-_PACKAGES = ("prm-synth", "sympy", "z3-solver", "jinja2", "pyarrow")
 DEFAULT_SHARD_SIZE = 10_000
 
 Supply = Generated | Imported | Stored
@@ -121,13 +118,13 @@ def _manifest(
     for shard in shards:
         splits[shard.split] += shard.pairs
     options = supply.config.model_dump(mode="json", exclude_defaults=True)
-    versions = {"python": platform.python_version(), **{p: version(p) for p in _PACKAGES}}
+    made_with = versions()
     if isinstance(supply, Stored):
-        versions = {**supply.manifest.versions, "rewording": versions["prm-synth"]}
+        made_with = {**supply.manifest.versions, "rewording": made_with["prm-synth"]}
     return Manifest(
         pairs=tally.pairs,
         config={"version": CONFIG_VERSION, "seed": supply.config.seed, **options},
-        versions=versions,
+        versions=made_with,
         inputs=supply.inputs,
         counts={"split": splits, **{c: _ordered(t) for c, t in tally.counts.items()}},
         redraws=_ordered(tally.redraws),

@@ -1,7 +1,8 @@
 """`verify`: proves every label of a dataset folder again, from its files alone."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
@@ -11,10 +12,11 @@ import pyarrow.parquet as pq
 from synth.errors import InputError, OptionError
 from synth.parallel import ordered_map
 from synth.storage.manifest import MANIFEST, checksum, read_manifest
-from synth.storage.schema import FORMAT_VERSION, SCHEMA, VERSION_KEY
+from synth.storage.schema import FORMAT_VERSION, MIRROR_OF, SCHEMA, VERSION_KEY
 from synth.storage.shards import DATA
 from synth.verifiers.formal import Rejected
-from synth.verifiers.pairs import check_rows
+from synth.verifiers.mirrors import check_mirror
+from synth.verifiers.pairs import Stored, check_rows, stored
 
 _ROWS_PER_JOB = 500
 _COLUMNS = pa.schema([column for column in SCHEMA if column.name != "trace"])
@@ -63,6 +65,7 @@ def verify(
         report.failures += failures
         if progress:
             progress(report.pairs, max(total, report.pairs))
+    _check_mirrors(root, files, report.failures)
     report.failures.sort(key=lambda failure: (failure.row is None, failure.file, failure.row))
     return report
 
@@ -82,6 +85,30 @@ def _check_manifest(root: Path, files: list[str], failures: list[Failure]) -> in
         elif checksum(root / name) != listed[name]:
             failures.append(Failure(name, None, None, "checksum", "it differs from the manifest's"))
     return manifest.pairs
+
+
+def _check_mirrors(root: Path, files: list[str], failures: list[Failure]) -> None:
+    found: dict[str, list[tuple[Failure, str, Stored]]] = {}
+    for name in files:
+        # A file that cannot be read, or a row with a null, has been reported already.
+        with suppress(pa.ArrowException, OSError, TypeError), pq.ParquetFile(root / name) as file:
+            if MIRROR_OF not in file.schema_arrow.names:
+                continue
+            batches = file.iter_batches(_ROWS_PER_JOB, columns=[*_COLUMNS.names, MIRROR_OF])
+            for number, row in enumerate(row for batch in batches for row in batch.to_pylist()):
+                if row[MIRROR_OF]:
+                    place = Failure(name, number, row["id"], "mirror", "")
+                    found.setdefault(row["pair_id"], []).append(
+                        (place, row[MIRROR_OF], stored(row))
+                    )
+    for pair_id, rows in found.items():
+        place, others = rows[0][0], found.get(rows[0][1], [])
+        try:
+            if [other for _, other, _ in others] != [pair_id] * 2 or len(rows) != 2:
+                raise Rejected("mirror", "its mirror is missing, or does not name it in turn")
+            check_mirror(*[chain for *_, chain in (*rows, *others)])
+        except (Rejected, TypeError) as rejection:
+            failures.append(replace(place, detail=str(rejection)))
 
 
 def _jobs(root: Path, files: list[str], failures: list[Failure]) -> Iterator[_Job]:
@@ -108,9 +135,9 @@ def _jobs(root: Path, files: list[str], failures: list[Failure]) -> Iterator[_Jo
 
 def _whole_pairs(path: Path) -> Iterator[pa.Table]:
     with pq.ParquetFile(path) as file:
-        stored = (file.schema_arrow.metadata or {}).get(VERSION_KEY, b"1").decode()
-        if stored != str(FORMAT_VERSION):
-            raise ValueError(f"has format version {stored}; this release reads {FORMAT_VERSION}")
+        version = (file.schema_arrow.metadata or {}).get(VERSION_KEY, b"1").decode()
+        if version != str(FORMAT_VERSION):
+            raise ValueError(f"has format version {version}; this release reads {FORMAT_VERSION}")
         if missing := [name for name in SCHEMA.names if name not in file.schema_arrow.names]:
             raise ValueError(f"lacks the column {missing[0]}")
         odd = _COLUMNS.empty_table()

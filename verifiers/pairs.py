@@ -26,11 +26,15 @@ class Evidence(Protocol):
 
 
 @dataclass(frozen=True)
-class _Stored:
+class Stored:
     prompt: str
     completions: Sequence[str]
     answer: str
     formal: Formal
+
+
+def stored(row: Mapping[str, Any]) -> Stored:
+    return Stored(row["prompt"], row["completions"], row["answer"], Formal(**row["formal"]))
 
 
 def judge_pair(
@@ -87,11 +91,9 @@ def check_rows(correct: Mapping[str, Any], corrupted: Mapping[str, Any]) -> None
         if correct[column] != corrupted[column]:
             raise Rejected("different_problems", f"adjacent rows differ in {column}", side=1)
 
-    first, second = (
-        _Stored(row["prompt"], row["completions"], row["answer"], Formal(**row["formal"]))
-        for row in rows
+    verdicts = judge_pair(
+        stored(correct), stored(corrupted), correct["domain"], correct["verbalizer"]
     )
-    verdicts = judge_pair(first, second, correct["domain"], correct["verbalizer"])
     for side, verdict in enumerate(verdicts):
         row = rows[side]
         with _blaming(side):

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from synth.auditing.sample import Ints, Sample
+from synth.auditing.sample import Sample
+from synth.statistics import Ints
 
 # A number, a word, or any one symbol.
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:['’][^\W\d_]+)?|\S")

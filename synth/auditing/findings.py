@@ -11,10 +11,11 @@ from synth.auditing.leaks import chain_leaks, step_leaks
 from synth.auditing.learners import linear, trees
 from synth.auditing.probes import Probe, Scores, cross_validate, make_folds, top1_hits
 from synth.auditing.report import Findings, ProbeResult
-from synth.auditing.sample import Mask, Sample
+from synth.auditing.sample import Sample
 from synth.auditing.statistics import auc_estimate, mean_estimate
 from synth.auditing.surface import surface_features
 from synth.auditing.verdict import MIN_PROBLEMS
+from synth.statistics import Mask
 
 _DECIDING = ("wording", "surface")
 _MIN_PROBLEMS_OF_A_TYPE = 10

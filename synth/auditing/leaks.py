@@ -8,7 +8,8 @@ from scipy.stats import norm
 
 from synth.auditing.features import Features, membership
 from synth.auditing.report import Leak, Task
-from synth.auditing.sample import Floats, Ints, Mask, Sample
+from synth.auditing.sample import Sample
+from synth.statistics import Floats, Ints, Mask
 
 _FALSE_ALARM_RATE = 0.001  # for a whole list, however many features there are
 _MIN_ROWS = 10

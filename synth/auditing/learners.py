@@ -10,7 +10,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
-from synth.auditing.sample import Floats, Mask
+from synth.statistics import Floats, Mask
 
 # (training rows, their labels, rows to score) -> log-odds at each strength
 Learner = Callable[[Any, Mask, Any], list[Floats]]

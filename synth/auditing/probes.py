@@ -8,8 +8,9 @@ from scipy.stats import rankdata
 
 from synth.auditing.features import Features
 from synth.auditing.learners import Learner
-from synth.auditing.sample import Floats, Ints, Mask, Sample
+from synth.auditing.sample import Sample
 from synth.auditing.statistics import auc
+from synth.statistics import Floats, Ints, Mask
 
 FOLDS = 5
 _TUNING_ONE_IN = 7

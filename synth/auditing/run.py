@@ -134,13 +134,20 @@ def _audit_domain(
 
 def _rows(data: str | os.PathLike[str] | Iterable[Pair]) -> Iterator[LabelledChain | SkippedRow]:
     if isinstance(data, str | os.PathLike):
-        yield from _with_originals(read_labelled(Path(data)))
+        yield from _with_originals(_placed(row, data) for row in read_labelled(Path(data)))
         return
     for pair in data:
         if not isinstance(pair, Pair):
             raise InputError(f"an audit takes a path or pairs, but got a {type(pair).__name__}")
         yield _labelled(pair.correct)
         yield _labelled(pair.corrupted)
+
+
+def _placed(row: LabelledChain | SkippedRow, data: object) -> LabelledChain | SkippedRow:
+    """A wrong solution whose every listed error is past its end is neither clean nor usable."""
+    if isinstance(row, SkippedRow) or row.first_error >= 0 or not row.errors_past_end:
+        return row
+    return SkippedRow(str(data), row.line, f"error_steps: none is among the {len(row.steps)} steps")
 
 
 def _with_originals(

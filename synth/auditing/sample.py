@@ -7,16 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from synth.auditing.census import fingerprint, problem_text
 from synth.sources.labelled import LabelledChain
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Mask = NDArray[np.bool_]
+from synth.statistics import Ints, Mask
 
 _FINAL_ANSWER = re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]*\})*)\}|(-?\d+(?:[.,/]\d+)*)")
 

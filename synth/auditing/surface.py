@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from synth.auditing.features import Features, tokenize
-from synth.auditing.sample import Floats, Sample
+from synth.auditing.sample import Sample
+from synth.statistics import Floats
 
 _WORD_CLASSES = {
     "negations": "not no never neither nor none cannot false untrue without fails lacks ¬ neg",

@@ -6,7 +6,18 @@ from typing import Any
 
 import click
 
-from synth.cli import audit, catalog, generate, preview, themes, verbalize, verify
+from synth.cli import (
+    audit,
+    catalog,
+    diagnostic,
+    evaluate,
+    generate,
+    preview,
+    selection,
+    themes,
+    verbalize,
+    verify,
+)
 from synth.errors import InputError, SynthError
 
 
@@ -29,5 +40,7 @@ def main() -> None:
     """Make training and diagnostic data for process reward models, every label proved by Z3."""
 
 
-for _module in (generate, preview, catalog, verify, audit, verbalize, themes):
+for _module in (generate, preview, catalog, verify, audit, verbalize, themes, diagnostic, evaluate):
     main.add_command(_module.command)
+main.add_command(selection.rerank_command)
+main.add_command(selection.search_command)

@@ -1,5 +1,7 @@
 """The flags that choose a language model and its back end."""
 
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -37,7 +39,7 @@ rewording_options = together(
     ),
 )
 
-_back_end_options = together(
+back_end_options = together(
     click.option(
         "--endpoint",
         "endpoints",
@@ -59,7 +61,9 @@ _back_end_options = together(
     ),
     click.option("--retries", type=int, help="Of a request that a server fails.  [default: 5]"),
     click.option(
-        "--cache", metavar="DIR", help="Where replies are kept.  [default: ~/.cache/prm-synth]"
+        "--cache",
+        metavar="DIR",
+        help="Where replies and scores are kept.  [default: ~/.cache/prm-synth]",
     ),
 )
 
@@ -67,4 +71,36 @@ _back_end_options = together(
 def model_options(*, required: bool) -> Decorator:
     described = "A hub name, a folder, or a served name."
     model = click.option("--model", required=required, metavar="NAME", help=described)
-    return together(model, _back_end_options)
+    return together(model, back_end_options)
+
+
+scorer_options = together(
+    click.option(
+        "--scorer",
+        multiple=True,
+        metavar="SPEC",
+        help="clean, position, longest, calculator, or KIND:NAME with the kind tokens, pooling, "
+        "qwen, shepherd, critic, r-prm, gprm, python or scores. Options follow as ,KEY=VALUE.",
+    ),
+    click.option(
+        "--scores",
+        multiple=True,
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="Scores from elsewhere: JSON Lines of `id` and `scores`.",
+    ),
+)
+
+
+def scorers(specs: Sequence[str], files: Sequence[Path], *, fewest: int, most: int) -> list[Any]:
+    from synth.scoring.score_files import ScoreFile
+
+    if len(specs) + len(files) < fewest:
+        raise click.UsageError("give --scorer SPEC or --scores FILE")
+    if len(specs) + len(files) > most:
+        raise click.UsageError(f"give at most {most} of --scorer and --scores together")
+    return [*specs, *map(ScoreFile, files)]
+
+
+def given(flags: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value not in (None, ())}

@@ -23,6 +23,12 @@ workers_option = click.option(
     "--workers", type=click.IntRange(min=1), help="Worker processes.  [default: one for each core]"
 )
 
+
+def train_option(described: str) -> Decorator:
+    path = click.Path(path_type=Path)
+    return click.option("--train", multiple=True, type=path, metavar="DATA", help=described)
+
+
 shard_size_option = click.option(
     "--shard-size", type=int, metavar="PAIRS", help="Pairs in a file.  [default: 10000]"
 )
@@ -115,7 +121,18 @@ def merged_options(flags: dict[str, Any]) -> Iterator[dict[str, Any]]:
         yield merge_options(read_config_file(path) if path else {}, given)
     except OptionError as error:
         name = error.option.partition(".")[0]
-        parameters = click.get_current_context().command.params
-        flag = next((p.opts[0] for p in parameters if p.name == name), name)
-        place = f"{path}: {error.option}" if path and name not in given else flag
+        place = f"{path}: {error.option}" if path and name not in given else _flag(name)
         raise InputError(f"{place}: {error.cause}") from None
+
+
+@contextmanager
+def named_by_flag() -> Iterator[None]:
+    try:
+        yield
+    except OptionError as error:
+        raise InputError(f"{_flag(error.option.partition('.')[0])}: {error.cause}") from None
+
+
+def _flag(option: str) -> str:
+    parameters = click.get_current_context().command.params
+    return next((p.opts[0] for p in parameters if p.name == option), option)

@@ -10,8 +10,8 @@ _LOG_EVERY_SECONDS = 15
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int | None], None]]:
-    """Yields a function of the pairs done and in all. A log file gets a line now and then."""
+def progress_bar(label: str, unit: str = "pairs") -> Iterator[Callable[[int, int | None], None]]:
+    """Yields a function of the units done and in all. A log file gets a line now and then."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
 
@@ -26,7 +26,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int | None], None]]:
         def show(done: int, total: int | None) -> None:
             nonlocal logged
             now = time.monotonic()
-            status = _status(done, total, now - started)
+            status = _status(done, total, unit, now - started)
             bar.update(task, completed=done, total=total, description=status)
             if bar.disable and (now - logged > _LOG_EVERY_SECONDS or done == total):
                 click.echo(f"{label} {status}", err=True)
@@ -35,9 +35,9 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int | None], None]]:
         yield show
 
 
-def _status(done: int, total: int | None, seconds: float) -> str:
+def _status(done: int, total: int | None, unit: str, seconds: float) -> str:
     rate = done / max(seconds, 1e-3)
     if not total or not rate:
-        return f"{done:,} pairs, {rate:,.0f} a second"
+        return f"{done:,} {unit}, {rate:,.0f} a second"
     minutes, rest = divmod(round((total - done) / rate), 60)
-    return f"{done:,} of {total:,} pairs, {rate:,.0f} a second, {minutes}:{rest:02} left"
+    return f"{done:,} of {total:,} {unit}, {rate:,.0f} a second, {minutes}:{rest:02} left"

@@ -119,6 +119,10 @@ class Domain(Generic[Problem, Fault, Step]):
     # The problem without its names, as JSON values; its hash is the `problem_key`.
     structure: Callable[[Problem], object]
     answer: Callable[[Problem, Step], str]
+    # For the `mirrored` error types, the problem with one premise changed so that the wrong chain
+    # is right. Takes the right step, the wrong chain and the error's index; may raise `Redraw`.
+    mirror: Callable[[Problem, Step, Sequence[Step], int], Problem] | None = None
+    mirrored: Sequence[str] = ()
 
     slots: Mapping[str, Slot]
     # Folders of templates that it reads beside its own.

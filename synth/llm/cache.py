@@ -1,11 +1,10 @@
-"""Completions on disk, by a hash of the model and the whole request."""
+"""The cache on disk. Completions go by a hash of the model and the whole request."""
 
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 
 from synth.errors import InputError, SynthError
@@ -28,31 +27,29 @@ def request_key(model: object, request: Request) -> str:
     return digest(model, json.dumps(fields))
 
 
-class ReplyCache:
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / CACHE_FILE
+class Store:
+    """Texts by key, in one table of an SQLite file."""
+
+    def __init__(self, path: Path, table: str, column: str) -> None:
+        self._path, self._table, self._column = path, table, column
         with self._explained(InputError):
-            folder.mkdir(parents=True, exist_ok=True)
-            # Every statement commits at once, so a killed run loses nothing.
-            self._database = sqlite3.connect(
-                self._path, timeout=60, isolation_level=None, check_same_thread=False
-            )
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._database = sqlite3.connect(path, timeout=60, check_same_thread=False)
             self._database.execute(
-                "CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, completion TEXT)"
+                f"CREATE TABLE IF NOT EXISTS {table} (key TEXT PRIMARY KEY, {column} TEXT)"
             )
 
-    def get(self, key: str) -> Completion | None:
+    def get(self, key: str) -> str | None:
         with self._explained(SynthError):
-            found = self._database.execute("SELECT completion FROM replies WHERE key = ?", (key,))
-            row = found.fetchone()
-        return None if row is None else Completion(**json.loads(row[0]))
+            query = f"SELECT {self._column} FROM {self._table} WHERE key = ?"
+            row = self._database.execute(query, (key,)).fetchone()
+        return None if row is None else str(row[0])
 
-    def put(self, key: str, completion: Completion) -> None:
-        with self._explained(SynthError):
-            self._database.execute(
-                "INSERT OR REPLACE INTO replies VALUES (?, ?)",
-                (key, json.dumps(asdict(completion))),
-            )
+    def put(self, texts: Mapping[str, str]) -> None:
+        """Commits at once, so a killed run loses nothing."""
+        with self._explained(SynthError), self._database:
+            query = f"INSERT OR REPLACE INTO {self._table} VALUES (?, ?)"
+            self._database.executemany(query, texts.items())
 
     def close(self) -> None:
         self._database.close()
@@ -62,4 +59,20 @@ class ReplyCache:
         try:
             yield
         except (OSError, sqlite3.Error) as error:
-            raise kind(f"{self._path}: cannot be used as the reply cache: {error}") from None
+            raise kind(f"{self._path}: cannot be used as the cache: {error}") from None
+
+
+class ReplyCache:
+    def __init__(self, folder: Path) -> None:
+        self._store = Store(folder / CACHE_FILE, "replies", "completion")
+
+    def get(self, key: str) -> Completion | None:
+        text = self._store.get(key)
+        return None if text is None else Completion(**json.loads(text))
+
+    def put(self, key: str, completion: Completion) -> None:
+        fields = {name: value for name, value in vars(completion).items() if value is not None}
+        self._store.put({key: json.dumps(fields)})
+
+    def close(self) -> None:
+        self._store.close()

@@ -8,7 +8,7 @@ import openai
 from pydantic import BaseModel, Field, ValidationError
 
 from synth.errors import InputError, SynthError
-from synth.llm.base import Completion, Refusal, Request
+from synth.llm.base import LIKELIEST_TOKENS, Completion, Refusal, Request, chances_of
 from synth.llm.options import KEY_VARIABLE, ModelOptions
 
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|maximum model length|too long", re.I)
@@ -24,8 +24,22 @@ class _Message(BaseModel):
     content: str | None = None
 
 
+class _Likely(BaseModel):
+    token: str
+    logprob: float
+
+
+class _Token(_Likely):
+    top_logprobs: list[_Likely] | None = None
+
+
+class _Logprobs(BaseModel):
+    content: list[_Token] | None = None
+
+
 class _Choice(BaseModel):
     message: _Message
+    logprobs: _Logprobs | None = None
     finish_reason: str | None = None
 
 
@@ -39,6 +53,14 @@ class _Body(BaseModel):
 
     choices: list[_Choice] = Field(min_length=1)
     usage: _Tokens | None = None
+
+
+class _Pooled(BaseModel):
+    data: list[list[float]] = Field(min_length=1)
+
+
+class _PoolingBody(BaseModel):
+    data: list[_Pooled] = Field(min_length=1)
 
 
 class Endpoint:
@@ -62,27 +84,11 @@ class Endpoint:
         with_schema = request.schema is not None and self._takes_schemas
         try:
             body = _Body.model_validate_json(self._post(request, with_schema))
-        except ValidationError:
-            return "server_error"
-        except openai.APITimeoutError:
-            return "timeout"
-        except openai.APIConnectionError as error:
-            cause = self._shown(str(error.__cause__ or error))
-            raise Unreachable(f"{self.url} cannot be reached: {cause}") from None
-        except openai.APIStatusError as error:
-            status, text = error.status_code, error.response.text
-            if status == 429:
-                return "rate_limited"
-            if status == 413 or _TOO_LONG.search(text):
-                return "too_long"
-            if status == 400 and _FILTERED.search(text):
-                return "filtered"
-            if status >= 500 or status in (408, 409):
-                return "server_error"
-            if with_schema and _ABOUT_SCHEMA.search(text):
+        except (ValidationError, openai.APIError) as error:
+            if with_schema and _refuses_schemas(error):
                 self._takes_schemas = False
                 return self.complete(request)
-            raise self._explained(status, text) from None
+            return self._refusal(error)
         choice, tokens = body.choices[0], body.usage or _Tokens()
         if choice.finish_reason == "content_filter":
             return "filtered"
@@ -93,7 +99,18 @@ class Endpoint:
             truncated=choice.finish_reason == "length",
             prompt_tokens=tokens.prompt_tokens or 0,
             reply_tokens=tokens.completion_tokens or 0,
+            chances=chances_of(request.weigh, _weighed(choice)),
         )
+
+    def pool(self, tokens: list[int]) -> list[list[float]] | Refusal:
+        """Each token's class probabilities, from vLLM's /pooling."""
+        url = f"{self.url.removesuffix('/v1')}/pooling"
+        body = {"model": self._model, "input": tokens, "task": "token_classify"}
+        try:
+            text = self._client.post(url, body=body, cast_to=str)
+            return _PoolingBody.model_validate_json(text).data[0].data
+        except (ValidationError, openai.APIError) as error:
+            return self._refusal(error)
 
     def close(self) -> None:
         self._client.close()
@@ -106,10 +123,34 @@ class Endpoint:
             "max_tokens": request.max_tokens,
             "temperature": request.temperature,
         }
+        if request.stop:
+            arguments["stop"] = list(request.stop)
+        if request.weigh:
+            arguments |= {"logprobs": True, "top_logprobs": LIKELIEST_TOKENS}
         if with_schema:
             schema = {"name": "reply", "schema": request.schema}
             arguments["response_format"] = {"type": "json_schema", "json_schema": schema}
         return self._client.chat.completions.with_raw_response.create(**arguments).content
+
+    def _refusal(self, error: Exception) -> Refusal:
+        """Raises what no other request would escape either."""
+        if isinstance(error, openai.APITimeoutError):
+            return "timeout"
+        if isinstance(error, openai.APIConnectionError):
+            cause = self._shown(str(error.__cause__ or error))
+            raise Unreachable(f"{self.url} cannot be reached: {cause}") from None
+        if not isinstance(error, openai.APIStatusError):
+            return "server_error"
+        status, text = error.status_code, error.response.text
+        if status == 429:
+            return "rate_limited"
+        if status == 413 or _TOO_LONG.search(text):
+            return "too_long"
+        if status == 400 and _FILTERED.search(text):
+            return "filtered"
+        if status >= 500 or status in (408, 409):
+            return "server_error"
+        raise self._explained(status, text) from None
 
     def _explained(self, status: int, text: str) -> SynthError:
         message = f"{self.url} answered {status}: {self._shown(text)}"
@@ -125,3 +166,16 @@ class Endpoint:
         """A server's words on one short line. Some repeat the key that they were sent."""
         text = text.replace(self._key, "***") if self._key else text
         return "".join(filter(str.isprintable, " ".join(text.split())))[:300]
+
+
+def _refuses_schemas(error: Exception) -> bool:
+    if not isinstance(error, openai.APIStatusError) or error.status_code not in (400, 404, 422):
+        return False
+    return bool(
+        _ABOUT_SCHEMA.search(error.response.text) and not _TOO_LONG.search(error.response.text)
+    )
+
+
+def _weighed(choice: _Choice) -> list[tuple[str, list[tuple[str, float]]]]:
+    tokens = (choice.logprobs and choice.logprobs.content) or []
+    return [(t.token, [(own.token, own.logprob) for own in t.top_logprobs or ()]) for t in tokens]

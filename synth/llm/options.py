@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from synth.config import ModelName, Whole, validated
+from synth.config import ModelName, Whole, merge_options, unknown_name, validated
 from synth.errors import OptionError
 
 KEY_VARIABLE = "OPENAI_API_KEY"
@@ -84,3 +84,12 @@ def back_end(options: Mapping[str, Any]) -> ModelOptions:
     """Picks the model's options out of a run's."""
     own = {name: options[name] for name in ModelOptions.model_fields if name in options}
     return validated(ModelOptions, own)
+
+
+def back_end_settings(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """Keywords that may only say where a model runs, checked before any model is named."""
+    settings = merge_options(keywords)
+    for name in sorted(settings.keys() - {*BACK_END_OPTIONS}):
+        raise OptionError(name, unknown_name("option", name, BACK_END_OPTIONS))
+    back_end({**settings, "model": "any"})
+    return settings

@@ -18,6 +18,7 @@ class Reply:
 
     text: str = ""
     failure: Refusal | Literal["truncated", "empty", "malformed"] | None = None
+    chances: dict[str, float] | None = None
 
 
 def read_reply(request: Request, completion: Completion) -> Reply:
@@ -27,7 +28,7 @@ def read_reply(request: Request, completion: Completion) -> Reply:
     if not text:
         return Reply(failure="empty")
     if request.schema is None:
-        return Reply(text)
+        return Reply(text, chances=completion.chances)
     # Where the schema is ignored, the object often comes in a code fence or after a greeting.
     try:
         start = text.index("{")

@@ -1,8 +1,8 @@
 """Step-labelled files in one shape: ours and TRL's, ProcessBench, PRMBench, BIG-Bench Mistake."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 
 from synth.errors import InputError
 from synth.sources.cells import as_integer, as_list, as_text, as_truth
-from synth.sources.tables import Record, read_records
+from synth.sources.tables import Record, column_key, read_records
 
 MAX_STEPS = 1000
+PRMBENCH = "PRMBench"
 _FORMAT_SEARCH_ROWS = 1000
 _UNUSED_COLUMNS = ("formal", "trace", "step_status", "step_rule")
 _SHARD_NAME = re.compile(r"(.+?)-\d+(-of-\d+)?")
@@ -39,6 +40,11 @@ class LabelledChain:
     answer: str | None = None
     answer_is_right: bool | None = None
     original_steps: tuple[str, ...] | None = None  # PRMBench: the solution before it was changed
+    errors_past_end: bool = False  # PRMBench: it lists a wrong step that it does not have
+    slice: str | None = None
+    mirror_of: str | None = None
+    line: int = field(default=0, compare=False)
+    format: str | None = field(default=None, compare=False)
 
     @property
     def first_error(self) -> int:
@@ -68,12 +74,21 @@ def read_labelled(path: Path) -> Iterator[LabelledChain | SkippedRow]:
         yield from _read_file(shard, split=named[1] if named else shard.stem)
 
 
+def read_rows(name: str, rows: Iterable[Row]) -> Iterator[LabelledChain | SkippedRow]:
+    """Rows that are in memory. Each one's line is its number from 1."""
+    keyed = ({column_key(column): cell for column, cell in row.items()} for row in rows)
+    return _read_all(name, (Record(*numbered) for numbered in enumerate(keyed, start=1)), None)
+
+
 def _read_file(path: Path, split: str | None) -> Iterator[LabelledChain | SkippedRow]:
+    return _read_all(str(path), read_records(path, unused=_UNUSED_COLUMNS), split)
+
+
+def _read_all(
+    path: str, records: Iterable[Record], split: str | None
+) -> Iterator[LabelledChain | SkippedRow]:
     """Bad rows are held back until a good one comes, so a wrong file is one error, not many."""
-    rows = (
-        _read_record(path, record, number, split)
-        for number, record in enumerate(read_records(path, unused=_UNUSED_COLUMNS))
-    )
+    rows = (_read_record(path, record, number, split) for number, record in enumerate(records))
     held: list[SkippedRow] = []
     for row in islice(rows, _FORMAT_SEARCH_ROWS):
         if isinstance(row, LabelledChain):
@@ -82,19 +97,21 @@ def _read_file(path: Path, split: str | None) -> Iterator[LabelledChain | Skippe
             yield from rows
             return
         held.append(row)
+    if not held:
+        raise InputError(f"{path}: holds no rows")
     raise InputError(f"{path}, line {held[0].line}: no row can be read: {held[0].reason}")
 
 
 def _read_record(
-    path: Path, record: Record, number: int, split: str | None
+    path: str, record: Record, number: int, split: str | None
 ) -> LabelledChain | SkippedRow:
     if record.fault:
-        return SkippedRow(str(path), record.line, record.fault)
+        return SkippedRow(path, record.line, record.fault)
     try:
         row = {_snake_case(name): cell for name, cell in record.values.items()}
-        return _read_row(row, number, split)
+        return replace(_read_row(row, number, split), line=record.line)
     except ValueError as error:
-        return SkippedRow(str(path), record.line, str(error))
+        return SkippedRow(path, record.line, str(error))
 
 
 @lru_cache(maxsize=256)
@@ -103,12 +120,12 @@ def _snake_case(name: str) -> str:
 
 
 def _read_row(row: Row, number: int, split: str | None) -> LabelledChain:
-    for columns, read in _FORMATS.values():
+    for format_name, (columns, read) in _FORMATS.items():
         if all(name in row for name in columns):
             fields = {name: as_text(row.get(name)) for name in _SHARED_COLUMNS}
             fields["id"] = as_text(row.get("id")) or str(number)
             fields["split"] = split or as_text(row.get("split"))
-            return LabelledChain(**{**fields, **read(row)})
+            return LabelledChain(**{**fields, **read(row)}, format=format_name)
     known = "; ".join(f"{', '.join(columns)} ({name})" for name, (columns, _) in _FORMATS.items())
     raise ValueError(f"found the columns {', '.join(list(row)[:30])}, but need one of: {known}")
 
@@ -177,13 +194,12 @@ def _prmbench(row: Row) -> dict[str, Any]:
         raise ValueError("error_steps: holds 0, but PRMBench counts steps from 1")
     # Some rows also list a step past the end. Steps that are not listed count as sound.
     labels = tuple(number not in listed for number in range(1, len(steps) + 1))
-    if listed and all(labels):
-        raise ValueError(f"error_steps: none is among the {len(steps)} steps")
     classification = as_text(row.get("classification"))
     fields = {
         "problem": as_text(row["modified_question"]) or "",
         "steps": steps,
         "labels": labels,
+        "errors_past_end": len(listed) > labels.count(False),
         "error_type": classification,
         "problem_key": as_text(row.get("original_question")),
     }
@@ -205,10 +221,18 @@ def _bigbench_mistake(row: Row) -> dict[str, Any]:
     }
 
 
-_SHARED_COLUMNS = ("domain", "verbalizer", "theme", "pair_id", "problem_key", "error_type")
+_SHARED_COLUMNS: tuple[str, ...] = (
+    "domain",
+    "verbalizer",
+    "theme",
+    "pair_id",
+    "problem_key",
+    "error_type",
+)
+_SHARED_COLUMNS += ("slice", "mirror_of")
 _FORMATS: dict[str, tuple[tuple[str, ...], Callable[[Row], dict[str, Any]]]] = {
     "prm-synth, TRL": (("prompt", "completions", "labels"), _stepwise),
     "ProcessBench": (("problem", "steps", "label"), _processbench),
-    "PRMBench": (("modified_question", "modified_process", "error_steps"), _prmbench),
+    PRMBENCH: (("modified_question", "modified_process", "error_steps"), _prmbench),
     "BIG-Bench Mistake": (("input", "steps", "mistake_index"), _bigbench_mistake),
 }

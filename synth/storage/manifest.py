@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import platform
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from synth.errors import InputError
 from synth.storage.schema import FORMAT_VERSION
 
 MANIFEST = "manifest.json"
+_PACKAGES = ("prm-synth", "sympy", "z3-solver", "jinja2", "pyarrow")
 
 
 class Shard(BaseModel):
@@ -33,7 +36,13 @@ class Manifest(BaseModel):
     redraws: dict[str, int]
     skipped: dict[str, int]
     rewording: dict[str, Any] | None = None
+    fingerprint: str | None = None
     shards: list[Shard]
+
+
+def versions() -> dict[str, str]:
+    """Of all that bears on the rows."""
+    return {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}}
 
 
 def write_manifest(manifest: Manifest, folder: Path) -> None:
@@ -44,9 +53,9 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     try:
         stored = json.loads(path.read_bytes())
-        version = stored.get("format_version") if isinstance(stored, dict) else None
-        if version != FORMAT_VERSION:
-            raise ValueError(f"has format version {version}; this release reads {FORMAT_VERSION}")
+        found = stored.get("format_version") if isinstance(stored, dict) else None
+        if found != FORMAT_VERSION:
+            raise ValueError(f"has format version {found}; this release reads {FORMAT_VERSION}")
         return validated(Manifest, stored)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None

@@ -10,6 +10,9 @@ from synth.verifiers.formal import Formal
 FORMAT_VERSION = 1
 VERSION_KEY = b"prm_synth.format_version"
 
+# Only a diagnostic set has these two, after the others.
+SLICE, MIRROR_OF = "slice", "mirror_of"
+
 _TEXTS = pa.list_(pa.string())
 _CITATIONS = pa.list_(pa.list_(pa.int32()))
 

@@ -11,7 +11,6 @@ import pyarrow.parquet as pq
 
 from synth.seeding import digest
 from synth.storage.manifest import Shard, checksum
-from synth.storage.schema import SCHEMA
 
 DATA = "data"
 
@@ -51,7 +50,9 @@ class ShardWriter:
 
     def _write(self, split: str, rows: pa.Table) -> None:
         if split not in self._open:
-            self._open[split] = pq.ParquetWriter(self._partial(split), SCHEMA, compression="zstd")
+            self._open[split] = pq.ParquetWriter(
+                self._partial(split), rows.schema, compression="zstd"
+            )
         self._open[split].write_table(rows)
         self._filled[split] += len(rows) // 2
         if self._filled[split] == self._shard_size:

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from random import Random
 from typing import Annotated, Any
@@ -77,6 +78,9 @@ class Library:
         people = {name: Person(name, "she") for name in names.she}
         people |= {name: Person(name, "he") for name in names.he}
         self._people = list(people.values())
+        # A diagnostic set asks for the same ones hundreds of times.
+        self._phrasebooks: dict[tuple[object, ...], Phrasebook] = {}
+        self._read = cache(self._read)  # type: ignore[method-assign]
 
     @property
     def fingerprint(self) -> str:
@@ -92,7 +96,9 @@ class Library:
         reserved: bool,
     ) -> Phrasebook:
         files = [self._files[name] for folder in folders for name in self._named(folder, ".j2")]
-        phrasebook = Phrasebook(files, slots, reserved=reserved)
+        if (key := (*folders, reserved)) not in self._phrasebooks:
+            self._phrasebooks[key] = Phrasebook(files, slots, reserved=reserved)
+        phrasebook = self._phrasebooks[key]
         for slot, voice in phrasebook.missing(list(slots), voices):
             own = ", ".join(str(file) for file in files if file in self._own.values())
             raise InputError(

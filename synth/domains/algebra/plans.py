@@ -131,8 +131,8 @@ def _quadratics() -> Iterator[Plan]:
     for shape, opening in _QUADRATIC.items():
         ways = (*_BY_FACTORS, _BY_WHOLE_FORMULA, *_BY_FORMULA)
         methods[shape] = [[*opening, *method] for method in ways]
-    methods["qc=x"].append(["to_one_side", "factor", "double_root"])
-    methods["q=xc"].append(["to_one_side", "factor", "double_root"])
+    for shape in ("qc=x", "q=xc"):
+        methods[shape] = [*methods[shape], ["to_one_side", "factor", "double_root"]]
     for shape, listed in methods.items():
         yield from (Plan("quadratic", shape, tuple(moves)) for moves in listed)
 

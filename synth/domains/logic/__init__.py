@@ -3,7 +3,17 @@
 from typing import Any
 
 from synth.domains.base import Domain
-from synth.domains.logic import errors, formal, guard, puzzle, recipe, rules, themes, wording
+from synth.domains.logic import (
+    errors,
+    formal,
+    guard,
+    mirrors,
+    puzzle,
+    recipe,
+    rules,
+    themes,
+    wording,
+)
 from synth.domains.logic.families import by_family, sample
 from synth.domains.logic.quantified import argument, moves
 from synth.domains.logic.quantified import formal as quantified_formal
@@ -24,6 +34,8 @@ LOGIC: Domain[Any, Any, Any] = Domain(
     countermodel=by_family(formal.countermodel, quantified_formal.countermodel),
     structure=by_family(formal.structure, quantified_formal.structure),
     answer=by_family(wording.answer, quantified_wording.answer),
+    mirror=mirrors.mirror,
+    mirrored=mirrors.MIRRORED,
     slots=wording.SLOTS | quantified_wording.SLOTS,
     theme_model=themes.LogicTheme,
     everyday_model=themes.Everyday,

@@ -1,7 +1,7 @@
 """The `ordering` domain: three to seven things, put in their places by clues and elimination."""
 
 from synth.domains.base import Domain
-from synth.domains.ordering import errors, formal, guard, puzzle, sampler, themes, wording
+from synth.domains.ordering import errors, formal, guard, mirrors, puzzle, sampler, themes, wording
 
 ORDERING = Domain(
     name="ordering",
@@ -18,6 +18,8 @@ ORDERING = Domain(
     countermodel=formal.countermodel,
     structure=formal.structure,
     answer=wording.answer,
+    mirror=mirrors.mirror,
+    mirrored=mirrors.MIRRORED,
     slots=wording.SLOTS,
     theme_model=themes.OrderingTheme,
     everyday_model=themes.Axes,

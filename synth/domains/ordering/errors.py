@@ -20,11 +20,11 @@ def _misread(readings: Callable[[Clue], Sequence[Clue]]) -> Slip:
     return slips
 
 
-def _turned(clue: Clue) -> list[Clue]:
+def turned(clue: Clue) -> list[Clue]:
     return [clue._replace(number=-clue.number)]
 
 
-def _off_by_one(clue: Clue) -> list[Clue]:
+def off_by_one(clue: Clue) -> list[Clue]:
     return [clue._replace(number=clue.number + d) for d in (1, -1) if clue.number + d]
 
 
@@ -60,9 +60,9 @@ class Habit(NamedTuple):
 
 _LOOSE: tuple[Kind, ...] = ("apart", "apart", "not_beside", "at_end", "inside", "not_at")
 HABITS = {
-    "reversed_relation": Habit(_misread(_turned), ("offset", "before")),
-    "wrong_end": Habit(_misread(_turned), ("from_end",)),
-    "miscounted_places": Habit(_misread(_off_by_one), ("offset", "offset", "apart", "from_end")),
+    "reversed_relation": Habit(_misread(turned), ("offset", "before")),
+    "wrong_end": Habit(_misread(turned), ("from_end",)),
+    "miscounted_places": Habit(_misread(off_by_one), ("offset", "offset", "apart", "from_end")),
     "ignored_clue": Habit(_ignored, _LOOSE),
     "unjustified_elimination": Habit(_unjustified, (*_LOOSE, "before", "before", "from_end", None)),
     "misremembered_place": Habit(_misremembered, (None, None, "offset", "apart", "before")),

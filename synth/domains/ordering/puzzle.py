@@ -118,7 +118,7 @@ def narrow(
     before = len(known[subject].places) if subject in known else size
     if len(places) not in counts or len(places) == before:
         return None
-    if clue and possible(subject, None, facts, size) == places:
+    if clue and _without_the_clue(subject, partner, facts, size) == places:
         return None
     for fact in sorted(facts, key=lambda fact: (fact.thing in (subject, partner), fact.step)):
         rest = [other for other in facts if other is not fact]
@@ -126,6 +126,15 @@ def narrow(
             facts = rest
     facts.sort(key=lambda fact: (fact.thing != subject, fact.thing != partner, fact.places))
     return Step(subject, move.clue, facts, places) if len(facts) <= MOST_FACTS else None
+
+
+def _without_the_clue(
+    subject: int, partner: int | None, facts: Sequence[Fact], size: int
+) -> tuple[int, ...]:
+    """The facts may leave the partner just one place, which is then taken too."""
+    left = possible(subject, None, facts, size)
+    theirs = () if partner is None else possible(partner, None, facts, size)
+    return tuple([place for place in left if (place,) != theirs])
 
 
 def possible(subject: int, clue: Clue | None, facts: Sequence[Fact], size: int) -> tuple[int, ...]:

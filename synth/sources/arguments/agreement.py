@@ -33,8 +33,15 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(plain)]
 
 
-def is_plainly_exclusive(said: Said) -> bool:
-    return said.sentence is None or bool(_EXCLUSIVE.search(said.sentence.lower()))
+def clarification(said: Said) -> str:
+    """A note for a sentence whose bare "or" might be read the other way; else nothing."""
+    sentence, operators = (said.sentence or "").lower(), {part[0] for part in walk(said.formula)}
+    if _EXCLUSIVE.search(sentence) or _INCLUSIVE.search(sentence):
+        return ""
+    if operators & {"or", "xor"} == {"xor"} and "or" in sentence.split():
+        return ' (This "or" rules out both.)'
+    inclusive = operators & {"or", "xor", "not"} == {"or"} and "either" in sentence.split()
+    return ' (This "or" allows both.)' if inclusive else ""
 
 
 def disagreement(said: Said) -> str | None:

@@ -46,12 +46,12 @@ class Chains:
         claim = chain[-1].claim
         return str(claim == self._prover.goal) if claim else "Uncertain"
 
-    def corrupted(self, error_step: int, plainly_exclusive: set[int]) -> Iterator[Corrupted]:
+    def corrupted(self, error_step: int) -> Iterator[Corrupted]:
         before, right = self.correct[:error_step], self.correct[error_step]
         truths = {step.claim for step in self.correct if step.claim}
         planned = [step.claim.atom for step in self.correct[error_step + 1 : -1] if step.claim]
         endings: dict[object, list[Step]] = {}
-        for error_type, step in wrong_steps(self._prover, before, right, plainly_exclusive):
+        for error_type, step in wrong_steps(self._prover, before, right):
             if step.claim in truths or len(endings) > _MOST_FAULTS_A_STEP:
                 continue
             chain = [*before, step]

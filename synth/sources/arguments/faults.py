@@ -16,10 +16,8 @@ ERROR_TYPES = [
 ]
 
 
-def wrong_steps(
-    prover: Prover, before: Sequence[Step], right: Step, plainly_exclusive: set[int]
-) -> Iterator[tuple[str, Step]]:
-    """Each with its error type. `plainly_exclusive` has the premises that say "not both"."""
+def wrong_steps(prover: Prover, before: Sequence[Step], right: Step) -> Iterator[tuple[str, Step]]:
+    """Each with its error type."""
     known = prover.known_after(before)
     # Nobody would stray to an individual whom the solution is not about.
     atoms = [prover.goal.atom, *[own.atom for own in (*right.facts, right.claim) if own]]
@@ -28,8 +26,6 @@ def wrong_steps(
     rules = [rule for rule in rules if rule.premises]
     for rule in (rule for rule in rules if rule.facts(known)):
         for error_type, misreading in _misreadings(rule.formula, condition=False):
-            if error_type == "xor_as_or" and rule.premises[0] not in plainly_exclusive:
-                continue
             for step in Rule(rule.premises, misreading).steps(known):
                 if step.facts:
                     yield error_type, step

@@ -15,7 +15,7 @@ from synth.labelling import label_pair
 from synth.model import Draft, Pair
 from synth.positions import position_weights
 from synth.seeding import digest, in_drawn_order, seeded
-from synth.sources.arguments.agreement import disagreement, is_plainly_exclusive
+from synth.sources.arguments.agreement import disagreement
 from synth.sources.arguments.chains import Chains, Corrupted
 from synth.sources.arguments.proofs import CONCLUSION, Prover, Step
 from synth.sources.arguments.rows import Row, read_row
@@ -44,7 +44,7 @@ def make_pair(values: Mapping[str, Any], columns: tuple[str, str], config: Confi
     rng = seeded(pair_id)
     drafter = _Drafter(row, theory, prover, chains, Wording(row, prover.goal, rng))
     correct = drafter.draft(chains.correct, None)
-    for wrong in islice(_candidates(row, chains, config, rng), _MOST_TRIES):
+    for wrong in islice(_candidates(chains, config, rng), _MOST_TRIES):
         try:
             return label_pair(
                 correct,
@@ -86,14 +86,13 @@ def _structure(row: Row) -> list[str]:
     return [written(renamed(said.formula)) for said in row.premises]
 
 
-def _candidates(row: Row, chains: Chains, config: Config, rng: Random) -> Iterator[Corrupted]:
+def _candidates(chains: Chains, config: Config, rng: Random) -> Iterator[Corrupted]:
     """Each step, and each error type in it, has the weight of its best corrupted chain."""
-    exclusive = {place for place, said in enumerate(row.premises) if is_plainly_exclusive(said)}
     weighted = []
     for step, chance in position_weights(config.error_step, len(chains.correct)).items():
         found = [
             own
-            for own in chains.corrupted(step, exclusive)
+            for own in chains.corrupted(step)
             if own.error_type in (config.error_types or [own.error_type])
         ]
         alike = Counter(own.error_type for own in found)

@@ -9,7 +9,7 @@ from synth.sources.arguments.proofs import CONCLUSION, Literal, as_literal
 from synth.sources.arguments.rows import Row
 from synth.wording.english import capitalised, third_person, with_article
 
-_TOKEN = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*|\S")
+_TOKEN = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*(?:(?<=s)['’](?= ))?|\S")
 _COPULAS = ("is", "are", "be", "being", "was", "were", "isn't", "aren't")
 _BETWEEN = ("not", "either", "both", "also", "neither")
 _ARTICLES = ("a", "an", "the")

@@ -6,6 +6,7 @@ from random import Random
 
 from synth.config import VOICES
 from synth.domains.logic import wording as logic
+from synth.sources.arguments.agreement import clarification
 from synth.sources.arguments.phrases import Phrases
 from synth.sources.arguments.proofs import Literal, Step
 from synth.sources.arguments.rows import Row, Said
@@ -33,10 +34,10 @@ class Wording:
 
     def problem(self) -> str:
         premises = enumerate(self._row.premises, start=1)
-        lines = [f"{number}. {said.sentence or said.text}" for number, said in premises]
+        lines = [f"{n}. {said.sentence or said.text}{clarification(said)}" for n, said in premises]
         asked = self._clause(self._row.conclusion)
         question = self._filled(self._speaker(0), "question", statement=asked)
-        return "\n".join(["Premises:", *lines, "", question])
+        return "\n".join(["Premises:", *lines, "", question + clarification(self._row.conclusion)])
 
     def step(self, step: Step, index: int, answer: str | None) -> str:
         """`answer` is given for the last step."""

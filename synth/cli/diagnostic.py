@@ -1,0 +1,40 @@
+"""`synth diagnostic`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from synth.cli.options import json_flag, named_by_flag, train_option, workers_option
+from synth.cli.progress import progress_bar
+from synth.cli.summary import show_counts
+
+
+@click.command("diagnostic")
+@click.option("--out", required=True, type=click.Path(path_type=Path), metavar="DIR")
+@train_option("Repeatable: training data, with which the set is to share no problem.")
+@click.option("--per-cell", default=2, show_default=True, help="Pairs in each cell.")
+@click.option("--domain", "domains", multiple=True, metavar="NAME", help="[default: all five]")
+@click.option(
+    "--slice",
+    "slices",
+    multiple=True,
+    metavar="NAME",
+    help="Repeatable: core, long, unseen, right_answer or mirror.  [default: all]",
+)
+@click.option("--seed", default=0, show_default=True)
+@workers_option
+@json_flag
+def command(out: Path, workers: int | None, as_json: bool, **options: Any) -> None:
+    """Build a frozen test set, balanced over domain, error type, position and length."""
+    from synth.diagnostics import diagnostic
+    from synth.parallel import available_cores
+
+    with named_by_flag(), progress_bar("Building", "cells") as show:
+        manifest = diagnostic(out, workers=workers or available_cores(), progress=show, **options)
+    if as_json:
+        click.echo(json.dumps({"out": str(out), **manifest}, indent=2))
+        return
+    click.echo(f"Wrote {manifest['pairs']:,} pairs to {out}; fingerprint {manifest['fingerprint']}")
+    show_counts(manifest["counts"]["slice"])

@@ -1,0 +1,44 @@
+"""`synth eval`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from synth.cli.model_options import back_end_options, given, scorer_options, scorers
+from synth.cli.options import json_flag, named_by_flag, train_option
+from synth.cli.progress import progress_bar
+
+
+@click.command("eval")
+@click.argument("data")
+@scorer_options
+@click.option("--threshold", type=float, help="A step below it is wrong.  [default: 0.5]")
+@click.option("--tune-on", metavar="DATA", help="Take the threshold with the best F1 on this set.")
+@train_option("Repeatable: training data, to warn of problems in common.")
+@click.option("--seed", default=0, show_default=True, help="Of the bootstrap.")
+@back_end_options
+@json_flag
+def command(
+    data: str, scorer: tuple[str, ...], scores: tuple[Path, ...], as_json: bool, **options: Any
+) -> None:
+    """Measure how well a scorer finds the first error. Give two scorers to compare them.
+
+    DATA is a dataset of ours, or a ProcessBench, PRMBench or BIG-Bench Mistake file, folder or hub
+    name. It may end in :SPLIT.
+    """
+    from synth.cli.tables import show_evaluation
+    from synth.evaluation import evaluate
+
+    first, *others = scorers(scorer, scores, fewest=1, most=2)
+    with named_by_flag(), progress_bar("Scoring", "solutions") as show:
+        report = evaluate(
+            data, first, compare=next(iter(others), None), progress=show, **given(options)
+        )
+    for warning in report["warnings"]:
+        click.echo(f"Warning: {warning}", err=True)
+    if as_json:
+        click.echo(json.dumps(report, indent=2))
+    else:
+        show_evaluation(report)

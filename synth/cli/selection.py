@@ -1,0 +1,75 @@
+"""`synth rerank` and `synth search`."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from synth.cli.model_options import given, model_options, scorer_options, scorers
+from synth.cli.options import json_flag, named_by_flag, together, train_option
+from synth.cli.progress import progress_bar
+
+_PATH = click.Path(path_type=Path)
+_shared_options = together(
+    click.option("--temperature", default=0.7, show_default=True, help="Of the policy model."),
+    click.option("--out", type=_PATH, metavar="FILE", help="A new file for the model's solutions."),
+    click.option("--limit", type=int, help="Take only the first so many problems."),
+    train_option("Repeatable: training data, to warn of problems in common."),
+    click.option("--seed", default=0, show_default=True),
+)
+
+
+@click.command("rerank")
+@click.argument("pool", type=_PATH)
+@scorer_options
+@click.option("--n", default=8, show_default=True, help="Candidates for each problem.")
+@model_options(required=False)
+@click.option("--max-tokens", default=1024, show_default=True, help="Of a sampled solution.")
+@_shared_options
+@json_flag
+def rerank_command(
+    pool: Path, scorer: tuple[str, ...], scores: tuple[Path, ...], as_json: bool, **options: Any
+) -> None:
+    """Choose among N solutions with a scorer, beside pass@1, majority vote and the oracle.
+
+    POOL has problems with gold answers and candidates. With --model, those are sampled from it.
+    """
+    from synth.selection import rerank
+
+    chosen = scorers(scorer, scores, fewest=0, most=1)
+    with named_by_flag(), progress_bar("Scoring", "solutions") as show:
+        report = rerank(pool, *chosen, progress=show, **given(options))
+    heading = f"{report['problems']:,} problems ({report['coverage']:.1f}% of the pool)"
+    _show(report, f"{heading}, best of {report['n']}", as_json)
+
+
+@click.command("search")
+@click.argument("problems", type=_PATH)
+@click.option("--scorer", required=True, metavar="SPEC", help="As for `synth eval`.")
+@click.option("--n", default=8, show_default=True, help="Next steps to choose among.")
+@click.option("--max-steps", default=30, show_default=True)
+@model_options(required=True)
+@click.option("--max-tokens", default=256, show_default=True, help="Of one step.")
+@_shared_options
+@json_flag
+def search_command(problems: Path, scorer: str, as_json: bool, **options: Any) -> None:
+    """Solve problems step by step: --model proposes N next steps, and the scorer keeps the best."""
+    from synth.selection import search
+
+    with named_by_flag(), progress_bar("Searching", "problems") as show:
+        report = search(problems, scorer, progress=show, **given(options))
+    unanswered = " and ".join(f"{count:,} {name}" for name, count in report["unanswered"].items())
+    _show(report, f"{report['problems']:,} problems; no answer in {unanswered} solutions", as_json)
+
+
+def _show(report: Mapping[str, Any], heading: str, as_json: bool) -> None:
+    from synth.cli.tables import show_accuracies
+
+    for warning in report["warnings"]:
+        click.echo(f"Warning: {warning}", err=True)
+    if as_json:
+        click.echo(json.dumps(report, indent=2))
+    else:
+        show_accuracies(report, heading)

@@ -1,0 +1,106 @@
+"""The reports of `eval`, `rerank` and `search`, for a terminal."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+Report = Mapping[str, Any]
+
+_TITLES = {
+    "error_acc": "Error accuracy",
+    "correct_acc": "Correct accuracy",
+    "f1": "F1",
+    "step_auroc": "Step AUROC",
+    "pair_acc": "Pair accuracy",
+    "mirror_acc": "Mirror accuracy",
+    "prm_score": "PRMScore",
+}
+_IN_GROUPS = ("error_acc", "correct_acc", "f1", "prm_score")
+
+
+def show_evaluation(report: Report) -> None:
+    data, comparison = report["data"], report["comparison"]
+    _say(f"{data['name']}: {data['rows']:,} rows, fingerprint {data['fingerprint']}")
+    reports = [report, comparison["other"]] if comparison else [report]
+    for own in reports:
+        _say(_circumstances(own))
+    columns = {own["scorer"] + " " * place: own for place, own in enumerate(reports)}
+    if comparison:
+        columns[f"Difference on {comparison['rows']:,} rows"] = comparison["difference"]
+    metrics = [name for name in _TITLES if report[name] is not None]
+    rows = [[_TITLES[name], *[_figure(own, name) for own in columns.values()]] for name in metrics]
+    if report["mean_f1_of_splits"] is not None:
+        rows.append(["Mean F1 of splits", *[_figure(own, "mean_f1_of_splits") for own in reports]])
+    for miss in report["misses"]:
+        rows.append(
+            [f"Missed: {miss.replace('_', ' ')}", *[f"{own['misses'][miss]:,}" for own in reports]]
+        )
+    _table(["", *columns], rows)
+    for grouping, groups in report["by"].items():
+        shown = [m for m in _IN_GROUPS if any(own[m] is not None for own in groups.values())]
+        if len(groups) > 1:
+            _table(
+                [grouping.replace("_", " ").capitalize(), "Rows", *map(_TITLES.__getitem__, shown)],
+                [
+                    [name, f"{own['rows']:,}", *[_figure(own, metric) for metric in shown]]
+                    for name, own in groups.items()
+                ],
+            )
+    _say("Brackets hold 95% intervals, from resampling problems.")
+
+
+def show_accuracies(report: Report, heading: str) -> None:
+    _say(heading)
+    for reason, count in report["unscored"].items():
+        _say(f"{count:,} could not be scored, and rank last: {reason}")
+    found = {**report["accuracy"], "intervals": report["intervals"]}
+    rows = [[name.replace("_", " "), _figure(found, name)] for name in report["accuracy"]]
+    _table(["Method", "Accuracy"], rows)
+    _say("Brackets hold 95% intervals, from resampling problems.")
+
+
+def _circumstances(report: Report) -> str:
+    threshold, coverage = report["threshold"], report["coverage"]
+    origin = f"tuned on {threshold['tuned_on']}" if threshold["tuned_on"] else "fixed"
+    lines = [
+        f"{report['scorer']}: threshold {threshold['value']:.4g}, {origin}; "
+        f"covers {coverage['rows']:,} rows ({coverage['share']:.1f}%)"
+    ]
+    lines += [
+        f"  {own['rows']:,} count as missed: {reason}, as in {', '.join(own['ids'][:2])}"
+        for reason, own in report["unscored"].items()
+    ]
+    return "\n".join(lines)
+
+
+def _figure(report: Report, name: str) -> str:
+    if report.get(name) is None:
+        return "-"
+    bounds = report["intervals"].get(name)
+    return f"{report[name]:.1f}" + (f" ({bounds[0]:.1f} to {bounds[1]:.1f})" if bounds else "")
+
+
+def _plain(text: str) -> Text:
+    """Names come from users' files, so neither markup nor control characters may act."""
+    return Text("".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in text))
+
+
+def _say(text: str) -> None:
+    Console().print(_plain(text), soft_wrap=True)
+
+
+def _table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    columns = [
+        Column(_plain(title), justify="right" if place else "left", overflow="fold")
+        for place, title in enumerate(titles)
+    ]
+    table = Table(*columns, box=box.SIMPLE_HEAD)
+    for row in rows:
+        table.add_row(*map(_plain, row))
+    console = Console()
+    console.size = (console.width if console.is_terminal else 120), console.height
+    console.print(table)

@@ -1,0 +1,113 @@
+"""The cells of a diagnostic set, and the pairs that fill them."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import count, islice, product
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from synth.config import DEFAULT_STEPS, MAX_STEPS, Config
+from synth.domains.base import AnyDomain
+from synth.errors import OptionError, Redraw, SynthError
+from synth.model import Pair
+from synth.overlap import signatures
+from synth.pipeline import Pipeline
+from synth.positions import THIRDS
+from synth.registry import DOMAINS
+from synth.seeding import digest
+from synth.specs import SpecSampler
+from synth.storage.schema import MIRROR_OF, SLICE, to_table
+from synth.wording.library import Library
+
+SLICES = ("core", "long", "unseen", "right_answer", "mirror")
+LENGTHS = ((3, 4), (5, 6), (7, 8))
+_STEPS_LONGER = 6
+# Few error types have mirrors, so their cells are larger.
+_MIRRORS_FOR_EACH_PAIR = 4
+_MOST_TRIES_A_PAIR = 3000
+
+
+class Cell(NamedTuple):
+    slice: str
+    domain: str
+    error_type: str
+    position: str
+    steps: tuple[int, int]
+
+    def config(self) -> Config:
+        return Config.model_validate(
+            {
+                "error_types": self.error_type,
+                "error_step": self.position,
+                "steps": self.steps,
+                "reserved": self.slice == "unseen",
+                "right_answer_rate": {"right_answer": 1, "mirror": 0}.get(self.slice),
+            }
+        )
+
+
+def cells(domains: Sequence[AnyDomain], slices: Sequence[str], longest: int) -> Iterator[Cell]:
+    """Every one that is possible in principle. `longest` is the longest chain in training."""
+    longer = (min(longest + 1, MAX_STEPS), min(longest + _STEPS_LONGER, MAX_STEPS))
+    lengths = {"core": LENGTHS, "long": [longer] if longest < MAX_STEPS else []}
+    for name, domain in product(slices, domains):
+        types = [own.name for own in domain.error_types if not own.structural]
+        if name == "mirror":
+            types = [own for own in types if own in domain.mirrored]
+        elif name == "unseen" and not domain.slots:
+            types = []
+        for own in product(types, THIRDS, lengths.get(name, [DEFAULT_STEPS])):
+            cell = Cell(name, domain.name, *own)
+            if _is_possible(domain, cell):
+                yield cell
+
+
+def _is_possible(domain: AnyDomain, cell: Cell) -> bool:
+    try:
+        SpecSampler(domain, cell.config())
+    except OptionError:
+        return False
+    return True
+
+
+class Filler:
+    """Fills one cell at a time, with problems that are not among the `taken` signatures."""
+
+    def __init__(self, seed: int, per_cell: int, taken: Collection[int]) -> None:
+        self._seed, self._per_cell, self._taken = seed, per_cell, taken
+        self._library = Library(None, list(DOMAINS))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Filler, (self._seed, self._per_cell, self._taken)
+
+    def __call__(self, cell: Cell) -> pa.Table:
+        size = self._per_cell * (_MIRRORS_FOR_EACH_PAIR if cell.slice == "mirror" else 1)
+        groups = list(islice(self._fresh(cell), size))
+        pairs = [pair for group in groups for pair in group]
+        others = [
+            other.correct.pair_id if other is not pair else None
+            for group in groups
+            for pair, other in zip(group, group[::-1], strict=True)
+        ]
+        table = to_table(pairs).append_column(SLICE, [[cell.slice] * (2 * len(pairs))])
+        return table.append_column(
+            MIRROR_OF, pa.array([o for o in others for _ in "ab"], pa.string())
+        )
+
+    def _fresh(self, cell: Cell) -> Iterator[list[Pair]]:
+        """A pair, or a pair and its mirror."""
+        pipeline = Pipeline(DOMAINS[cell.domain], cell.config(), self._library)
+        seen, last_found = set[int](), 0
+        for index in count():
+            if index - last_found > _MOST_TRIES_A_PAIR:
+                raise SynthError(f"no new problem was found for {' '.join(map(str, cell))}")
+            group = [pipeline.pair(digest("diagnostic", self._seed, cell, index), Counter())]
+            try:
+                group += [pipeline.mirror(group[0])] if cell.slice == "mirror" else []
+            except Redraw:
+                continue
+            own = {s for p in group for s in signatures(p.correct.prompt, p.correct.problem_key)}
+            if own.isdisjoint(seen) and not any(signature in self._taken for signature in own):
+                seen, last_found = seen | own, index
+                yield group

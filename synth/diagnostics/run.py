@@ -1,0 +1,112 @@
+"""`diagnostic`: from options and training data to a frozen folder."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from synth.config import DEFAULT_STEPS, Names, Whole, unknown_name, validated
+from synth.diagnostics.cells import SLICES, Filler, cells
+from synth.errors import OptionError
+from synth.overlap import Paths, chains_in, fingerprint, paths, signatures
+from synth.parallel import ordered_map
+from synth.registry import DOMAINS
+from synth.seeding import digest
+from synth.storage.card import write_card
+from synth.storage.folder import claimed
+from synth.storage.manifest import MANIFEST, Manifest, read_manifest, versions, write_manifest
+from synth.storage.shards import ShardWriter
+
+SPLIT = "test"
+_SHARD_SIZE = 10_000
+
+
+class _Options(BaseModel):
+    seed: Whole
+    per_cell: Annotated[Whole, Field(ge=1, le=1000)]
+    domains: Names
+    slices: Names
+    workers: Annotated[Whole, Field(ge=1, le=1024)]
+
+
+def diagnostic(
+    out: str | PathLike[str],
+    *,
+    train: Paths = (),
+    per_cell: int = 2,
+    domains: str | Sequence[str] | None = None,
+    slices: str | Sequence[str] | None = None,
+    seed: int = 0,
+    workers: int = 1,
+    progress: Callable[[int, int], object] | None = None,
+) -> dict[str, Any]:
+    """Write a diagnostic set that shares no problem with `train`, and return its manifest.
+
+    `progress` is called with the cells done and the cells in all.
+    """
+    chosen = {"domains": domains or list(DOMAINS), "slices": slices or SLICES}
+    options = validated(
+        _Options, {"seed": seed, "per_cell": per_cell, "workers": workers, **chosen}
+    )
+    for option, known in (("domains", DOMAINS), ("slices", SLICES)):
+        for name in sorted({*getattr(options, option)} - {*known}):
+            raise OptionError(option, unknown_name(option[:-1], name, known))
+    taken, longest, inputs = _read_training(paths(train), "unseen" in options.slices)
+    wanted = [name for name in SLICES if name in options.slices]
+    plan = list(cells([DOMAINS[name] for name in options.domains], wanted, longest))
+    if not plan:
+        raise OptionError("slices", "these domains have nothing for these slices")
+
+    folder, config = Path(out), options.model_dump(mode="json", exclude={"workers"})
+    counts: dict[str, Counter[str]] = {c: Counter() for c in ("slice", "domain", "error_type")}
+    tables = ordered_map(Filler(options.seed, options.per_cell, taken), plan, options.workers)
+    with claimed(folder, digest("diagnostic", config, inputs)), closing(tables):
+        writer = ShardWriter(folder, {SPLIT: 1}, _SHARD_SIZE)
+        for done, table in enumerate(tables, start=1):
+            writer.add(table)
+            for column, counter in counts.items():
+                counter.update(table[column].to_pylist()[1::2])
+            if progress:
+                progress(done, len(plan))
+        shards, pairs = writer.finish(), counts["slice"].total()
+        manifest = Manifest(
+            pairs=pairs,
+            config={"diagnostic": {**config, "longest_in_training": longest}},
+            versions=versions(),
+            inputs=inputs,
+            counts={
+                "split": {SPLIT: pairs},
+                **{c: dict(sorted(n.items())) for c, n in counts.items()},
+            },
+            redraws={},
+            skipped={},
+            fingerprint=fingerprint(chains_in(folder)),
+            shards=shards,
+        )
+        write_card(manifest, folder)
+        write_manifest(manifest, folder)
+    return manifest.model_dump()
+
+
+def _read_training(train: Sequence[Path], has_unseen: bool) -> tuple[set[int], int, dict[str, str]]:
+    """The problems to avoid, the longest chain, and a fingerprint of each set."""
+    taken, longest, inputs = set[int](), 0, {}
+    for number, path in enumerate(train, start=1):
+        if has_unseen and (path / MANIFEST).is_file():
+            config = read_manifest(path).config
+            if config.get("reserved") or "unseen" in config.get("diagnostic", {}).get("slices", ()):
+                cause = "uses the reserved themes and phrasings; leave out the slice 'unseen'"
+                raise OptionError("train", f"{path} {cause}")
+
+        def noted(chain: Any) -> Any:
+            nonlocal longest
+            taken.update(signatures(chain.problem, chain.problem_key))
+            longest = max(longest, len(chain.steps))
+            return chain
+
+        inputs[f"train {number}"] = fingerprint(map(noted, chains_in(path)))
+    return taken, max(longest, DEFAULT_STEPS[1]), inputs

@@ -1,0 +1,31 @@
+"""The puzzle in which a misquotation would have been right."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from synth.countermodels import find_model
+from synth.domains.logic import formal
+from synth.domains.logic.puzzle import Premise, Puzzle, Step
+from synth.errors import Redraw
+
+MIRRORED = ("misquoted_fact", "misquoted_rule")
+
+
+def mirror(puzzle: Puzzle, right: Step, wrong: Sequence[Step], error: int) -> Puzzle:
+    step, premises = wrong[error], list(puzzle.premises)
+    if step.premise != right.premise:
+        raise Redraw("no_mirror")
+    premises[step.premise] = step.rule
+    for fact in step.facts:
+        if fact.premise is not None:
+            premises[fact.premise] = Premise("fact", (fact.literal,), 0)
+    changed = replace(puzzle, premises=premises)
+    theory = formal.theory(changed)
+    denial = [f"(not {formal.claim(changed, right).term})"] if right.settled else []
+    if not (model := find_model(theory.declarations, [*theory.premises, *denial])):
+        raise Redraw("no_mirror")
+    worlds = [
+        [-abs(own) if f"(not p{person}_a{abs(own)})" in model else abs(own) for own in world]
+        for person, world in enumerate(puzzle.worlds)
+    ]
+    return replace(changed, worlds=worlds)

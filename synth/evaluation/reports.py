@@ -1,0 +1,114 @@
+"""From outcomes to the report: figures with intervals, by group, and between two scorers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from synth.evaluation.outcomes import METRICS, MISSES, Outcomes
+from synth.positions import THIRDS, third
+from synth.sources.labelled import LabelledChain
+from synth.statistics import Floats, Ints, interval, percent, resampled
+
+RESAMPLES = 1000
+_RESAMPLES_IN_A_GROUP = 200
+_MOST_GROUPS = 200
+_LENGTHS = {2: "1-2", 4: "3-4", 6: "5-6", 8: "7-8", 12: "9-12"}
+_LONGEST = "13+"
+_ORDER = (*THIRDS, *_LENGTHS.values(), _LONGEST)
+
+
+def summary(chains: Sequence[LabelledChain], outcomes: Outcomes, seed: int) -> dict[str, Any]:
+    problems, rng = problem_numbers(chains), np.random.default_rng(seed)
+    draws = np.array([*map(outcomes.figures, resampled(problems, RESAMPLES, rng))])
+    groups = {
+        grouping: {name: _of_group(outcomes, rows, problems, rng) for name, rows in found.items()}
+        for grouping, found in _groups(chains).items()
+    }
+    splits = [own["f1"] for own in groups.get("split", {}).values()]
+    return {
+        **_named(outcomes.figures(np.ones(len(chains))), draws),
+        "mean_f1_of_splits": np.mean(splits).item() if splits and None not in splits else None,
+        "misses": _misses(outcomes.misses),
+        "by": groups,
+    }
+
+
+def differences(
+    chains: Sequence[LabelledChain], first: Outcomes, second: Outcomes, seed: int
+) -> dict[str, Any]:
+    """The first scorer's figures less the second's, each resample being the same for both."""
+
+    def difference(weights: Floats) -> Floats:
+        return first.figures(weights) - second.figures(weights)
+
+    samples = resampled(problem_numbers(chains), RESAMPLES, np.random.default_rng(seed))
+    return _named(difference(np.ones(len(chains))), np.array([*map(difference, samples)]))
+
+
+def problem_numbers(chains: Sequence[LabelledChain]) -> Ints:
+    """Rows of one problem rise and fall together, and so do a pair and its mirror."""
+    names = [
+        min(own.pair_id, own.mirror_of)
+        if own.pair_id and own.mirror_of
+        else own.problem_key or own.problem
+        for own in chains
+    ]
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    return np.array([numbers[name] for name in names])
+
+
+def _named(values: Floats, draws: Floats) -> dict[str, Any]:
+    intervals = {name: interval(own) for name, own in zip(METRICS, draws.T, strict=True)}
+    return {
+        **{name: percent(value) for name, value in zip(METRICS, values, strict=True)},
+        "intervals": {name: own for name, own in intervals.items() if own},
+    }
+
+
+def _misses(misses: Sequence[str | None]) -> dict[str, int]:
+    counts = Counter(misses)
+    return {name: counts[name] for name in MISSES}
+
+
+def _of_group(
+    outcomes: Outcomes, rows: Ints, problems: Ints, rng: np.random.Generator
+) -> dict[str, Any]:
+    values = outcomes.figures_of(rows, np.ones((1, len(rows))))[0]
+    values[METRICS.index("step_auroc")] = outcomes.auroc_of(rows)
+    weights = np.array([*resampled(problems[rows], _RESAMPLES_IN_A_GROUP, rng)])
+    return {
+        "rows": len(rows),
+        **_named(values, outcomes.figures_of(rows, weights)),
+        "misses": _misses([outcomes.misses[row] for row in rows]),
+    }
+
+
+def _groups(chains: Sequence[LabelledChain]) -> dict[str, dict[str, Ints]]:
+    """A correct chain is the control in its twin's groups."""
+    twins = {own.pair_id: own for own in chains if own.pair_id and own.first_error >= 0}
+    found: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for row, chain in enumerate(chains):
+        wrong = twins.get(chain.pair_id or "", chain) if chain.first_error < 0 else chain
+        error, steps = wrong.first_error, len(chain.steps)
+        names = {
+            "split": chain.split,
+            "slice": chain.slice,
+            "domain": chain.domain,
+            "error_type": wrong.error_type,
+            "position": third(error, len(wrong.steps)) if error >= 0 else None,
+            "length": next((name for most, name in _LENGTHS.items() if steps <= most), _LONGEST),
+        }
+        for grouping, name in names.items():
+            if name:
+                found[grouping][name].append(row)
+    return {
+        grouping: {name: np.array(groups[name]) for name in sorted(groups, key=_rank)}
+        for grouping, groups in found.items()
+        if len(groups) <= _MOST_GROUPS and (len(groups) > 1 or grouping != "split")
+    }
+
+
+def _rank(name: str) -> tuple[int, str]:
+    return _ORDER.index(name) if name in _ORDER else len(_ORDER), name

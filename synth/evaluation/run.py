@@ -1,0 +1,158 @@
+"""`evaluate`: a scorer on a benchmark, from the files to the report."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike, fspath
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from synth.config import Whole, validated
+from synth.errors import OptionError
+from synth.evaluation.data import Benchmark, load
+from synth.evaluation.outcomes import Outcomes
+from synth.evaluation.reports import differences, summary
+from synth.evaluation.thresholds import tuned
+from synth.llm.options import back_end_settings
+from synth.overlap import Paths, paths, shared_problems
+from synth.scoring.running import Checked, run_scorer
+from synth.scoring.score_files import NOT_COVERED, ScoreFile
+from synth.scoring.specs import ORACLE, ScorerLike, opened
+
+REPORT_VERSION = 1
+DEFAULT_THRESHOLD = 0.5
+_EXAMPLES = 5
+
+Progress = Callable[[int, int], object] | None
+
+
+class _Options(BaseModel):
+    threshold: Annotated[float, Field(allow_inf_nan=False)] | None
+    seed: Annotated[Whole, Field(ge=0)]
+
+
+@dataclass(frozen=True)
+class _Scored:
+    name: str
+    scores: list[Checked]
+    threshold: float
+    warnings: Sequence[str] = ()
+
+    @property
+    def covered(self) -> list[int]:
+        return [row for row, own in enumerate(self.scores) if own != NOT_COVERED]
+
+    def outcomes(self, data: Benchmark, rows: Sequence[int]) -> Outcomes:
+        chains, scores = [data.chains[row] for row in rows], [self.scores[row] for row in rows]
+        return Outcomes(chains, scores, self.threshold)
+
+
+def evaluate(
+    data: str | PathLike[str],
+    scorer: ScorerLike,
+    *,
+    compare: ScorerLike | None = None,
+    threshold: float | None = None,
+    tune_on: str | PathLike[str] | None = None,
+    train: Paths = (),
+    seed: int = 0,
+    progress: Progress = None,
+    **back_end: Any,
+) -> dict[str, Any]:
+    """How well `scorer` finds the first error in `data`. docs/evaluation.md describes the report.
+
+    A scorer is a spec such as "qwen:NAME", a `Scorer`, or a function of a problem and its steps.
+    `back_end` has the options that say where a language model runs, and `cache`.
+    """
+    options = validated(_Options, {"threshold": threshold, "seed": seed})
+    settings = back_end_settings(back_end)
+    if tune_on is not None and threshold is not None:
+        raise OptionError("threshold", "cannot be both given and tuned")
+    benchmark = load(fspath(data))
+    tuning = None if tune_on is None else load(fspath(tune_on))
+    warnings = _overlaps(benchmark, tuning, train)
+    fixed = DEFAULT_THRESHOLD if options.threshold is None else options.threshold
+    scored = [
+        _score(own, benchmark, tuning, fixed, settings, progress)
+        for own in (scorer, compare)
+        if own is not None
+    ]
+    report, *others = (_report(benchmark, tuning, own, options.seed) for own in scored)
+    report["warnings"] = warnings + report["warnings"]
+    report["comparison"] = None
+    if others:
+        if not (rows := sorted({*scored[0].covered} & {*scored[1].covered})):
+            raise OptionError("scorer", "the two scorers cover no row in common")
+        chains = [benchmark.chains[row] for row in rows]
+        first, second = (own.outcomes(benchmark, rows) for own in scored)
+        found = differences(chains, first, second, options.seed)
+        report["comparison"] = {"rows": len(rows), "difference": found, "other": others[0]}
+    return report
+
+
+def _overlaps(benchmark: Benchmark, tuning: Benchmark | None, train: Paths) -> list[str]:
+    found, problems = [], dict(benchmark.problems)
+    if tuning and tuning.fingerprint == benchmark.fingerprint:
+        raise OptionError("tune_on", "must be another set than the one that is evaluated")
+    if tuning and (shared := len(problems.keys() & dict(tuning.problems).keys())):
+        found.append(f"{shared:,} of its {len(problems):,} problems are also in the tuning set")
+    if paths(train) and (shared := shared_problems(benchmark.problems, paths(train))):
+        found.append(f"{shared:,} of its {len(problems):,} problems are also in the training data")
+    return found
+
+
+def _score(
+    spec: ScorerLike,
+    benchmark: Benchmark,
+    tuning: Benchmark | None,
+    threshold: float,
+    settings: Mapping[str, Any],
+    progress: Progress,
+) -> _Scored:
+    if spec == ORACLE:
+        labels = [[float(label is not False) for label in own.labels] for own in benchmark.chains]
+        return _Scored(ORACLE, [*labels], threshold)
+    with opened(spec, settings) as scorer:
+        cache = settings.get("cache")
+        if tuning:
+            own = scorer.tuning if isinstance(scorer, ScoreFile) else scorer
+            threshold = tuned(tuning.chains, run_scorer(own, tuning.solutions, cache, progress))
+        scores = run_scorer(scorer, benchmark.solutions, cache, progress)
+        return _Scored(scorer.name, scores, threshold, scorer.warnings)
+
+
+def _report(
+    data: Benchmark, tuning: Benchmark | None, scored: _Scored, seed: int
+) -> dict[str, Any]:
+    rows = scored.covered
+    failed = [
+        (own, data.chains[row].id) for row in rows if isinstance(own := scored.scores[row], str)
+    ]
+    warnings = [*scored.warnings]
+    if data.skipped:
+        first = data.skipped[0]
+        cause = f"first {first.file}, line {first.line}: {first.reason}"
+        warnings.append(f"{len(data.skipped):,} rows of the data cannot be read; {cause}")
+    return {
+        "version": REPORT_VERSION,
+        "data": {
+            "name": data.name,
+            "fingerprint": data.fingerprint,
+            "rows": len(data.chains),
+            "unreadable": len(data.skipped),
+            "errors_past_end": sum(chain.errors_past_end for chain in data.chains),
+        },
+        "scorer": scored.name,
+        "threshold": {"value": scored.threshold, "tuned_on": tuning and tuning.name},
+        "coverage": {"rows": len(rows), "share": 100 * len(rows) / len(data.chains)},
+        "unscored": {
+            reason: {
+                "rows": count,
+                "ids": [own for why, own in failed if why == reason][:_EXAMPLES],
+            }
+            for reason, count in Counter(reason for reason, _ in failed).most_common()
+        },
+        **summary([data.chains[row] for row in rows], scored.outcomes(data, rows), seed),
+        "warnings": warnings,
+    }

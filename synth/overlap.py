@@ -1,0 +1,77 @@
+"""What tells one dataset from another, and which problems two of them have in common."""
+
+import hashlib
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+
+from synth.sources.labelled import LabelledChain, read_labelled
+
+Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
+
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n")
+# Another file may word the question or number the premises differently.
+_SHARE_OF_SENTENCES = 0.75
+_FEWEST_SENTENCES = 4
+
+
+def paths(given: Paths) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | PathLike) else [*map(Path, given)]
+
+
+def chains_in(path: Path) -> Iterator[LabelledChain]:
+    return (row for row in read_labelled(path) if isinstance(row, LabelledChain))
+
+
+def fingerprint(chains: Iterable[LabelledChain]) -> str:
+    """Of the ids, texts and labels in their order, however the files are cut or compressed."""
+    state = hashlib.blake2b(digest_size=16)
+    for chain in chains:
+        state.update(json.dumps([chain.id, chain.problem, chain.steps, chain.labels]).encode())
+    return state.hexdigest()
+
+
+def signatures(problem: str, key: str | None) -> list[int]:
+    """Two problems that share one of these are the same."""
+    return [_hashed(_squeezed(text)) for text in (problem, key) if text]
+
+
+def shared_problems(problems: Iterable[tuple[str, str | None]], train: Sequence[Path]) -> int:
+    """How many of these problems, each a text with its key, are also in the training data."""
+    by_signature, by_sentence = defaultdict(list), defaultdict(list)
+    sizes = {}
+    for problem, key in dict(problems).items():
+        sizes[problem] = len(own := _sentences(problem))
+        for signature in signatures(problem, key):
+            by_signature[signature].append(problem)
+        for sentence in own:
+            by_sentence[sentence].append(problem)
+    shared, previous = set[str](), None
+    for chain in (chain for path in train for chain in chains_in(path)):
+        if chain.problem == previous:
+            continue
+        previous = chain.problem
+        for signature in signatures(chain.problem, chain.problem_key):
+            shared.update(by_signature.get(signature, ()))
+        alike = Counter(p for own in _sentences(chain.problem) for p in by_sentence.get(own, ()))
+        shared.update(
+            problem
+            for problem, count in alike.items()
+            if count >= max(_FEWEST_SENTENCES, _SHARE_OF_SENTENCES * sizes[problem])
+        )
+    return len(shared)
+
+
+def _sentences(problem: str) -> set[str]:
+    return {own for part in _SENTENCE_END.split(problem) if len(own := _squeezed(part)) > 4}
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.casefold().split())
+
+
+def _hashed(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest())

@@ -1,0 +1,1 @@
+"""Scorers: whatever gives each step of a solution a score, higher for a sound one."""

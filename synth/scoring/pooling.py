@@ -1,0 +1,66 @@
+"""A token-classification checkpoint on vLLM, in this process or on a server."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from itertools import cycle
+from typing import Any
+
+from synth.errors import SynthError
+from synth.llm.options import ModelOptions
+from synth.scoring import encoding
+from synth.scoring.base import Scores
+from synth.scoring.checkpoints import Tokenized, TokenOptions
+from synth.scoring.encoding import Encoded
+
+_TOKENS_AT_ONCE = 10**7
+
+
+class Pooling(Tokenized):
+    _options: TokenOptions
+
+    def __init__(self, back_end: ModelOptions, options: TokenOptions) -> None:
+        # vLLM makes its own batches.
+        super().__init__(
+            back_end.model, options.model_copy(update={"batch_tokens": _TOKENS_AT_ONCE})
+        )
+        self._back_end = back_end
+        self.identity = f"{self.identity} {back_end.identity}"
+
+    def _encode(self, problem: str, steps: Sequence[str]) -> Encoded:
+        separator = self._options.separator
+        return encoding.token_classification(self._tokenizer, problem, steps, separator=separator)
+
+    def _run(self, batch: Sequence[Encoded]) -> list[Scores]:
+        ids = [own.ids for own in batch]
+        pooled = self._served(ids) if self._back_end.endpoints else self._pooler.pool(ids)
+        return [*map(self._at_places, pooled, batch)]
+
+    def _at_places(self, pooled: list[list[float]] | str, encoded: Encoded) -> Scores:
+        if isinstance(pooled, str):
+            return pooled
+        if len(pooled) != len(encoded.ids) or len(pooled[0]) != 2:
+            raise SynthError(f"{self._name} does not give two probabilities for every token")
+        return [pooled[place][1] for place in encoded.places]
+
+    def _served(self, batch: Sequence[list[int]]) -> list[list[list[float]] | str]:
+        from synth.llm.endpoint import Endpoint
+
+        servers = [Endpoint(url, self._back_end) for url in self._back_end.endpoints]
+        pool = ThreadPoolExecutor(self._back_end.capacity)
+        try:
+            return list(pool.map(Endpoint.pool, cycle(servers), batch))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            for server in servers:
+                server.close()
+
+    @cached_property
+    def _pooler(self) -> Any:
+        from synth.llm.in_process import Pooler
+
+        return Pooler(self._back_end)
+
+    def close(self) -> None:
+        if pooler := vars(self).pop("_pooler", None):
+            pooler.close()

@@ -1,0 +1,76 @@
+"""The steps and the answer in a model's text, and whether two answers are the same."""
+
+import re
+import threading
+from functools import lru_cache
+from typing import Any
+
+from synth.verifiers.arithmetic import read_number
+
+MAX_ANSWER = 300
+_SECONDS_TO_COMPARE = 5
+_ANSWER_LINE = re.compile(r"^[ \t]*(?:A|ANSWER|Answer|Final answer):(.*)$|^####(.*)$", re.MULTILINE)
+_IN_WORDS = re.compile(r"\b(?:answer is|Answer):? (.+?)\.?$", re.MULTILINE)
+_CALCULATOR_MARK = re.compile(r"<<[^<>\n]*>>")
+_BREAKS = (r"\n\s*\n", r"\n", r"(?<=[.?!])\s+(?=[A-Z])")
+_WRAPPING = re.compile(r"\\(?:text|textbf|mathrm)\{([^{}]*)\}")
+
+
+def final_answer(text: str) -> str | None:
+    """The last box, or else an answer line, or else what follows "the answer is"."""
+    if (start := text.rfind(r"\boxed{")) >= 0:
+        depth, start = 1, start + len(r"\boxed{")
+        for end in range(start, len(text)):
+            if not (depth := depth + {"{": 1, "}": -1}.get(text[end], 0)):
+                return text[start:end].strip() or None
+    found = ["".join(own) for own in _ANSWER_LINE.findall(text)] or _IN_WORDS.findall(text)
+    return found[-1].strip() or None if found else None
+
+
+def split_steps(text: str) -> tuple[str, ...]:
+    """Paragraphs, or else lines, or else sentences. A closing answer line joins the last step."""
+    text = _CALCULATOR_MARK.sub("", text).strip()
+    body, _, last = text.rpartition("\n")
+    closing = f" {last.strip()}" if body.strip() and _ANSWER_LINE.fullmatch(last) else ""
+    for pattern in _BREAKS:
+        steps = [own.strip() for own in re.split(pattern, body if closing else text) if own.strip()]
+        if len(steps) > 1:
+            break
+    return (*steps[:-1], steps[-1] + closing) if steps else ()
+
+
+@lru_cache(maxsize=100_000)
+def same_answer(first: str, second: str) -> bool:
+    """Words and numbers are compared here, and formulas by Math-Verify."""
+    one, other = _bare(first), _bare(second)
+    if one.casefold() == other.casefold():
+        return True
+    numbers = read_number(one), read_number(other)
+    if all(number is not None for number in numbers):
+        return numbers[0] == numbers[1]
+    # As formulas, "no" and "on" would be the same product.
+    if any(len(own) > MAX_ANSWER or re.fullmatch(r"[^\W\d_]{2,}", own) for own in (one, other)):
+        return False
+    from math_verify import verify
+
+    return bool(verify(_formula(one), _formula(other), timeout_seconds=_time_limit()))
+
+
+def _bare(answer: str) -> str:
+    answer = _WRAPPING.sub(r"\1", answer).replace("\\$", "").replace("−", "-")
+    return " ".join(answer.removeprefix(r"\(").removesuffix(r"\)").strip(' $*"\t.').split())
+
+
+@lru_cache(maxsize=10_000)
+def _formula(answer: str) -> Any:
+    from math_verify import LatexExtractionConfig, parse
+
+    # Only its LaTeX reader has a grammar. Its reader of plain expressions runs them as code.
+    latex = re.sub(r"(?<!\\)sqrt\((\d+)\)|√(\d+)", r"\\sqrt{\1\2}", answer).replace("±", r"\pm ")
+    latex = re.sub(r"\^(?:\((-?\d+)\)|(\d\d+))", r"^{\1\2}", latex)
+    return parse(rf"\boxed{{{latex}}}", [LatexExtractionConfig()], parsing_timeout=_time_limit())
+
+
+def _time_limit() -> int | None:
+    """Math-Verify keeps time by a signal, which only the main thread can take."""
+    return _SECONDS_TO_COMPARE if threading.current_thread() is threading.main_thread() else None

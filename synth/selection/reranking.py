@@ -1,0 +1,157 @@
+"""`rerank`: best-of-N and weighted voting, beside what needs no scorer."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from synth.config import validated
+from synth.errors import OptionError
+from synth.llm.client import Client
+from synth.llm.options import back_end, back_end_settings
+from synth.overlap import Paths
+from synth.scoring.base import Solution
+from synth.scoring.running import Checked, run_scorer
+from synth.scoring.score_files import NOT_COVERED
+from synth.scoring.specs import ScorerLike, opened
+from synth.selection.accuracy import accuracies
+from synth.selection.answers import same_answer
+from synth.selection.policy import Policy, Sampling
+from synth.selection.pools import (
+    Candidate,
+    Entry,
+    check_new,
+    overlap_warnings,
+    read_pool,
+    write_pool,
+)
+
+REPORT_VERSION = 1
+AGGREGATES: Mapping[str, Callable[[list[float]], float]] = {
+    "min": min,
+    "product": math.prod,
+    "last": lambda scores: scores[-1],
+    "mean": fmean,
+}
+
+
+def rerank(
+    pool: str | PathLike[str],
+    scorer: ScorerLike | None = None,
+    *,
+    n: int = 8,
+    model: str | None = None,
+    temperature: float = 0.7,
+    max_tokens: int = 1024,
+    out: str | PathLike[str] | None = None,
+    limit: int | None = None,
+    train: Paths = (),
+    seed: int = 0,
+    progress: Callable[[int, int], object] | None = None,
+    **settings: Any,
+) -> dict[str, Any]:
+    """The accuracy of each way to choose among the first `n` candidates of each problem.
+
+    With `model`, the candidates are sampled from it, and `out` names a new file to keep them in.
+    docs/best-of-n.md describes the report.
+    """
+    numbers = {"n": n, "temperature": temperature, "max_tokens": max_tokens, "limit": limit}
+    sampling, settings = validated(Sampling, {**numbers, "seed": seed}), back_end_settings(settings)
+    entries, warnings = read_pool(Path(pool), sampling.limit, sampling.seed)
+    warnings += overlap_warnings(entries, train)
+    if out is not None:
+        if model is None:
+            raise OptionError("out", "only applies to candidates that are sampled from a model")
+        check_new(Path(out))
+    if model is None and not any(entry.candidates for entry in entries):
+        raise OptionError("model", f"{pool} has no candidates, so name a model to sample them from")
+    with ExitStack() as stack:
+        made = None if scorer is None else stack.enter_context(opened(scorer, settings))
+        if model is not None:
+            with Client(back_end({**settings, "model": model})) as client:
+                entries = _sampled(entries, policy := Policy(client, sampling))
+            warnings += policy.warnings
+        if out is not None:
+            write_pool(entries, Path(out))
+        entries = [replace(entry, candidates=entry.candidates[: sampling.n]) for entry in entries]
+        scores: list[list[Checked]] = [[] for _ in entries]
+        if made and (solutions := [own for entry in entries for own in _solutions(entry)]):
+            flat = iter(run_scorer(made, solutions, settings.get("cache"), progress))
+            scores = [[next(flat) for _ in _answering(entry)] for entry in entries]
+            warnings += made.warnings
+    covered = [own for own in zip(entries, scores, strict=True) if NOT_COVERED not in own[1]]
+    if not covered:
+        raise OptionError("scorer", "it covers all the candidates of no problem")
+    if short := sum(len(entry.candidates) < sampling.n for entry, _ in covered):
+        warnings.append(f"{short:,} problems have fewer than {sampling.n} candidates")
+    unscored = Counter(own for _, found in covered for own in found if isinstance(own, str))
+    results = [_results(entry, found if made else None) for entry, found in covered]
+    return {
+        "version": REPORT_VERSION,
+        "pool": str(pool),
+        "scorer": made and made.name,
+        "n": max(len(entry.candidates) for entry, _ in covered),
+        "problems": len(covered),
+        "coverage": 100 * len(covered) / len(entries),
+        "unanswered": sum(len(e.candidates) - len(_answering(e)) for e, _ in covered),
+        "unscored": dict(unscored),
+        **accuracies(results, sampling.seed),
+        "warnings": warnings,
+    }
+
+
+def _sampled(entries: Sequence[Entry], policy: Policy) -> list[Entry]:
+    texts = policy.solutions([entry.problem for entry in entries])
+    return [
+        replace(entry, candidates=[Candidate.of(*sample) for sample in enumerate(own)])
+        for entry, own in zip(entries, texts, strict=True)
+    ]
+
+
+def _answering(entry: Entry) -> list[Candidate]:
+    """No method would choose a candidate that gives no answer."""
+    return [candidate for candidate in entry.candidates if candidate.answer is not None]
+
+
+def _solutions(entry: Entry) -> list[Solution]:
+    return [
+        Solution(f"{entry.id}-{own.place}", entry.problem, own.steps or (str(own.answer),))
+        for own in _answering(entry)
+    ]
+
+
+def _results(entry: Entry, scores: Sequence[Checked] | None) -> dict[str, float]:
+    answers = [str(candidate.answer) for candidate in _answering(entry)]
+    right = [same_answer(entry.gold, answer) for answer in answers]
+    # Each answer stands for the first that is the same.
+    alike = [
+        next(place for place, other in enumerate(answers) if same_answer(other, own))
+        for own in answers
+    ]
+
+    def voted(weights: Sequence[float]) -> float:
+        """A tie goes to the answer that came first."""
+        votes = dict.fromkeys(alike, 0.0)
+        for place, weight in zip(alike, weights, strict=True):
+            votes[place] += weight
+        return bool(votes) and right[max(votes, key=votes.__getitem__)]
+
+    def best(totals: Sequence[float]) -> float:
+        """A tie counts as a random choice would on average."""
+        tied = [own for own, total in zip(right, totals, strict=True) if total == max(totals)]
+        return fmean(tied) if tied else 0
+
+    found = {
+        "pass@1": sum(right) / (len(entry.candidates) or 1),
+        "majority": voted([1] * len(right)),
+    }
+    for name, aggregate in AGGREGATES.items() if scores is not None else ():
+        totals = [-math.inf if isinstance(own, str) else aggregate(own) for own in scores or ()]
+        found[f"best_{name}"] = best(totals)
+        found[f"weighted_{name}"] = voted([max(total, 0) for total in totals])
+    return {**found, "oracle": any(right)}

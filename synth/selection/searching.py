@@ -1,0 +1,139 @@
+"""`search`: a policy proposes next steps, and the scorer keeps the best, up to an answer."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from synth.config import Whole, validated
+from synth.errors import OptionError
+from synth.llm.client import Client
+from synth.llm.options import back_end, back_end_settings
+from synth.overlap import Paths
+from synth.scoring.base import Solution
+from synth.scoring.running import Checked, run_scorer
+from synth.scoring.score_files import ScoreFile
+from synth.scoring.specs import ScorerLike, opened
+from synth.selection.accuracy import accuracies
+from synth.selection.answers import final_answer, same_answer
+from synth.selection.policy import Policy, Sampling
+from synth.selection.pools import (
+    Candidate,
+    Entry,
+    check_new,
+    overlap_warnings,
+    read_pool,
+    write_pool,
+)
+
+REPORT_VERSION = 1
+_Score = Callable[[Sequence[Solution]], list[Checked]]
+
+
+class _Options(Sampling):
+    max_steps: Annotated[Whole, Field(ge=1, le=1000)]
+
+
+def search(
+    problems: str | PathLike[str],
+    scorer: ScorerLike,
+    *,
+    model: str,
+    n: int = 8,
+    max_steps: int = 30,
+    temperature: float = 0.7,
+    max_tokens: int = 256,
+    out: str | PathLike[str] | None = None,
+    limit: int | None = None,
+    train: Paths = (),
+    seed: int = 0,
+    progress: Callable[[int, int], object] | None = None,
+    **settings: Any,
+) -> dict[str, Any]:
+    """The accuracy of greedy search among `n` next steps, beside that of always taking the first.
+
+    `out` names a new file for both solutions of each problem, the guided one first.
+    """
+    numbers = {"n": n, "temperature": temperature, "max_tokens": max_tokens, "limit": limit}
+    options = validated(_Options, {**numbers, "seed": seed, "max_steps": max_steps})
+    settings = back_end_settings(settings)
+    entries, warnings = read_pool(Path(problems), options.limit, options.seed)
+    warnings += overlap_warnings(entries, train)
+    if out is not None:
+        check_new(Path(out))
+    unscored: Counter[str] = Counter()
+    with opened(scorer, settings) as made, Client(back_end({**settings, "model": model})) as client:
+        if isinstance(made, ScoreFile):
+            raise OptionError("scorer", "a file cannot score steps that are yet to be written")
+
+        def score(solutions: Sequence[Solution]) -> list[Checked]:
+            found = run_scorer(made, solutions, settings.get("cache"))
+            unscored.update(own for own in found if isinstance(own, str))
+            return found
+
+        policy = Policy(client, options)
+        found = {
+            "guided": _solve(entries, policy, options.n, options.max_steps, score, progress),
+            "unguided": _solve(entries, policy, 1, options.max_steps, score, None),
+        }
+    solved = [replace(e, candidates=own) for e, *own in zip(entries, *found.values(), strict=True)]
+    if out is not None:
+        write_pool(solved, Path(out))
+    results = [
+        {
+            method: own.answer is not None and same_answer(entry.gold, own.answer)
+            for method, own in zip(found, entry.candidates, strict=True)
+        }
+        for entry in solved
+    ]
+    return {
+        "version": REPORT_VERSION,
+        "scorer": made.name,
+        "n": options.n,
+        "problems": len(entries),
+        "unanswered": {name: sum(own.answer is None for own in found[name]) for name in found},
+        "unscored": dict(unscored),
+        **accuracies(results, options.seed),
+        "warnings": [*warnings, *policy.warnings, *made.warnings],
+    }
+
+
+def _solve(
+    entries: Sequence[Entry],
+    policy: Policy,
+    width: int,
+    max_steps: int,
+    score: _Score,
+    progress: Callable[[int, int], object] | None,
+) -> list[Candidate]:
+    """All problems advance together, so that each round is one large batch."""
+    steps: list[tuple[str, ...]] = [() for _ in entries]
+    live = list(range(len(entries)))
+    for _ in range(max_steps):
+        proposed = policy.next_steps(
+            [(entries[place].problem, steps[place]) for place in live], width
+        )
+        ways = {
+            place: [
+                Solution(entries[place].id, entries[place].problem, (*steps[place], step))
+                for step in dict.fromkeys(filter(None, own))
+            ]
+            for place, own in zip(live, proposed, strict=True)
+        }
+        rivals = [way for own in ways.values() if len(own) > 1 for way in own]
+        scores = {
+            way: -math.inf if isinstance(own, str) else own[-1]
+            for way, own in zip(rivals, score(rivals), strict=True)
+        }
+        for place, own in ways.items():
+            if own:
+                steps[place] = max(own, key=lambda way: scores.get(way, 0)).steps
+        live = [place for place in live if ways[place] and not final_answer(steps[place][-1])]
+        if progress:
+            progress(len(entries) - len(live), len(entries))
+    return [Candidate(0, "\n\n".join(own), own, final_answer("".join(own[-1:]))) for own in steps]
