@@ -1,5 +1,6 @@
 import os
 import tempfile
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -16,3 +17,11 @@ def cli(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     return lambda line: CliRunner().invoke(main, line, catch_exceptions=False)
+
+
+@pytest.fixture(scope="session")
+def real():
+    """The folder of public data."""
+    if not (folder := os.environ.get("SYNTH_REAL_DATA")):
+        pytest.skip("SYNTH_REAL_DATA is not set")
+    return Path(folder)

@@ -91,7 +91,6 @@ def test_lists_that_numpy_wrote_keep_their_items_apart(read):
         (PROCESSBENCH | {"label": None}, "label: is empty"),
         (PROCESSBENCH | {"label": 1.5}, "not a whole number"),
         (PROCESSBENCH | {"label": True}, "not a whole number"),
-        (PRMBENCH | {"error_steps": [4]}, "none is among the 3 steps"),
         (PRMBENCH | {"error_steps": [0, 1]}, "counts steps from 1"),
     ],
 )

@@ -2,8 +2,6 @@
 
 import csv
 import json
-import os
-from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -162,12 +160,9 @@ def test_a_files_text_stays_text(tmp_path):
 
 
 @pytest.fixture
-def real(tmp_path):
-    if not (folder := os.environ.get("SYNTH_REAL_DATA")):
-        pytest.skip("SYNTH_REAL_DATA is not set")
-
+def imported(real, tmp_path):
     def run(file):
-        synth.Generator(source=Path(folder) / file).write(tmp_path / "out")
+        synth.Generator(source=real / file).write(tmp_path / "out")
         assert synth.verify(tmp_path / "out").ok
         rows = pq.read_table(tmp_path / "out/data").to_pylist()
         return rows[::2], skipped(tmp_path / "out")
@@ -175,8 +170,8 @@ def real(tmp_path):
     return run
 
 
-def test_folio(real):
-    chains, skips = real("folio/folio-validation.jsonl")
+def test_folio(imported):
+    chains, skips = imported("folio/folio-validation.jsonl")
     assert [s["row"] for s in skips if s["reason"] == "malformed"] == [2, 87, 108, 109, 110]
     contradicted = [s["row"] for s in skips if s["reason"] == "label_contradicted"]
     assert contradicted == [5, 27, 29, 47, 112, 114, 138, 139]
@@ -184,8 +179,8 @@ def test_folio(real):
     assert len(chains) >= 60
 
 
-def test_proverqa(real):
-    chains, skips = real("proverqa/medium.json")
+def test_proverqa(imported):
+    chains, skips = imported("proverqa/medium.json")
     contradicted = [int(s["id"]) for s in skips if s["reason"] == "label_contradicted"]
     assert contradicted == [166, 214, 220, 223, 262, 263, 268, 323, 355, 401, 411]
     assert len(chains) >= 0.7 * 500

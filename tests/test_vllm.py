@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,9 @@ from real_server import listening, run_synth
 from synth.llm.base import Message, Request
 from synth.llm.client import Client
 from synth.llm.options import ModelOptions
+from synth.scoring.base import Solution
+from synth.scoring.running import run_scorer
+from synth.scoring.specs import opened
 
 MODEL = os.environ.get("SYNTH_VLLM_MODEL")
 ENGINE = json.loads(os.environ.get("SYNTH_VLLM_ENGINE", "{}")) | {"max_model_len": 2048}
@@ -19,18 +23,22 @@ PAIRS = int(os.environ.get("SYNTH_VLLM_PAIRS", "8"))
 pytestmark = pytest.mark.skipif(not MODEL, reason="SYNTH_VLLM_MODEL names no model")
 
 
+def serve_command(model, engine):
+    command = [Path(sys.executable).with_name("vllm"), "serve", model]
+    # See "On a CPU" in docs/llm.md.
+    command.append("--no-enable-chunked-prefill")
+    for name, value in engine.items():
+        text = value if isinstance(value, str) else json.dumps(value)
+        command += [f"--{name.replace('_', '-')}", *([] if value is True else [text])]
+    return command
+
+
 @pytest.fixture(scope="module", params=["in_process", "served"])
 def back_end(request):
     if request.param == "in_process":
         yield {"engine": ENGINE}
         return
-    command = [Path(sys.executable).with_name("vllm"), "serve", MODEL]
-    # See "On a CPU" in docs/llm.md.
-    command.append("--no-enable-chunked-prefill")
-    for name, value in ENGINE.items():
-        text = value if isinstance(value, str) else json.dumps(value)
-        command += [f"--{name.replace('_', '-')}", *([] if value is True else [text])]
-    with listening(command) as url:
+    with listening(serve_command(MODEL, ENGINE)) as url:
         yield {"endpoints": [url], "timeout": 900}
 
 
@@ -85,3 +93,42 @@ def test_generate_and_verbalize_reword_a_third_of_short_pairs(model_flags, tmp_p
     reports = [manifest["rewording"] for manifest in manifests]
     assert sum(report["pairs"]["accepted"] for report in reports) >= 2 * PAIRS / 3
     assert all(report["words_changed"] >= 1 / 5 for report in reports)
+
+
+def test_the_critics_and_search_run_on_a_real_model(model_flags, tmp_path):
+    """So small a model judges badly, so this only shows that the protocols go through."""
+    data = tmp_path / "data"
+    run_synth("generate", "--domain", "arithmetic", "--steps", 2, "--n", 4, "--out", data)
+    settings = model_flags[2:]
+    for kind, options in (("critic", "samples=8"), ("r-prm", "samples=4"), ("gprm", "samples=8")):
+        spec = f"{kind}:{MODEL},{options},max_tokens=200"
+        report = run_synth("eval", data, "--scorer", spec, *settings)
+        assert report["coverage"]["rows"] == 8 and not report["warnings"]
+        assert {*report["unscored"]} <= {"truncated", "unreadable_verdict"}
+    few = ["--scorer", "calculator", "--n", 4, "--limit", 3, *model_flags]
+    assert run_synth("rerank", data, *few, "--max-tokens", 200)["problems"] == 3
+    assert run_synth("search", data, *few, "--max-steps", 3, "--max-tokens", 80)["problems"] == 3
+
+
+@pytest.mark.parametrize("served", [False, True])
+def test_pooling_gives_the_scores_that_transformers_gives(served, tmp_path):
+    import transformers
+
+    folder = str(tmp_path / "classifier")
+    for loader in (transformers.AutoModelForTokenClassification, transformers.AutoTokenizer):
+        loader.from_pretrained(MODEL).save_pretrained(folder)
+    solutions = [
+        Solution("a", "Add 2 and 3.", ("2 + 3 = 5.", "So it is 6.")),
+        Solution("b", "x " * 3000, ("y",)),
+    ]
+    engine = {name: own for name, own in ENGINE.items() if name != "structured_outputs_config"}
+    with ExitStack() as stack:
+        settings = {"engine": engine}
+        if served:
+            command = [*serve_command(folder, engine), "--runner", "pooling"]
+            settings = {"endpoints": stack.enter_context(listening(command))}
+        pooled, direct = (
+            run_scorer(stack.enter_context(opened(f"{kind}:{folder}", settings)), own, tmp_path)
+            for kind, own in (("pooling", solutions), ("tokens", solutions[:1]))
+        )
+    assert pooled == [pytest.approx(direct[0], abs=1e-3), "too_long"]

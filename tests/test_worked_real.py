@@ -1,10 +1,8 @@
 """The importer on a fixed sample of GSM8K's training rows, where SYNTH_REAL_DATA has them."""
 
 import json
-import os
 import re
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 
@@ -17,11 +15,8 @@ ROWS = 750
 
 
 @pytest.fixture(scope="module")
-def pairs() -> list[Pair]:
-    folder = os.environ.get("SYNTH_REAL_DATA")
-    if not folder:
-        pytest.skip("SYNTH_REAL_DATA is not set")
-    with (Path(folder) / "gsm8k/train.jsonl").open(encoding="utf-8") as file:
+def pairs(real) -> list[Pair]:
+    with (real / "gsm8k/train.jsonl").open(encoding="utf-8") as file:
         rows = [json.loads(line) for line in file][::9][:ROWS]
     made = []
     for row in rows:

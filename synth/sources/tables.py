@@ -208,6 +208,9 @@ def _lists_objects(value: object) -> bool:
 def _wraps_records(value: object, wanted: list[str]) -> bool:
     if not isinstance(value, dict) or (wanted and set(wanted) <= set(map(column_key, value))):
         return False
+    # A lone problem with its list of candidates is a record itself.
+    if any(isinstance(value.get(name), str) for name in ("problem", "question", "prompt")):
+        return False
     return sum(map(_lists_objects, value.values())) == 1
 
 

@@ -163,7 +163,7 @@ def _systems() -> Iterator[Plan]:
         yield Plan("system", f"three {shape}", tuple(for_x), "x")
         yield Plan("system", f"three {shape}", tuple(for_y), "y")
         yield from asking(
-            f"three {shape}", [*for_y, "plug_in xy 1 z", "combine", "move_constant"], "xyz"
+            f"three {shape}", [*for_y, "plug_in xy 1 z", "total", "move_constant"], "xyz"
         )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import permutations
 
 from synth.domains.ordering.errors import off_by_one, turned
-from synth.domains.ordering.puzzle import Lineup, Step, possible
+from synth.domains.ordering.puzzle import Lineup, Move, Step, narrow
 from synth.errors import Redraw
 
 MIRRORED = ("reversed_relation", "wrong_end", "miscounted_places")
@@ -20,10 +20,12 @@ def mirror(lineup: Lineup, right: Step, wrong: Sequence[Step], error: int) -> Li
     readings = [*turned(clue)] if clue.kind != "apart" else []
     readings += off_by_one(clue) if clue.kind != "before" else []
     for reading in readings:
-        fits = possible(step.subject, reading, step.facts, size) == step.places
+        clues = [reading if own is clue else own for own in lineup.clues]
+        # Made afresh, the step must come out the same, and need all that it cites.
+        again = narrow(Move(step.subject, step.clue), clues, {f.thing: f for f in step.facts}, size)
+        fits = again and (again.places, again.facts) == (step.places, step.facts)
         if not fits or abs(reading.number) > _MOST_PLACES_IN_WORDS:
             continue
-        clues = [reading if own is clue else own for own in lineup.clues]
         for places in permutations(range(1, size + 1)):
             if places[right.subject] not in right.places and all(
                 own.holds(places[own.thing], places[own.other or 0], size) for own in clues

@@ -25,6 +25,9 @@ from synth.wording.library import Vocabulary
 
 RESTATE_RATE = 0.35
 WHO_RATE = 0.4
+_HEDGING_RATES = {2: 0.24, 3: 0.13}
+# How often a step may overtake an earlier one that was never used.
+_DETOUR_RATE = 0.2
 _TRIES, _DEAD_ENDS = 8, 6
 _COMPLEMENTS = (["apart", "before"], ["before", "not_beside"], ["inside", "not_at"])
 
@@ -67,6 +70,11 @@ def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Lineup, Fau
 class _Builder:
     def __init__(self, spec: Spec, size: int, rng: Random) -> None:
         self._spec, self._size, self._rng = spec, size, rng
+        # A slip that names one place is the easiest to find, and would mark the error. So the spec
+        # may ask for more, and one attempt in ten is let off in case none fits.
+        may_hedge = spec.error_type != "wrong_end" and spec.error_step < spec.steps - 1
+        counts = [count for count, rate in _HEDGING_RATES.items() if spec.variant < rate]
+        self._error_count = max(counts, default=0) if may_hedge and rng.random() < 0.9 else 0
         self.places = rng.sample(range(1, size + 1), size)
         self.clues: list[Clue] = []
         self.agenda: list[list[Move]] = []
@@ -99,7 +107,8 @@ class _Builder:
         for _ in range(3):
             own = rng.choices(ERROR_TYPES, weights)[0].name
             habit = spec.error_type if index == spec.error_step else own
-            for move, right in self._steps(habit, self.right, _TRIES):
+            count = self._error_count if index == spec.error_step else 0
+            for move, right in self._steps(habit, self.right, _TRIES, count):
                 if self._is_last(index):
                     who = rng.random() < WHO_RATE
                     self.asked = (None, right.places[0]) if who else (right.subject, None)
@@ -153,6 +162,7 @@ class _Builder:
         # Some things must stay unplaced, or later steps would have nothing to do.
         fewest = 2 if len(unplaced) <= 2 + (left > 3) else 1
         counts = range(count, count + 1) if count else range(fewest, COUNTS.stop)
+        may_overtake = rng.random() < _DETOUR_RATE
         subjects = [thing for thing in unplaced if subject in (None, thing)]
         for _ in range(tries if subjects else 0):
             kind = rng.choice(HABITS[habit].kinds)
@@ -168,7 +178,11 @@ class _Builder:
             move = Move(own, len(self.clues) - 1 if clue else None)
             step = narrow(move, self.clues, known, size, counts)
             # Results may wait to be used, but only while steps enough remain to use them.
-            if step and len({*loose} - {f.thing for f in step.facts} - {own}) <= min(left, 2):
+            if (
+                step
+                and len({*loose} - {f.thing for f in step.facts} - {own}) <= min(left, 2)
+                and (may_overtake or own not in loose or step.facts[:1] == [known[own]])
+            ):
                 yield move, step
             if clue:
                 self.clues.pop()
@@ -179,12 +193,15 @@ class _Builder:
         if index < spec.error_step:
             return right
         if index == spec.error_step:
-            return next(filter(self._fits, self._faults(habit, right)), None)
+            faults = self._faults(habit, right)
+            # Nothing follows a last step, so it may clash with what went before.
+            return next(faults if self._is_last(index) else filter(self._fits, faults), None)
         same = narrow(moves[0], self.clues, knowledge(self.wrong), self._size)
-        if same and (not self._is_last(index) or answers(same, *self.asked)):
-            return same if self._fits(same, right) else None
-        for move, step in self._steps(habit, self.wrong, 4, subject=self.asked[0]):
-            if self._fits(step, right):
+        ends = same and (not self._is_last(index) or answers(same, *self.asked))
+        if same and ends:
+            return same if _look_alike(same, right) and self._fits(same, right) else None
+        for move, step in self._steps(habit, self.wrong, 5, len(right.places), self.asked[0]):
+            if _look_alike(step, right) and self._fits(step, right):
                 moves.append(move)
                 return step
         return None
@@ -202,7 +219,7 @@ class _Builder:
             slips = list(HABITS[habit].slips(base, clue, self._size))
             for slip in self._rng.sample(slips, len(slips)):
                 if (
-                    len(slip.places) == len(right.places)
+                    _look_alike(slip, right)
                     and self.places[slip.subject] not in slip.places
                     and (not self._is_last(len(self.wrong)) or answers(slip, *self.asked))
                 ):
@@ -221,6 +238,11 @@ class _Builder:
         open_places[step.subject] = open_places.get(step.subject, {*step.places}) & {*step.places}
         gains = open_places[step.subject] == {*step.places}
         return gains and _can_all_be_placed(sorted(open_places.values(), key=len))
+
+
+def _look_alike(one: Step, other: Step) -> bool:
+    """Or else a wrong chain would hedge more, and cite fewer clues."""
+    return len(one.places) == len(other.places) and (one.clue is None) == (other.clue is None)
 
 
 def _can_all_be_placed(choices: Sequence[set[int]]) -> bool:

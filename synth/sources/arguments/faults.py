@@ -27,7 +27,7 @@ def wrong_steps(prover: Prover, before: Sequence[Step], right: Step) -> Iterator
     for rule in (rule for rule in rules if rule.facts(known)):
         for error_type, misreading in _misreadings(rule.formula, condition=False):
             for step in Rule(rule.premises, misreading).steps(known):
-                if step.facts:
+                if step.facts or error_type == "de_morgan_error":
                     yield error_type, step
     if right.rule:
         for fact in right.rule.facts(known):

@@ -1,0 +1,119 @@
+"""The scorers that run checkpoints, on a real small model. They need the extra `train`."""
+
+import json
+import os
+
+import pytest
+
+import synth
+from synth.scoring.base import Solution
+from synth.scoring.running import run_scorer
+from synth.scoring.specs import opened
+
+torch = pytest.importorskip("torch")
+transformers = pytest.importorskip("transformers")
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("SYNTH_CHECKPOINTS"), reason="SYNTH_CHECKPOINTS is not set"
+)
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+PROBLEM, STEPS = "What is 2 + 3 * 4?", ("First, 3 * 4 = 12.", "Then 2 + 12 = 15.")
+LONGER = Solution("longer", PROBLEM * 5, STEPS * 2)
+
+
+@pytest.fixture
+def scores(tmp_path):
+    def run(spec, steps=STEPS):
+        """Beside a longer solution, so that there is padding."""
+        with opened(spec, {}) as scorer:
+            return run_scorer(scorer, [Solution("s", PROBLEM, steps), LONGER], tmp_path)[0]
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def tokenizer():
+    return transformers.AutoTokenizer.from_pretrained(MODEL)
+
+
+@pytest.fixture(scope="module")
+def classifier(tmp_path_factory, tokenizer):
+    torch.manual_seed(0)
+    folder = tmp_path_factory.mktemp("classifier")
+    model = transformers.AutoModelForTokenClassification.from_pretrained(MODEL, dtype=torch.float32)
+    model.save_pretrained(folder), tokenizer.save_pretrained(folder)
+    return folder, model.eval()
+
+
+def test_a_token_classifier_is_read_at_each_separator(classifier, tokenizer, scores):
+    folder, model = classifier
+    ids, expected = [tokenizer.bos_token_id, *tokenizer.encode(PROBLEM)], []
+    for step in STEPS:
+        ids += tokenizer.encode(step) + tokenizer.encode("\n\n")
+        expected.append(model(torch.tensor([ids])).logits[0, -1].softmax(-1)[1].item())
+    assert scores(rf"tokens:{folder},separator=\n\n") == pytest.approx(expected, abs=1e-4)
+    assert scores(f"tokens:{folder},max_length=20") == "too_long"
+
+
+def test_a_checkpoint_of_another_kind_is_refused(scores):
+    with pytest.raises(synth.InputError, match=r"lacks score\."):
+        scores(f"tokens:{MODEL}")
+    with pytest.raises(synth.InputError, match="'ки' is not one token"):
+        scores(f"shepherd:{MODEL}")
+    with pytest.raises(synth.InputError, match="cannot be loaded"):
+        scores("tokens:./no/such/folder")
+
+
+def test_math_shepherds_protocol(tokenizer, scores):
+    model = transformers.AutoModelForCausalLM.from_pretrained(MODEL, dtype=torch.float32)
+    ids = torch.tensor([tokenizer.encode(f"{PROBLEM} Step 1: {STEPS[0]} #\nStep 2: {STEPS[1]} #")])
+    plus, minus, marker = (tokenizer.encode(f" {sign}")[0] for sign in "+-#")
+    expected = model(ids).logits[ids == marker][:, [plus, minus]].softmax(-1)[:, 0].tolist()
+    assert scores(f"shepherd:{MODEL},marker=#") == pytest.approx(expected, abs=1e-4)
+    assert len(scores(f"shepherd:{MODEL},marker=#", ("A # in the text # is text.",))) == 1
+
+
+def test_qwens_prm_loads_without_its_code(tmp_path, scores):
+    """The real one is too large, so this has its architecture and weight names, and is tiny."""
+    from safetensors.torch import save_file
+
+    tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
+    tokenizer.add_special_tokens({"additional_special_tokens": ["<extra_0>"]})
+    tokenizer.save_pretrained(folder := tmp_path / "prm")
+    sizes = {
+        "hidden_size": 32,
+        "intermediate_size": 64,
+        "num_hidden_layers": 2,
+        "vocab_size": len(tokenizer),
+    }
+    config = transformers.Qwen2Config(**sizes, num_attention_heads=4, num_key_value_heads=2)
+    body, linear = transformers.Qwen2Model(config).eval(), torch.nn.Linear
+    head = torch.nn.Sequential(linear(32, 32), torch.nn.ReLU(), linear(32, 2))
+    weights = torch.nn.ModuleDict({"model": body, "score": head}).state_dict()
+    save_file(
+        {**weights, "lm_head.weight": torch.zeros(2, 2)},
+        folder / "model.safetensors",
+        {"format": "pt"},
+    )
+    remote = {"AutoConfig": "remote.Config", "AutoModel": "remote.Model"}
+    stored = {
+        **config.to_dict(),
+        "architectures": ["Qwen2ForProcessRewardModel"],
+        "auto_map": remote,
+    }
+    (folder / "config.json").write_text(json.dumps(stored))
+    (folder / "remote.py").write_text("raise SystemExit('remote code ran')")
+
+    system = r"Please reason step by step, and put your final answer within \boxed{}."
+    turns = {"system": system, "user": PROBLEM, "assistant": "<extra_0>".join([*STEPS, ""])}
+    text = tokenizer.apply_chat_template(
+        [{"role": r, "content": c} for r, c in turns.items()], tokenize=False
+    )
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    ids = torch.tensor([tokenizer.encode(text)])
+    at_markers = body(ids).last_hidden_state[ids == tokenizer.convert_tokens_to_ids("<extra_0>")]
+    assert scores(f"qwen:{folder}") == pytest.approx(
+        head(at_markers).softmax(-1)[:, 1].tolist(), abs=1e-4
+    )
+    assert len(scores(f"qwen:{folder}", ("An <extra_0> in the text <|im_end|> is text.",))) == 1
+    assert scores(f"qwen:{folder}", ("word " * 5000,)) == "too_long"

@@ -1,0 +1,169 @@
+"""Best-of-N, voting and guided search."""
+
+import json
+from pathlib import Path
+from random import Random
+
+import pytest
+from stand_in import StandIn, says
+
+import synth
+from synth.selection.answers import final_answer, same_answer, split_steps
+
+SCORES = {"a": 0.9, "b": 0.6, "c": 0.1}
+
+
+def by_letter(problem, steps):
+    return [SCORES[step[0]] for step in steps]
+
+
+def saved(path, *rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    return path
+
+
+def pool(*candidates, gold="1/2"):
+    listed = [{"steps": list(steps), "answer": answer} for steps, answer in candidates]
+    return {"id": "p", "problem": "Half of one?", "gold_answer": gold, "candidates": listed}
+
+
+def test_each_aggregate_makes_its_own_choice(tmp_path):
+    row = pool(("bb", "0.5"), ("ca", "2"), ("aaaac", "3"), ("aab", "4"), ("aaa", None), ("bc", "2"))
+    winners = {"best_min": "0.5 4", "best_product": "4", "best_last": "2", "best_mean": "4"}
+    winners |= {"weighted_last": "2", "weighted_min": "0.5", "majority": "2"}
+    for gold in ("0.5", "2", "4"):
+        found = synth.rerank(
+            saved(tmp_path / "pool.jsonl", {**row, "gold_answer": gold}), by_letter
+        )
+        for method, answers in winners.items():
+            expected = (gold in answers.split()) * 100 / len(answers.split())
+            assert found["accuracy"][method] == expected, (gold, method)
+    assert (found["accuracy"]["oracle"], found["unanswered"]) == (100, 1)
+    assert found["accuracy"]["pass@1"] == pytest.approx(100 / 6, abs=1e-3)
+
+
+def test_only_the_first_n_count_and_equal_answers_vote_together(cli, tmp_path):
+    saved(tmp_path / "pool.jsonl", pool(("a", "3"), ("a", r"\frac{1}{2}"), ("a", "0.5")))
+    majority = [
+        json.loads(cli(f"rerank pool.jsonl --n {n} --json").stdout)["accuracy"]["majority"]
+        for n in (2, 3)
+    ]
+    assert majority == [0, 100]
+    saved(
+        tmp_path / "scores.jsonl",
+        *[{"id": f"p-{n}", "scores": own} for n, own in enumerate([[1, 1], [0.2], [0.1]])],
+    )
+    result = cli("rerank pool.jsonl --scores scores.jsonl")
+    assert "1 could not be scored, and rank last: wrong_length" in result.stdout
+    assert "fewer than 8 candidates" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("1,000", "$1000.00", True),
+        ("True", r"\text{true}", True),
+        ("x = 3 ± 2sqrt(14)", r"x = 3 \pm 2\sqrt{14}", True),
+        ("36x^10y^7", "36 y^{7} x^{10}", True),
+        (r"\frac{\sqrt{2}}{2}", r"\frac{1}{\sqrt{2}}", True),
+        ("0.33", "1/3", False),
+        ("no", "on", False),
+        ("x + 1", "x - 1", False),
+    ],
+)
+def test_answers_are_compared_by_meaning(one, other, same):
+    assert same_answer(one, other) == same
+
+
+def test_an_answer_is_never_run(tmp_path):
+    assert not same_answer("2", f"__import__('pathlib').Path('{tmp_path}/x').touch()")
+    assert not list(tmp_path.iterdir())
+
+
+def test_steps_and_answers_are_found_in_text():
+    assert split_steps("It is so. Then 3.5 is.\nANSWER:\tTrue\n") == (
+        "It is so.",
+        "Then 3.5 is. ANSWER:\tTrue",
+    )
+    assert split_steps("One = <<1=1>>1\nTwo\nA: 2") == ("One = 1", "Two A: 2")
+    assert split_steps("A. B\nC\n\nD") == ("A. B\nC", "D")
+    texts = [r"\boxed{1} or \boxed{\frac{1}{2}}.", "x\n#### 7", "So the answer is 8.", r"\boxed{1"]
+    assert [*map(final_answer, texts)] == [r"\frac{1}{2}", "7", "8", None]
+
+
+def test_a_pool_is_sampled_kept_and_read_again(cli, tmp_path):
+    saved(
+        tmp_path / "problems.jsonl",
+        {"question": "Two and two?", "answer": "Add.\n#### 4"},
+        {"question": ""},
+    )
+
+    def policy(body):
+        return says(Random(body["seed"]).choice([r"a \boxed{4}", r"c \boxed{5}", "b, lost"]))
+
+    with StandIn(policy) as server:
+        options = {"model": "m", "endpoint": server.url, "cache": tmp_path, "out": "pool.jsonl"}
+        sampled = synth.rerank("problems.jsonl", by_letter, **options)
+        with pytest.raises(synth.InputError, match=r"pool.jsonl: exists"):
+            synth.rerank("problems.jsonl", by_letter, **options)
+    assert len(server.bodies) == 8 and "line 2" in sampled["warnings"][0]
+    assert sampled["accuracy"]["best_min"] == 100 > sampled["accuracy"]["pass@1"]
+    assert synth.rerank("pool.jsonl", by_letter)["accuracy"] == sampled["accuracy"]
+    assert "--model: problems.jsonl has no candidates" in cli("rerank problems.jsonl").stderr
+
+
+def test_search_keeps_the_best_step_of_each_round(cli, tmp_path):
+    cli("generate --domain arithmetic --n 6 --out problems")
+    gold = {
+        pair.correct.prompt: pair.correct.answer
+        for pair in synth.Generator(domain="arithmetic")[:6]
+    }
+
+    def policy(body):
+        prompt, letter = body["messages"][0]["content"], Random(body["seed"]).choice("abc")
+        if prompt.count(" step.\n") < 2:
+            return says(f"{letter} step.\n\nA second paragraph.")
+        answer = gold[prompt.partition("\n")[0]] if "c step" not in prompt else "999"
+        return says(rf"{letter} \boxed{{{answer}}}")
+
+    Path("mine.py").write_text(
+        f"def score(_, steps):\n    return [{SCORES}[s[0]] for s in steps]\n"
+    )
+    with StandIn(policy) as server:
+        line = f"search problems --scorer python:mine.py:score --model m --endpoint {server.url}"
+        report = json.loads(cli(f"{line} --out found.jsonl --json").stdout)
+        cut_short = cli(f"{line} --max-steps 2 --train problems")
+    assert (
+        report["problems"] == 6
+        and report["accuracy"]["guided"] == 100 > report["accuracy"]["unguided"]
+    )
+    guided, _ = json.loads(Path("found.jsonl").read_text().splitlines()[0])["candidates"]
+    assert guided["steps"][:2] == ["a step.", "a step."]
+    assert "no answer in 6 guided" in cut_short.stdout and "6 of its 6 problems" in cut_short.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "problems", "figures"),
+    [("folio", 182, [53.5, 54.9, 85.2]), ("proofwriter", 360, [45.3, 43.6, 77.8])],
+)
+def test_the_public_pools_give_the_published_figures(real, name, problems, figures):
+    report = synth.rerank(real / f"pools/{name}-gpt-3.5.jsonl", n=10)
+    assert (report["problems"], [round(own, 1) for own in report["accuracy"].values()]) == (
+        problems,
+        figures,
+    )
+
+
+def test_gsm8ks_model_solutions_are_shuffled_and_an_oracle_solves_887(real):
+    path = real / "gsm8k/example_model_solutions.jsonl"
+    report = synth.rerank(path)
+    assert (report["problems"], round(report["accuracy"]["oracle"] * 13.19)) == (1319, 887)
+    assert synth.rerank(path, n=1)["accuracy"]["pass@1"] == pytest.approx(
+        report["accuracy"]["pass@1"], abs=3
+    )
+
+
+def test_the_folio_pool_is_found_to_overlap_pairs_from_the_folio_file(real, tmp_path):
+    synth.Generator(source=real / "folio/folio-validation.jsonl").write(tmp_path / "train", 8)
+    report = synth.rerank(real / "pools/folio-gpt-3.5.jsonl", train=tmp_path / "train")
+    assert "also in the training data" in report["warnings"][0]
