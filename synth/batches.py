@@ -29,7 +29,7 @@ from synth.model import Pair
 from synth.pipeline import Pipeline
 from synth.registry import DOMAINS, not_reworded, own_domains_for
 from synth.seeding import digest
-from synth.sources.cells import as_text
+from synth.sources.cells import as_id
 from synth.sources.formats import format_of
 from synth.sources.tables import Record, read_records
 from synth.specs import domain_weights, interleaved
@@ -162,7 +162,7 @@ class Imported:
     def __call__(self, job: list[tuple[int, Record]]) -> Batch:
         pairs, outcomes = [], []
         for row, record in job:
-            own_id = as_text(record.values.get("id", record.values.get("example_id")))
+            own_id = as_id(record.values.get("id", record.values.get("example_id")))
             outcome = Outcome(record.line, row, own_id and own_id[:100])
             try:
                 pairs.append(self._pair(record))

@@ -93,6 +93,14 @@ def test_bad_scores_are_reported_and_never_count_as_clean(data, scores, reason):
     assert report["coverage"] == {"rows": 2, "share": pytest.approx(100 / 3)}
 
 
+def test_scores_saved_by_a_spreadsheet_match_rows_by_their_numbers(tmp_path):
+    data = saved(tmp_path / "data.jsonl", [{"problem": "p", "steps": ["a", "b"], "label": 1}])
+    (tmp_path / "s.csv").write_text(
+        'ID;Scores\r\n0.0;"[np.float64(0.9), np.float64(0.1)]"\r\n', encoding="utf-8-sig"
+    )
+    assert synth.evaluate(data, f"scores:{tmp_path}/s.csv")["error_acc"] == 100
+
+
 def test_a_threshold_is_tuned_on_another_set_and_says_so(data):
     other = saved(data.with_name("other.jsonl"), benchmark(prefix="other "))
     report = synth.evaluate(data, known, tune_on=other)
@@ -219,12 +227,17 @@ def test_a_users_scorer_from_a_file(cli, data):
         ("data.jsonl:dev --scorer clean", "unknown split 'dev'"),
         ("missing/data.jsonl --scorer clean", "no such file"),
         ("data.jsonl --scores data.jsonl", "scores"),
+        ("data.jsonl --scores nested.jsonl", "line 1: '[[0, 1]]' is no list with a number"),
+        ("data.jsonl --scores scores.jsonl --tune-on dev.jsonl", "its ids also name other rows"),
+        ("data.jsonl --scorer scores:scores.jsonl,tune=scores.jsonl", "--tune-on: name the set"),
         ("data.jsonl --scores other.jsonl", "no id is one of the data's; it has 'x'"),
         ("data.jsonl --scores twice.jsonl", "line 2: the id 'hit' has other scores at line 1"),
     ],
 )
 def test_a_wrong_call_is_named(cli, data, line, message):
     saved(Path("other.jsonl"), [{"id": "x", "scores": [1]}])
+    saved(Path("nested.jsonl"), [{"id": "hit", "scores": [[0, 1]]}])
+    saved(Path("dev.jsonl"), [{**row, "problem": "another"} for row in benchmark()])
     saved(Path("twice.jsonl"), [{"id": "hit", "scores": [own]} for own in (0, 1)])
     result = cli(f"eval {line}")
     assert result.exit_code == 2 and message in result.stderr

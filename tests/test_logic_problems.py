@@ -138,6 +138,39 @@ FAULTY = [
 ]
 
 
+MISMATCHES = {
+    "No rower hums.": "∀x (rows(x) → hums(x))",
+    "If Al rows, then he does not hum.": "¬rows(Al) → hums(Al)",
+    "All rowers hum or sing.": "∀x (rows(x) → hums(x) ∧ sings(x))",
+    "If Al rows and hums, he sings.": "rows(Al) ∨ hums(Al) → sings(Al)",
+    "Al rows if he hums.": "rows(Al) → hums(Al)",
+    "Al rows only if he hums.": "hums(Al) → rows(Al)",
+    "Some rowers hum.": "∀x (rows(x) → hums(x))",
+    "Al does exactly one of these: rows, hums or sings.": "rows(Al) ⊕ hums(Al) ⊕ sings(Al)",
+    "Mira sells honey.": "Sells_honey(mira)",
+}
+FAULTY += [("sentence_mismatch", "", folio({text: own})) for text, own in MISMATCHES.items()]
+
+
+def test_a_relation_is_worded_only_in_the_order_that_the_sentences_show(tmp_path):
+    for sentence, said in (
+        ("Mira is fed by Rex", "Mira is fed by Rex"),
+        ("Rex is fed by Mira", '"fed" holds'),
+    ):
+        changes = {f"If Mira owns a van, then {sentence}.": "owns_van(Mira) → Fed(Mira, Rex)"}
+        changes[f"If {sentence}, then Rex barks."] = "Fed(Mira, Rex) → barks(Rex)"
+        row = folio(changes, conclusion="Rex barks.", **{"conclusion-FOL": "barks(Rex)"})
+        (pair,) = synth.Generator(source=saved(tmp_path, row))
+        assert said in pair.correct.completions[-2]
+
+
+def test_a_bare_either_or_gets_a_note(tmp_path):
+    (pair,) = synth.Generator(
+        source=saved(tmp_path, folio({"Al either rows or hums.": "rows(Al) ⊕ hums(Al)"}))
+    )
+    assert 'rows or hums. (This "or" rules out both.)' in pair.correct.prompt
+
+
 def test_faulty_rows_are_reported_and_left_out(cli, tmp_path):
     saved(
         tmp_path, folio(), *[{**row, "example_id": f"e{n}"} for n, (*_, row) in enumerate(FAULTY)]
@@ -176,7 +209,7 @@ def test_folio(imported):
     contradicted = [s["row"] for s in skips if s["reason"] == "label_contradicted"]
     assert contradicted == [5, 27, 29, 47, 112, 114, 138, 139]
     assert {9, 10, 11, 87, 105, 106, 107, 173, 174, 175} <= {skip["row"] for skip in skips}
-    assert len(chains) >= 60
+    assert len(chains) >= 55
 
 
 def test_proverqa(imported):

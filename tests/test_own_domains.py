@@ -109,6 +109,7 @@ def test_a_badly_declared_domain_is_refused(attributes, cause):
         ({"claim": lambda step: "true) (exit"}, "the domain clock: the formal column"),
         ({"rule": lambda step: "other"}, "rule 'other'"),
         ({"answer": lambda step: None}, "has no answer"),
+        ({"answer": lambda step: True}, "must each be a str, not True"),
         ({"data": lambda step: {**step.data, "set": set()}}, "not JSON serializable"),
         (
             {"uses_premises": lambda step: []},

@@ -66,6 +66,10 @@ def test_only_the_first_n_count_and_equal_answers_vote_together(cli, tmp_path):
         ("x = 3 ± 2sqrt(14)", r"x = 3 \pm 2\sqrt{14}", True),
         ("36x^10y^7", "36 y^{7} x^{10}", True),
         (r"\frac{\sqrt{2}}{2}", r"\frac{1}{\sqrt{2}}", True),
+        ("18", "18 dollars", True),
+        ("18", r"18 \text{ dollars}", True),
+        ("18", "18 million", False),
+        ("1:15", "2:30", False),
         ("0.33", "1/3", False),
         ("no", "on", False),
         ("x + 1", "x - 1", False),
@@ -89,6 +93,41 @@ def test_steps_and_answers_are_found_in_text():
     assert split_steps("A. B\nC\n\nD") == ("A. B\nC", "D")
     texts = [r"\boxed{1} or \boxed{\frac{1}{2}}.", "x\n#### 7", "So the answer is 8.", r"\boxed{1"]
     assert [*map(final_answer, texts)] == [r"\frac{1}{2}", "7", "8", None]
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("So the answer is 18. I hope this helps!", "18"),
+        ("**Final Answer:** 1.5", "1.5"),
+        ("#### Step 1\nAdd.\n#### Step 2\nThe answer is:\n18", "18"),
+        ("To find what the answer is we multiply 9 by 2.", None),
+    ],
+)
+def test_an_answer_is_found_as_models_write_it(text, answer):
+    assert final_answer(text) == answer
+
+
+def test_the_answer_of_every_chain_of_ours_is_found():
+    for pair in synth.Generator(seed=8)[:80]:
+        last = pair.correct.completions[-1]
+        assert same_answer(pair.correct.answer, final_answer(last) or ""), last
+
+
+def test_logits_give_no_products_and_no_weighted_votes(tmp_path):
+    report = synth.rerank(
+        saved(tmp_path / "p.jsonl", pool(("b", "3"), ("a", "0.5"))),
+        lambda _, steps: [SCORES[steps[0]] - 1],
+    )
+    assert list(report["accuracy"]) == [
+        "pass@1",
+        "majority",
+        "best_min",
+        "best_last",
+        "best_mean",
+        "oracle",
+    ]
+    assert report["accuracy"]["best_min"] == 100 and "outside 0 to 1" in report["warnings"][-1]
 
 
 def test_a_pool_is_sampled_kept_and_read_again(cli, tmp_path):

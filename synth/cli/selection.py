@@ -42,7 +42,11 @@ def rerank_command(
     with named_by_flag(), progress_bar("Scoring", "solutions") as show:
         report = rerank(pool, *chosen, progress=show, **given(options))
     heading = f"{report['problems']:,} problems ({report['coverage']:.1f}% of the pool)"
-    _show(report, f"{heading}, best of {report['n']}", as_json)
+    _show(
+        report,
+        f"{heading}, best of {report['n']}; {report['unanswered']:,} give no answer",
+        as_json,
+    )
 
 
 @click.command("search")

@@ -186,6 +186,9 @@ def _check_chain(domain: Domain, problem: Problem, steps: Sequence[Step]) -> Non
             raise ValueError(f"a step has the rule {min(stray)!r}, which is not among its rules")
         if steps[-1].answer is None:
             raise ValueError(f"the last of {len(steps)} steps has no answer")
+        texts = [problem.text, *[step.answer for step in steps if step.answer is not None]]
+        for text in (own for own in texts if not isinstance(own, str)):
+            raise ValueError(f"a problem's text and an answer must each be a str, not {text!r}")
         check_form(
             Formal(
                 **vars(_theory(problem)),

@@ -16,7 +16,7 @@ from synth.evaluation.reports import differences, summary
 from synth.evaluation.thresholds import tuned
 from synth.llm.options import back_end_settings
 from synth.overlap import Paths, paths, shared_problems
-from synth.scoring.running import Checked, run_scorer
+from synth.scoring.running import Checked, are_probabilities, run_scorer
 from synth.scoring.score_files import NOT_COVERED, ScoreFile
 from synth.scoring.specs import ORACLE, ScorerLike, opened
 
@@ -115,11 +115,26 @@ def _score(
         return _Scored(ORACLE, [*labels], threshold)
     with opened(spec, settings) as scorer:
         cache = settings.get("cache")
+        if isinstance(scorer, ScoreFile):
+            _check_files(scorer, benchmark, tuning)
         if tuning:
             own = scorer.tuning if isinstance(scorer, ScoreFile) else scorer
             threshold = tuned(tuning.chains, run_scorer(own, tuning.solutions, cache, progress))
         scores = run_scorer(scorer, benchmark.solutions, cache, progress)
-        return _Scored(scorer.name, scores, threshold, scorer.warnings)
+    warnings = [*scorer.warnings]
+    if not tuning and threshold == DEFAULT_THRESHOLD and not are_probabilities(scores):
+        warnings.append(f"{scorer.name} gives scores outside 0 to 1; give or tune a threshold")
+    return _Scored(scorer.name, scores, threshold, warnings)
+
+
+def _check_files(scorer: ScoreFile, benchmark: Benchmark, tuning: Benchmark | None) -> None:
+    if not tuning and scorer.tuning is not scorer:
+        raise OptionError("tune_on", "name the set that the tuning scores belong to")
+    if tuning and scorer.tuning is scorer:
+        evaluated = {own.id: own for own in benchmark.solutions}
+        if any(evaluated.get(own.id, own) != own for own in tuning.solutions):
+            advice = f"give its scores apart, as in scores:{scorer.name},tune=FILE"
+            raise OptionError("tune_on", f"its ids also name other rows of the data, so {advice}")
 
 
 def _report(

@@ -3,7 +3,7 @@
 import json
 import math
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
@@ -51,6 +51,10 @@ def run_scorer(
             if progress:
                 progress(len(found), len(waiting))
     return [found[key] for key in keys]
+
+
+def are_probabilities(scores: Iterable[Checked]) -> bool:
+    return all(0 <= score <= 1 for own in scores if isinstance(own, list) for score in own)
 
 
 def _scored(scorer: Scorer, solutions: Sequence[Solution]) -> list[Checked]:

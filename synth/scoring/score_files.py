@@ -5,7 +5,7 @@ from pathlib import Path
 
 from synth.errors import InputError
 from synth.scoring.base import Scorer, Scores, Solution
-from synth.sources.cells import as_list, as_text
+from synth.sources.cells import as_id, as_list
 from synth.sources.tables import read_records
 
 # Unlike any other reason, this one takes a row out of the evaluation.
@@ -21,7 +21,7 @@ class ScoreFile(Scorer):
         lines: dict[str, int] = {}
         self.warnings = unread = list[str]()
         for record in read_records(path, ("id", "scores")):
-            if record.fault or not (own := as_text(record.values["id"])):
+            if record.fault or not (own := as_id(record.values["id"])):
                 unread.append(f"{path}, line {record.line}: {record.fault or 'has no id'}")
                 continue
             scores = _numbers(record.values["scores"])
@@ -29,6 +29,11 @@ class ScoreFile(Scorer):
                 cause = f"the id {own[:60]!r} has other scores at line {lines[own]}"
                 raise InputError(f"{path}, line {record.line}: {cause}")
             lines.setdefault(own, record.line)
+        if self._scores and all(isinstance(own, str) for own in self._scores.values()):
+            cause = (
+                f"{str(record.values.get('scores'))[:60]!r} is no list with a number for each step"
+            )
+            raise InputError(f"{path}, line {record.line}: {cause}, nor is any other row's")
         unread[3:] = [f"{path}: {len(unread) - 3} more lines cannot be read"] * (len(unread) > 3)
 
     def require_some_of(self, solutions: Sequence[Solution]) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from importlib import import_module
@@ -83,6 +84,8 @@ def opened(scorer: ScorerLike, settings: Mapping[str, Any]) -> Iterator[Scorer]:
 def _from_spec(spec: str, settings: Mapping[str, Any]) -> Scorer:
     head, *pairs = _OPTION.split(spec)
     kind, _, target = head.partition(":")
+    if kind == ORACLE:
+        raise InputError("the oracle needs step labels, so only `eval` takes it, with no options")
     if kind not in _KINDS:
         raise InputError(unknown_name("scorer", kind[:60], [*_KINDS, ORACLE]))
     if bool(target) == (kind in _BASELINES):
@@ -110,6 +113,9 @@ def _imported(target: str) -> Scorer:
         raise InputError(
             f"write the scorer as python:FILE.py:NAME or python:MODULE:NAME, not {target!r}"
         )
+    # As for a script, what lies beside it can be imported, then and when it scores.
+    folder = str((Path(place).parent if place.endswith(".py") else Path()).resolve())
+    sys.path += [folder] * (folder not in sys.path)
     try:
         names = runpy.run_path(place) if place.endswith(".py") else vars(import_module(place))
         if name not in names:

@@ -4,27 +4,39 @@ import re
 import threading
 from functools import lru_cache
 from typing import Any
+from unicodedata import normalize
 
 from synth.verifiers.arithmetic import read_number
 
 MAX_ANSWER = 300
 _SECONDS_TO_COMPARE = 5
-_ANSWER_LINE = re.compile(r"^[ \t]*(?:A|ANSWER|Answer|Final answer):(.*)$|^####(.*)$", re.MULTILINE)
-_IN_WORDS = re.compile(r"\b(?:answer is|Answer):? (.+?)\.?$", re.MULTILINE)
+_ANSWER_LINE = re.compile(r"(?:A|(?i:(?:final )?answer)):.*|####.*")
+_ANNOUNCED = re.compile(
+    r"(?:^A:|^####(?=.*\Z)|(?i:\banswer:|(?<!what the )\banswer is(?! that the statement):?"
+    r"|makes the (?:answer|statement)"
+    r"|statement (?:in question )?is(?: therefore)?(?= (?:true|false|unc))))"
+    r"\s*(\S.*?)(?:[.!](?=\s|\Z)|$)",
+    re.MULTILINE,
+)
+_WITH_UNIT = re.compile(
+    r"(-?[\d.,/]+)"
+    r"(?: ?%| (?!(?:pi|or|and|times|dozen|hundred|thousand|\w+illion|squared)\b)[a-z]{2,})+"
+)
+_NO_FORMULA = re.compile(r"[^\W\d_]{2,}|\d\d?:\d\d(?: ?[ap]\.?m\.?)?", re.IGNORECASE)
 _CALCULATOR_MARK = re.compile(r"<<[^<>\n]*>>")
 _BREAKS = (r"\n\s*\n", r"\n", r"(?<=[.?!])\s+(?=[A-Z])")
 _WRAPPING = re.compile(r"\\(?:text|textbf|mathrm)\{([^{}]*)\}")
 
 
 def final_answer(text: str) -> str | None:
-    """The last box, or else an answer line, or else what follows "the answer is"."""
+    """The last box, or else what last follows "Answer:", "the answer is" or their like."""
     if (start := text.rfind(r"\boxed{")) >= 0:
         depth, start = 1, start + len(r"\boxed{")
         for end in range(start, len(text)):
             if not (depth := depth + {"{": 1, "}": -1}.get(text[end], 0)):
                 return text[start:end].strip() or None
-    found = ["".join(own) for own in _ANSWER_LINE.findall(text)] or _IN_WORDS.findall(text)
-    return found[-1].strip() or None if found else None
+    found = _ANNOUNCED.findall(text.replace("**", "").strip())
+    return found[-1].strip(' ".') or None if found else None
 
 
 def split_steps(text: str) -> tuple[str, ...]:
@@ -45,11 +57,11 @@ def same_answer(first: str, second: str) -> bool:
     one, other = _bare(first), _bare(second)
     if one.casefold() == other.casefold():
         return True
-    numbers = read_number(one), read_number(other)
+    numbers = [read_number(_WITH_UNIT.sub(r"\1", own, count=1)) for own in (one, other)]
     if all(number is not None for number in numbers):
         return numbers[0] == numbers[1]
-    # As formulas, "no" and "on" would be the same product.
-    if any(len(own) > MAX_ANSWER or re.fullmatch(r"[^\W\d_]{2,}", own) for own in (one, other)):
+    # As formulas, "no" and "on" would be the same product, and 1:15 and 2:30 the same ratio.
+    if any(len(own) > MAX_ANSWER or _NO_FORMULA.fullmatch(own) for own in (one, other)):
         return False
     from math_verify import verify
 
@@ -67,6 +79,7 @@ def _formula(answer: str) -> Any:
 
     # Only its LaTeX reader has a grammar. Its reader of plain expressions runs them as code.
     latex = re.sub(r"(?<!\\)sqrt\((\d+)\)|√(\d+)", r"\\sqrt{\1\2}", answer).replace("±", r"\pm ")
+    latex = re.sub("[⁰¹²³⁴-⁹]+", lambda power: f"^{normalize('NFKC', power[0])}", latex)
     latex = re.sub(r"\^(?:\((-?\d+)\)|(\d\d+))", r"^{\1\2}", latex)
     return parse(rf"\boxed{{{latex}}}", [LatexExtractionConfig()], parsing_timeout=_time_limit())
 

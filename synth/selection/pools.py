@@ -10,7 +10,7 @@ from synth.errors import InputError
 from synth.overlap import Paths, paths, shared_problems
 from synth.seeding import seeded
 from synth.selection.answers import final_answer, split_steps
-from synth.sources.cells import as_list, as_text
+from synth.sources.cells import as_id, as_list, as_text
 from synth.sources.tables import Record, read_records
 
 _PROBLEM_COLUMNS = ("problem", "question", "prompt")
@@ -112,7 +112,7 @@ def _entry(record: Record, number: int, seed: int) -> Entry:
         texts = [own["solution"] for own in values.values() if _is_model_solution(own)]
         candidates = [Candidate.of(place, text) for place, text in enumerate(texts)]
         seeded(seed, problem).shuffle(candidates)
-    own_id = as_text(values.get("id")) or str(number)
+    own_id = as_id(values.get("id")) or str(number)
     return Entry(own_id, problem, final_answer(gold) or gold, candidates)
 
 
@@ -131,5 +131,5 @@ def _listed(cell: Any) -> Iterator[Candidate]:
             raise ValueError(f"candidate {place} has neither text nor steps")
         steps = tuple(map(str, as_list(own["steps"]))) if own.get("steps") else None
         read = Candidate.of(place, as_text(own.get("text")) or "\n\n".join(steps or ()))
-        answer = as_text(own["answer"]) if "answer" in own else read.answer
+        answer = as_text(own.get("answer")) or read.answer
         yield Candidate(place, read.text, steps or read.steps, answer)

@@ -1,6 +1,7 @@
 """`rerank`: best-of-N and weighted voting, beside what needs no scorer."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
@@ -16,7 +17,7 @@ from synth.llm.client import Client
 from synth.llm.options import back_end, back_end_settings
 from synth.overlap import Paths
 from synth.scoring.base import Solution
-from synth.scoring.running import Checked, run_scorer
+from synth.scoring.running import Checked, are_probabilities, run_scorer
 from synth.scoring.score_files import NOT_COVERED
 from synth.scoring.specs import ScorerLike, opened
 from synth.selection.accuracy import accuracies
@@ -91,6 +92,14 @@ def rerank(
         warnings.append(f"{short:,} problems have fewer than {sampling.n} candidates")
     unscored = Counter(own for _, found in covered for own in found if isinstance(own, str))
     results = [_results(entry, found if made else None) for entry, found in covered]
+    if not are_probabilities(own for _, found in covered for own in found):
+        warnings.append(
+            "some scores are outside 0 to 1, so products and weighted votes are left out"
+        )
+        results = [
+            {name: own for name, own in found.items() if not re.search("product|weighted", name)}
+            for found in results
+        ]
     return {
         "version": REPORT_VERSION,
         "pool": str(pool),

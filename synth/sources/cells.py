@@ -12,6 +12,7 @@ from typing import Any
 
 _ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[\w.+-]++"""
 _LIST = re.compile(rf"\[\s*+(?:(?:{_ITEM})[\s,]*+)*+\]")
+_NUMPY_SCALAR = re.compile(r"np\.(?:float|int)\d+\(([^()]*)\)")
 _NULLS = {"", "null", "none", "nan"}
 _TRUTHS = {
     **dict.fromkeys(["true", "1", "1.0", "+", "yes"], True),
@@ -24,6 +25,12 @@ _TRUTHS = {
 def as_text(cell: object) -> str | None:
     """The cell as text; None if it is empty."""
     return None if cell is None or cell != cell else str(cell).strip() or None
+
+
+def as_id(cell: object) -> str | None:
+    """The cell as text, with a whole number as it was before pandas made it a float."""
+    text = as_text(cell)
+    return text.removesuffix(".0") if text and re.fullmatch(r"\d+\.0", text) else text
 
 
 def as_integer(cell: object) -> int | None:
@@ -51,6 +58,8 @@ def as_list(cell: object) -> list[Any]:
     """A list, also from text in the notation of JSON, Python or NumPy."""
     if isinstance(cell, list):
         return cell
+    if isinstance(cell, str) and cell.lstrip("[ ").startswith("np."):
+        cell = _NUMPY_SCALAR.sub(r"\1", cell)
     if not isinstance(cell, str) or not _LIST.fullmatch(text := cell.strip()):
         raise ValueError(f"{str(cell)[:40]!r} is not a list")
     try:

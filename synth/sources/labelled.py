@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from synth.errors import InputError
-from synth.sources.cells import as_integer, as_list, as_text, as_truth
+from synth.sources.cells import as_id, as_integer, as_list, as_text, as_truth
 from synth.sources.tables import Record, column_key, read_records
 
 MAX_STEPS = 1000
@@ -123,7 +123,7 @@ def _read_row(row: Row, number: int, split: str | None) -> LabelledChain:
     for format_name, (columns, read) in _FORMATS.items():
         if all(name in row for name in columns):
             fields = {name: as_text(row.get(name)) for name in _SHARED_COLUMNS}
-            fields["id"] = as_text(row.get("id")) or str(number)
+            fields["id"] = as_id(row.get("id")) or str(number)
             fields["split"] = split or as_text(row.get("split"))
             return LabelledChain(**{**fields, **read(row)}, format=format_name)
     known = "; ".join(f"{', '.join(columns)} ({name})" for name, (columns, _) in _FORMATS.items())

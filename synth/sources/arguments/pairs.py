@@ -17,6 +17,7 @@ from synth.positions import position_weights
 from synth.seeding import digest, in_drawn_order, seeded
 from synth.sources.arguments.agreement import disagreement
 from synth.sources.arguments.chains import Chains, Corrupted
+from synth.sources.arguments.phrases import Phrases
 from synth.sources.arguments.proofs import CONCLUSION, Prover, Step
 from synth.sources.arguments.rows import Row, read_row
 from synth.sources.arguments.theory import Theory, gold_answer
@@ -34,6 +35,14 @@ def make_pair(values: Mapping[str, Any], columns: tuple[str, str], config: Confi
     _check_sentences(row)
     theory = Theory(row)
     prover = Prover(row, theory)
+    phrases = Phrases(row)
+    spoken = [
+        *prover.known_after([]),
+        prover.goal.atom,
+        *[a for r in prover.rules for a in r.atoms],
+    ]
+    if namesakes := phrases.namesakes(dict.fromkeys(spoken)):
+        raise Redraw("sentence_mismatch", f"{namesakes} differ, but read the same")
     chains = Chains(prover, gold)
     if config.steps and not config.steps[0] <= len(chains.correct) <= config.steps[1]:
         low, high = config.steps
@@ -42,7 +51,7 @@ def make_pair(values: Mapping[str, Any], columns: tuple[str, str], config: Confi
     options = config.seed, config.error_types, config.error_step, config.steps
     pair_id = digest([said[1:] for said in row.statements], *options)
     rng = seeded(pair_id)
-    drafter = _Drafter(row, theory, prover, chains, Wording(row, prover.goal, rng))
+    drafter = _Drafter(row, theory, prover, chains, Wording(row, phrases, prover.goal, rng))
     correct = drafter.draft(chains.correct, None)
     for wrong in islice(_candidates(chains, config, rng), _MOST_TRIES):
         try:

@@ -1,9 +1,10 @@
 """Literals in English, from the file's own sentences and predicate names."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
-from synth.first_order.syntax import written
+from synth.first_order.syntax import Formula, atoms, written
 from synth.sources.arguments.agreement import words_of
 from synth.sources.arguments.proofs import CONCLUSION, Literal, as_literal
 from synth.sources.arguments.rows import Row
@@ -32,12 +33,13 @@ class Phrases:
         worded = [said for said in row.statements if said.sentence]
         self._in_words = len(worded) == len(row.statements)
         self._sentences = [_TOKEN.findall(said.sentence or "") for said in worded]
+        self._atoms = [atoms(said.formula) for said in worded]
         self._own = {as_literal(said.formula): said.sentence for said in worded}
         self._lower_case = {
             word for words in self._sentences for word in words[1:] if word.islower()
         }
         self._conclusion = (row.conclusion.sentence or row.conclusion.text).rstrip(".")
-        self._predicate = cache(self._find_predicate)
+        self._predicate, self._name = cache(self._find_predicate), cache(self._find_name)
 
     def literal(self, literal: Literal) -> str:
         """A clause, which starts with a capital only if it must."""
@@ -51,17 +53,41 @@ class Phrases:
         # A sentence such as "She is tall" would lose its subject out of place.
         if (own := self._own.get(literal)) and own.lower().split()[0] not in _PRONOUNS:
             return self.clause(own)
-        if 1 <= len(names) <= 2 and (predicate := self._predicate(atom[1], len(names), names[0])):
+        fits = len(names) == 1 or (len(names) == 2 and self._reads_in_order(atom[1]))
+        if fits and (predicate := self._predicate(atom[1], len(names), names[0])):
             return " ".join([names[0], third_person(predicate, true), *names[1:]])
         quoted = f'"{" ".join(words_of(atom[1])) or atom[1]}" {holds}'
         return f"{quoted} for {' and '.join(names)}" if names else quoted
+
+    def namesakes(self, found: Iterable[Formula]) -> str | None:
+        """Two of these atoms that would be worded alike, if there are any."""
+        seen: dict[str, Formula] = {}
+        for atom in found:
+            other = seen.setdefault(self.literal(Literal(atom, True)).casefold(), atom)
+            if other != atom and self._in_words:
+                return f"{written(other)} and {written(atom)}"
+        return None
+
+    def _reads_in_order(self, predicate: str) -> bool:
+        """Whether the sentences put its first argument before it, and its second after."""
+        evidence = []
+        sought = [word for word in words_of(predicate) if word not in _COPULAS][:1]
+        for words, own in zip(self._sentences, self._atoms, strict=True):
+            lower = [word.lower() for word in words]
+            starts = [start for start, _ in _spans(sought, lower)] if sought else []
+            for atom in (atom for atom in own if starts and atom[1] == predicate and atom[2][1:]):
+                sides = lower[: starts[-1]], lower[starts[0] :]
+                for name, side in zip(atom[2], sides, strict=False):
+                    if (last := self._name(name).lower().split()[-1]) in lower and len(name) > 1:
+                        evidence.append(last in side)
+        return bool(evidence) and all(evidence)
 
     def clause(self, sentence: str) -> str:
         first = _TOKEN.findall(sentence)[0]
         common = first.lower() in self._lower_case or _OPENER.fullmatch(first.lower())
         return (sentence[0].lower() + sentence[1:] if common else sentence).rstrip(".")
 
-    def _name(self, constant: str) -> str:
+    def _find_name(self, constant: str) -> str:
         """As the sentences spell it, if they do."""
         letters = "".join(words_of(constant))
         for words in self._sentences:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -90,8 +91,11 @@ def _said(text: str, sentence: str | None, place: str) -> Said:
         formula = parse(text)
     except Malformed as error:
         raise Redraw("malformed", f"{place} {error}: {text[:200]}") from None
-    sentence = " ".join(_BACKGROUND.sub("", (sentence or "").strip()).split())
-    return Said(formula, " ".join(text.split()), sentence or None)
+    return Said(formula, _tidy(text), _BACKGROUND.sub("", _tidy(sentence or "")) or None)
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def _lines(cell: object, column: str) -> list[str]:

@@ -28,8 +28,8 @@ _HOLE = re.compile("(^|[.?] )?([\ue000-\ue003])")
 class Wording:
     """The style is drawn once, so both chains word the same step alike."""
 
-    def __init__(self, row: Row, goal: Literal, rng: Random) -> None:
-        self._row, self._goal, self._phrases = row, goal, Phrases(row)
+    def __init__(self, row: Row, phrases: Phrases, goal: Literal, rng: Random) -> None:
+        self._row, self._goal, self._phrases = row, goal, phrases
         self.voice, self.seed = rng.choice(VOICES), rng.getrandbits(48)
 
     def problem(self) -> str:
