@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from real_server import listening, run_synth
 
+import synth
 from synth.llm.base import Message, Request
 from synth.llm.client import Client
 from synth.llm.options import ModelOptions
@@ -95,19 +96,30 @@ def test_generate_and_verbalize_reword_a_third_of_short_pairs(model_flags, tmp_p
     assert all(report["words_changed"] >= 1 / 5 for report in reports)
 
 
-def test_the_critics_and_search_run_on_a_real_model(model_flags, tmp_path):
+def test_the_critics_and_search_run_on_a_real_model(back_end, tmp_path):
     """So small a model judges badly, so this only shows that the protocols go through."""
-    data = tmp_path / "data"
-    run_synth("generate", "--domain", "arithmetic", "--steps", 2, "--n", 4, "--out", data)
-    settings = model_flags[2:]
-    for kind, options in (("critic", "samples=8"), ("r-prm", "samples=4"), ("gprm", "samples=8")):
-        spec = f"{kind}:{MODEL},{options},max_tokens=200"
-        report = run_synth("eval", data, "--scorer", spec, *settings)
-        assert report["coverage"]["rows"] == 8 and not report["warnings"]
+    data, settings = tmp_path / "data", {**back_end, "cache": tmp_path}
+    synth.Generator(domain="arithmetic", steps=2, voice="terse").write(data, 1)
+    for kind in ("critic", "r-prm", "gprm"):
+        report = synth.evaluate(data, f"{kind}:{MODEL},samples=6,max_tokens=240", **settings)
+        print(kind, report["step_auroc"], report["unscored"])
+        assert report["coverage"]["rows"] == 2 and not report["warnings"]
         assert {*report["unscored"]} <= {"truncated", "unreadable_verdict"}
-    few = ["--scorer", "calculator", "--n", 4, "--limit", 3, *model_flags]
-    assert run_synth("rerank", data, *few, "--max-tokens", 200)["problems"] == 3
-    assert run_synth("search", data, *few, "--max-steps", 3, "--max-tokens", 80)["problems"] == 3
+    few = {"model": MODEL, "n": 4, **settings}
+    for report in (
+        synth.rerank(data, "calculator", max_tokens=240, **few),
+        synth.search(data, "calculator", max_steps=3, max_tokens=80, **few),
+    ):
+        print(report)
+        assert report["problems"] == 1
+
+
+def test_a_real_model_gives_the_chances_of_yes_and_no(back_end, tmp_path):
+    asked = Message("user", "Is Paris in France? Reply with one word, Yes or No.")
+    weighed = Request(messages=(asked,), seed=1, max_tokens=60, temperature=0, weigh=("Yes", "No"))
+    with Client(ModelOptions(model=MODEL, cache=tmp_path, **back_end)) as client:
+        (reply,) = client.ask([weighed])
+    assert 0 < min(reply.chances.values()) < sum(reply.chances.values()) < 1
 
 
 @pytest.mark.parametrize("served", [False, True])

@@ -78,9 +78,13 @@ def _formula(answer: str) -> Any:
     from math_verify import LatexExtractionConfig, parse
 
     # Only its LaTeX reader has a grammar. Its reader of plain expressions runs them as code.
-    latex = re.sub(r"(?<!\\)sqrt\((\d+)\)|√(\d+)", r"\\sqrt{\1\2}", answer).replace("±", r"\pm ")
+    latex = re.sub(r"(?<!\\)sqrt\((\d+)\)|√(\d+)", r"\\sqrt{\1\2}", answer)
     latex = re.sub("[⁰¹²³⁴-⁹]+", lambda power: f"^{normalize('NFKC', power[0])}", latex)
     latex = re.sub(r"\^(?:\((-?\d+)\)|(\d\d+))", r"^{\1\2}", latex)
+    # It takes ± for two values only outside a fraction.
+    if len(around := re.split(r"±|\\pm(?![a-z])", latex)) == 2:
+        latex = ", ".join(sign.join(around) for sign in "+-")
+    latex = re.sub(r"(?<=[\w})]) +or +", ", ", latex)
     return parse(rf"\boxed{{{latex}}}", [LatexExtractionConfig()], parsing_timeout=_time_limit())
 
 
