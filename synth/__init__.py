@@ -1,7 +1,7 @@
 """Paired reasoning chains for process reward models, with every label proved by Z3.
 
-The names in `__all__`, and `synth.testing.check_domain`, are the public interface. Everything else
-may change between releases.
+The names in `__all__`, `synth.testing.check_domain` and `synth.rewards` are the public interface.
+Everything else may change between releases.
 """
 
 from importlib import import_module
@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from synth.diagnostics import diagnostic
     from synth.domains.custom import Domain, Problem, Step
     from synth.evaluation import evaluate
+    from synth.exporting import export
     from synth.generator import Generator
     from synth.model import Chain, Pair
     from synth.registry import catalog, register_domain
     from synth.scoring.base import Scorer
     from synth.selection import rerank, search
     from synth.theming import write_themes
+    from synth.training import train
     from synth.verbalization import verbalize
     from synth.verification import verify
 
@@ -37,9 +39,11 @@ __all__ = [
     "catalog",
     "diagnostic",
     "evaluate",
+    "export",
     "register_domain",
     "rerank",
     "search",
+    "train",
     "verbalize",
     "verify",
     "write_themes",
@@ -58,9 +62,11 @@ _HOMES = {
     "catalog": "registry",
     "diagnostic": "diagnostics",
     "evaluate": "evaluation",
+    "export": "exporting",
     "register_domain": "registry",
     "rerank": "selection",
     "search": "selection",
+    "train": "training",
     "verbalize": "verbalization",
     "verify": "verification",
     "write_themes": "theming",

@@ -33,7 +33,7 @@ from synth.sources.cells import as_id
 from synth.sources.formats import format_of
 from synth.sources.tables import Record, read_records
 from synth.specs import domain_weights, interleaved
-from synth.storage.manifest import MANIFEST, checksum, read_manifest
+from synth.storage.manifest import MANIFEST, check_shards, checksum, read_manifest
 from synth.storage.schema import SCHEMA, from_table, to_table
 from synth.wording.library import Library
 
@@ -202,11 +202,7 @@ class Stored:
         for name in (self.config.domains or {}).keys() - DOMAINS.keys():
             raise InputError(f"{folder}: {not_reworded(name)}")
         self.inputs = self.manifest.inputs
-        # Checked before any reply is paid for. The labels are not proved again, so this must hold.
-        for shard in self.manifest.shards:
-            path = folder / shard.path
-            if not path.is_file() or checksum(path) != shard.sha256:
-                raise InputError(f"{path}: is missing or differs from the manifest's checksum")
+        check_shards(folder, self.manifest.shards)
 
     def pairs(self) -> Iterator[Pair]:
         return (pair for table in self.jobs(None) for pair in from_table(table))

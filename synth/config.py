@@ -277,6 +277,11 @@ def typed_setting(value: Any) -> Any:
         return value
 
 
+def unescaped(text: str) -> str:
+    """A newline or a tab is hard to type in a flag."""
+    return text.replace(r"\n", "\n").replace(r"\t", "\t")
+
+
 def unknown_name(what: str, name: str, known: Iterable[str]) -> str:
     choices = sorted(known)
     close = difflib.get_close_matches(name, choices, n=1)

@@ -117,3 +117,20 @@ def test_qwens_prm_loads_without_its_code(tmp_path, scores):
     )
     assert len(scores(f"qwen:{folder}", ("An <extra_0> in the text <|im_end|> is text.",))) == 1
     assert scores(f"qwen:{folder}", ("word " * 5000,)) == "too_long"
+
+
+def test_an_export_names_the_errors_that_would_be_cut_off(tokenizer, tmp_path):
+    generator, data = synth.Generator(domain="arithmetic"), tmp_path / "data"
+    generator.write(data, 20)
+    report = synth.export(data, tmp_path / "a.jsonl", format="trl", tokenizer=MODEL, max_length=150)
+    expected = []
+    for wrong in (pair.corrupted for pair in generator[:20]):
+        steps = wrong.completions[: wrong.first_error + 1]
+        tokens = (
+            1 + sum(len(tokenizer.encode(text)) for text in (wrong.prompt, *steps)) + len(steps)
+        )
+        expected += [wrong.id] * (tokens > 150)
+    assert report["cut_off"] == expected and 0 < len(expected) < 20
+    with pytest.raises(synth.InputError, match="not one token"):
+        synth.export(data, tmp_path / "b.jsonl", format="math-shepherd", tokenizer=MODEL)
+    assert not (tmp_path / "b.jsonl").exists()

@@ -11,10 +11,12 @@ from synth.cli import (
     catalog,
     diagnostic,
     evaluate,
+    export,
     generate,
     preview,
     selection,
     themes,
+    train,
     verbalize,
     verify,
 )
@@ -40,7 +42,19 @@ def main() -> None:
     """Make training and diagnostic data for process reward models, every label proved by Z3."""
 
 
-for _module in (generate, preview, catalog, verify, audit, verbalize, themes, diagnostic, evaluate):
+for _module in (
+    generate,
+    preview,
+    catalog,
+    verify,
+    audit,
+    verbalize,
+    themes,
+    diagnostic,
+    evaluate,
+    export,
+    train,
+):
     main.add_command(_module.command)
 main.add_command(selection.rerank_command)
 main.add_command(selection.search_command)

@@ -9,19 +9,25 @@ import click
 from synth.cli.options import Decorator, together
 
 
-def _engine_settings(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> Any:
-    from synth.config import typed_setting
+def settings_option(flag: str, of_what: str, example: str) -> Decorator:
+    """For settings that are passed through to another library."""
 
-    settings = {}
-    for pair in pairs:
-        key, has_value, text = pair.partition("=")
-        key = key.replace("-", "_")
-        if not has_value or not key.isidentifier():
-            raise click.BadParameter("expected KEY=VALUE, as in tensor_parallel_size=2")
-        settings[key] = typed_setting(text)
-        if settings[key] == text and text.startswith(("{", "[")):
-            raise click.BadParameter(f"the value of {key} is not valid JSON")
-    return settings or None
+    def read(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> Any:
+        from synth.config import typed_setting
+
+        settings = {}
+        for pair in pairs:
+            key, has_value, text = pair.partition("=")
+            key = key.replace("-", "_")
+            if not has_value or not key.isidentifier():
+                raise click.BadParameter(f"expected KEY=VALUE, as in {example}")
+            settings[key] = typed_setting(text)
+            if settings[key] == text and text.startswith(("{", "[")):
+                raise click.BadParameter(f"the value of {key} is not valid JSON")
+        return settings or None
+
+    described = f"Repeatable: a setting of {of_what}, as JSON or plain text."
+    return click.option(flag, multiple=True, metavar="KEY=VALUE", callback=read, help=described)
 
 
 dry_run_flag = click.option(
@@ -48,13 +54,7 @@ back_end_options = together(
         help="Repeatable: an OpenAI-compatible server, with any key in OPENAI_API_KEY. "
         "Without one, vLLM runs in this process.",
     ),
-    click.option(
-        "--engine",
-        multiple=True,
-        metavar="KEY=VALUE",
-        callback=_engine_settings,
-        help="Repeatable: a setting of in-process vLLM, as JSON or plain text.",
-    ),
+    settings_option("--engine", "in-process vLLM", "tensor_parallel_size=2"),
     click.option("--concurrency", type=int, help="Requests at once to each server.  [default: 16]"),
     click.option(
         "--timeout", type=float, metavar="SECONDS", help="Wait for a server.  [default: 120]"

@@ -29,6 +29,20 @@ def train_option(described: str) -> Decorator:
     return click.option("--train", multiple=True, type=path, metavar="DATA", help=described)
 
 
+def after_error_option(default: str) -> Decorator:
+    described = "Later steps are: cut, mask (unlabelled), wrong, alone (sound) or dependent."
+    return click.option("--after-error", metavar="NAME", help=f"{described}  [default: {default}]")
+
+
+def separator_option(default: str) -> Decorator:
+    def read(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
+        from synth.config import unescaped
+
+        return text and unescaped(text)
+
+    return click.option("--separator", callback=read, help=f"Ends a step.  [default: {default}]")
+
+
 shard_size_option = click.option(
     "--shard-size", type=int, metavar="PAIRS", help="Pairs in a file.  [default: 10000]"
 )

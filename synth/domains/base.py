@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from fractions import Fraction
 from random import Random
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from synth.config import MAX_STEPS
 from synth.domains.recipe import Recipe
@@ -77,6 +78,37 @@ class Claim:
     check: str = "follows"
 
 
+class Given(NamedTuple):
+    """A premise as a clause, which is empty if it goes without saying. `ref` is its number."""
+
+    clause: str
+    ref: str = ""
+    in_problem: bool = True
+
+
+class Account(NamedTuple):
+    """A step's claim as a clause, with the equation or the move ("dividing by 3") behind it."""
+
+    claim: str
+    working: str = ""
+    move: str = ""
+
+
+# What a countermodel gives each constant.
+Values = Mapping[str, bool | Fraction]
+Names = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Glossary(Generic[Problem, Step]):
+    """The parts of a chain in words, for critiques."""
+
+    premise: Callable[[Problem, int, Speaker], Given]
+    step: Callable[[Problem, Step, Speaker], Account]
+    # Clauses for some of the values. It is given the constants that a step claims and cites.
+    case: Callable[[Problem, Values, Names, Names, Speaker], list[str]] | None = None
+
+
 class Guard(Protocol):
     """Judges rewrites of one problem's text. Each check raises `Unfaithful` or returns."""
 
@@ -136,6 +168,8 @@ class Domain(Generic[Problem, Fault, Step]):
     word_problem: Callable[[Problem, Speaker], str]
     # Takes the step and its index. The last step also gives the answer.
     word_step: Callable[[Problem, Step, int, Speaker], str]
+    # Without one, critiques quote the steps.
+    glossary: Glossary[Problem, Step] | None = None
     # With `templates/NAME/reword.jinja`, it lets a language model reword the text.
     guard: Callable[[Problem], Guard] | None
 

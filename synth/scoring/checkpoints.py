@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from synth.errors import InputError, SynthError
 from synth.scoring import encoding
 from synth.scoring.base import Scorer, Scores, Solution
-from synth.scoring.encoding import Encoded
+from synth.scoring.encoding import Encoded, StepEncoder
 from synth.seeding import digest
 
 _QWEN_CONTEXT = 4096
@@ -30,11 +30,21 @@ class CheckpointOptions(BaseModel):
 
 
 class TokenOptions(CheckpointOptions):
-    separator: str = "\n"
+    separator: Annotated[str, Field(min_length=1)] | None = None
 
 
 class ShepherdOptions(CheckpointOptions):
-    marker: Annotated[str, Field(min_length=1)] = "ки"
+    marker: Annotated[str, Field(min_length=1)] = encoding.SHEPHERD_MARKER
+
+
+def require_train_extra(subject: str, *packages: str) -> None:
+    if not all(map(find_spec, packages)):
+        raise InputError(f'{subject} needs the extra "train". In the clone: pip install ".[train]"')
+
+
+def context_length(config: Any, tokenizer: Any) -> int:
+    limits = getattr(config, "max_position_embeddings", None), tokenizer.model_max_length
+    return int(min(filter(None, limits)))
 
 
 @contextmanager
@@ -50,10 +60,7 @@ class Tokenized(Scorer):
     """A scorer of token ids. A solution that is too long is reported, and never cut."""
 
     def __init__(self, model: str, options: CheckpointOptions) -> None:
-        if find_spec("transformers") is None or find_spec("torch") is None:
-            raise InputError(
-                'this scorer needs the extra "train". In the clone: pip install ".[train]"'
-            )
+        require_train_extra("this scorer", "torch", "transformers")
         self._name, self._options = model, options
         settled = options.model_dump(exclude={"device", "batch_tokens"})
         self.identity = digest(type(self).__name__, _version(model, options.revision), settled)
@@ -88,12 +95,27 @@ class Tokenized(Scorer):
         return self._load(AutoTokenizer.from_pretrained)
 
     @cached_property
-    def _max_length(self) -> int:
+    def _config(self) -> Any:
         from transformers import AutoConfig
 
-        config = self._load(AutoConfig.from_pretrained)
-        limits = getattr(config, "max_position_embeddings", None), self._tokenizer.model_max_length
-        return int(self._options.max_length or min(filter(None, limits)))
+        return self._load(AutoConfig.from_pretrained)
+
+    @cached_property
+    def _max_length(self) -> int:
+        return self._options.max_length or context_length(self._config, self._tokenizer)
+
+
+class AtSeparators(Tokenized):
+    _options: TokenOptions
+
+    @cached_property
+    def _encoder(self) -> StepEncoder:
+        config, tokenizer = self._config, self._tokenizer
+        with loading(self._name):
+            return StepEncoder.of(config, tokenizer, self._options.separator)
+
+    def _encode(self, problem: str, steps: Sequence[str]) -> Encoded:
+        return self._encoder.encode(self._tokenizer, problem, steps)
 
 
 class _InProcess(Tokenized):
@@ -144,13 +166,7 @@ class _InProcess(Tokenized):
         vars(self).pop("_model", None)
 
 
-class TokenClassifier(_InProcess):
-    _options: TokenOptions
-
-    def _encode(self, problem: str, steps: Sequence[str]) -> Encoded:
-        separator = self._options.separator
-        return encoding.token_classification(self._tokenizer, problem, steps, separator=separator)
-
+class TokenClassifier(AtSeparators, _InProcess):
     def _model_class(self) -> Any:
         from transformers import AutoModelForTokenClassification
 

@@ -15,12 +15,11 @@ from synth.llm.options import ModelOptions
 from synth.llm.replies import Reply
 from synth.scoring.base import Scorer, Scores, Solution
 from synth.scoring.prompts import asking
+from synth.scoring.verdicts import YES_OR_NO, verdict_in
 from synth.seeding import digest
 
 UNREADABLE = "unreadable_verdict"
-_YES_OR_NO = ("Yes", "No")
-_BOXED = re.compile(r"\\boxed\s*\{\s*(?:\\text\s*\{)?([^{}]*)\}")
-_VERDICT = re.compile(r"correct \(Yes/No\)\?[\s*:]*(Yes|No)\b([\s.*]*$)?")
+_WEIGHED = ("Yes", "No")
 _SAMPLING_TEMPERATURE = 0.7
 
 
@@ -77,8 +76,7 @@ class Critic(_Asking):
         asked = [self._requests(asking("critic", own.problem, own.steps)) for own in solutions]
         for solution, replies in zip(solutions, self._ask(asked), strict=True):
             indices = {str(index): index for index in range(-1, len(solution.steps))}
-            boxed = (_BOXED.findall(reply.text)[-1:] for reply in replies)
-            said = (text.strip().replace("−", "-") for texts in boxed for text in texts)
+            said = (verdict_in("critic", reply.text) for reply in replies)
             votes = Counter(indices[text] for text in said if text in indices)
             if not votes:
                 yield _why_not(replies)
@@ -92,7 +90,7 @@ class RPrm(_Asking):
 
     def score_all(self, solutions: Sequence[Solution]) -> Iterator[Scores]:
         asked = [
-            self._requests(asking("r_prm", own.problem, own.steps[:index], step), _YES_OR_NO)
+            self._requests(asking("r_prm", own.problem, own.steps[:index], step), _WEIGHED)
             for own in solutions
             for index, step in enumerate(own.steps)
         ]
@@ -107,7 +105,7 @@ class RPrm(_Asking):
     def _follow_ups(self, asked: Sequence[Request], replies: Sequence[Reply]) -> Iterator[Request]:
         """A critique that ends without its verdict is asked for it."""
         for request, reply in zip(asked, replies, strict=True):
-            if reply.text and not _VERDICT.search(reply.text):
+            if reply.text and not YES_OR_NO.search(reply.text):
                 turns = (
                     *request.messages,
                     Message("assistant", reply.text),
@@ -119,7 +117,7 @@ class RPrm(_Asking):
         chances = [
             self._chance(found[-1][1], reply, is_last=found[-1][2] is not None)
             for reply in critiques
-            if (found := list(_VERDICT.finditer(reply.text)))
+            if (found := list(YES_OR_NO.finditer(reply.text)))
         ]
         for reply in follow_ups:
             if len(words := re.findall(r"\b(Yes|No)\b", reply.text.replace("(Yes/No)", ""))) == 1:
@@ -149,8 +147,8 @@ class Gprm(_Asking):
             }
             asked = [self._requests(_gprm_prompt(solutions[p], own)) for p, own in live.items()]
             for (place, so_far), replies in zip(live.items(), self._ask(asked), strict=True):
-                said = (re.findall(r"\[((?:IN)?CORRECT)\]", reply.text)[-1:] for reply in replies)
-                votes = [word == "CORRECT" for words in said for word in words]
+                said = (verdict_in("gprm", reply.text) for reply in replies)
+                votes = [word == "CORRECT" for word in said if word]
                 scores[place] = [*so_far, fmean(votes)] if votes else _why_not(replies)
         return [*scores]
 

@@ -8,17 +8,14 @@ from typing import Any
 
 from synth.errors import SynthError
 from synth.llm.options import ModelOptions
-from synth.scoring import encoding
 from synth.scoring.base import Scores
-from synth.scoring.checkpoints import Tokenized, TokenOptions
+from synth.scoring.checkpoints import AtSeparators, TokenOptions
 from synth.scoring.encoding import Encoded
 
 _TOKENS_AT_ONCE = 10**7
 
 
-class Pooling(Tokenized):
-    _options: TokenOptions
-
+class Pooling(AtSeparators):
     def __init__(self, back_end: ModelOptions, options: TokenOptions) -> None:
         # vLLM makes its own batches.
         super().__init__(
@@ -26,10 +23,6 @@ class Pooling(Tokenized):
         )
         self._back_end = back_end
         self.identity = f"{self.identity} {back_end.identity}"
-
-    def _encode(self, problem: str, steps: Sequence[str]) -> Encoded:
-        separator = self._options.separator
-        return encoding.token_classification(self._tokenizer, problem, steps, separator=separator)
 
     def _run(self, batch: Sequence[Encoded]) -> list[Scores]:
         ids = [own.ids for own in batch]

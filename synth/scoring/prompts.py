@@ -14,13 +14,17 @@ _MARKUP = re.compile(
 
 
 def asking(macro: str, *arguments: Any) -> Message:
-    return Message("user", getattr(_prompts(), macro)(*map(_defused, arguments)).strip())
+    return Message("user", getattr(_prompts(), macro)(*map(defused, arguments)).strip())
 
 
-def _defused(value: Any) -> Any:
+def verdict_question() -> str:
+    return str(_prompts().verdict_question)
+
+
+def defused(value: Any) -> Any:
     if isinstance(value, str):
         return _MARKUP.sub(r"\g<0> ", value)
-    return [*map(_defused, value)] if isinstance(value, list | tuple) else value
+    return [*map(defused, value)] if isinstance(value, list | tuple) else value
 
 
 @cache

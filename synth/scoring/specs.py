@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from synth.config import unknown_name, validated
+from synth.config import unescaped, unknown_name, validated
 from synth.errors import InputError, OptionError
 from synth.llm.options import back_end
 from synth.scoring import baselines, checkpoints, critics
@@ -23,7 +23,6 @@ ScorerLike = str | Scorer | Callable[[str, Sequence[str]], Scores]
 
 ORACLE = "oracle"
 _OPTION = re.compile(r",(?=[a-z_]+=)")
-_ESCAPES = {r"\n": "\n", r"\t": "\t"}
 
 
 class _NoOptions(BaseModel):
@@ -84,13 +83,15 @@ def opened(scorer: ScorerLike, settings: Mapping[str, Any]) -> Iterator[Scorer]:
 def _from_spec(spec: str, settings: Mapping[str, Any]) -> Scorer:
     head, *pairs = _OPTION.split(spec)
     kind, _, target = head.partition(":")
+    if kind not in _KINDS and (Path(head) / "config.json").is_file():
+        kind, target = "tokens", head
     if kind == ORACLE:
         raise InputError("the oracle needs step labels, so only `eval` takes it, with no options")
     if kind not in _KINDS:
         raise InputError(unknown_name("scorer", kind[:60], [*_KINDS, ORACLE]))
     if bool(target) == (kind in _BASELINES):
         raise InputError(f"write the scorer as {kind if target else f'{kind}:NAME'}, not {spec!r}")
-    options = {name: _unescaped(value) for name, _, value in (own.partition("=") for own in pairs)}
+    options = {name: unescaped(value) for name, _, value in (own.partition("=") for own in pairs)}
     model, make = _KINDS[kind]
     subject: object = target
     if kind in _ON_A_BACK_END:
@@ -100,10 +101,6 @@ def _from_spec(spec: str, settings: Mapping[str, Any]) -> Scorer:
     if kind != "scores":
         scorer.name = spec
     return scorer
-
-
-def _unescaped(value: str) -> str:
-    return re.sub(r"\\[nt]", lambda escape: _ESCAPES[escape[0]], value)
 
 
 def _imported(target: str) -> Scorer:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import platform
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -61,6 +62,14 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"{path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def check_shards(folder: Path, shards: Sequence[Shard]) -> None:
+    """For whatever takes the labels as proved without proving them again."""
+    for shard in shards:
+        path = folder / shard.path
+        if not path.is_file() or checksum(path) != shard.sha256:
+            raise InputError(f"{path}: is missing or differs from the manifest's checksum")
 
 
 def checksum(path: Path) -> str:

@@ -1,7 +1,7 @@
 """The `algebra` domain: equations, inequalities, systems, polynomials and powers."""
 
 from synth.domains.algebra import board, errors, formal, moves, plans, sampler, wording
-from synth.domains.base import Domain
+from synth.domains.base import Domain, Glossary
 from synth.domains.maths import guard, steps
 
 ALGEBRA = Domain(
@@ -23,5 +23,6 @@ ALGEBRA = Domain(
     topic=lambda task: task.topic,
     word_problem=wording.word_problem,
     word_step=steps.word_step,
+    glossary=Glossary(wording.given, steps.account, wording.case),
     guard=guard.Actions("algebra", wording.SLOTS).guard,
 )

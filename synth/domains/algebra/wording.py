@@ -1,10 +1,14 @@
 """Tasks in English."""
 
+from fractions import Fraction
+
 from synth.domains.algebra.board import Task
 from synth.domains.algebra.formal import excluded
 from synth.domains.algebra.terms import sum_expr
+from synth.domains.base import Given, Names, Values
 from synth.domains.maths import steps
-from synth.domains.maths.steps import shown
+from synth.domains.maths.expressions import number
+from synth.domains.maths.steps import VALUE, shown, stated
 from synth.wording.phrasebook import Slot, Speaker
 
 _ACTIONS = {
@@ -60,3 +64,14 @@ def word_problem(task: Task, speaker: Speaker) -> str:
     wanted = shown(task.asks or sum_expr(task.target), speaker)
     text = speaker.say("problem.system_value", equations=equations, wanted=wanted)
     return text.replace(" \n", "\n").replace("\n ", "\n").strip()
+
+
+def given(task: Task, index: int, speaker: Speaker) -> Given:
+    lines = [*[line.expr for line in task.lines], *[sum_expr(task.target)] * bool(task.target)]
+    is_asked = not task.asks and index == len(lines) - 1
+    return Given(stated(VALUE if is_asked else None, lines[index], speaker))
+
+
+def case(task: Task, values: Values, claimed: Names, cited: Names, speaker: Speaker) -> list[str]:
+    named = [name for name in values if name != VALUE or VALUE in claimed]
+    return [stated(name, number(Fraction(values[name])), speaker) for name in named]

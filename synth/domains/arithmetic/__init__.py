@@ -1,7 +1,7 @@
 """The `arithmetic` domain: nested expressions, worked out one operation at a time."""
 
 from synth.domains.arithmetic import errors, evaluation, problem, sampler
-from synth.domains.base import Domain
+from synth.domains.base import Domain, Glossary
 from synth.domains.maths import guard, steps
 
 ARITHMETIC = Domain(
@@ -23,5 +23,6 @@ ARITHMETIC = Domain(
     topic=lambda exercise: exercise.numbers,
     word_problem=problem.word_problem,
     word_step=steps.word_step,
+    glossary=Glossary(problem.given, steps.account),
     guard=guard.Actions("arithmetic", problem.SLOTS).guard,
 )

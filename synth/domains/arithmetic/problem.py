@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from synth.domains.base import Theory
+from synth.domains.base import Given, Theory
 from synth.domains.maths import steps
 from synth.domains.maths.expressions import Expr, term
 from synth.domains.maths.steps import VALUE, shown
@@ -57,3 +57,7 @@ def word_problem(exercise: Exercise, speaker: Speaker) -> str:
         return speaker.say("problem", expression=expression)
     parts = listed([shown(("=", *part), speaker) for part in named])
     return speaker.say("problem.parts", parts=parts, expression=expression)
+
+
+def given(exercise: Exercise, index: int, speaker: Speaker) -> Given:
+    return Given(steps.stated(*list(exercise.parts.items())[index], speaker))

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from synth.domains.base import Domain
+from synth.domains.base import Domain, Glossary
 from synth.domains.logic import (
+    cases,
     errors,
     formal,
     guard,
@@ -42,5 +43,10 @@ LOGIC: Domain[Any, Any, Any] = Domain(
     theme_recipe=recipe.RECIPE,
     word_problem=by_family(wording.word_problem, quantified_wording.word_problem),
     word_step=by_family(wording.word_step, quantified_wording.word_step),
+    glossary=Glossary(
+        by_family(wording.given, quantified_wording.given),
+        by_family(wording.account, quantified_wording.account),
+        cases.case,
+    ),
     guard=by_family(guard.Guard, quantified_guard.guard),
 )

@@ -2,6 +2,7 @@
 
 import re
 
+from synth.domains.base import Account, Given
 from synth.domains.logic.puzzle import Fact, Premise, Puzzle, Step
 from synth.domains.logic.rules import SHAPES, Tree
 from synth.wording.english import listed, sentence_case, third_person, with_article
@@ -80,6 +81,21 @@ def word_step(puzzle: Puzzle, step: Step, index: int, speaker: Speaker) -> str:
     if step.manner.final:
         text += " " + speaker.say("answer", answer=answer(puzzle, step).lower())
     return sentence_case(text)
+
+
+def given(puzzle: Puzzle, index: int, speaker: Speaker) -> Given:
+    premise = puzzle.premises[index]
+    clause = _named(_premise(puzzle, premise, speaker), puzzle.people[premise.person or 0])
+    return Given(clause, "" if puzzle.layout == "paragraph" else reference(puzzle, index))
+
+
+def account(puzzle: Puzzle, step: Step, speaker: Speaker) -> Account:
+    literal = step.claim if step.settled else puzzle.question
+    return concluded(f"{puzzle.people[0].name} {_predicate(puzzle, literal)}", step.settled)
+
+
+def concluded(clause: str, settled: bool) -> Account:
+    return Account(clause if settled else f"it cannot be decided whether {clause}")
 
 
 def _named(text: str, person: Person) -> str:

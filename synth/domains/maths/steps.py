@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from synth.domains.base import Claim
+from synth.domains.base import Account, Claim
 from synth.domains.maths.expressions import STYLES, Expr, term, written
 from synth.wording.english import capitalised, gerund
 from synth.wording.phrasebook import Slot, Speaker
@@ -56,6 +56,20 @@ def answer(problem: object, last: Step) -> str:
 def shown(expr: Expr, speaker: Speaker) -> str:
     style = STYLES[speaker.voice]
     return rf"\({written(expr, style)}\)" if style.latex else written(expr, style)
+
+
+def stated(name: str | None, expr: Expr, speaker: Speaker) -> str:
+    """As a clause: a relation, or else that the expression called `name` is this one."""
+    if name == VALUE:
+        return f"the expression equals {shown(expr, speaker)}"
+    return shown(("=", name, expr) if name else expr, speaker)
+
+
+def account(problem: object, step: Step, speaker: Speaker) -> Account:
+    claim = stated(step.name, step.concludes or step.result, speaker)
+    if step.aside:
+        return Account(claim, working=shown(step.aside, speaker))
+    return Account(claim, move=gerund(word_action(step, speaker)))
 
 
 def word_action(step: Step, speaker: Speaker) -> str:

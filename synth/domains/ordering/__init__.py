@@ -1,6 +1,6 @@
 """The `ordering` domain: three to seven things, put in their places by clues and elimination."""
 
-from synth.domains.base import Domain
+from synth.domains.base import Domain, Glossary
 from synth.domains.ordering import errors, formal, guard, mirrors, puzzle, sampler, themes, wording
 
 ORDERING = Domain(
@@ -25,5 +25,6 @@ ORDERING = Domain(
     everyday_model=themes.Axes,
     word_problem=wording.word_problem,
     word_step=wording.word_step,
+    glossary=Glossary(wording.given, wording.account, wording.case),
     guard=guard.guard,
 )

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from synth.domains.base import Account, Given, Names, Values
 from synth.domains.ordering.clues import Clue
 from synth.domains.ordering.puzzle import Lineup, Step
+from synth.verifiers.proof import constant_for
 from synth.wording.english import listed, sentence_case
 from synth.wording.phrasebook import Slot, Speaker
 
@@ -79,6 +81,23 @@ def word_step(lineup: Lineup, step: Step, index: int, speaker: Speaker) -> str:
     if step.final:
         text += " " + speaker.say("answer", answer=answer(lineup, step))
     return sentence_case(text)
+
+
+def given(lineup: Lineup, index: int, speaker: Speaker) -> Given:
+    clue = lineup.clues[index]
+    return Given(clue_clause(lineup, clue, lineup.things[clue.thing], speaker), f"clue {index + 1}")
+
+
+def account(lineup: Lineup, step: Step, speaker: Speaker) -> Account:
+    return Account(place_clause(lineup, step.places, lineup.things[step.subject], speaker))
+
+
+def case(
+    lineup: Lineup, values: Values, claimed: Names, cited: Names, speaker: Speaker
+) -> list[str]:
+    """The whole arrangement, so that a reader can hold it against the clues."""
+    places = sorted([(int(values[constant_for(thing)]), thing) for thing in lineup.things])
+    return [f"{thing} is {_where(lineup, [place])}" for place, thing in places]
 
 
 def place_clause(lineup: Lineup, places: Sequence[int], who: str, speaker: Speaker) -> str:

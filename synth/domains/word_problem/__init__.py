@@ -1,6 +1,6 @@
 """The `word_problem` domain: school word problems over a graph of quantities with units."""
 
-from synth.domains.base import Domain
+from synth.domains.base import Domain, Glossary
 from synth.domains.word_problem import (
     errors,
     formal,
@@ -35,5 +35,6 @@ WORD_PROBLEM = Domain(
     theme_recipe=recipe.RECIPE,
     word_problem=wording.word_problem,
     word_step=wording.word_step,
+    glossary=Glossary(wording.given, wording.account),
     guard=guard.Guard,
 )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from synth.domains.base import Account, Given
 from synth.domains.word_problem.forms import Number, form
 from synth.domains.word_problem.notation import amount, decimal, equation
 from synth.domains.word_problem.quantities import MONEY, Quantity
@@ -81,6 +82,12 @@ _FRACTIONS = {
     Fraction(2, 3): "two thirds",
     Fraction(1, 4): "a quarter",
     Fraction(3, 4): "three quarters",
+}
+_CONVERSIONS = {
+    "dozens": "a dozen is {}",
+    "hours": "an hour has {} minutes",
+    "kilograms": "a kilogram has {:,} grams",
+    "pounds": "a pound has {} ounces",
 }
 _OPERATIONS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
 
@@ -161,6 +168,19 @@ def word_step(story: Story, step: Step, index: int, speaker: Speaker) -> str:
     if step.final:
         text += " " + speaker.say("answer", answer=result, number=decimal(step.value))
     return sentence_case(text)
+
+
+def given(story: Story, index: int, speaker: Speaker) -> Given:
+    relation = story.premises[index]
+    if known := _CONVERSIONS.get(relation.kind):
+        return Given(known.format(int(relation.numbers["per_unit"])), in_problem=False)
+    return Given(_relation(story, relation, speaker, pronoun=False))
+
+
+def account(story: Story, step: Step, speaker: Speaker) -> Account:
+    phrase = _phrase(story, story.quantities[step.quantity], speaker)
+    claim = phrase.says(amount(step.value, phrase.money))
+    return Account(claim, equation(story, step, speaker.voice, percent_sign=True))
 
 
 def _reason(story: Story, step: Step, speaker: Speaker) -> str:

@@ -1,9 +1,10 @@
 """Arguments and their steps in English."""
 
+from synth.domains.base import Account, Given
 from synth.domains.logic.quantified.argument import Argument, Inference
 from synth.domains.logic.quantified.moves import rule_for
 from synth.domains.logic.quantified.statements import FORMS, PEOPLE, RELATIONS, Statement
-from synth.domains.logic.wording import introduce
+from synth.domains.logic.wording import concluded, introduce
 from synth.wording.english import sentence_case, third_person, with_article
 from synth.wording.phrasebook import Slot, Speaker
 
@@ -69,6 +70,15 @@ def word_step(argument: Argument, step: Inference, index: int, speaker: Speaker)
     if step.final:
         sentences.append(speaker.say("answer", answer=answer(argument, step).lower()))
     return sentence_case(" ".join(sentences))
+
+
+def given(argument: Argument, index: int, speaker: Speaker) -> Given:
+    return Given(clause(argument, argument.statements[index], speaker), f"premise {index + 1}")
+
+
+def account(argument: Argument, step: Inference, speaker: Speaker) -> Account:
+    statement = step.option.claim if step.settled else argument.question
+    return concluded(clause(argument, statement, speaker), step.settled)
 
 
 def spoken(

@@ -1,0 +1,44 @@
+"""`synth train`."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from synth.cli.model_options import given, settings_option
+from synth.cli.options import after_error_option, json_flag, named_by_flag, separator_option
+
+
+@click.command("train")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--model", required=True, metavar="NAME", help="A hub name or a folder.")
+@click.option("--out", default="synth-prm", show_default=True, metavar="DIR")
+@click.option("--split", metavar="NAME", help="[default: train]")
+@click.option("--eval-split", metavar="NAME", help="Report its loss at each checkpoint.")
+@after_error_option("mask")
+@separator_option("a newline, if the tokenizer keeps it")
+@click.option("--max-length", type=int, metavar="TOKENS", help="[default: the model's]")
+@click.option("--epochs", type=float, help="[default: 1]")
+@click.option("--batch-size", type=int, metavar="PAIRS", help="On each device.  [default: 8]")
+@click.option("--learning-rate", type=float, help="[default: 2e-5; with LoRA 2e-4]")
+@click.option("--lora", type=int, metavar="RANK", help="Train adapters, and merge them at the end.")
+@click.option("--seed", type=int, help="[default: 0]")
+@click.option("--save-every", type=int, metavar="UPDATES", help="[default: 500]")
+@settings_option("--trainer", "transformers' TrainingArguments", "gradient_accumulation_steps=4")
+@json_flag
+def command(folder: Path, out: str, as_json: bool, **options: Any) -> None:
+    """Train a step classifier. The same command again resumes a run that was stopped.
+
+    For several GPUs: accelerate launch -m synth train ...
+    """
+    from synth.training import train
+
+    with named_by_flag():
+        report = train(folder, out, **given(options))
+    if os.environ.get("RANK", "0") != "0":
+        return
+    done = f"Trained on {report['pairs']:,} pairs in {report['steps']:,} updates."
+    advice = f"Next: synth eval DATA --scorer {out}"
+    click.echo(json.dumps(report, indent=2) if as_json else f"{done} {advice}")

@@ -1,0 +1,1 @@
+"""Critiques written from what a row proves, with no teacher model."""

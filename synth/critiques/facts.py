@@ -1,0 +1,138 @@
+"""What a pair knows of its steps, in words: claims, sources, working and the countermodel."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+
+from synth.config import VOICES
+from synth.domains.base import Account, AnyDomain, Given, Values
+from synth.errors import InputError
+from synth.model import Chain, Pair
+from synth.pipeline import read_trace
+from synth.registry import DOMAINS, catalog
+from synth.verifiers.arithmetic import equations, plain
+from synth.wording.library import BUILT_IN, Library
+from synth.wording.phrasebook import Phrasebook, Speaker
+
+_CONSTANT = re.compile(r"(?<![(\w])[A-Za-z_]\w*")
+_NUMBER = r"[\d.]+|\(/ [\d.]+ [\d.]+\)"
+_VALUE = re.compile(rf"\(= (\w+) (?:({_NUMBER})|\(- ({_NUMBER})\))\)|\(not (\w+)\)|(\w+)")
+_STEP_NUMBER = re.compile(r"^Step \d+:\s*")
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Of one chain. `case` describes the pair's countermodel as far as it bears on a step."""
+
+    chain: Chain
+    steps: Sequence[Account]
+    premise: Callable[[int], Given]
+    case: Callable[[int], list[str]] = lambda step: []
+
+    def sources(self, step: int) -> tuple[list[int], list[int]]:
+        formal = self.chain.formal
+        return [*formal.uses_premises[step]], [*formal.uses_steps[step]]
+
+    def dependents(self, step: int) -> list[int]:
+        found = [step]
+        for later in range(step + 1, len(self.steps)):
+            found += [later] * any(own in found for own in self.chain.formal.uses_steps[later])
+        return found[1:]
+
+
+def facts_of(pair: Pair) -> tuple[Facts, Facts]:
+    domain = DOMAINS.get(pair.correct.domain)
+    try:
+        if domain and pair.correct.verbalizer != "source":
+            values = _values(pair.corrupted.formal.countermodel)
+            return _traced(domain, pair.correct, values), _traced(domain, pair.corrupted, values)
+        return _quoted(pair.correct), _quoted(pair.corrupted)
+    except (ValueError, KeyError, TypeError):
+        cause = "its trace is not one that this release reads"
+        raise InputError(f"row {pair.correct.id}: {cause}") from None
+
+
+def fault_of(chain: Chain) -> str:
+    """What the wrong step does, to follow "it". Empty where the error type has no such phrase."""
+    imported = chain.verbalizer == "source"
+    if chain.domain not in (["logic"] if imported else DOMAINS):
+        return ""
+    return _descriptions("logic_problems" if imported else chain.domain).get(
+        str(chain.error_type), ""
+    )
+
+
+@cache
+def _descriptions(name: str) -> dict[str, str]:
+    entries = catalog()
+    described = {**entries["domains"], **entries["sources"]}[name]["descriptions"]
+    return {**described, **tomllib.loads((BUILT_IN / "critiques/faults.toml").read_text("utf-8"))}
+
+
+def _traced(domain: AnyDomain, chain: Chain, values: Values) -> Facts:
+    trace, glossary = read_trace(domain, chain), domain.glossary
+    assert glossary
+
+    def speaker(place: int) -> Speaker:
+        # Seeded by place, so that both chains word the same thing alike.
+        return Speaker(_phrasebook(domain.name), trace.voice, trace.phrasing_seed + 100 + place)
+
+    def case(step: int) -> list[str]:
+        formal = chain.formal
+        if not (glossary.case and values) or formal.checks[step] == "undetermined":
+            return []
+        claimed, cited = map(_CONSTANT.findall, (formal.claims[step], " ".join(formal.cited(step))))
+        return glossary.case(trace.problem, values, claimed, cited, speaker(0))
+
+    return Facts(
+        chain,
+        [glossary.step(trace.problem, step, speaker(i)) for i, step in enumerate(trace.steps)],
+        lambda index: glossary.premise(trace.problem, index, speaker(100 + index)),
+        case,
+    )
+
+
+def _quoted(chain: Chain) -> Facts:
+    """People's own solutions and users' domains have no glossary, so their words stand in."""
+    premises = []
+    if (chain.domain, chain.verbalizer) == ("logic", "source"):
+        stored = json.loads(chain.trace)["problem"]["premises"]
+        premises = [own["sentence"] or own["formula"] for own in stored]
+
+    def premise(index: int) -> Given:
+        return Given(_quote(premises[index]), f"premise {index + 1}") if premises else Given("")
+
+    def account(text: str) -> Account:
+        return Account(_quote(text), " and ".join(map(str, equations(plain(text)))))
+
+    return Facts(chain, [*map(account, chain.completions)], premise)
+
+
+def _quote(text: str) -> str:
+    return f'"{" ".join(_STEP_NUMBER.sub("", text).split()).removesuffix(".")}"'
+
+
+def _values(countermodel: str | None) -> Values:
+    """Empty unless it is a plain list of values, which it is not for an irrational root."""
+    body = (countermodel or "").removeprefix("(and ").removesuffix(")").removeprefix("true ")
+    if _VALUE.sub("", body).strip():
+        return {}
+    values: dict[str, bool | Fraction] = {}
+    for name, positive, negative, false, true in _VALUE.findall(body):
+        if name:
+            top, bottom, *_ = *map(Fraction, re.findall(r"[\d.]+", positive or negative)), 1
+            values[name] = top / bottom * (1 if positive else -1)
+        else:
+            values[false or true] = bool(true)
+    return values
+
+
+@cache
+def _phrasebook(name: str) -> Phrasebook:
+    domain = DOMAINS[name]
+    folders = (name, *domain.shared_phrasings)
+    return Library(None, list(DOMAINS)).phrasebook(folders, domain.slots, VOICES, reserved=False)

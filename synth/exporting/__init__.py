@@ -1,0 +1,5 @@
+"""Datasets in the formats that other tools read."""
+
+from synth.exporting.run import export
+
+__all__ = ["export"]

@@ -1,0 +1,16 @@
+"""The verdict in a critique, as the scorers and the reward functions both read it."""
+
+import re
+
+YES_OR_NO = re.compile(r"correct \(Yes/No\)\?[\s*:]*(Yes|No)\b([\s.*]*$)?")
+PROTOCOLS = {
+    "gprm": re.compile(r"\[((?:IN)?CORRECT)\]"),
+    "r-prm": YES_OR_NO,
+    "critic": re.compile(r"\\boxed\s*\{\s*(?:\\text\s*\{)?([^{}]*)\}"),
+}
+
+
+def verdict_in(protocol: str, text: str) -> str:
+    """The last one, or an empty string."""
+    said = [found[1] for found in PROTOCOLS[protocol].finditer(text)]
+    return said[-1].strip().replace("−", "-") if said else ""

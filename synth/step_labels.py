@@ -1,0 +1,62 @@
+"""A pair's two chains, with the steps after the error labelled as the user chose."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+# What trainers take for no label.
+MASK = -100
+# The label of a later step that rests on the error, and of one that does not. None masks it.
+AFTER_ERROR: Mapping[str, tuple[bool | None, bool | None]] = {
+    "cut": (None, None),
+    "mask": (None, None),
+    "wrong": (False, False),
+    "alone": (True, True),
+    "dependent": (False, True),
+}
+COLUMNS = ["id", "pair_id", "domain", "prompt", "completions", "step_status", "first_error"]
+COLUMNS += ["error_type", "answer", "gold_answer", "verbalizer"]
+
+
+@dataclass(frozen=True)
+class Example:
+    """`row` has the stored `COLUMNS`."""
+
+    row: Mapping[str, Any]
+    problem: str
+    steps: list[str]
+    labels: list[bool | None]
+
+    @property
+    def first_error(self) -> int:
+        return int(self.row["first_error"])
+
+    @property
+    def whole_labels(self) -> list[int]:
+        return [MASK if label is None else int(label) for label in self.labels]
+
+
+def in_pairs(table: pa.Table, after_error: str) -> Iterator[tuple[Example, Example]]:
+    rows = table.to_pylist()
+    return (_examples(*pair, after_error) for pair in zip(rows[::2], rows[1::2], strict=True))
+
+
+def _examples(
+    correct: Mapping[str, Any], corrupted: Mapping[str, Any], after_error: str
+) -> tuple[Example, Example]:
+    # Were only the corrupted chain cut, every short chain would end in an error.
+    end = corrupted["first_error"] + 1 if after_error == "cut" else None
+    propagated, unaffected = AFTER_ERROR[after_error]
+    label = {"correct": True, "error": False, "propagated": propagated, "unaffected": unaffected}
+    first, second = (
+        Example(
+            row,
+            row["prompt"],
+            row["completions"][:end],
+            [label[s] for s in row["step_status"][:end]],
+        )
+        for row in (correct, corrupted)
+    )
+    return first, second

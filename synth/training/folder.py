@@ -1,0 +1,77 @@
+"""The output folder: one run at a time, which the same request takes up again."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from synth.errors import InputError, OptionError
+
+RECORD, RECORD_VERSION = "training.json", 1
+_LOCK, _PARTIAL = ".lock", ".training.partial"
+
+
+@contextmanager
+def claimed(folder: Path, request: dict[str, Any]) -> Iterator[None]:
+    """A run that fails before its first checkpoint leaves nothing that would bind the next."""
+    existed, lock = folder.exists(), FileLock(folder / _LOCK, timeout=0)
+    if existed and not (folder / RECORD).is_file() and not _holds_only(folder, _LOCK, _PARTIAL):
+        raise OptionError("out", f"{folder} exists and is not an empty folder; choose another")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise OptionError("out", f"another run is writing to {folder}") from None
+    except OSError as error:
+        raise OptionError("out", f"cannot create {folder}: {error.strerror}") from None
+    try:
+        if not _holds_only(folder, _LOCK, _PARTIAL, RECORD):
+            _check_same(folder, request)
+        write_record(folder, request, None)
+        yield
+    finally:
+        lock.release()
+        with suppress(OSError):
+            (folder / _LOCK).unlink(missing_ok=True)
+            if _holds_only(folder, RECORD):
+                (folder / RECORD).unlink(missing_ok=True)
+                if not existed:
+                    folder.rmdir()
+
+
+def write_record(folder: Path, request: dict[str, Any], result: dict[str, Any] | None) -> None:
+    record = {"version": RECORD_VERSION, "request": request, "result": result}
+    (folder / _PARTIAL).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+    (folder / _PARTIAL).replace(folder / RECORD)
+
+
+def last_checkpoint(folder: Path) -> Path | None:
+    """The Trainer writes its state last, so a checkpoint without one was cut short."""
+    whole = {}
+    for path in folder.glob("checkpoint-*/trainer_state.json"):
+        with suppress(ValueError, KeyError):
+            whole[json.loads(path.read_bytes())["global_step"]] = path.parent
+    return whole[max(whole)] if whole else None
+
+
+def _holds_only(folder: Path, *names: str) -> bool:
+    return folder.is_dir() and all(path.name in names for path in folder.iterdir())
+
+
+def _check_same(folder: Path, request: dict[str, Any]) -> None:
+    try:
+        record = json.loads((folder / RECORD).read_bytes())
+        version, stored, result = record["version"], dict(record["request"]), record["result"]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{folder / RECORD}: cannot be read: {error!r}") from None
+    if version != RECORD_VERSION:
+        raise InputError(f"{folder / RECORD}: version {version} is not one that this release reads")
+    if result:
+        raise OptionError("out", f"{folder} holds a trained model; choose another")
+    for name, value in json.loads(json.dumps(request)).items():
+        if stored.get(name) != value:
+            cause = f"its {name} was {stored.get(name)!r}, not {value!r}"
+            raise OptionError("out", f"{folder} holds an unfinished run, but {cause}")

@@ -1,0 +1,146 @@
+"""`train`: a step classifier on transformers' Trainer."""
+
+import logging
+import math
+import sys
+from collections.abc import Mapping
+from contextlib import ExitStack, redirect_stdout
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from synth.config import validated
+from synth.errors import OptionError, SynthError
+from synth.scoring.checkpoints import require_train_extra
+from synth.seeding import digest
+from synth.storage.manifest import read_manifest
+from synth.storage.splits import Split
+from synth.training.data import REASONS, Collator, Tokens, tokenized
+from synth.training.folder import claimed, last_checkpoint, write_record
+from synth.training.models import Base, arguments, trainer_class
+from synth.training.options import TrainOptions
+
+_log = logging.getLogger("synth")
+
+
+def train(
+    folder: str | PathLike[str],
+    out: str | PathLike[str],
+    *,
+    model: str,
+    split: str | None = None,
+    eval_split: str | None = None,
+    after_error: str = "mask",
+    separator: str | None = None,
+    max_length: int | None = None,
+    epochs: float = 1,
+    batch_size: int = 8,
+    learning_rate: float | None = None,
+    lora: int | None = None,
+    seed: int = 0,
+    save_every: int = 500,
+    trainer: Mapping[str, Any] | None = None,
+) -> dict[str, Any]:
+    """Train on a dataset folder, and leave a checkpoint in `out` that `evaluate` takes as a scorer.
+
+    The same call again resumes a run that was stopped. `trainer` has further `TrainingArguments`.
+    docs/training.md describes the rest.
+    """
+    options = validated(TrainOptions, {**locals(), "trainer": trainer or {}})
+    require_train_extra("training", "torch", "transformers", "accelerate", *["peft"] * bool(lora))
+    splits, path = _splits(Path(folder), options), Path(out)
+    settings, base = arguments(options, path), Base(options)
+    request = {
+        "data": digest([shard.sha256 for own in splits for shard in own.shards]),
+        **options.model_dump(exclude={"save_every", "split"}),
+        "processes": settings.world_size,
+    }
+    # The Trainer prints its log, and stdout is for the report.
+    with ExitStack() as stack, redirect_stdout(sys.stderr):
+        with settings.main_process_first(local=False):
+            if leads := settings.process_index == 0:
+                stack.enter_context(claimed(path, request))
+        tokens = [_tokens(own, base, options, warn=leads) for own in splits]
+        try:
+            report = {
+                "out": str(path),
+                "model": options.model,
+                "split": splits[0].name,
+                "pairs": len(tokens[0].table),
+                "left_out": tokens[0].left_out,
+                "shortened": tokens[0].shortened,
+                "max_length": base.max_length,
+                "encoder": base.encoder.model_dump(),
+                **_fit(base, settings, tokens, path),
+            }
+            if leads:
+                write_record(path, request, report)
+        except OSError as error:
+            raise SynthError(f"cannot write to {path}: {error}") from None
+    return report
+
+
+def _splits(folder: Path, options: TrainOptions) -> list[Split]:
+    has_train = any(shard.split == "train" for shard in read_manifest(folder).shards)
+    splits = [Split(folder, options.split or ("train" if has_train else None))]
+    if options.eval_split == splits[0].name:
+        raise OptionError("eval_split", "must be another split than the one that is trained on")
+    if options.eval_split:
+        splits.append(Split(folder, options.eval_split, "eval_split"))
+    return splits
+
+
+def _tokens(split: Split, base: Base, options: TrainOptions, *, warn: bool) -> Tokens:
+    tokens = tokenized(split, base.tokenizer, base.encoder, options.after_error, base.max_length)
+    of_all = f"of {split.pairs:,} pairs in {split.name}, at {base.max_length:,} tokens,"
+    remarks = [
+        f"{len(ids):,} {of_all} are left out: {REASONS[reason]}, as in {ids[0]}"
+        for reason, ids in tokens.left_out.items()
+    ]
+    if not len(tokens.table):
+        raise OptionError("max_length" if options.max_length else "model", "; ".join(remarks))
+    if tokens.shortened:
+        remarks.append(f"{tokens.shortened:,} {of_all} lose some steps after their error")
+    for remark in remarks if warn else ():
+        _log.warning("Warning: %s", remark)
+    return tokens
+
+
+def _fit(base: Base, settings: Any, tokens: list[Tokens], out: Path) -> dict[str, Any]:
+    import torch
+    from datasets import Dataset
+    from transformers import set_seed
+
+    set_seed(settings.seed)
+    # Given no fingerprint, `datasets` would hash the whole table for one.
+    rows, *held_out = (Dataset(own.table, fingerprint=f"split{n}") for n, own in enumerate(tokens))
+    trainer = trainer_class()(
+        base.model(settings.bf16),
+        settings,
+        Collator(base.tokenizer.pad_token_id or 0),
+        train_dataset=rows,
+        eval_dataset=next(iter(held_out), None),
+        processing_class=base.tokenizer,
+    )
+    checkpoint = last_checkpoint(out)
+    try:
+        trainer.train(checkpoint and str(checkpoint))
+        eval_loss = trainer.evaluate()["eval_loss"] if held_out else None
+    except torch.OutOfMemoryError:
+        advice = "try a smaller batch size, LoRA, or the setting gradient_checkpointing=true"
+        raise SynthError(f"the device ran out of memory; {advice}") from None
+    log = [own for own in trainer.state.log_history if own.keys() & {"loss", "eval_loss"}]
+    if not all(math.isfinite(own.get("grad_norm") or 0) for own in log[-1:] if not settings.fp16):
+        raise SynthError("training diverged; try a lower learning rate")
+    if hasattr(trainer.model, "merge_and_unload"):
+        # vLLM and the scorers then need no adapter.
+        trainer.model = trainer.model.merge_and_unload()
+    trainer.save_model()
+    trainer.accelerator.wait_for_everyone()
+    return {
+        "steps": trainer.state.global_step,
+        "resumed_from": checkpoint and checkpoint.name,
+        "loss": next((own["loss"] for own in reversed(log) if "loss" in own), None),
+        "eval_loss": eval_loss,
+        "log": log,
+    }

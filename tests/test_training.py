@@ -1,0 +1,177 @@
+"""`synth train` on tiny models with real tokenizers. They need the extra `train`."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import synth
+from synth.scoring.base import Solution
+from synth.scoring.encoding import StepEncoder
+from synth.scoring.running import run_scorer
+from synth.scoring.specs import opened
+
+torch = pytest.importorskip("torch")
+transformers = pytest.importorskip("transformers")
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("SYNTH_CHECKPOINTS"), reason="SYNTH_CHECKPOINTS is not set"
+)
+
+SIZES = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2}
+ROWS = {"domain": "arithmetic", "steps": "2:3", "voice": "terse"}
+SOLUTIONS = [Solution("s", "What is 2 + 3 * 4?", ("First, 3 * 4 = 12.", "So it is 15."))]
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    """A causal model, and one that reads both ways and whose tokenizer drops newlines."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained("HuggingFaceTB/SmolLM2-135M-Instruct")
+    texts = [
+        t for p in synth.Generator(**ROWS)[:50] for t in (p.correct.prompt, *p.correct.completions)
+    ]
+    words = sorted({*" ".join(texts).lower()} - {" "})
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words, *(f"##{w}" for w in words)]
+    kinds = {
+        "causal": (transformers.LlamaConfig, tokenizer.train_new_from_iterator(texts, 400)),
+        "encoder": (
+            transformers.BertConfig,
+            transformers.BertTokenizer({token: n for n, token in enumerate(tokens)}),
+        ),
+    }
+    root = tmp_path_factory.mktemp("tiny")
+    for name, (config, own) in kinds.items():
+        torch.manual_seed(0)
+        model = transformers.AutoModel.from_config(
+            config(**SIZES, num_attention_heads=2, vocab_size=len(own))
+        )
+        model.save_pretrained(root / name), own.save_pretrained(root / name)
+    return {name: str(root / name) for name in kinds}
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    synth.Generator(**ROWS).write(folder := tmp_path_factory.mktemp("rows") / "data", 16)
+    return folder
+
+
+def scores(folder):
+    with opened(str(folder), {}) as scorer:
+        return run_scorer(scorer, SOLUTIONS, folder.parent / "cache")[0]
+
+
+@pytest.mark.parametrize(("kind", "lora"), [("causal", None), ("encoder", None), ("causal", 16)])
+def test_it_learns_a_small_set_and_the_saved_model_scores_as_the_trained_one(
+    tiny, data, tmp_path, monkeypatch, kind, lora
+):
+    live, train = [], transformers.Trainer.train
+
+    def noting_scores(trainer, *arguments):
+        train(trainer, *arguments)
+        tokenizer, model = trainer.processing_class, trainer.model.eval()
+        encoded = StepEncoder.of(model.config, tokenizer, None).encode(tokenizer, *SOLUTIONS[0][1:])
+        logits = model(input_ids=torch.tensor([encoded.ids])).logits[0, encoded.places]
+        live.extend(logits.softmax(-1)[:, 1].tolist())
+
+    monkeypatch.setattr(transformers.Trainer, "train", noting_scores)
+    out = tmp_path / "prm"
+    synth.train(
+        data, out, model=tiny[kind], lora=lora, epochs=150, learning_rate=1e-2 if lora else 5e-3
+    )
+    report = synth.evaluate(data, str(out), cache=tmp_path)
+    # Adapters cannot mend the random embeddings that they must leave alone.
+    assert report["step_auroc"] > 80 if lora else report["f1"] > 85
+    before, after = (
+        transformers.AutoModel.from_pretrained(own).get_input_embeddings().weight
+        for own in (tiny[kind], out)
+    )
+    assert torch.equal(before, after) == bool(lora)
+    assert scores(out) == pytest.approx(live, abs=1e-4)
+    assert not (out / "adapter_config.json").exists()
+
+
+def test_a_stopped_run_resumes_to_the_weights_of_an_unbroken_one(tiny, data, tmp_path, monkeypatch):
+    options = {"model": tiny["causal"], "epochs": 3, "batch_size": 4, "save_every": 3}
+    synth.train(data, tmp_path / "whole", **options)
+    step = transformers.Trainer.training_step
+
+    def stopping(trainer, *arguments):
+        if trainer.state.global_step == 10:
+            raise KeyboardInterrupt
+        return step(trainer, *arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(transformers.Trainer, "training_step", stopping)
+        synth.train(data, out := tmp_path / "broken", **options)
+    # As if it had been killed while it saved.
+    (out / "checkpoint-9/trainer_state.json").write_text("{")
+    with pytest.raises(synth.InputError, match=r"unfinished run, but its epochs was 3\.0, not 4"):
+        synth.train(data, out, **options | {"epochs": 4})
+    assert synth.train(data, out, **options)["resumed_from"] == "checkpoint-6"
+    assert scores(out) == pytest.approx(scores(tmp_path / "whole"), abs=1e-6)
+    with pytest.raises(synth.InputError, match="holds a trained model"):
+        synth.train(data, out, **options)
+
+
+def test_no_error_is_cut_off_in_silence(tiny, data, tmp_path, caplog):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny["causal"])
+
+    def tokens_to_error(chain, error):
+        texts = (chain.prompt, *chain.completions[: error + 1])
+        return 1 + sum(len(tokenizer.encode(text)) for text in texts) + error + 1
+
+    needed = {
+        pair.correct.pair_id: max(
+            tokens_to_error(own, pair.corrupted.first_error) for own in vars(pair).values()
+        )
+        for pair in synth.Generator(**ROWS)[:16]
+    }
+    most = sorted(needed.values())[8]
+    report = synth.train(data, tmp_path / "prm", model=tiny["causal"], max_length=most)
+    late = [pair for pair, tokens in needed.items() if tokens > most]
+    assert report["left_out"] == {"error_too_late": late} and report["pairs"] == 16 - len(late)
+    assert f"{len(late)} of 16 pairs" in caplog.text
+
+
+def test_the_scorer_takes_the_stored_encoder_and_refuses_another(tiny, data, tmp_path):
+    report = synth.train(data, out := tmp_path / "prm", model=tiny["encoder"])
+    assert report["encoder"] == {"version": 1, "opening": "[CLS]", "separator": "[SEP]"}
+    with pytest.raises(synth.InputError, match=r"trained with the separator '\[SEP\]'"):
+        synth.evaluate(data, f"tokens:{out},separator=;", cache=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--model {encoder} --after-error cut", "--after-error: "),
+        ("--model {encoder} --separator '\\n'", "drops the separator"),
+        ("--model {encoder} --max-length 9999", "takes at most 512 tokens"),
+        ("--model {causal} --max-length 5", "16 of 16 pairs"),
+        ("--model {causal} --trainer max_step=3", "did you mean max_steps?"),
+        ("--model {causal} --eval-split train", "must be another split"),
+        ("--model {causal} --epochs 0", "--epochs: "),
+        ("--model {causal} --out {causal}", "is not an empty folder"),
+        ("--model ./nowhere", "cannot be loaded"),
+    ],
+)
+def test_a_wrong_call_leaves_nothing(cli, tiny, data, flags, message):
+    result = cli(f"train {data} {flags.format(**tiny)}")
+    assert result.exit_code == 2 and message in result.stderr and not any(Path().iterdir())
+
+
+def test_the_command_prints_only_json_and_reports_a_held_out_loss(cli, tiny):
+    cli("generate --domain arithmetic --n 20 --split train --split dev --out data")
+    report = json.loads(cli(f"train data --model {tiny['causal']} --eval-split dev --json").stdout)
+    assert report["split"] == "train" and report["eval_loss"] > 0
+    assert cli("eval data:dev --scorer synth-prm").exit_code == 0
+
+
+@pytest.mark.skipif(not os.environ.get("SYNTH_DISTRIBUTED"), reason="it opens sockets on loopback")
+def test_two_processes_share_the_work(tiny, data, tmp_path):
+    launch = "--nproc-per-node 2 --master-addr 127.0.0.1 -m synth train"
+    flags = f"{data} --model {tiny['causal']} --out {tmp_path / 'prm'} --batch-size 2 --json"
+    command = [sys.executable, "-m", "torch.distributed.run", *launch.split(), *flags.split()]
+    report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    assert report["steps"] == 4 and len(scores(tmp_path / "prm")) == 2
