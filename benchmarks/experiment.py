@@ -17,12 +17,29 @@ from synth.parallel import available_cores
 
 SETTINGS = {
     "small": {
-        "pairs": 20_000,
-        "rows": {"steps": "2:3", "distractors": "0:1"},
+        "pairs": 24_000,
+        # Mathematics has the shortest texts, so a CPU gets through the most of it.
+        "rows": {
+            "domains": {
+                "algebra": 3,
+                "arithmetic": 3,
+                "word_problem": 2,
+                "logic": 1,
+                "ordering": 1,
+            },
+            "steps": "2:3",
+            "distractors": 0,
+            "voices": ["terse", "plain"],
+        },
         "training": {
             "model": "sentence-transformers/all-MiniLM-L6-v2",
-            "learning_rate": 2e-4,
+            "learning_rate": 1e-4,
             "trainer": {"bf16": True},
+            "architecture": {
+                "attn_implementation": "eager",
+                "hidden_dropout_prob": 0.0,
+                "attention_probs_dropout_prob": 0.0,
+            },
         },
         "held_out": 1000,
         "per_cell": 1,
@@ -64,7 +81,7 @@ def trained(out, arm, setting):
         if ARMS[arm]:
             ablate(data, data := out / "ablated", ARMS[arm])
         synth.train(data, model, **setting["training"])
-    return f"tokens:{model}"
+    return f"tokens:{model},dtype=bfloat16"
 
 
 def measure(scorer, out, benchmarks, pools, *, against):
@@ -127,7 +144,8 @@ def tables(results, benchmarks, pools):
 def main(name, out, processbench, pools, pairs, model, more):
     started, setting = time.monotonic(), SETTINGS[name]
     setting["pairs"] = pairs or setting["pairs"]
-    setting["training"]["model"] = model or setting["training"]["model"]
+    if model:
+        setting["training"] |= {"model": model, "architecture": {}}
     setting["training"]["trainer"] |= json.loads(more)
     out.mkdir(parents=True, exist_ok=True)
     if not (stored := out / "setting.json").exists():

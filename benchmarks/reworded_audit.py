@@ -19,13 +19,14 @@ from stand_in import StandIn, paraphraser
 
 @click.command(help=__doc__)
 @click.option("--n", default=4000, show_default=True)
-def main(n):
+@click.option("--domain", "domains", multiple=True, default=["logic", "word_problem"])
+def main(n, domains):
     with (
         StandIn(paraphraser, keeps_bodies=False) as server,
         tempfile.TemporaryDirectory() as scratch,
     ):
         plain, reworded = Path(scratch, "plain"), Path(scratch, "reworded")
-        synth.Generator().write(plain, n, workers=2)
+        synth.Generator(domain=domains).write(plain, n, workers=2)
         options = {"model": "stand-in", "endpoint": server.url, "cache": scratch}
         click.echo(synth.verbalize(plain, reworded, **options)["rewording"])
         click.echo(f"verified: {synth.verify(reworded, workers=2).ok}")

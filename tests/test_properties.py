@@ -84,7 +84,13 @@ def test_wrong_reasoning_can_reach_the_right_answer(domain, rate):
             assert (pair.corrupted.answer == pair.correct.answer) == rate
 
 
-@pytest.mark.parametrize("domain", DOMAINS)
+# On one worker, so that the sample is made once.
+sharing_a_sample = pytest.mark.parametrize(
+    "domain", [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in DOMAINS]
+)
+
+
+@sharing_a_sample
 def test_default_mix_is_rich(domain):
     _, pairs = made(domain, 700)
     ordinary = {t.name for t in DOMAINS[domain].error_types if not t.structural}
@@ -104,7 +110,7 @@ def test_default_mix_is_rich(domain):
         assert any(len(u) < len(c) - 1 for u, c in zip(uses, citations, strict=True)), "no detour"
 
 
-@pytest.mark.parametrize("domain", DOMAINS)
+@sharing_a_sample
 def test_reserved_themes_and_phrasings_stay_out_of_training_data(domain):
     _, training = made(domain, 700)
     pipeline, reserved = made(domain, 30, reserved=True)

@@ -240,7 +240,7 @@ def test_a_dry_run_asks_nothing_and_counts_the_requests(cli):
         estimate = generate(cli, server, "--n 6 --dry-run --out new")["estimate"]
         stored = cli(f"verbalize plain --out new {llm(server)} --dry-run --json")
         assert not server.bodies and not Path("new").exists()
-        used = generate(cli, server, "--n 6 --out new")["rewording"]["usage"]
+        used = generate(cli, server, "--n 6 --attempts 1 --out new")["rewording"]["usage"]
     assert json.loads(stored.stdout)["estimate"] == estimate
     assert estimate["requests"] == used["requests"] and estimate["reply_tokens"] > 0
 

@@ -150,6 +150,7 @@ def test_the_scorer_takes_the_stored_encoder_and_refuses_another(tiny, data, tmp
         ("--model {encoder} --max-length 9999", "takes at most 512 tokens"),
         ("--model {causal} --max-length 5", "16 of 16 pairs"),
         ("--model {causal} --trainer max_step=3", "did you mean max_steps?"),
+        ("--model {causal} --architecture attention_dropuot=0", "did you mean attention_dropout?"),
         ("--model {causal} --eval-split train", "must be another split"),
         ("--model {causal} --epochs 0", "--epochs: "),
         ("--model {causal} --out {causal}", "is not an empty folder"),

@@ -81,7 +81,7 @@ def test_written_themes_make_proved_pairs(model_flags, tmp_path):
 
 
 def test_generate_and_verbalize_reword_a_third_of_short_pairs(model_flags, tmp_path):
-    short = ["--steps", "2:3", "--distractors", "0:1", "--n", PAIRS]
+    short = ["--domain=logic,word_problem", "--steps=2:3", "--distractors=0:1", "--n", PAIRS]
     direct, plain, later = (tmp_path / name for name in ("direct", "plain", "later"))
     run_synth("generate", *short, "--seed", 11, "--out", plain)
     manifests = [

@@ -27,6 +27,7 @@ from synth.cli.options import after_error_option, json_flag, named_by_flag, sepa
 @click.option("--seed", type=int, help="[default: 0]")
 @click.option("--save-every", type=int, metavar="UPDATES", help="[default: 500]")
 @settings_option("--trainer", "transformers' TrainingArguments", "gradient_accumulation_steps=4")
+@settings_option("--architecture", "the model's config", "attn_implementation=eager")
 @json_flag
 def command(folder: Path, out: str, as_json: bool, **options: Any) -> None:
     """Train a step classifier. The same command again resumes a run that was stopped.

@@ -13,6 +13,7 @@ from synth.training.options import TrainOptions
 _LABELS = {0: "wrong", 1: "sound"}
 # They are new, and are trained in full.
 _HEADS = ["score", "classifier"]
+_ATTENTION = "attn_implementation"
 _FULL_RATE, _LORA_RATE = 2e-5, 2e-4
 # The folder's layout, the collator and resuming depend on these.
 _FIXED = ("output_dir", "remove_unused_columns", "resume_from_checkpoint", "label_names")
@@ -29,6 +30,9 @@ class Base:
             self.config = AutoConfig.from_pretrained(options.model, trust_remote_code=False)
             self.tokenizer = AutoTokenizer.from_pretrained(options.model, trust_remote_code=False)
             self.encoder = self._encoder()
+        known = {*self.config.to_dict(), _ATTENTION}
+        for name in sorted(options.architecture.keys() - known):
+            raise OptionError("architecture", unknown_name("setting", name, known))
         if options.after_error == "cut" and type(self.config) in MODEL_FOR_MASKED_LM_MAPPING:
             cause = "reads both ways, so 'cut' would teach it that only last steps are wrong"
             raise OptionError("after_error", f"{options.model} {cause}")
@@ -53,12 +57,16 @@ class Base:
         options, config = self._options, self.config
         config.id2label, config.label2id = _LABELS, {name: n for n, name in _LABELS.items()}
         setattr(config, ENCODER_KEY, self.encoder.model_dump())
+        changes = dict(options.architecture)
+        attention = changes.pop(_ATTENTION, None)
         with loading(options.model):
+            config.update(changes)
             model = AutoModelForTokenClassification.from_pretrained(
                 options.model,
                 config=config,
                 # Small updates to a weight would be rounded away in 16 bits.
                 dtype=torch.bfloat16 if options.lora and bf16 else torch.float32,
+                attn_implementation=attention,
                 ignore_mismatched_sizes=True,
                 trust_remote_code=False,
             )

@@ -25,6 +25,7 @@ class TrainOptions(BaseModel):
     seed: Annotated[Whole, Field(ge=0, lt=2**32)]
     save_every: _Positive
     trainer: dict[str, Any]
+    architecture: dict[str, Any]
 
     @field_validator("after_error")
     @classmethod

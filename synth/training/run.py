@@ -40,13 +40,15 @@ def train(
     seed: int = 0,
     save_every: int = 500,
     trainer: Mapping[str, Any] | None = None,
+    architecture: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
     """Train on a dataset folder, and leave a checkpoint in `out` that `evaluate` takes as a scorer.
 
-    The same call again resumes a run that was stopped. `trainer` has further `TrainingArguments`.
-    docs/training.md describes the rest.
+    The same call again resumes a run that was stopped. `trainer` has further `TrainingArguments`,
+    and `architecture` has changes to the model's config. docs/training.md describes the rest.
     """
-    options = validated(TrainOptions, {**locals(), "trainer": trainer or {}})
+    trainer, architecture = trainer or {}, architecture or {}
+    options = validated(TrainOptions, locals())
     require_train_extra("training", "torch", "transformers", "accelerate", *["peft"] * bool(lora))
     splits, path = _splits(Path(folder), options), Path(out)
     settings, base = arguments(options, path), Base(options)

@@ -4,6 +4,7 @@ A model may reorder the clauses and change all that links them. The problem is n
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -105,7 +106,10 @@ class ClauseGuard:
         if parts.closes_cases:
             marks = _without_closing(marks, parts.claim)
         require(_ALLOWED.fullmatch(kinds(marks)), "connective")
-        require(_references(rewrite) == _references(original), "citation")
+        cited = _references(rewrite)
+        # Premises that are used together are named together each time.
+        require(cited.keys() == _references(original).keys(), "citation")
+        require(len({*cited.values()}) <= 1, "citation")
         marks = _with_clauses_checked(marks, parts)
         _check_sources(marks, parts)
         marks = _with_lists_joined(marks, parts.claim)
@@ -155,8 +159,8 @@ def _without_closing(marks: list[Mark], claim: Clause) -> list[Mark]:
     return marks[: closing.start()] + marks[closing.end() :] if closing else marks
 
 
-def _references(text: str) -> set[str]:
-    return {*re.findall(r"\b(?:rule|premise|fact|step|clue) \d+", text.lower())}
+def _references(text: str) -> Counter[str]:
+    return Counter(re.findall(r"\b(?:rule|premise|fact|step|clue) \d+", text.lower()))
 
 
 def _with_clauses_checked(marks: Sequence[Mark], parts: Parts) -> list[Mark]:

@@ -85,5 +85,7 @@ ERROR_TYPES = [
         "recalls a wrong place for a thing, and reasons soundly from that",
         at_first=False,
         why_not_elsewhere=_NOTHING_PLACED,
+        # It shows against the earlier steps alone, without the problem.
+        default_weight=0.6,
     ),
 ]

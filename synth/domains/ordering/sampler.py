@@ -25,9 +25,12 @@ from synth.wording.library import Vocabulary
 
 RESTATE_RATE = 0.35
 WHO_RATE = 0.4
-_HEDGING_RATES = {2: 0.24, 3: 0.13}
+# For an error at the first step, and at a later one.
+_HEDGING_RATES = {2: 0.22, 3: 0.15}, {2: 0.36, 3: 0.18}
 # How often a step may overtake an earlier one that was never used.
-_DETOUR_RATE = 0.2
+_DETOUR_RATE = 0.1
+# An elimination offers few slips. Were sound ones as common as they are easy, it would mark a step.
+_SOUND_ELIMINATION_RATE = 0.4
 _TRIES, _DEAD_ENDS = 8, 6
 _COMPLEMENTS = (["apart", "before"], ["before", "not_beside"], ["inside", "not_at"])
 
@@ -73,7 +76,8 @@ class _Builder:
         # A slip that names one place is the easiest to find, and would mark the error. So the spec
         # may ask for more, and one attempt in ten is let off in case none fits.
         may_hedge = spec.error_type != "wrong_end" and spec.error_step < spec.steps - 1
-        counts = [count for count, rate in _HEDGING_RATES.items() if spec.variant < rate]
+        rates = _HEDGING_RATES[spec.error_step > 0]
+        counts = [count for count, rate in rates.items() if spec.variant < rate]
         self._error_count = max(counts, default=0) if may_hedge and rng.random() < 0.9 else 0
         self.places = rng.sample(range(1, size + 1), size)
         self.clues: list[Clue] = []
@@ -108,7 +112,10 @@ class _Builder:
             own = rng.choices(ERROR_TYPES, weights)[0].name
             habit = spec.error_type if index == spec.error_step else own
             count = self._error_count if index == spec.error_step else 0
+            may_eliminate = index == spec.error_step or rng.random() < _SOUND_ELIMINATION_RATE
             for move, right in self._steps(habit, self.right, _TRIES, count):
+                if move.clue is None and not may_eliminate:
+                    continue
                 if self._is_last(index):
                     who = rng.random() < WHO_RATE
                     self.asked = (None, right.places[0]) if who else (right.subject, None)
