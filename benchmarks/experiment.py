@@ -17,23 +17,19 @@ from synth.parallel import available_cores
 
 SETTINGS = {
     "small": {
-        "pairs": 24_000,
-        # Mathematics has the shortest texts, so a CPU gets through the most of it.
+        "pairs": 20_000,
+        # Short texts and few error types: on fifty types, this model's loss never fell.
         "rows": {
-            "domains": {
-                "algebra": 3,
-                "arithmetic": 3,
-                "word_problem": 2,
-                "logic": 1,
-                "ordering": 1,
-            },
+            "domains": ["algebra", "arithmetic", "word_problem"],
+            "error_types": "quotient_sign,sign_lost,sign_of_product,misread_quantity",
             "steps": "2:3",
             "distractors": 0,
-            "voices": ["terse", "plain"],
+            "voices": "terse",
         },
         "training": {
             "model": "sentence-transformers/all-MiniLM-L6-v2",
             "learning_rate": 1e-4,
+            "separator": ";",
             "trainer": {"bf16": True},
             "architecture": {
                 "attn_implementation": "eager",
@@ -77,7 +73,8 @@ def make_data(out, setting):
 
 def trained(out, arm, setting):
     data, model = out / "data", out / f"model {arm}".replace(" ", "-")
-    if not (model / "config.json").exists():
+    record = model / "training.json"
+    if not (record.exists() and json.loads(record.read_text())["result"]):
         if ARMS[arm]:
             ablate(data, data := out / "ablated", ARMS[arm])
         synth.train(data, model, **setting["training"])
@@ -140,13 +137,15 @@ def tables(results, benchmarks, pools):
 @click.option("--pool", "pools", multiple=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--pairs", type=int, help="To train on, in place of the setting's.")
 @click.option("--model", help="In place of the setting's.")
-@click.option("--trainer", "more", default="{}", help="Further TrainingArguments, as JSON.")
+@click.option(
+    "--trainer", "more", default="{}", type=json.loads, help="TrainingArguments, as JSON."
+)
 def main(name, out, processbench, pools, pairs, model, more):
     started, setting = time.monotonic(), SETTINGS[name]
     setting["pairs"] = pairs or setting["pairs"]
     if model:
         setting["training"] |= {"model": model, "architecture": {}}
-    setting["training"]["trainer"] |= json.loads(more)
+    setting["training"]["trainer"] |= more
     out.mkdir(parents=True, exist_ok=True)
     if not (stored := out / "setting.json").exists():
         stored.write_text(json.dumps(setting))

@@ -55,8 +55,9 @@ def check_sentences(said, chain, right, step, session):
     citing, case, mentioned = formal, None, set()
     for slot, values, _ in said:
         claim, clause = values.get("claim"), values.get("clause")
-        if slot in ("current", "agrees", "differs"):
-            assert own.says_claim(claim, step) and slot != ("agrees" if is_error else "differs")
+        if slot in ("current", "agrees", "differs", "unsupported"):
+            assert own.says_claim(claim, step)
+            assert slot == "current" or is_error == (slot != "agrees")
         elif slot in ("follows", "works_out", "moves"):
             assert sound.says_claim(claim, step)
             assert {*right.formal.uses_steps[step]} <= mentioned
@@ -76,7 +77,7 @@ def check_sentences(said, chain, right, step, session):
             if "ref" in values:
                 cited = {int(values["ref"].split()[1]) - 1} & {*cited}
             assert any(says_premise(own, clause, index) for index in cited), clause
-        elif slot == "sources.other":
+        elif slot in ("sources.other", "instead"):
             citing = right.formal
             assert is_error
         elif slot == "case":

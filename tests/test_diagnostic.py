@@ -10,7 +10,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import synth
-from synth.diagnostics.cells import SLICES, cells
+from synth.diagnostics import run
+from synth.diagnostics.cells import SLICES, Cell, cells
 from synth.positions import third
 from synth.registry import DOMAINS
 from synth.storage.schema import SCHEMA, from_table
@@ -142,3 +143,16 @@ def test_long_means_longer_than_in_training(cli, tmp_path):
     for flags in ("--slice mirrors", "--per-cell 0", "--domain algebra --slice mirror"):
         result = cli(f"diagnostic --out new {flags}")
         assert result.exit_code == 2 and flags.split()[-2] in result.stderr
+
+
+def test_a_cell_whose_problems_are_all_in_training_stays_short_and_says_so(cli, monkeypatch):
+    small = Cell("core", "algebra", "extra_root", "late", (3, 4))
+    monkeypatch.setattr(
+        run, "cells", lambda *_: [small._replace(error_type="quotient_sign"), small]
+    )
+    result = cli("diagnostic --out all --slice core --per-cell 60 --workers 1 --json")
+    manifest = json.loads(result.stdout)
+    assert manifest["short_cells"] == {"core algebra extra_root late 3:4": 120 - manifest["pairs"]}
+    assert "too few new problems" in result.stderr
+    result = cli("diagnostic --out more --train all --workers 1 --json")
+    assert json.loads(result.stdout)["counts"]["error_type"] == {"quotient_sign": 2}

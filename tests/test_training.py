@@ -1,6 +1,7 @@
 """`synth train` on tiny models with real tokenizers. They need the extra `train`."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -151,6 +152,9 @@ def test_the_scorer_takes_the_stored_encoder_and_refuses_another(tiny, data, tmp
         ("--model {causal} --max-length 5", "16 of 16 pairs"),
         ("--model {causal} --trainer max_step=3", "did you mean max_steps?"),
         ("--model {causal} --architecture attention_dropuot=0", "did you mean attention_dropout?"),
+        ("--model {causal} --architecture hidden_size=64", "has no weights that fit"),
+        ("--model {causal} --architecture hidden_size=wide", "--architecture: "),
+        ("--model {causal} --trainer eval_strategy=steps", "--eval-split: "),
         ("--model {causal} --eval-split train", "must be another split"),
         ("--model {causal} --epochs 0", "--epochs: "),
         ("--model {causal} --out {causal}", "is not an empty folder"),
@@ -160,6 +164,18 @@ def test_the_scorer_takes_the_stored_encoder_and_refuses_another(tiny, data, tmp
 def test_a_wrong_call_leaves_nothing(cli, tiny, data, flags, message):
     result = cli(f"train {data} {flags.format(**tiny)}")
     assert result.exit_code == 2 and message in result.stderr and not any(Path().iterdir())
+
+
+def test_accumulating_gradients_does_not_inflate_the_loss(tiny, data, tmp_path):
+    settings = {"gradient_accumulation_steps": 4, "logging_steps": 1}
+    report = synth.train(data, tmp_path / "a", model=tiny["causal"], batch_size=2, trainer=settings)
+    assert report["loss"] == pytest.approx(math.log(2), abs=0.1)
+
+
+def test_a_model_that_diverged_is_not_saved(tiny, data, tmp_path):
+    with pytest.raises(synth.SynthError, match="diverged"):
+        synth.train(data, tmp_path / "prm", model=tiny["causal"], learning_rate=1e30, epochs=3)
+    assert not (tmp_path / "prm/config.json").exists()
 
 
 def test_the_command_prints_only_json_and_reports_a_held_out_loss(cli, tiny):

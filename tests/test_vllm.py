@@ -124,11 +124,10 @@ def test_a_real_model_gives_the_chances_of_yes_and_no(back_end, tmp_path):
 
 @pytest.mark.parametrize("served", [False, True])
 def test_pooling_gives_the_scores_that_transformers_gives(served, tmp_path):
-    import transformers
-
+    """The checkpoint is one that `synth train` made, with LoRA."""
     folder = str(tmp_path / "classifier")
-    for loader in (transformers.AutoModelForTokenClassification, transformers.AutoTokenizer):
-        loader.from_pretrained(MODEL).save_pretrained(folder)
+    synth.Generator(domain="arithmetic", steps=2).write(tmp_path / "data", 2)
+    synth.train(tmp_path / "data", folder, model=MODEL, lora=4, epochs=2)
     solutions = [
         Solution("a", "Add 2 and 3.", ("2 + 3 = 5.", "So it is 6.")),
         Solution("b", "x " * 3000, ("y",)),

@@ -33,6 +33,9 @@ def command(out: Path, workers: int | None, as_json: bool, **options: Any) -> No
 
     with named_by_flag(), progress_bar("Building", "cells") as show:
         manifest = diagnostic(out, workers=workers or available_cores(), progress=show, **options)
+    if short := manifest["short_cells"]:
+        cause = f"too few new problems exist to fill {len(short)} cells"
+        click.echo(f"Warning: {cause}, such as {min(short)}; see short_cells", err=True)
     if as_json:
         click.echo(json.dumps({"out": str(out), **manifest}, indent=2))
         return

@@ -15,15 +15,15 @@ from synth.wording.library import BUILT_IN
 from synth.wording.phrasebook import Phrasebook, Phrasing, Slot
 
 _RECALLED = 2
-_PLAIN = """recap.none sources.problem sources.all sources.suit sources.other no_fault checked
-    sources.due no_arithmetic case.holds case.fails later.none later.unused goal.apart goal.unseen
-    goal.sound goal.wrong solution.sound solution.wrong"""
+_PLAIN = """recap.none sources.problem sources.all sources.suit sources.other instead no_fault
+    checked no_arithmetic case.holds case.fails later.none later.unseen later.unused goal.apart
+    goal.unseen goal.sound goal.wrong solution.sound solution.wrong"""
 SLOTS = {
     **dict.fromkeys(_PLAIN.split(), Slot("")),
     **dict.fromkeys(
         ("recap", "current", "source.earlier", "source.ahead", "later.uses"), Slot("claim")
     ),
-    **dict.fromkeys(("follows", "agrees", "differs"), Slot("claim")),
+    **dict.fromkeys(("follows", "agrees", "differs", "unsupported"), Slot("claim")),
     **dict.fromkeys(("source.given", "source.known", "case"), Slot("clause")),
     **dict.fromkeys(("fault", "structural"), Slot("fault")),
     "source.numbered": Slot("ref clause | Ref clause"),
@@ -47,13 +47,12 @@ class Writer:
             "Previous steps": self._recap(step),
             "Current step": [self._say("current", claim=claim)],
             "Data source": self._sources(self._judged, step),
-            "Consistency": self._other_sources(step),
         }
         if believed.working or believed.move:
-            parts["Consistency"] = parts["Consistency"] or [self._say("sources.suit")]
-            parts["Calculation"] = self._reworked(step) + self._case(step)
+            parts["Consistency"] = self._passed_over(step) or [self._say("sources.suit")]
+            parts["Calculation"] = self._compared(step) + self._case(step)
         else:
-            parts["Consistency"] += self._reworked(step)
+            parts["Consistency"] = self._reworked(step)
             parts["Calculation"] = [self._say("no_arithmetic"), *self._case(step)]
         return _text(parts.items(), f"{verdict_question()} {'Yes' if self._agrees else 'No'}")
 
@@ -63,8 +62,10 @@ class Writer:
         resting = [later for later in facts.dependents(step) if later < visible]
         if resting:
             ahead = say("later.uses", claim=facts.steps[resting[0]].claim)
+        elif step < visible - 1:
+            ahead = say("later.unused")
         else:
-            ahead = say("later.none" if step == visible - 1 else "later.unused")
+            ahead = say("later.none" if visible == len(facts.steps) else "later.unseen")
         if visible < len(facts.steps):
             goal = say("goal.unseen")
         elif visible - 1 in (step, *resting):
@@ -77,7 +78,7 @@ class Writer:
                 *self._sources(facts, step),
             ],
             "Look-ahead": [ahead],
-            "Self-check": self._other_sources(step) + self._reworked(step) + self._case(step),
+            "Self-check": self._reworked(step) + self._case(step),
             "Goal alignment": [goal, say("goal.sound" if self._agrees else "goal.wrong")],
         }
         return _text(parts.items(), "[CORRECT]" if self._agrees else "[INCORRECT]")
@@ -89,7 +90,7 @@ class Writer:
         for step in range(len(facts.steps) if error < 0 else error + 1):
             sentences = self._sources(facts, step)
             if step == error:
-                sentences += self._other_sources(step) + self._reworked(step)
+                sentences += self._reworked(step)
             else:
                 sentences += [self._derived(step), self._say("checked")]
             parts.append((f"Paragraph {step}", sentences))
@@ -132,9 +133,11 @@ class Writer:
         return sentences or ([] if known else [say("sources.problem")])
 
     def _other_sources(self, step: int) -> list[str]:
-        if self._agrees or not (others := self._sources(self._believed, step, self._judged)):
-            return []
-        return [self._say("sources.due" if self._structural else "sources.other"), *others]
+        return [] if self._agrees else self._sources(self._believed, step, self._judged)
+
+    def _passed_over(self, step: int) -> list[str]:
+        others = self._other_sources(step)
+        return [self._say("sources.other"), *others] if others else []
 
     def _derived(self, step: int) -> str:
         claim, working, move = self._believed.steps[step]
@@ -145,13 +148,23 @@ class Writer:
         return self._say("follows", claim=claim)
 
     def _reworked(self, step: int) -> list[str]:
+        _, working, move = self._believed.steps[step]
+        if working or move or self._structural or not (others := self._other_sources(step)):
+            return self._passed_over(step) + self._compared(step)
+        # The sound step may be about something else, and would then be no reason against this one.
+        refusal = self._say("unsupported", claim=self._judged.steps[step].claim)
+        return [refusal, *self._diagnosis(), self._say("instead"), *others, self._derived(step)]
+
+    def _compared(self, step: int) -> list[str]:
         say, claim = self._say, self._judged.steps[step].claim
         if self._agrees:
             return [self._derived(step), say("agrees", claim=claim), say("no_fault")]
         if self._structural:
             return [self._derived(step), say("structural", fault=self._fault)]
-        diagnosis = [say("fault", fault=self._fault)] if self._fault else []
-        return [self._derived(step), say("differs", claim=claim), *diagnosis]
+        return [self._derived(step), say("differs", claim=claim), *self._diagnosis()]
+
+    def _diagnosis(self) -> list[str]:
+        return [self._say("fault", fault=self._fault)] if self._fault else []
 
     def _case(self, step: int) -> list[str]:
         if not (clauses := self._judged.case(step)):

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from synth.config import DEFAULT_STEPS, MAX_STEPS, Config
 from synth.domains.base import AnyDomain
-from synth.errors import OptionError, Redraw, SynthError
+from synth.errors import OptionError, Redraw
 from synth.model import Pair
 from synth.overlap import signatures
 from synth.pipeline import Pipeline
@@ -25,7 +25,8 @@ LENGTHS = ((3, 4), (5, 6), (7, 8))
 _STEPS_LONGER = 6
 # Few error types have mirrors, so their cells are larger.
 _MIRRORS_FOR_EACH_PAIR = 4
-_MOST_TRIES_A_PAIR = 3000
+# Few problems admit some errors, and a large training set may hold them all.
+_MOST_REPEATS_IN_A_ROW, _MOST_TRIES_A_PAIR = 300, 3000
 
 
 class Cell(NamedTuple):
@@ -34,6 +35,13 @@ class Cell(NamedTuple):
     error_type: str
     position: str
     steps: tuple[int, int]
+
+    @property
+    def name(self) -> str:
+        return f"{' '.join(self[:4])} {self.steps[0]}:{self.steps[1]}"
+
+    def pairs(self, per_cell: int) -> int:
+        return per_cell * (2 * _MIRRORS_FOR_EACH_PAIR if self.slice == "mirror" else 1)
 
     def config(self) -> Config:
         return Config.model_validate(
@@ -82,7 +90,7 @@ class Filler:
         return Filler, (self._seed, self._per_cell, self._taken)
 
     def __call__(self, cell: Cell) -> pa.Table:
-        size = self._per_cell * (_MIRRORS_FOR_EACH_PAIR if cell.slice == "mirror" else 1)
+        size = cell.pairs(self._per_cell) // (2 if cell.slice == "mirror" else 1)
         groups = list(islice(self._fresh(cell), size))
         pairs = [pair for group in groups for pair in group]
         others = [
@@ -90,7 +98,9 @@ class Filler:
             for group in groups
             for pair, other in zip(group, group[::-1], strict=True)
         ]
-        table = to_table(pairs).append_column(SLICE, [[cell.slice] * (2 * len(pairs))])
+        table = to_table(pairs).append_column(
+            SLICE, pa.array([cell.slice] * (2 * len(pairs)), pa.string())
+        )
         return table.append_column(
             MIRROR_OF, pa.array([o for o in others for _ in "ab"], pa.string())
         )
@@ -98,16 +108,17 @@ class Filler:
     def _fresh(self, cell: Cell) -> Iterator[list[Pair]]:
         """A pair, or a pair and its mirror."""
         pipeline = Pipeline(DOMAINS[cell.domain], cell.config(), self._library)
-        seen, last_found = set[int](), 0
+        seen, last_found, repeats = set[int](), 0, 0
         for index in count():
-            if index - last_found > _MOST_TRIES_A_PAIR:
-                raise SynthError(f"no new problem was found for {' '.join(map(str, cell))}")
+            if index - last_found > _MOST_TRIES_A_PAIR or repeats > _MOST_REPEATS_IN_A_ROW:
+                return
             group = [pipeline.pair(digest("diagnostic", self._seed, cell, index), Counter())]
             try:
                 group += [pipeline.mirror(group[0])] if cell.slice == "mirror" else []
             except Redraw:
                 continue
             own = {s for p in group for s in signatures(p.correct.prompt, p.correct.problem_key)}
+            repeats += 1
             if own.isdisjoint(seen) and not any(signature in self._taken for signature in own):
-                seen, last_found = seen | own, index
+                seen, last_found, repeats = seen | own, index, 0
                 yield group

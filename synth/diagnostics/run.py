@@ -66,13 +66,18 @@ def diagnostic(
     tables = ordered_map(Filler(options.seed, options.per_cell, taken), plan, options.workers)
     with claimed(folder, digest("diagnostic", config, inputs)), closing(tables):
         writer = ShardWriter(folder, {SPLIT: 1}, _SHARD_SIZE)
-        for done, table in enumerate(tables, start=1):
+        short = {}
+        for done, (cell, table) in enumerate(zip(plan, tables, strict=True), start=1):
             writer.add(table)
+            if missing := cell.pairs(options.per_cell) - len(table) // 2:
+                short[cell.name] = missing
             for column, counter in counts.items():
                 counter.update(table[column].to_pylist()[1::2])
             if progress:
                 progress(done, len(plan))
         shards, pairs = writer.finish(), counts["slice"].total()
+        if not pairs:
+            raise OptionError("train", "it holds every problem that these cells can have")
         manifest = Manifest(
             pairs=pairs,
             config={"diagnostic": {**config, "longest_in_training": longest}},
@@ -85,6 +90,7 @@ def diagnostic(
             redraws={},
             skipped={},
             fingerprint=fingerprint(chains_in(folder)),
+            short_cells=short,
             shards=shards,
         )
         write_card(manifest, folder)

@@ -36,6 +36,8 @@ def writer(path: Path, schema: pa.Schema) -> Iterator[Callable[[list[dict[str, A
             else:
                 with pq.ParquetWriter(file, schema, compression="zstd") as writer:
                     yield lambda records: writer.write_table(pa.Table.from_pylist(records, schema))
+        if path.exists():
+            raise OptionError("out", f"{path} has been made meanwhile; choose another")
         partial.rename(path)
     except OSError as error:
         raise SynthError(f"{path}: cannot be written: {error}") from None

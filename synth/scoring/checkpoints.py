@@ -147,7 +147,8 @@ class _InProcess(Tokenized):
     def _run(self, batch: Sequence[Encoded]) -> list[Scores]:
         import torch
 
-        model, width = self._model, max(len(own.ids) for own in batch)
+        model = self._model
+        width = encoding.padded(max(len(own.ids) for own in batch), self._max_length)
         pad = self._tokenizer.pad_token_id or 0
         ids = [own.ids + [pad] * (width - len(own.ids)) for own in batch]
         mask = [[int(place < len(own.ids)) for place in range(width)] for own in batch]

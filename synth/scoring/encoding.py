@@ -61,6 +61,11 @@ class StepEncoder(BaseModel):
         return Encoded(ids, places)
 
 
+def padded(length: int, most: int) -> int:
+    """A batch's width. Kernels are compiled for each shape, so the fewer widths the faster."""
+    return min(length + -length % 16, most)
+
+
 def qwen(tokenizer: Any, problem: str, steps: Sequence[str]) -> Encoded:
     marker = tokenizer.encode(QWEN_MARKER, add_special_tokens=False)
     if len(marker) != 1 or not tokenizer.chat_template:

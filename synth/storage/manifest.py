@@ -38,6 +38,7 @@ class Manifest(BaseModel):
     skipped: dict[str, int]
     rewording: dict[str, Any] | None = None
     fingerprint: str | None = None
+    short_cells: dict[str, int] | None = None
     shards: list[Shard]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from synth.scoring.encoding import StepEncoder
+from synth.scoring.encoding import StepEncoder, padded
 from synth.step_labels import COLUMNS, MASK, Example, in_pairs
 from synth.storage.splits import Split
 
@@ -68,11 +68,12 @@ def _item(
 @dataclass(frozen=True)
 class Collator:
     pad: int
+    most: int
 
     def __call__(self, pairs: Sequence[dict[str, Any]]) -> dict[str, Any]:
         import torch
 
-        shape = 2 * len(pairs), max(pair["length"] for pair in pairs)
+        shape = 2 * len(pairs), padded(max(pair["length"] for pair in pairs), self.most)
         ids, mask, labels = (torch.full(shape, filler) for filler in (self.pad, 0, MASK))
         chains = ((p["ids"][s], p["places"][s], p["labels"][s]) for p in pairs for s in (0, 1))
         for row, (own, places, marks) in enumerate(chains):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from synth.config import unknown_name
-from synth.errors import OptionError
+from synth.errors import InputError, OptionError
 from synth.scoring.checkpoints import context_length, loading
 from synth.scoring.encoding import ENCODER_KEY, StepEncoder
 from synth.training.options import TrainOptions
@@ -30,9 +30,7 @@ class Base:
             self.config = AutoConfig.from_pretrained(options.model, trust_remote_code=False)
             self.tokenizer = AutoTokenizer.from_pretrained(options.model, trust_remote_code=False)
             self.encoder = self._encoder()
-        known = {*self.config.to_dict(), _ATTENTION}
-        for name in sorted(options.architecture.keys() - known):
-            raise OptionError("architecture", unknown_name("setting", name, known))
+        self._change_config()
         if options.after_error == "cut" and type(self.config) in MODEL_FOR_MASKED_LM_MAPPING:
             cause = "reads both ways, so 'cut' would teach it that only last steps are wrong"
             raise OptionError("after_error", f"{options.model} {cause}")
@@ -40,6 +38,16 @@ class Base:
         if (options.max_length or 0) > context:
             raise OptionError("max_length", f"{options.model} takes at most {context:,} tokens")
         self.max_length = options.max_length or context
+
+    def _change_config(self) -> None:
+        known = {*self.config.to_dict(), _ATTENTION}
+        for name, value in self._options.architecture.items():
+            if name not in known:
+                raise OptionError("architecture", unknown_name("setting", name, known))
+            try:
+                self.config.update({} if name == _ATTENTION else {name: value})
+            except Exception as error:  # Its type errors share no base class.
+                raise OptionError("architecture", " ".join(str(error).split())[:300]) from None
 
     def _encoder(self) -> StepEncoder:
         tokenizer, separator = self.tokenizer, self._options.separator
@@ -57,32 +65,34 @@ class Base:
         options, config = self._options, self.config
         config.id2label, config.label2id = _LABELS, {name: n for n, name in _LABELS.items()}
         setattr(config, ENCODER_KEY, self.encoder.model_dump())
-        changes = dict(options.architecture)
-        attention = changes.pop(_ATTENTION, None)
         with loading(options.model):
-            config.update(changes)
-            model = AutoModelForTokenClassification.from_pretrained(
+            model, found = AutoModelForTokenClassification.from_pretrained(
                 options.model,
                 config=config,
                 # Small updates to a weight would be rounded away in 16 bits.
                 dtype=torch.bfloat16 if options.lora and bf16 else torch.float32,
-                attn_implementation=attention,
+                attn_implementation=options.architecture.get(_ATTENTION),
+                # It may come with a head for other labels.
                 ignore_mismatched_sizes=True,
+                output_loading_info=True,
                 trust_remote_code=False,
             )
-        if not options.lora:
-            return model
-        from peft import LoraConfig, get_peft_model
+        at_random = {*found["missing_keys"], *(own[0] for own in found["mismatched_keys"])}
+        if lost := sorted(name for name in at_random if name.split(".")[0] not in _HEADS):
+            raise InputError(f"{options.model}: has no weights that fit {lost[0]}")
+        return _with_adapters(model, options.lora) if options.lora else model
 
-        rank = options.lora
-        lora = LoraConfig(
-            task_type="TOKEN_CLS",
-            r=rank,
-            lora_alpha=2 * rank,
-            target_modules="all-linear",
-            exclude_modules=_HEADS,
-        )
-        return get_peft_model(model, lora)
+
+def _with_adapters(model: Any, rank: int) -> Any:
+    from peft import LoraConfig, get_peft_model
+
+    layers = {"target_modules": "all-linear", "exclude_modules": _HEADS}
+    model = get_peft_model(
+        model, LoraConfig(task_type="TOKEN_CLS", r=rank, lora_alpha=2 * rank, **layers)
+    )
+    for weight in (weight for weight in model.parameters() if weight.requires_grad):
+        weight.data = weight.data.float()
+    return model
 
 
 def arguments(options: TrainOptions, out: Path) -> Any:
@@ -95,6 +105,8 @@ def arguments(options: TrainOptions, out: Path) -> Any:
             raise OptionError("trainer", unknown_name("setting", name, known))
         if name in _FIXED:
             raise OptionError("trainer", f"{name} cannot be set")
+    if options.trainer.get("eval_strategy", "no") != "no" and not options.eval_split:
+        raise OptionError("eval_split", "the setting eval_strategy needs one")
     on_gpu = torch.cuda.is_available() and not options.trainer.get("use_cpu")
     ours = {
         "num_train_epochs": options.epochs,
@@ -120,22 +132,3 @@ def arguments(options: TrainOptions, out: Path) -> Any:
         )
     except (TypeError, ValueError, ImportError) as error:
         raise OptionError("trainer", " ".join(str(error).split())[:400]) from None
-
-
-def trainer_class() -> Any:
-    from transformers import Trainer
-    from transformers.trainer_pt_utils import DistributedLengthGroupedSampler
-
-    class Resumable(Trainer):  # type: ignore[misc]
-        def _get_train_sampler(self, train_dataset: Any = None) -> Any:
-            """The Trainer's own grouping by length would take another order on resuming."""
-            settings = self.args
-            if settings.train_sampling_strategy != "group_by_length":
-                return super()._get_train_sampler(train_dataset)
-            size = settings.train_batch_size * settings.gradient_accumulation_steps
-            lengths = list(self.train_dataset["length"])
-            return DistributedLengthGroupedSampler(
-                size, num_replicas=1, rank=0, seed=settings.seed, lengths=lengths
-            )
-
-    return Resumable

@@ -1,7 +1,6 @@
 """`train`: a step classifier on transformers' Trainer."""
 
 import logging
-import math
 import sys
 from collections.abc import Mapping
 from contextlib import ExitStack, redirect_stdout
@@ -17,7 +16,7 @@ from synth.storage.manifest import read_manifest
 from synth.storage.splits import Split
 from synth.training.data import REASONS, Collator, Tokens, tokenized
 from synth.training.folder import claimed, last_checkpoint, write_record
-from synth.training.models import Base, arguments, trainer_class
+from synth.training.models import Base, arguments
 from synth.training.options import TrainOptions
 
 _log = logging.getLogger("synth")
@@ -51,6 +50,8 @@ def train(
     options = validated(TrainOptions, locals())
     require_train_extra("training", "torch", "transformers", "accelerate", *["peft"] * bool(lora))
     splits, path = _splits(Path(folder), options), Path(out)
+    from safetensors import SafetensorError
+
     settings, base = arguments(options, path), Base(options)
     request = {
         "data": digest([shard.sha256 for own in splits for shard in own.shards]),
@@ -77,8 +78,8 @@ def train(
             }
             if leads:
                 write_record(path, request, report)
-        except OSError as error:
-            raise SynthError(f"cannot write to {path}: {error}") from None
+        except (OSError, SafetensorError, RuntimeError) as error:  # All three, for a full disk.
+            raise SynthError(f"training into {path} failed: {error}") from error
     return report
 
 
@@ -113,13 +114,15 @@ def _fit(base: Base, settings: Any, tokens: list[Tokens], out: Path) -> dict[str
     from datasets import Dataset
     from transformers import set_seed
 
+    from synth.training.trainer import StepTrainer
+
     set_seed(settings.seed)
     # Given no fingerprint, `datasets` would hash the whole table for one.
     rows, *held_out = (Dataset(own.table, fingerprint=f"split{n}") for n, own in enumerate(tokens))
-    trainer = trainer_class()(
+    trainer = StepTrainer(
         base.model(settings.bf16),
         settings,
-        Collator(base.tokenizer.pad_token_id or 0),
+        Collator(base.tokenizer.pad_token_id or 0, base.max_length),
         train_dataset=rows,
         eval_dataset=next(iter(held_out), None),
         processing_class=base.tokenizer,
@@ -132,8 +135,8 @@ def _fit(base: Base, settings: Any, tokens: list[Tokens], out: Path) -> dict[str
         advice = "try a smaller batch size, LoRA, or the setting gradient_checkpointing=true"
         raise SynthError(f"the device ran out of memory; {advice}") from None
     log = [own for own in trainer.state.log_history if own.keys() & {"loss", "eval_loss"}]
-    if not all(math.isfinite(own.get("grad_norm") or 0) for own in log[-1:] if not settings.fp16):
-        raise SynthError("training diverged; try a lower learning rate")
+    if not all(weight.isfinite().all() for weight in trainer.model.parameters()):
+        raise SynthError("training diverged; try a lower learning rate, in another folder")
     if hasattr(trainer.model, "merge_and_unload"):
         # vLLM and the scorers then need no adapter.
         trainer.model = trainer.model.merge_and_unload()
