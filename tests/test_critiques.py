@@ -245,3 +245,17 @@ def test_peoples_solutions_and_users_domains_are_quoted(tmp_path, exported, monk
     synth.Generator(domain="clock").write(tmp_path / "own", 3)
     verdicts = Counter(own["verdict"] for own in exported("r-prm-dpo", tmp_path / "own"))
     assert verdicts == {"Yes": 3, "No": 3}
+
+
+def test_a_logic_problem_from_a_file_is_critiqued_in_its_own_words(tmp_path, exported):
+    premises = {"Ana is tall.": "tall(Ana)"}
+    for cause, effect in (("tall", "fast"), ("fast", "proud")):
+        premises[f"Ana is either {cause} or {effect}, but not both."] = (
+            f"{cause}(Ana) ⊕ {effect}(Ana)"
+        )
+    row = {"nl2fol": premises, "conclusion_fol": "proud(Ana)", "question": "Ana is proud."}
+    (source := tmp_path / "source.json").write_text(json.dumps([row]))
+    synth.Generator(source=source, error_step=0, error_type="xor_as_equiv").write(tmp_path / "data")
+    _, wrong = exported("r-prm-sft", tmp_path / "data")
+    said = "Ana is fast.*Ana is either tall or fast, but not both.*Ana is not fast.* No"
+    assert re.search(said, wrong["output"], re.DOTALL)

@@ -1,6 +1,5 @@
 """What a pair knows of its steps, in words: claims, sources, working and the countermodel."""
 
-import json
 import re
 import tomllib
 from collections.abc import Callable, Sequence
@@ -14,6 +13,7 @@ from synth.errors import InputError
 from synth.model import Chain, Pair
 from synth.pipeline import read_trace
 from synth.registry import DOMAINS, catalog
+from synth.sources.arguments.glossary import in_words
 from synth.verifiers.arithmetic import equations, plain
 from synth.wording.library import BUILT_IN, Library
 from synth.wording.phrasebook import Phrasebook, Speaker
@@ -50,7 +50,8 @@ def facts_of(pair: Pair) -> tuple[Facts, Facts]:
         if domain and pair.correct.verbalizer != "source":
             values = _values(pair.corrupted.formal.countermodel)
             return _traced(domain, pair.correct, values), _traced(domain, pair.corrupted, values)
-        return _quoted(pair.correct), _quoted(pair.corrupted)
+        read = _argued if pair.correct.domain == "logic" else _quoted
+        return read(pair.correct), read(pair.corrupted)
     except (ValueError, KeyError, TypeError):
         cause = "its trace is not one that this release reads"
         raise InputError(f"row {pair.correct.id}: {cause}") from None
@@ -96,24 +97,19 @@ def _traced(domain: AnyDomain, chain: Chain, values: Values) -> Facts:
     )
 
 
+def _argued(chain: Chain) -> Facts:
+    premises, steps = in_words(chain.trace)
+    return Facts(chain, steps, premises.__getitem__)
+
+
 def _quoted(chain: Chain) -> Facts:
     """People's own solutions and users' domains have no glossary, so their words stand in."""
-    premises = []
-    if (chain.domain, chain.verbalizer) == ("logic", "source"):
-        stored = json.loads(chain.trace)["problem"]["premises"]
-        premises = [own["sentence"] or own["formula"] for own in stored]
-
-    def premise(index: int) -> Given:
-        return Given(_quote(premises[index]), f"premise {index + 1}") if premises else Given("")
 
     def account(text: str) -> Account:
-        return Account(_quote(text), " and ".join(map(str, equations(plain(text)))))
+        quote = " ".join(_STEP_NUMBER.sub("", text).split()).removesuffix(".")
+        return Account(f'"{quote}"', " and ".join(map(str, equations(plain(text)))))
 
-    return Facts(chain, [*map(account, chain.completions)], premise)
-
-
-def _quote(text: str) -> str:
-    return f'"{" ".join(_STEP_NUMBER.sub("", text).split()).removesuffix(".")}"'
+    return Facts(chain, [*map(account, chain.completions)], lambda index: Given(""))
 
 
 def _values(countermodel: str | None) -> Values:
