@@ -8,7 +8,7 @@ from random import Random
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from synth.storage.manifest import checksum, read_manifest, write_manifest
+from synth.storage.manifest import MANIFEST, checksum, read_manifest
 from synth.wording.english import third_person
 
 _NUMBER = re.compile(r"((?:step|premise|rule|fact|clue) \d+)|\d+", re.IGNORECASE)
@@ -50,4 +50,4 @@ def ablate(source, out, wrong_step):
             corrupted.update(completions=steps, step_status=["correct"] * error + ["error", *later])
         pq.write_table(pa.Table.from_pylist(rows, table.schema), out / shard.path)
         shard.sha256 = checksum(out / shard.path)
-    write_manifest(manifest, out)
+    (out / MANIFEST).write_text(manifest.to_json())

@@ -10,14 +10,17 @@ import time
 from pathlib import Path
 
 import click
+import torch
 from ablations import ablate, random_change, same_wrong_step
 
 import synth
 from synth.parallel import available_cores
 
+# A processor that has to emulate it is far slower than in 32 bits.
+HAS_BF16 = torch.cuda.is_available() or torch.cpu._is_avx512_bf16_supported()
 SETTINGS = {
     "small": {
-        "pairs": 20_000,
+        "pairs": 12_000,
         # Short texts and few error types: on fifty types, this model's loss never fell.
         "rows": {
             "domains": ["algebra", "arithmetic", "word_problem"],
@@ -30,7 +33,7 @@ SETTINGS = {
             "model": "sentence-transformers/all-MiniLM-L6-v2",
             "learning_rate": 1e-4,
             "separator": ";",
-            "trainer": {"bf16": True},
+            "trainer": {"bf16": HAS_BF16},
             "architecture": {
                 "attn_implementation": "eager",
                 "hidden_dropout_prob": 0.0,
@@ -78,7 +81,7 @@ def trained(out, arm, setting):
         if ARMS[arm]:
             ablate(data, data := out / "ablated", ARMS[arm])
         synth.train(data, model, **setting["training"])
-    return f"tokens:{model},dtype=bfloat16"
+    return f"tokens:{model},dtype={'bfloat16' if HAS_BF16 else 'float32'}"
 
 
 def measure(scorer, out, benchmarks, pools, *, against):

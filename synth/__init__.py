@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from synth.evaluation import evaluate
     from synth.exporting import export
     from synth.generator import Generator
+    from synth.merging import merge
     from synth.model import Chain, Pair
     from synth.registry import catalog, register_domain
     from synth.scoring.base import Scorer
@@ -40,6 +41,7 @@ __all__ = [
     "diagnostic",
     "evaluate",
     "export",
+    "merge",
     "register_domain",
     "rerank",
     "search",
@@ -63,6 +65,7 @@ _HOMES = {
     "diagnostic": "diagnostics",
     "evaluate": "evaluation",
     "export": "exporting",
+    "merge": "merging",
     "register_domain": "registry",
     "rerank": "selection",
     "search": "selection",

@@ -1,7 +1,9 @@
-"""Text files of unknown encoding and line ending, as users save them."""
+"""Text files: reading them as users save them, and writing them whole or not at all."""
 
 import codecs
+import os
 import re
+import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
@@ -50,6 +52,27 @@ def read_small_text(path: Path) -> str:
         return read_text(path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+
+
+def write_atomically(
+    path: Path, text: str, scratch: Path | None = None, *, replace: bool = True
+) -> None:
+    """`scratch` is a folder on the same disk. Without `replace`, may raise `FileExistsError`."""
+    partial = (scratch or path.parent) / f"{uuid.uuid4().hex}.partial"
+    try:
+        with partial.open("wb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        try:
+            (os.replace if replace else os.link)(partial, path)
+        except OSError:
+            # Some file systems have no hard links.
+            if replace or path.exists():
+                raise
+            partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _open(path: Path) -> TextIO:

@@ -7,7 +7,6 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
-from synth.batches import Generated, Imported
 from synth.config import ONLY_WITH_LLM, Config, merge_options, read_config_file, validated
 from synth.errors import OptionError
 from synth.llm.options import BACK_END_OPTIONS, back_end
@@ -15,6 +14,7 @@ from synth.model import Pair
 from synth.rewording.rewriter import Rewriter
 from synth.run import DEFAULT_SHARD_SIZE, Run, write_dataset
 from synth.storage.schema import to_table
+from synth.supplies import Generated, Imported
 
 if TYPE_CHECKING:
     from datasets import Dataset
@@ -97,13 +97,18 @@ class Generator:
         shard_size: int = DEFAULT_SHARD_SIZE,
         dry_run: bool = False,
         progress: Callable[[int, int | None], object] | None = None,
+        executor: str = "local",
+        rank: int | None = None,
+        world_size: int | None = None,
     ) -> dict[str, Any]:
-        """Write the first `n` pairs as a new dataset folder, and return its manifest.
+        """Write the first `n` pairs as a dataset folder, and return its manifest.
 
-        `progress` is called now and then with the pairs done and the pairs wanted. A dry run
-        of `verbalizer="llm"` writes nothing, and returns only `pairs` and `estimate`.
+        It goes on from what the same options have left in `out`; see docs/scale.md. `progress` is
+        called now and then with the pairs that this call has made and has to make. A dry run of
+        `verbalizer="llm"` writes nothing, and returns only `pairs` and `estimate`.
         """
         run = {"n": n, "out": out, "workers": workers, "shard_size": shard_size, "dry_run": dry_run}
+        run |= {"executor": executor, "rank": rank, "world_size": world_size}
         return write_dataset(self._supply, self._rewriter, run, progress)
 
     def close(self) -> None:

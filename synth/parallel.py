@@ -5,11 +5,15 @@ import multiprocessing
 import os
 import signal
 import threading
+import traceback
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import chain, islice
+from multiprocessing import resource_tracker
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from synth.errors import SynthError
@@ -17,7 +21,7 @@ from synth.errors import SynthError
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-_work: Callable[[Any], Any]
+TRIES = 3
 
 
 def available_cores() -> int:
@@ -33,24 +37,25 @@ def ordered_map(
     if len(first) < 2:
         yield from map(work, chain(first, rest))
         return
-    # Z3 and Arrow keep threads and locks that a forked child would inherit half held.
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(len(first), context, _start_worker, (work,))
-    pending: deque[Future[Result]] = deque()
+    processes, threads = _Processes(work), ThreadPoolExecutor(len(first))
     try:
-        for job in chain(first, rest):
-            pending.append(pool.submit(_run, job))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    except BrokenProcessPool:
-        raise SynthError(
-            "a worker process died. It may have run out of memory, or a script that asks for "
-            'several workers may lack an `if __name__ == "__main__":` guard'
-        ) from None
+        futures = (threads.submit(processes.run, job) for job in chain(first, rest))
+        for future in held_back(futures, 2 * workers):
+            yield future.result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        processes.kill()
+        threads.shutdown(cancel_futures=True)
+
+
+def held_back(started: Iterable[Result], most: int) -> Iterator[Result]:
+    """Each item, once `most` more have been started after it."""
+    pending: deque[Result] = deque()
+    for item in started:
+        pending.append(item)
+        if len(pending) > most:
+            yield pending.popleft()
+    while pending:
+        yield pending.popleft()
 
 
 def ahead(results: Iterator[Result]) -> Generator[Result, None, None]:
@@ -62,22 +67,99 @@ def ahead(results: Iterator[Result]) -> Generator[Result, None, None]:
             yield result
 
 
-def _start_worker(work: Callable[[Any], Any]) -> None:
-    global _work
-    _work = work
-    # Jobs make many objects and few cycles, so frequent collections are wasted time.
+def collect_garbage_rarely() -> None:
+    """Jobs make many objects and few cycles, so frequent collections are wasted time."""
     gc.freeze()
     gc.set_threshold(50_000)
-    # The parent alone answers Ctrl-C; should it be killed, its workers must not linger.
+
+
+class _Processes:
+    """A process and a pipe for each thread that calls `run`.
+
+    The standard pools share one pipe, and hang if a worker is killed while it writes to it.
+    """
+
+    def __init__(self, work: Callable[[Any], Any]) -> None:
+        self._work, self._own, self._starting = work, threading.local(), threading.Lock()
+        self._started: list[BaseProcess] = []
+        self._killed = False
+
+    def run(self, job: Any) -> Any:
+        for _ in range(TRIES):
+            if not getattr(self._own, "pipe", None):
+                self._own.pipe = self._start()
+            try:
+                self._own.pipe.send(job)
+                result, error = self._own.pipe.recv()
+            except (EOFError, OSError):
+                self._own.pipe = None
+                continue
+            if error:
+                raise error
+            return result
+        raise SynthError(f"{TRIES} workers died on one job. They may have run out of memory")
+
+    def kill(self) -> None:
+        with self._starting:
+            self._killed = True
+        for process in self._started:
+            process.kill()
+            process.join()
+
+    def _start(self) -> Connection:
+        # Z3 and Arrow keep threads and locks that a forked child would inherit half held.
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        with self._starting, theirs:
+            if self._killed:
+                raise SynthError("the run was stopped")
+            _shield_from_ctrl_c()
+            try:
+                process.start()
+            except OSError as error:
+                raise SynthError(f"cannot start a worker process: {error}") from None
+            self._started.append(process)
+        try:
+            ours.recv()
+            ours.send(self._work)
+        except (EOFError, OSError):
+            process.join()
+            if (process.exitcode or 0) > 0:
+                raise SynthError(
+                    "a worker process could not start. A script that asks for several workers "
+                    'needs an `if __name__ == "__main__":` guard'
+                ) from None
+        return ours
+
+
+def _shield_from_ctrl_c() -> None:
+    """The parent alone answers it. A child inherits the mask of the thread that starts it."""
+    if hasattr(signal, "pthread_sigmask"):
+        # Its first start would lift the mask.
+        resource_tracker.ensure_running()
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+
+
+def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        pipe.send(None)
+        work = pipe.recv()
+        collect_garbage_rarely()
+        while True:
+            job = pipe.recv()
+            try:
+                answer: tuple[Any, Exception | None] = work(job), None
+            except Exception as error:
+                if not isinstance(error, SynthError):
+                    error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+                answer = None, error
+            pipe.send(answer)
 
 
 def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def _run(job: Any) -> Any:
-    return _work(job)

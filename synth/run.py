@@ -1,34 +1,40 @@
-"""A whole run: pairs from a supply into a new dataset folder."""
+"""A whole run: pairs from a supply into a dataset folder, going on from what it already holds."""
 
-import json
+import logging
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
-from itertools import chain, count, islice
+from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, Self
 
-import pyarrow as pa
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
-from synth.batches import PAIRS_PER_JOB, Batch, Generated, Imported, Outcome, Stored
+from synth.batches import PAIRS_PER_JOB, Batch, without_repeats
+from synth.cluster import connected, ray_map
 from synth.config import CONFIG_VERSION, ONLY_WITH_LLM, Whole, validated
 from synth.errors import InputError, OptionError
-from synth.model import Pair
+from synth.merging import column_of_pairs, finish, summed
 from synth.parallel import ahead, ordered_map
+from synth.parts import Plan, made_parts
 from synth.rewording.rewriter import Rewriter
-from synth.seeding import digest
-from synth.storage.card import write_card
-from synth.storage.folder import SKIPPED, claimed
-from synth.storage.manifest import Manifest, Shard, versions, write_manifest
-from synth.storage.schema import from_table, to_table
-from synth.storage.shards import ShardWriter
+from synth.rewording.stage import reworded
+from synth.rewording.tally import Tally
+from synth.storage.folder import Folder, claimed
+from synth.storage.locks import WHOLE, Share
+from synth.storage.manifest import Manifest
+from synth.storage.receipts import Receipt
+from synth.supplies import Generated, Imported, Stored
+from synth.versions import GENERATOR, versions
 
 DEFAULT_SHARD_SIZE = 10_000
+MAX_PARTS = 100_000
 
 Supply = Generated | Imported | Stored
 Progress = Callable[[int, int | None], object]
 _Positive = Annotated[Whole, Field(ge=1)]
+
+_log = logging.getLogger("synth")
 
 
 class Run(BaseModel):
@@ -39,154 +45,159 @@ class Run(BaseModel):
     workers: Annotated[_Positive, Field(le=1024)] = 1
     shard_size: _Positive = DEFAULT_SHARD_SIZE
     dry_run: bool = False
+    executor: Literal["local", "ray"] = "local"
+    rank: Annotated[Whole, Field(ge=0)] | None = None
+    world_size: _Positive | None = None
+
+    @model_validator(mode="after")
+    def _check_rank(self) -> Self:
+        if (self.rank is None) != (self.world_size is None):
+            lacking = "rank" if self.rank is None else "world_size"
+            raise OptionError(lacking, "a rank and a world size go together")
+        if self.share.rank >= self.share.world_size:
+            raise OptionError("rank", f"counts from 0, so it must be below {self.world_size}")
+        return self
+
+    @property
+    def share(self) -> Share:
+        return Share(self.rank or 0, self.world_size or 1)
 
 
 def write_dataset(
     supply: Supply, rewriter: Rewriter | None, options: Mapping[str, Any], progress: Progress | None
 ) -> dict[str, Any]:
-    """Returns the manifest, or the estimate of a dry run."""
-    run, show = validated(Run, options), progress or (lambda done, wanted: None)
-    jobs: Iterable[Any] = supply.jobs(run.n)
-    tally = _Tally(run.n)
+    """Returns the manifest; for a rank, that of its own parts; for a dry run, the estimate."""
+    run = validated(Run, options)
     total = supply.manifest.pairs if isinstance(supply, Stored) else run.n
+    if isinstance(supply, Generated) and not total:
+        raise OptionError("n", "say how many pairs to make")
     if run.dry_run:
         if not rewriter or not total:
             raise OptionError("dry_run", ONLY_WITH_LLM)
         sample = islice(supply.pairs(), min(total, PAIRS_PER_JOB))
         return {"pairs": total, "estimate": rewriter.estimate(sample, total)}
-    if isinstance(supply, Stored):
-        tally.redraws.update(supply.manifest.redraws)
-    elif supply.config.on_reject == "drop" and run.n:
-        # Later pairs take the place of those that are dropped.
-        jobs = chain(jobs, (range(index, index + 1) for index in count(run.n)))
 
-    work: Callable[[Any], Batch] = supply
-    request = digest(supply.config.model_dump(mode="json"), total)
-    with claimed(run.out, request), ExitStack() as stack:
-        batches = stack.enter_context(closing(ordered_map(work, jobs, run.workers)))
-        if rewriter:
-            if not rewriter.is_open:
-                stack.callback(rewriter.close)
-            batches = stack.enter_context(closing(ahead(batches)))
-            batches = _reworded(batches, rewriter, run.n, lambda done: show(done, total))
-        writer = ShardWriter(run.out, supply.config.splits, run.shard_size)
-        for batch in batches:
-            writer.add(tally.admit(batch))
-            if not rewriter:
-                show(tally.pairs, total)
-            if tally.pairs == run.n:
-                break
-        if rewriter:
-            rewriter.require_some_success()
-        rewording = rewriter.report() if rewriter else None
-        if tally.pairs < (run.n or 1):
-            raise _shortfall(supply.config.source, tally)
-        manifest = _manifest(supply, tally, writer.finish(), rewording)
-        if tally.skips:
-            lines = (json.dumps(skip._asdict()) + "\n" for skip in tally.skips)
-            (run.out / SKIPPED).write_text("".join(lines), encoding="utf-8")
-        write_card(manifest, run.out)
-        write_manifest(manifest, run.out)
-    return manifest.model_dump()
+    plan = _plan(supply, run, total)
+    with claimed(run.out, _request(supply, rewriter, plan), plan.share) as folder:
+        done = plan.kept(folder)
+        if kept := _pairs_in(done):
+            _log.warning("Keeping the %s pairs that are in %s.", f"{kept:,}", run.out)
+        if plan.spans(done):
+            with ExitStack() as stack:
+                batches = _batches(supply, rewriter, run, plan, folder, done, stack, progress)
+                _fill(batches, supply, plan, folder, done)
+        if plan.share == WHOLE:
+            return finish(folder, done.values()).model_dump()
+        return summed(folder, list(done.values())).model_dump() | plan.share._asdict()
 
 
-def _reworded(
-    batches: Iterable[Batch], rewriter: Rewriter, n: int | None, show: Callable[[int], object]
-) -> Generator[Batch, None, None]:
-    redraws: Counter[str] = Counter()
-
-    def pairs() -> Iterator[Pair]:
-        for batch in batches:
-            redraws.update(batch.redraws)
-            yield from from_table(batch.table)
-
-    ready: list[Pair] = []
-    for done, pair in enumerate(rewriter.stream(pairs(), n), start=1):
-        ready.append(pair)
-        show(done)
-        if len(ready) == PAIRS_PER_JOB:
-            yield Batch(to_table(ready), redraws.copy())
-            ready.clear()
-            redraws.clear()
-    yield Batch(to_table(ready), redraws)
+def _plan(supply: Supply, run: Run, total: int | None) -> Plan:
+    by_index = supply.config.source is None and supply.config.on_reject == "keep"
+    if run.share != WHOLE and not by_index:
+        cause = "where rows are skipped or dropped, no rank can know where its part begins"
+        raise OptionError("rank", f"does not go with --from or --on-reject drop: {cause}")
+    if (total or 0) > MAX_PARTS * run.shard_size:
+        raise OptionError(
+            "shard_size", f"gives more than {MAX_PARTS:,} shards; choose a larger one"
+        )
+    return Plan(total if by_index else run.n, run.shard_size, by_index, run.share)
 
 
-def _manifest(
-    supply: Supply, tally: "_Tally", shards: list[Shard], rewording: dict[str, Any] | None
-) -> Manifest:
-    splits: Counter[str] = Counter()
-    for shard in shards:
-        splits[shard.split] += shard.pairs
+def _request(supply: Supply, rewriter: Rewriter | None, plan: Plan) -> Manifest:
     options = supply.config.model_dump(mode="json", exclude_defaults=True)
-    made_with = versions()
+    made_with, redraws = versions(), {}
     if isinstance(supply, Stored):
-        made_with = {**supply.manifest.versions, "rewording": made_with["prm-synth"]}
-    return Manifest(
-        pairs=tally.pairs,
+        now = {"rewording": made_with["prm-synth"], f"rewording {GENERATOR}": made_with[GENERATOR]}
+        made_with, redraws = supply.manifest.versions | now, supply.manifest.redraws
+    return Manifest.without_rows(
+        pairs=plan.wanted or 0,
         config={"version": CONFIG_VERSION, "seed": supply.config.seed, **options},
         versions=made_with,
-        inputs=supply.inputs,
-        counts={"split": splits, **{c: _ordered(t) for c, t in tally.counts.items()}},
-        redraws=_ordered(tally.redraws),
-        skipped=_ordered(tally.reasons),
-        rewording=rewording,
-        shards=shards,
+        inputs=supply.inputs | (rewriter.inputs if rewriter else {}),
+        redraws=redraws,
+        shard_size=plan.shard_size,
     )
 
 
-class _Tally:
-    """Counts what goes into the dataset, and keeps repeated and surplus source rows out of it."""
+def _batches(
+    supply: Supply,
+    rewriter: Rewriter | None,
+    run: Run,
+    plan: Plan,
+    folder: Folder,
+    kept: Mapping[int, Receipt],
+    stack: ExitStack,
+    progress: Progress | None,
+) -> Iterator[Batch]:
+    """The pairs of the missing parts, in order. `stack` stops all that is started for them."""
+    work: Callable[[Any], Batch] = supply
+    jobs: Iterable[Any] = (job for span in plan.spans(kept) for job in supply.jobs(*span))
+    left = plan.wanted and sum(map(plan.size_of, plan.missing(kept)))
+    on_ray = run.executor == "ray"
+    if on_ray:
+        stack.enter_context(connected())
+    spread = on_ray and not isinstance(supply, Stored)
+    mapped = ray_map(work, jobs) if spread else ordered_map(work, jobs, run.workers)
+    batches: Iterator[Batch] = stack.enter_context(closing(mapped))
+    if isinstance(supply, Imported):
+        shards = (shard for receipt in kept.values() for shard in receipt.shards)
+        batches = without_repeats(batches, column_of_pairs(folder.path, shards, "pair_id"))
 
-    def __init__(self, wanted: int | None) -> None:
-        self.wanted, self.pairs = wanted, 0
-        self.counts: dict[str, Counter[str]] = {"domain": Counter(), "error_type": Counter()}
-        self.redraws: Counter[str] = Counter()
-        self.skips: list[Outcome] = []
-        self._first_lines: dict[str, int] = {}
+    def show(done: int) -> None:
+        if progress:
+            progress(min(done, left or done), left)
 
-    @property
-    def reasons(self) -> Counter[str]:
-        return Counter(skip.reason for skip in self.skips)
-
-    def admit(self, batch: Batch) -> pa.Table:
-        table = self._new_rows(batch) if batch.outcomes else batch.table
-        self.pairs += len(table) // 2
-        self.redraws += batch.redraws
-        for column, counts in self.counts.items():
-            counts.update(table[column].to_pylist()[1::2])
-        return table
-
-    def _new_rows(self, batch: Batch) -> pa.Table:
-        ids = enumerate(batch.table["pair_id"].to_pylist()[::2])
-        rows: list[int] = []
-        for outcome in batch.outcomes:
-            if self.pairs + len(rows) // 2 == self.wanted:
-                break
-            if outcome.reason:
-                self.skips.append(outcome)
-                continue
-            place, pair_id = next(ids)
-            if pair_id in self._first_lines:
-                detail = f"repeats line {self._first_lines[pair_id]}"
-                self.skips.append(outcome._replace(reason="duplicate", detail=detail))
-            else:
-                self._first_lines[pair_id] = outcome.line
-                rows += [2 * place, 2 * place + 1]
-        return batch.table.take(pa.array(rows, pa.int32()))
+    if not rewriter:
+        return _shown(batches, show)
+    if on_ray:
+        rewriter = rewriter.on_ray()
+    if not rewriter.is_open:
+        stack.callback(rewriter.close)
+    batches = stack.enter_context(closing(ahead(batches)))
+    return reworded(batches, rewriter, left, min(plan.shard_size, PAIRS_PER_JOB), show)
 
 
-def _shortfall(source: Path | None, tally: _Tally) -> InputError:
-    examples = {skip.reason: skip for skip in reversed(tally.skips)}
+def _shown(batches: Iterable[Batch], show: Callable[[int], object]) -> Generator[Batch, None, None]:
+    pairs = 0
+    for batch in batches:
+        pairs += len(batch.table) // 2
+        show(pairs)
+        yield batch
+
+
+def _fill(
+    batches: Iterator[Batch], supply: Supply, plan: Plan, folder: Folder, done: dict[int, Receipt]
+) -> None:
+    sizes = ((number, plan.size_of(number)) for number in plan.missing(dict(done)))
+    wanted = plan.wanted and sum(map(plan.size_of, plan.numbers()))
+    pairs = _pairs_in(done)
+    with closing(made_parts(batches, sizes, supply.config.splits, folder)) as parts:
+        for files, receipt in parts:
+            done[receipt.part.number] = receipt
+            pairs += receipt.part.pairs
+            if receipt.part.ends_supply or pairs == wanted:
+                _require_success(supply, wanted, done)
+            folder.commit(files, receipt)
+    _require_success(supply, wanted, done)
+
+
+def _require_success(supply: Supply, wanted: int | None, done: Mapping[int, Receipt]) -> None:
+    rewording: Counter[str] = Counter()
+    for receipt in done.values():
+        rewording.update(receipt.part.rewording)
+    Tally(rewording).require_some_success()
+    if (pairs := _pairs_in(done)) >= (wanted or 1):
+        return
+    skips = [skip for receipt in done.values() for skip in receipt.skips]
+    first, source = {skip.reason: skip for skip in reversed(skips)}, supply.config.source
     causes = "".join(
-        f"\n  {rows} {reason}, first at line {examples[reason].line}: {examples[reason].detail}"
-        for reason, rows in tally.reasons.most_common(5)
+        f"\n  {rows} {reason}, first at line {first[reason].line}: {first[reason].detail}"
+        for reason, rows in Counter(skip.reason for skip in skips).most_common(5)
     )
-    if tally.pairs:
-        return OptionError(
-            "n", f"{source} gives only {tally.pairs} pairs, not {tally.wanted}{causes}"
-        )
-    return InputError(f"{source}: no row gives a pair{causes}")
+    if pairs:
+        raise OptionError("n", f"{source} gives only {pairs} pairs, not {wanted}{causes}")
+    raise InputError(f"{source}: no row gives a pair{causes}")
 
 
-def _ordered(counts: Counter[str]) -> dict[str, int]:
-    return dict(sorted(counts.items()))
+def _pairs_in(receipts: Mapping[int, Receipt]) -> int:
+    return sum(receipt.part.pairs for receipt in receipts.values())

@@ -5,12 +5,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from synth.batches import Stored
 from synth.config import REWORDING_OPTIONS, merge_options, unknown_name
 from synth.errors import OptionError
 from synth.llm.options import BACK_END_OPTIONS, back_end
 from synth.rewording.rewriter import Rewriter
 from synth.run import DEFAULT_SHARD_SIZE, write_dataset
+from synth.supplies import Stored
 
 
 def verbalize(
@@ -21,6 +21,9 @@ def verbalize(
     shard_size: int = DEFAULT_SHARD_SIZE,
     dry_run: bool = False,
     progress: Callable[[int, int | None], object] | None = None,
+    executor: str = "local",
+    rank: int | None = None,
+    world_size: int | None = None,
     **options: Any,
 ) -> dict[str, Any]:
     """Write the dataset in `folder` again to `out`, reworded by `model`, and return its manifest.
@@ -33,5 +36,6 @@ def verbalize(
         raise OptionError(name, unknown_name("option", name, known))
     supply = Stored(Path(folder), {n: options[n] for n in REWORDING_OPTIONS if n in options})
     rewriter = Rewriter(supply.config, back_end(options))
-    run = {"out": out, "shard_size": shard_size, "dry_run": dry_run}
+    run: dict[str, Any] = {"out": out, "shard_size": shard_size, "dry_run": dry_run}
+    run |= {"executor": executor, "rank": rank, "world_size": world_size}
     return write_dataset(supply, rewriter, run, progress)

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from synth.errors import InputError, OptionError
 from synth.parallel import ordered_map
-from synth.storage.manifest import MANIFEST, checksum, read_manifest
+from synth.storage.manifest import MANIFEST, NOT_FINISHED, checksum, read_manifest
 from synth.storage.schema import FORMAT_VERSION, MIRROR_OF, SCHEMA, VERSION_KEY
 from synth.storage.shards import DATA
 from synth.verifiers.formal import Rejected
@@ -73,7 +73,7 @@ def verify(
 def _check_manifest(root: Path, files: list[str], failures: list[Failure]) -> int:
     """Compare the files with the manifest, and return the number of pairs that it promises."""
     if not (root / MANIFEST).exists():
-        failures.append(Failure(MANIFEST, None, None, "missing", "the run may not have finished"))
+        failures.append(Failure(MANIFEST, None, None, "missing", NOT_FINISHED))
         return 0
     manifest = read_manifest(root)
     listed = {shard.path: shard.sha256 for shard in manifest.shards}

@@ -11,17 +11,13 @@ import datasets
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from folders import rows
 
 import synth
 from synth.storage.schema import SCHEMA
 
 VERSION_1 = Path(__file__).parent / "data" / "version-1"
 SHARD = "data/train-00000.parquet"
-
-
-def rows(folder, split="*"):
-    files = sorted(Path(folder).glob(f"data/{split}-*.parquet"))
-    return [row for file in files for row in pq.read_table(file).to_pylist()]
 
 
 @pytest.fixture
@@ -142,7 +138,7 @@ def test_a_folder_in_use_is_refused_and_so_is_another_requests_leftover(tmp_path
 
     generator.write(folder, 2, progress=meanwhile)
     assert "another run is writing" in refusals[0]
-    with pytest.raises(synth.InputError, match="unfinished run with other options"):
+    with pytest.raises(synth.InputError, match="an unfinished run with other options"):
         synth.Generator(seed=1).write(tmp_path / "killed", 2)
     generator.write(tmp_path / "killed", 2)
     assert rows(tmp_path / "killed") == rows(folder)

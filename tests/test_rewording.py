@@ -11,8 +11,8 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-import pyarrow.parquet as pq
 import pytest
+from folders import rows
 from stand_in import HANG_UP, STALL, StandIn, echo, fails, faithful, paraphraser, says
 
 import synth
@@ -30,11 +30,6 @@ def always_faithful(body):
 
 def asked(body):
     return body["messages"][-1]["content"]
-
-
-def rows(folder):
-    files = sorted(Path(folder).glob("data/*.parquet"))
-    return [row for file in files for row in pq.read_table(file).to_pylist()]
 
 
 def llm(server):

@@ -9,6 +9,7 @@ import synth
 from synth.config import Config
 from synth.llm.options import ModelOptions
 from synth.rewording.rewriter import Rewriter
+from synth.rewording.tally import Tally
 from synth.verifiers.pairs import check_rows
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -22,11 +23,11 @@ def test_a_real_model_rewords_passages_and_is_not_asked_twice(tmp_path):
     with listening([SERVER, "serve", MODEL, "--device", "cpu", "--dtype", "float32"]) as url:
         options = ModelOptions(model=MODEL, endpoints=url, cache=tmp_path, concurrency=1)
         rewriter = Rewriter(Config(verbalizer="llm", model=MODEL, attempts=3), options)
-        pairs, report = list(rewriter.stream(plain)), rewriter.report()
+        pairs, report = list(rewriter.stream(plain)), Tally(rewriter.counts()).report()
     print(report)
     assert sum(role["accepted"] for role in report["replies"].values()) >= 3
     assert report["usage"]["reply_tokens"] > 0
     for pair in pairs:
         check_rows(pair.correct.to_row(), pair.corrupted.to_row())
-    assert list(rewriter.stream(plain)) == pairs and rewriter.report()["usage"]["requests"] == 0
+    assert list(rewriter.stream(plain)) == pairs and not rewriter.counts()["usage.requests"]
     rewriter.close()

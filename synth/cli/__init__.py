@@ -13,6 +13,7 @@ from synth.cli import (
     evaluate,
     export,
     generate,
+    merge,
     preview,
     selection,
     themes,
@@ -44,6 +45,7 @@ def main() -> None:
 
 for _module in (
     generate,
+    merge,
     preview,
     catalog,
     verify,

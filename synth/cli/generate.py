@@ -7,6 +7,7 @@ import click
 
 from synth.cli.model_options import dry_run_flag, model_options, rewording_options
 from synth.cli.options import (
+    cluster_options,
     json_flag,
     merged_options,
     row_options,
@@ -25,7 +26,7 @@ DEFAULT_OUT = "synth-data"
     "--out",
     type=click.Path(path_type=Path),
     metavar="DIR",
-    help=f"A new or empty folder.  [default: {DEFAULT_OUT}]",
+    help=f"A new folder, or one to resume or extend.  [default: {DEFAULT_OUT}]",
 )
 @row_options
 @click.option(
@@ -40,6 +41,7 @@ DEFAULT_OUT = "synth-data"
 @dry_run_flag
 @shard_size_option
 @workers_option
+@cluster_options
 @json_flag
 def command(as_json: bool, **flags: Any) -> None:
     """Write a dataset: Parquet shards of proved pairs, a manifest and a dataset card."""

@@ -44,7 +44,13 @@ def separator_option(default: str) -> Decorator:
 
 
 shard_size_option = click.option(
-    "--shard-size", type=int, metavar="PAIRS", help="Pairs in a file.  [default: 10000]"
+    "--shard-size", type=int, metavar="PAIRS", help="Pairs in a shard.  [default: 10000]"
+)
+
+cluster_options = together(
+    click.option("--executor", metavar="local|ray", help="Where the work runs.  [default: local]"),
+    click.option("--rank", type=int, help="Make only this rank's shards; then run `synth merge`."),
+    click.option("--world-size", type=int, help="How many ranks share the folder."),
 )
 
 row_options = together(

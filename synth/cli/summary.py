@@ -16,6 +16,9 @@ def show_written(manifest: Mapping[str, Any], out: str | Path, as_json: bool) ->
         show_estimate(manifest["estimate"])
         return
     click.echo(f"Wrote {manifest['pairs']:,} pairs to {out}")
+    if "rank" in manifest:
+        idle = "" if manifest["pairs"] else " It has no shard; a smaller --shard-size gives more."
+        click.echo(f"Rank {manifest['rank']} is done.{idle} When all are, run: synth merge {out}")
     if len(splits := manifest["config"].get("splits", ())) > 1:
         for split in splits:
             click.echo(f"  {manifest['counts']['split'].get(split, 0):>7,}  {split}")

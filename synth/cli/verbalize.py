@@ -6,18 +6,19 @@ from typing import Any
 import click
 
 from synth.cli.model_options import dry_run_flag, model_options, rewording_options
-from synth.cli.options import json_flag, merged_options, shard_size_option
+from synth.cli.options import cluster_options, json_flag, merged_options, shard_size_option
 from synth.cli.progress import progress_bar
 from synth.cli.summary import show_written
 
 
 @click.command("verbalize")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option("--out", required=True, metavar="DIR", help="A new or empty folder.")
+@click.option("--out", required=True, metavar="DIR", help="A new folder, or one to resume.")
 @model_options(required=True)
 @rewording_options
 @dry_run_flag
 @shard_size_option
+@cluster_options
 @json_flag
 def command(folder: Path, as_json: bool, **flags: Any) -> None:
     """Have a language model reword a dataset. Only rewrites that mean the same are kept."""

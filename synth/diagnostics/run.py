@@ -15,14 +15,12 @@ from synth.errors import OptionError
 from synth.overlap import Paths, chains_in, fingerprint, paths, signatures
 from synth.parallel import ordered_map
 from synth.registry import DOMAINS
-from synth.seeding import digest
-from synth.storage.card import write_card
 from synth.storage.folder import claimed
-from synth.storage.manifest import MANIFEST, Manifest, read_manifest, versions, write_manifest
+from synth.storage.manifest import MANIFEST, Manifest, read_manifest
 from synth.storage.shards import ShardWriter
+from synth.versions import versions
 
 SPLIT = "test"
-_SHARD_SIZE = 10_000
 
 
 class _Options(BaseModel):
@@ -61,40 +59,38 @@ def diagnostic(
     if not plan:
         raise OptionError("slices", "these domains have nothing for these slices")
 
-    folder, config = Path(out), options.model_dump(mode="json", exclude={"workers"})
+    config = options.model_dump(mode="json", exclude={"workers"})
+    request = Manifest.without_rows(
+        pairs=0,
+        config={"diagnostic": {**config, "longest_in_training": longest}},
+        versions=versions(),
+        inputs=inputs,
+    )
     counts: dict[str, Counter[str]] = {c: Counter() for c in ("slice", "domain", "error_type")}
     tables = ordered_map(Filler(options.seed, options.per_cell, taken), plan, options.workers)
-    with claimed(folder, digest("diagnostic", config, inputs)), closing(tables):
-        writer = ShardWriter(folder, {SPLIT: 1}, _SHARD_SIZE)
+    with claimed(Path(out), request) as folder, closing(tables):
         short = {}
-        for done, (cell, table) in enumerate(zip(plan, tables, strict=True), start=1):
-            writer.add(table)
-            if missing := cell.pairs(options.per_cell) - len(table) // 2:
-                short[cell.name] = missing
-            for column, counter in counts.items():
-                counter.update(table[column].to_pylist()[1::2])
-            if progress:
-                progress(done, len(plan))
-        shards, pairs = writer.finish(), counts["slice"].total()
-        if not pairs:
-            raise OptionError("train", "it holds every problem that these cells can have")
-        manifest = Manifest(
-            pairs=pairs,
-            config={"diagnostic": {**config, "longest_in_training": longest}},
-            versions=versions(),
-            inputs=inputs,
-            counts={
-                "split": {SPLIT: pairs},
-                **{c: dict(sorted(n.items())) for c, n in counts.items()},
-            },
-            redraws={},
-            skipped={},
-            fingerprint=fingerprint(chains_in(folder)),
-            short_cells=short,
-            shards=shards,
-        )
-        write_card(manifest, folder)
-        write_manifest(manifest, folder)
+        with ShardWriter(folder.scratch, {SPLIT: 1}, part=0) as writer:
+            for done, (cell, table) in enumerate(zip(plan, tables, strict=True), start=1):
+                writer.add(table)
+                if missing := cell.pairs(options.per_cell) - len(table) // 2:
+                    short[cell.name] = missing
+                for column, counter in counts.items():
+                    counter.update(table[column].to_pylist()[1::2])
+                if progress:
+                    progress(done, len(plan))
+            if not (pairs := counts["slice"].total()):
+                raise OptionError("train", "it holds every problem that these cells can have")
+            folder.commit(files := writer.seal())
+        ordered = {column: dict(sorted(own.items())) for column, own in counts.items()}
+        made = {
+            "pairs": pairs,
+            "counts": {"split": {SPLIT: pairs}, **ordered},
+            "fingerprint": fingerprint(chains_in(folder.path)),
+            "short_cells": short,
+            "shards": list(files.values()),
+        }
+        folder.finish(manifest := request.model_copy(update=made))
     return manifest.model_dump()
 
 

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
+from synth.llm.actors import Actors, engines
 from synth.llm.base import Backend, Completion, Request
 from synth.llm.cache import ReplyCache, default_folder, request_key
+from synth.llm.in_process import InProcess
 from synth.llm.options import ModelOptions
 from synth.llm.replies import Reply, read_reply
 
@@ -45,9 +47,10 @@ class _Batch:
 
 
 class Client:
-    def __init__(self, options: ModelOptions) -> None:
+    def __init__(self, options: ModelOptions, *, on_ray: bool = False) -> None:
         self.usage = Usage()
-        self._options = options
+        self._options, self._on_ray = options, on_ray and not options.endpoints
+        self._capacity = options.capacity * (engines(options)[0] if self._on_ray else 1)
         self._cache = ReplyCache(options.cache or default_folder())
         self._backend: Backend | None = None
         self._asked: dict[str, tuple[Request, list[_Batch]]] = {}
@@ -66,7 +69,7 @@ class Client:
     @property
     def has_room(self) -> bool:
         """False once the back end is full, with as much again in its queue."""
-        return len(self._asked) < 2 * self._options.capacity
+        return len(self._asked) < 2 * self._capacity
 
     def ask(self, requests: Sequence[Request]) -> list[Reply]:
         """The replies, in the order of the requests."""
@@ -88,7 +91,7 @@ class Client:
                 continue
             if key not in self._asked:
                 # Started only now, so that a run answered by the cache loads no model.
-                self._backend = self._backend or _start(self._options)
+                self._backend = self._backend or _start(self._options, self._on_ray)
                 self._backend.submit(key, request)
             self._asked.setdefault(key, (request, []))[1].append(batch)
         batch.finish_if_whole()
@@ -111,11 +114,9 @@ class Client:
                 batch.finish_if_whole()
 
 
-def _start(options: ModelOptions) -> Backend:
+def _start(options: ModelOptions, on_ray: bool) -> Backend:
     if options.endpoints:
         from synth.llm.servers import Servers
 
         return Servers(options)
-    from synth.llm.in_process import InProcess
-
-    return InProcess(options)
+    return Actors(options) if on_ray else InProcess(options)

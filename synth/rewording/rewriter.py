@@ -1,6 +1,6 @@
 """Pairs in, reworded pairs out, in order, with the back end kept busy."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from functools import partial
@@ -35,14 +35,23 @@ class _Job:
 
 
 class Rewriter:
-    def __init__(self, config: Config, options: ModelOptions) -> None:
-        self._config, self._options = config, options
+    def __init__(self, config: Config, options: ModelOptions, *, on_ray: bool = False) -> None:
+        self._config, self._options, self._on_ray = config, options, on_ray
         self._client: Client | None = None
         self._tally = Tally()
 
     @property
     def is_open(self) -> bool:
         return self._client is not None
+
+    @property
+    def inputs(self) -> dict[str, str]:
+        """For the manifest: the engine settings that choose the weights."""
+        _, *chosen = self._options.identity
+        return {"the weights": ", ".join(chosen)} if chosen else {}
+
+    def on_ray(self) -> "Rewriter":
+        return Rewriter(self._config, self._options, on_ray=True)
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_client": None}
@@ -55,7 +64,7 @@ class Rewriter:
 
     def stream(self, pairs: Iterable[Pair], wanted: int | None = None) -> Iterator[Pair]:
         """Takes no more of `pairs` than it needs to give `wanted`."""
-        client = self._client = self._client or Client(self._options)
+        client = self._client = self._client or Client(self._options, on_ray=self._on_ray)
         self._tally, client.usage = Tally(), Usage()
         try:
             yield from self._stream(client, self._tally, pairs, wanted)
@@ -86,10 +95,13 @@ class Rewriter:
         """Raises `SynthError` if the latest stream accepted almost nothing."""
         self._tally.require_some_success()
 
-    def report(self) -> dict[str, Any]:
-        """Of the latest stream."""
+    def counts(self) -> Counter[str]:
+        """Of the latest stream, as a `Tally` holds them."""
         assert self._client is not None
-        return {**self._tally.report(), "usage": asdict(self._client.usage)}
+        tally = Tally(self._tally.counts.copy())
+        for name, amount in vars(self._client.usage).items():
+            tally.add("usage", name, amount)
+        return tally.counts
 
     def estimate(self, sample: Iterable[Pair], pairs: int) -> dict[str, int]:
         """The cost of `pairs` pairs like the sample, if every first reply is accepted."""
@@ -135,7 +147,7 @@ class Rewriter:
         script, outcome = job.script, job.outcome
         for passage, verdict in job.verdicts:
             role = "wrong_step" if passage == script.wrong_step else "sound_step"
-            tally.replies["problem" if passage.kind == "statement" else role][verdict] += 1
+            tally.add("problem" if passage.kind == "statement" else role, verdict)
         if outcome == ACCEPTED:
             pair = script.reworded(job.rewrites, self._options.model)
             outcome = _verifier_verdict(pair)
@@ -144,8 +156,8 @@ class Rewriter:
             return script.pair if self._config.on_reject == "keep" else None
         for texts in zip(_texts(script.pair), _texts(pair), strict=True):
             changed, words = words_changed(*texts)
-            tally.words_changed += changed
-            tally.words += words
+            tally.add("words", "changed", changed)
+            tally.add("words", "all", words)
         return pair
 
 

@@ -1,9 +1,11 @@
 """What was accepted and rejected, and when to give up on a model."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from dataclasses import asdict
 from typing import Any
 
 from synth.errors import SynthError
+from synth.llm.client import Usage
 
 ROLES = ("problem", "sound_step", "wrong_step")
 ACCEPTED = "accepted"
@@ -23,41 +25,49 @@ _USUAL_ADVICE = (
 
 
 class Tally:
-    def __init__(self) -> None:
-        self.pairs: Counter[str] = Counter()
-        self.replies: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self.words_changed = self.words = 0
+    """One flat counter, so that the tallies of a run's parts can be stored and added up."""
+
+    def __init__(self, counts: Counter[str] | None = None) -> None:
+        self.counts: Counter[str] = counts or Counter()
         self._failures_in_a_row = 0
 
+    def add(self, group: str, name: str, amount: int = 1) -> None:
+        self.counts[f"{group}.{name}"] += amount
+
     def add_pair(self, outcome: str) -> None:
-        self.pairs[outcome] += 1
+        self.add("pairs", outcome)
         self._failures_in_a_row = 0 if outcome == ACCEPTED else self._failures_in_a_row + 1
-        if self.pairs.total() >= MIN_JUDGED:
+        if self._group("pairs").total() >= MIN_JUDGED:
             self.require_some_success()
 
     def require_some_success(self) -> None:
-        accepted, judged = self.pairs[ACCEPTED], self.pairs.total()
-        if (
-            accepted >= MIN_ACCEPTED_SHARE * judged
-            and self._failures_in_a_row < MAX_FAILURES_IN_A_ROW
-        ):
+        pairs, in_a_row = self._group("pairs"), self._failures_in_a_row
+        accepted, judged = pairs[ACCEPTED], pairs.total()
+        if accepted >= MIN_ACCEPTED_SHARE * judged and in_a_row < MAX_FAILURES_IN_A_ROW:
             return
-        causes = sum(self.replies.values(), self.pairs.copy())
+        causes = sum(map(self._group, ROLES), pairs)
         del causes[ACCEPTED]
+        lately = f", and none of the last {in_a_row:,}" if in_a_row else ""
         mostly = [reason for reason, _ in causes.most_common(3)]
         raise SynthError(
-            f"stopped, because almost nothing is accepted: {accepted:,} of {judged:,} pairs, and "
-            f"none of the last {self._failures_in_a_row:,}. The commonest causes are "
+            f"stopped, because almost nothing is accepted: {accepted:,} of {judged:,} pairs"
+            f"{lately}. The commonest causes are "
             f"{', '.join(mostly)} (see docs/guard.md). {_ADVICE.get(mostly[0], _USUAL_ADVICE)}"
         )
 
     def report(self) -> dict[str, Any]:
         """The manifest's `rewording`; docs/llm.md describes each field."""
+        words, usage = self._group("words"), self._group("usage")
         return {
-            "pairs": _split(self.pairs),
-            "replies": {role: _split(self.replies[role]) for role in ROLES},
-            "words_changed": round(self.words_changed / max(self.words, 1), 4),
+            "pairs": _split(self._group("pairs")),
+            "replies": {role: _split(self._group(role)) for role in ROLES},
+            "words_changed": round(words["changed"] / max(words["all"], 1), 4),
+            "usage": asdict(Usage(**usage)),
         }
+
+    def _group(self, group: str) -> Counter[str]:
+        named = ((key.partition("."), amount) for key, amount in self.counts.items())
+        return Counter({name: amount for (own, _, name), amount in named if own == group})
 
 
 def _split(outcomes: Counter[str]) -> dict[str, Any]:

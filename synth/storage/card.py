@@ -1,7 +1,6 @@
 """The dataset card. Its header also tells `datasets` which files form which split."""
 
 import json
-from pathlib import Path
 
 from jinja2 import StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
@@ -12,7 +11,7 @@ from synth.wording.library import BUILT_IN
 CARD = "README.md"
 
 
-def write_card(manifest: Manifest, folder: Path) -> None:
+def card_of(manifest: Manifest) -> str:
     environment = SandboxedEnvironment(
         undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
     )
@@ -22,5 +21,4 @@ def write_card(manifest: Manifest, folder: Path) -> None:
         f"{name}: {json.dumps(value)}".replace("`", r"\u0060")
         for name, value in manifest.config.items()
     ]
-    text = template.render(manifest=manifest, config="\n".join(config))
-    (folder / CARD).write_text(text, encoding="utf-8")
+    return template.render(manifest=manifest, config="\n".join(config))

@@ -2,11 +2,9 @@
 
 import hashlib
 import json
-import platform
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel
 
@@ -15,7 +13,8 @@ from synth.errors import InputError
 from synth.storage.schema import FORMAT_VERSION
 
 MANIFEST = "manifest.json"
-_PACKAGES = ("prm-synth", "sympy", "z3-solver", "jinja2", "pyarrow")
+UNFINISHED = ".unfinished"
+NOT_FINISHED = "the run has not finished; repeat its command, or after ranks run `synth merge`"
 
 
 class Shard(BaseModel):
@@ -23,6 +22,19 @@ class Shard(BaseModel):
     split: str
     pairs: int
     sha256: str
+
+
+class Part(BaseModel):
+    """The shards of one number. They came of the supply's places from `start` up to `stop`."""
+
+    number: int
+    start: int
+    stop: int
+    pairs: int
+    skipped: int
+    ends_supply: bool
+    redraws: dict[str, int]
+    rewording: dict[str, int]
 
 
 class Manifest(BaseModel):
@@ -39,16 +51,16 @@ class Manifest(BaseModel):
     rewording: dict[str, Any] | None = None
     fingerprint: str | None = None
     short_cells: dict[str, int] | None = None
+    shard_size: int | None = None
+    parts: list[Part] | None = None
     shards: list[Shard]
 
+    @classmethod
+    def without_rows(cls, **fields: Any) -> Self:
+        return cls(**{"counts": {}, "redraws": {}, "skipped": {}, "shards": [], **fields})
 
-def versions() -> dict[str, str]:
-    """Of all that bears on the rows."""
-    return {"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}}
-
-
-def write_manifest(manifest: Manifest, folder: Path) -> None:
-    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=2) + "\n"
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -60,6 +72,8 @@ def read_manifest(folder: Path) -> Manifest:
             raise ValueError(f"has format version {found}; this release reads {FORMAT_VERSION}")
         return validated(Manifest, stored)
     except OSError as error:
+        if (folder / UNFINISHED / MANIFEST).exists():
+            raise InputError(f"{folder}: {NOT_FINISHED}") from None
         raise InputError(f"{path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
@@ -68,9 +82,14 @@ def read_manifest(folder: Path) -> Manifest:
 def check_shards(folder: Path, shards: Sequence[Shard]) -> None:
     """For whatever takes the labels as proved without proving them again."""
     for shard in shards:
-        path = folder / shard.path
-        if not path.is_file() or checksum(path) != shard.sha256:
+        if not is_intact(folder, shard):
+            path = folder / shard.path
             raise InputError(f"{path}: is missing or differs from the manifest's checksum")
+
+
+def is_intact(folder: Path, shard: Shard) -> bool:
+    path = folder / shard.path
+    return path.is_file() and checksum(path) == shard.sha256
 
 
 def checksum(path: Path) -> str:

@@ -1,10 +1,13 @@
-"""Writes pairs into `data/SPLIT-NNNNN.parquet`."""
+"""Writes the pairs of one part into `data/SPLIT-NNNNN.parquet`, a file for each split."""
 
+import os
 from bisect import bisect
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
+from typing import Self
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -22,49 +25,57 @@ def split_of(problem_key: str, splits: Mapping[str, float]) -> str:
     return list(splits)[bisect(bounds[:-1], point * bounds[-1])]
 
 
-class ShardWriter:
-    """Streams rows to one open shard for each split. A shard gets its name once it is whole."""
+def shard_path(split: str, part: int) -> str:
+    return f"{DATA}/{split}-{part:05}.parquet"
 
-    def __init__(self, folder: Path, splits: Mapping[str, float], shard_size: int) -> None:
-        self._folder, self._splits, self._shard_size = folder, splits, shard_size
+
+class ShardWriter:
+    """Streams rows to files in `scratch`, and at the end removes any that are still there."""
+
+    def __init__(self, scratch: Path, splits: Mapping[str, float], part: int) -> None:
+        self._scratch, self._splits, self._part = scratch, splits, part
         self._open: dict[str, pq.ParquetWriter] = {}
-        self._filled: Counter[str] = Counter()
-        self._shards: list[Shard] = []
+        self._pairs: Counter[str] = Counter()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for split, writer in self._open.items():
+            with suppress(OSError):
+                writer.close()
+            # After a failed close, it would try again when collected.
+            writer.is_open = False
+            with suppress(OSError):
+                self._partial(split).unlink()
 
     def add(self, table: pa.Table) -> None:
-        keys = table["problem_key"].to_pylist()[::2]
-        splits = [split_of(key, self._splits) for key in keys]
+        if len(self._splits) == 1:
+            return self._write(next(iter(self._splits)), table)
+        splits = [split_of(key, self._splits) for key in table["problem_key"].to_pylist()[::2]]
         for split in dict.fromkeys(splits):
-            rows = table
-            if len(self._splits) > 1:
-                rows = table.filter([own == split for own in splits for _ in range(2)])
-            while len(rows):
-                room = 2 * (self._shard_size - self._filled[split])
-                self._write(split, rows.slice(0, room))
-                rows = rows.slice(min(room, len(rows)))
+            self._write(split, table.filter([own == split for own in splits for _ in range(2)]))
 
-    def finish(self) -> list[Shard]:
-        for split in list(self._open):
-            self._seal(split)
-        return sorted(self._shards, key=lambda shard: shard.path)
+    def seal(self) -> dict[Path, Shard]:
+        """Each whole file, with the shard that it is to become."""
+        sealed = {}
+        for split, writer in sorted(self._open.items()):
+            writer.close()
+            path, name = self._partial(split), shard_path(split, self._part)
+            with path.open("r+b") as file:
+                os.fsync(file.fileno())
+            pairs = self._pairs[split]
+            sealed[path] = Shard(path=name, split=split, pairs=pairs, sha256=checksum(path))
+        return sealed
 
     def _write(self, split: str, rows: pa.Table) -> None:
+        if not len(rows):
+            return
         if split not in self._open:
-            self._open[split] = pq.ParquetWriter(
-                self._partial(split), rows.schema, compression="zstd"
-            )
+            path = self._partial(split)
+            self._open[split] = pq.ParquetWriter(path, rows.schema, compression="zstd")
         self._open[split].write_table(rows)
-        self._filled[split] += len(rows) // 2
-        if self._filled[split] == self._shard_size:
-            self._seal(split)
-
-    def _seal(self, split: str) -> None:
-        self._open.pop(split).close()
-        number = sum(shard.split == split for shard in self._shards)
-        name = f"{DATA}/{split}-{number:05}.parquet"
-        path = self._partial(split).rename(self._folder / name)
-        pairs = self._filled.pop(split)
-        self._shards.append(Shard(path=name, split=split, pairs=pairs, sha256=checksum(path)))
+        self._pairs[split] += len(rows) // 2
 
     def _partial(self, split: str) -> Path:
-        return self._folder / DATA / f".{split}.partial"
+        return self._scratch / f"{split}-{self._part:05}.partial"

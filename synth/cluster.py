@@ -1,0 +1,77 @@
+"""Jobs as Ray tasks. Their results come back to the driver, so nodes need share no disk."""
+
+import logging
+import os
+import pickle
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from importlib.util import find_spec
+from typing import Any
+
+from synth.errors import InputError, SynthError
+from synth.parallel import TRIES, Job, Result, collect_garbage_rarely, held_back
+from synth.versions import generator_version
+
+# Each may be a finished job of a few megabytes.
+MAX_IN_FLIGHT = 512
+
+
+@contextmanager
+def connected() -> Iterator[None]:
+    """To the cluster that the program has joined, or RAY_ADDRESS names, or a new local one."""
+    if find_spec("ray") is None:
+        raise InputError('Ray is not installed. In the clone, run: pip install ".[ray]"')
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    import ray
+
+    if ray.is_initialized():
+        yield
+        return
+    local = {"address": "local", "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+    settings = {"address": address} if (address := os.environ.get("RAY_ADDRESS")) else local
+    try:
+        # Workers' output would otherwise land where --json prints.
+        ray.init(**settings, log_to_driver=False, logging_level=logging.WARNING)
+    except Exception as error:  # Its errors share no base class.
+        raise SynthError(f"cannot start or reach Ray: {error}") from None
+    try:
+        yield
+    finally:
+        ray.shutdown()
+
+
+def ray_map(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Generator[Result, None, None]:
+    """`map(work, jobs)`. Ray runs a job again if its worker or its node dies."""
+    import ray
+
+    task, sent = ray.remote(max_retries=TRIES)(_run), ray.put(pickle.dumps(work))
+    started = (task.remote(sent, generator_version(), job) for job in jobs)
+    # Twice the cores, so that a cluster which scales itself sees a queue.
+    most = min(2 * int(ray.cluster_resources().get("CPU", 0)) + 2, MAX_IN_FLIGHT)
+    for reference in held_back(started, most):
+        yield fetched(reference)
+
+
+def fetched(reference: Any) -> Any:
+    import ray
+
+    try:
+        return ray.get(reference)
+    except ray.exceptions.RayError as error:
+        if isinstance(cause := getattr(error, "cause", None), SynthError):
+            raise cause from None
+        raise SynthError(f"Ray gave up on a job: {error}") from None
+
+
+def _run(work: bytes, version: str, job: Any) -> Any:
+    if version != generator_version():
+        raise SynthError("a Ray node has another version of prm-synth than the driver")
+    return _loaded(work)(job)
+
+
+@lru_cache(maxsize=1)
+def _loaded(work: bytes) -> Any:
+    loaded = pickle.loads(work)
+    collect_garbage_rarely()
+    return loaded

@@ -1,0 +1,110 @@
+"""The back end that runs a vLLM engine in a Ray actor for each GPU, or each group of GPUs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from synth.cluster import fetched
+from synth.errors import InputError, SynthError
+from synth.llm.base import Backend, Completion, Refusal, Request
+from synth.llm.in_process import InProcess
+from synth.llm.options import ModelOptions
+from synth.parallel import TRIES
+
+_Outcomes = list[tuple[str, Completion | Refusal]]
+
+
+def engines(options: ModelOptions) -> tuple[int, int]:
+    """How many engines the cluster has room for, and the GPUs of each. Without GPUs, one."""
+    import ray
+
+    gpus = [int(node["Resources"].get("GPU", 0)) for node in ray.nodes() if node["Alive"]]
+    if not any(gpus):
+        return 1, 0
+    each = options.engine.get("tensor_parallel_size", 1)
+    if not isinstance(each, int) or not 1 <= each <= max(gpus):
+        raise InputError(f"tensor_parallel_size is {each}, but no node has over {max(gpus)} GPUs")
+    return sum(own // each for own in gpus), each
+
+
+class _Engine:
+    """It lives in the actor."""
+
+    def __init__(self, start: Callable[[ModelOptions], Backend], options: ModelOptions) -> None:
+        self._start, self._options = start, options
+        self._backend: Backend | None = None
+
+    def step(self, requests: dict[str, Request]) -> _Outcomes:
+        # Started here, since Ray would hide the cause of a failure in the constructor.
+        self._backend = self._backend or self._start(self._options)
+        for key, request in requests.items():
+            self._backend.submit(key, request)
+        return self._backend.collect()
+
+    def close(self) -> None:
+        if self._backend:
+            self._backend.close()
+
+
+@dataclass
+class _Lane:
+    actor: Any
+    owed: dict[str, Request] = field(default_factory=dict)
+    unsent: dict[str, Request] = field(default_factory=dict)
+    call: Any = None
+    deaths: int = 0
+
+
+class Actors:
+    def __init__(
+        self, options: ModelOptions, start: Callable[[ModelOptions], Backend] = InProcess
+    ) -> None:
+        import ray
+
+        count, gpus = engines(options)
+        actor = ray.remote(num_cpus=0, num_gpus=gpus)(_Engine)
+        self._new_actor: Callable[[], Any] = lambda: actor.remote(start, options)
+        self._lanes = [_Lane(self._new_actor()) for _ in range(count)]
+
+    def submit(self, key: str, request: Request) -> None:
+        lane = min(self._lanes, key=lambda own: len(own.owed))
+        lane.owed[key] = lane.unsent[key] = request
+
+    def collect(self) -> _Outcomes:
+        import ray
+
+        while True:
+            for lane in self._lanes:
+                if lane.owed and lane.call is None:
+                    lane.call, lane.unsent = lane.actor.step.remote(lane.unsent), {}
+            busy = {lane.call: lane for lane in self._lanes if lane.call is not None}
+            (ready,), _ = ray.wait(list(busy))
+            if outcomes := self._answer(busy[ready]):
+                return outcomes
+
+    def close(self) -> None:
+        import ray
+
+        ray.wait([lane.actor.close.remote() for lane in self._lanes], timeout=2)
+        for lane in self._lanes:
+            ray.kill(lane.actor)
+
+    def _answer(self, lane: _Lane) -> _Outcomes:
+        import ray
+
+        call, lane.call = lane.call, None
+        try:
+            outcomes: _Outcomes = fetched(call)
+        except InputError:
+            raise
+        except SynthError:
+            lane.deaths += 1
+            if lane.deaths == TRIES:
+                raise
+            ray.kill(lane.actor)
+            lane.actor, lane.unsent = self._new_actor(), dict(lane.owed)
+            return []
+        lane.deaths = 0
+        for key, _ in outcomes:
+            del lane.owed[key]
+        return outcomes

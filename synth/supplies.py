@@ -1,0 +1,212 @@
+"""The supplies of pairs: generated, imported and stored, each cut into jobs for workers."""
+
+import pickle
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import count, islice
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from synth.batches import PAIRS_PER_JOB, Batch, Outcome
+from synth.config import (
+    DEFAULT_DISTRACTORS,
+    DEFAULT_STEPS,
+    REWORDING_OPTIONS,
+    VOICES,
+    Config,
+    unknown_name,
+    validated,
+)
+from synth.domains import custom
+from synth.domains.base import AnyDomain
+from synth.errors import InputError, OptionError, Redraw, Unsuited
+from synth.model import Pair
+from synth.pipeline import Pipeline
+from synth.registry import DOMAINS, not_reworded, own_domains_for
+from synth.seeding import digest
+from synth.sources.cells import as_id
+from synth.sources.formats import format_of
+from synth.sources.tables import Record, read_records
+from synth.specs import domain_weights, interleaved
+from synth.storage.manifest import MANIFEST, check_shards, checksum, read_manifest
+from synth.storage.receipts import Skip
+from synth.storage.schema import SCHEMA, from_table, to_table
+from synth.wording.library import Library
+
+# Where some pairs are dropped, nobody knows how many more are needed.
+_PAIRS_PER_OPEN_JOB = 25
+
+
+class Generated:
+    """Pair i of an endless sequence, from the config and i alone."""
+
+    def __init__(self, config: Config, own: Sequence[custom.Domain] | None = None) -> None:
+        self._own = own_domains_for(config) if own is None else own
+        domains = DOMAINS | {domain.name: custom.adapted(domain) for domain in self._own}
+        weights = domain_weights(config, domains)
+        library = Library(config.templates, list(DOMAINS))
+        self._pipelines = _pipelines([domains[name] for name in weights], config, library)
+        weights = {name: weights[name] for name in self._pipelines}
+        self._cycle = interleaved(weights)
+        defaults = {"steps": DEFAULT_STEPS, "distractors": DEFAULT_DISTRACTORS, "voices": VOICES}
+        filled = {name: getattr(config, name) or value for name, value in defaults.items()}
+        self.config = config.model_copy(update={**filled, "domains": weights})
+        self.inputs = {"templates": library.fingerprint} if config.templates else {}
+        self.inputs |= {f"domain {domain.name}": str(domain.version) for domain in self._own}
+        # Options left at their default stay out, so that a new option changes no one's rows.
+        # A model rewords the very pairs that the templates would give.
+        unhashed = {"templates", "splits", "verbalizer", *REWORDING_OPTIONS}
+        options = self.config.model_dump(exclude=unhashed, exclude_defaults=True)
+        self._identity = digest(options, self.inputs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker cannot import a class that a notebook defines, so that is sent by value.
+        try:
+            return _restored, (self.config, cloudpickle.dumps(self._own))
+        except (TypeError, pickle.PicklingError) as error:
+            raise InputError(f"a domain of your own cannot be sent to a worker: {error}") from None
+
+    def pair(self, index: int) -> Pair:
+        return self._prepare(index, Counter())()
+
+    def _prepare(self, index: int, redraws: Counter[str]) -> Callable[[], Pair]:
+        pipeline = self._pipelines[self._cycle[index % len(self._cycle)]]
+        return pipeline.prepare(digest(self._identity, index), redraws)
+
+    def pairs(self) -> Iterator[Pair]:
+        return map(self.pair, count())
+
+    def jobs(self, start: int, stop: int | None) -> Iterable[range]:
+        # Long chains come in smaller jobs, so that none takes over a second or two.
+        longest = max((self.config.steps or DEFAULT_STEPS)[1], DEFAULT_STEPS[1])
+        size = PAIRS_PER_JOB * DEFAULT_STEPS[1] ** 2 // longest**2
+        if stop is None:
+            size = min(size, _PAIRS_PER_OPEN_JOB)
+            return (range(first, first + size) for first in count(start, size))
+        return (range(first, min(first + size, stop)) for first in range(start, stop, size))
+
+    def __call__(self, job: range) -> Batch:
+        redraws = {index: Counter[str]() for index in job}
+        proofs = [self._prepare(index, redraws[index]) for index in job]
+        table = to_table(prove() for prove in proofs)
+        return Batch(table, [Outcome(index, redraws=dict(redraws[index])) for index in job])
+
+
+def _restored(config: Config, own: bytes) -> Generated:
+    return Generated(config, pickle.loads(own))
+
+
+def _pipelines(domains: list[AnyDomain], config: Config, library: Library) -> dict[str, Pipeline]:
+    """A domain that cannot do what is asked drops out of the mix, unless it is needed."""
+    made, refusals = {}, []
+    for domain in domains:
+        try:
+            made[domain.name] = Pipeline(domain, config, library)
+        except Unsuited as refusal:
+            refusals.append(refusal)
+    offered = {t.name for domain in domains if domain.name in made for t in domain.error_types}
+    if refusals and (config.domains or not made or not offered >= {*(config.error_types or ())}):
+        raise refusals[0]
+    return made
+
+
+class Imported:
+    """One pair for each usable worked solution or logic problem in a file."""
+
+    def __init__(self, config: Config, path: Path) -> None:
+        self.config, self._path, self._format = config, path, format_of(path, config)
+        known = [error_type.name for error_type in self._format.error_types]
+        for name in config.error_types or ():
+            if name not in known:
+                raise OptionError("error_types", unknown_name("error type for --from", name, known))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Imported, (self.config, self._path)
+
+    @property
+    def inputs(self) -> dict[str, str]:
+        # The reader has the better words for a file that cannot be read.
+        next(self._records(), None)
+        return {"source": checksum(self._path)}
+
+    def pairs(self) -> Iterator[Pair]:
+        seen = set()
+        for _, record in self._records():
+            with suppress(Redraw):
+                if (pair := self._pair(record)).correct.pair_id not in seen:
+                    seen.add(pair.correct.pair_id)
+                    yield pair
+
+    def jobs(self, start: int, stop: int | None) -> Iterable[list[tuple[int, Record]]]:
+        records = islice(self._records(), start, stop)
+        return iter(lambda: list(islice(records, PAIRS_PER_JOB)), [])
+
+    def __call__(self, job: list[tuple[int, Record]]) -> Batch:
+        pairs, outcomes = [], []
+        for place, record in job:
+            own_id = as_id(record.values.get("id", record.values.get("example_id")))
+            row = Skip(line=record.line, row=place, id=own_id and own_id[:100])
+            try:
+                pairs.append(self._pair(record))
+            except Redraw as skipped:
+                row.reason, row.detail = skipped.reason, skipped.detail
+            outcomes.append(Outcome(place, has_pair=not row.reason, row=row))
+        return Batch(to_table(pairs), outcomes)
+
+    def _records(self) -> Iterator[tuple[int, Record]]:
+        return enumerate(read_records(self._path, self._format.columns))
+
+    def _pair(self, record: Record) -> Pair:
+        if record.fault:
+            raise Redraw("unreadable", record.fault)
+        return self._format.make_pair(record.values)
+
+
+class Stored:
+    """The pairs of a dataset folder that templates worded, for a model to reword."""
+
+    def __init__(self, folder: Path, rewording: Mapping[str, Any]) -> None:
+        self._folder, self.manifest = folder, read_manifest(folder)
+        options = {name: value for name, value in self.manifest.config.items() if name != "version"}
+        if "source" in options:
+            raise InputError(f"{folder}: holds people's own solutions, which are not reworded")
+        if "diagnostic" in options:
+            raise InputError(f"{folder}: is a diagnostic set, which is frozen and is not reworded")
+        if "model" in options:
+            raise InputError(
+                f"{folder}: is already reworded; start from the dataset it was made of"
+            )
+        try:
+            validated(Config, options)
+        except InputError as error:
+            raise InputError(f"{folder / MANIFEST}: config: {error}") from None
+        self.config = validated(Config, {**options, "verbalizer": "llm", **rewording})
+        for name in (self.config.domains or {}).keys() - DOMAINS.keys():
+            raise InputError(f"{folder}: {not_reworded(name)}")
+        stored = digest([shard.sha256 for shard in self.manifest.shards])
+        self.inputs = self.manifest.inputs | {"dataset": stored}
+        check_shards(folder, self.manifest.shards)
+
+    def pairs(self) -> Iterator[Pair]:
+        return (pair for batch in self.jobs(0, None) for pair in from_table(batch.table))
+
+    def jobs(self, start: int, stop: int | None) -> Iterator[Batch]:
+        stop, end = self.manifest.pairs if stop is None else stop, 0
+        for shard in self.manifest.shards:
+            place, end = end, end + shard.pairs
+            if end <= start or stop <= place:
+                continue
+            with pq.ParquetFile(self._folder / shard.path) as file:
+                for rows in file.iter_batches(2 * PAIRS_PER_JOB, columns=SCHEMA.names):
+                    if own := range(max(place, start), min(place + len(rows) // 2, stop)):
+                        table = pa.table(rows).slice(2 * (own.start - place), 2 * len(own))
+                        yield Batch(table, [*map(Outcome, own)])
+                    place += len(rows) // 2
+
+    def __call__(self, job: Batch) -> Batch:
+        return job

@@ -1,0 +1,60 @@
+"""Reading dataset folders, and running the command in a process of its own."""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+import pyarrow.parquet as pq
+
+FINISHED = ["README.md", "data", "manifest.json"]
+
+
+def rows(folder, split="*"):
+    files = sorted(Path(folder).glob(f"data/{split}-*.parquet"))
+    return [row for file in files for row in pq.read_table(file).to_pylist()]
+
+
+def names(folder):
+    return sorted(path.name for path in Path(folder).iterdir())
+
+
+def manifest(folder):
+    return json.loads(Path(folder, "manifest.json").read_text())
+
+
+def contents(folder):
+    """All that two runs of one request must agree on. Row groups may be cut differently."""
+    stored = manifest(folder)
+    for shard in stored["shards"]:
+        del shard["sha256"]
+    return names(folder), stored, rows(folder)
+
+
+def wait_for(condition, seconds=120):
+    end = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < end, "waited in vain"
+        time.sleep(0.01)
+    return found
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+@contextmanager
+def running(line, **settings):
+    command = [sys.executable, "-m", "synth", *line.split()]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with psutil.Popen(command, start_new_session=True, **pipes, **settings) as process:
+        try:
+            yield process
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
