@@ -15,6 +15,7 @@ from synth.versions import generator_version
 
 # Each may be a finished job of a few megabytes.
 MAX_IN_FLIGHT = 512
+LOCAL = {"address": "local", "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
 
 
 @contextmanager
@@ -28,8 +29,7 @@ def connected() -> Iterator[None]:
     if ray.is_initialized():
         yield
         return
-    local = {"address": "local", "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
-    settings = {"address": address} if (address := os.environ.get("RAY_ADDRESS")) else local
+    settings = {"address": address} if (address := os.environ.get("RAY_ADDRESS")) else LOCAL
     try:
         # Workers' output would otherwise land where --json prints.
         ray.init(**settings, log_to_driver=False, logging_level=logging.WARNING)

@@ -1,9 +1,10 @@
 """An ordered map over worker processes that holds only a few results at a time."""
 
 import gc
-import multiprocessing
 import os
-import signal
+import pickle
+import subprocess
+import sys
 import threading
 import traceback
 from collections import deque
@@ -11,10 +12,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain, islice
-from multiprocessing import resource_tracker
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar
+from queue import SimpleQueue
+from typing import IO, Any, TypeVar
 
 from synth.errors import SynthError
 
@@ -22,6 +21,10 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 TRIES = 3
+_START = (
+    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
+    "from synth.parallel import serve; serve()"
+)
 
 
 def available_cores() -> int:
@@ -29,12 +32,15 @@ def available_cores() -> int:
 
 
 def ordered_map(
-    work: Callable[[Job], Result], jobs: Iterable[Job], workers: int
+    work: Callable[[Job], Result], jobs: Iterable[Job], workers: int, *, isolated: bool = False
 ) -> Generator[Result, None, None]:
-    """`map(work, jobs)`. Each worker is sent `work` once, so it may be costly to unpickle."""
+    """`map(work, jobs)`. Each worker is sent `work` once, so it may be costly to unpickle.
+
+    What one worker would do is done in this process, unless `isolated`.
+    """
     rest = iter(jobs)
     first = list(islice(rest, workers))
-    if len(first) < 2:
+    if len(first) < (1 if isolated else 2):
         yield from map(work, chain(first, rest))
         return
     processes, threads = _Processes(work), ThreadPoolExecutor(len(first))
@@ -45,6 +51,7 @@ def ordered_map(
     finally:
         processes.kill()
         threads.shutdown(cancel_futures=True)
+        processes.close()
 
 
 def held_back(started: Iterable[Result], most: int) -> Iterator[Result]:
@@ -74,25 +81,29 @@ def collect_garbage_rarely() -> None:
 
 
 class _Processes:
-    """A process and a pipe for each thread that calls `run`.
+    """A process for each thread that calls `run`.
 
-    The standard pools share one pipe, and hang if a worker is killed while it writes to it.
+    The pools of `multiprocessing` share one pipe, and hang if a worker is killed while it writes.
+    They also run the user's script again in each worker.
     """
 
     def __init__(self, work: Callable[[Any], Any]) -> None:
-        self._work, self._own, self._starting = work, threading.local(), threading.Lock()
-        self._started: list[BaseProcess] = []
-        self._killed = False
+        self._work, self._own = pickle.dumps(work), threading.local()
+        self._started: list[subprocess.Popen[bytes]] = []
+        self._starting, self._killed = threading.Lock(), False
 
     def run(self, job: Any) -> Any:
         for _ in range(TRIES):
-            if not getattr(self._own, "pipe", None):
-                self._own.pipe = self._start()
+            messages: list[object] = [pickle.dumps(job)]
+            if not getattr(self._own, "process", None):
+                self._own.process = self._start()
+                messages[:0] = sys.path, self._work
             try:
-                self._own.pipe.send(job)
-                result, error = self._own.pipe.recv()
-            except (EOFError, OSError):
-                self._own.pipe = None
+                for message in messages:
+                    _send(message, self._own.process.stdin)
+                result, error = pickle.load(self._own.process.stdout)
+            except (EOFError, OSError, pickle.UnpicklingError):
+                self._own.process = None
                 continue
             if error:
                 raise error
@@ -104,62 +115,63 @@ class _Processes:
             self._killed = True
         for process in self._started:
             process.kill()
-            process.join()
 
-    def _start(self) -> Connection:
-        # Z3 and Arrow keep threads and locks that a forked child would inherit half held.
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        with self._starting, theirs:
+    def close(self) -> None:
+        for process in self._started:
+            with suppress(OSError), process:
+                pass
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        with self._starting:
             if self._killed:
                 raise SynthError("the run was stopped")
-            _shield_from_ctrl_c()
             try:
-                process.start()
+                process = subprocess.Popen(
+                    [sys.executable, "-P", "-c", _START],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    # Ctrl-C then reaches the parent alone.
+                    process_group=0 if os.name == "posix" else None,
+                    # Each worker is one core's work, and NumPy's idle threads cost memory.
+                    env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
+                )
             except OSError as error:
                 raise SynthError(f"cannot start a worker process: {error}") from None
             self._started.append(process)
+        return process
+
+
+def serve() -> None:
+    """The life of a worker."""
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    # Whatever a user's domain prints must not land among the answers.
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    messages: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(messages,), daemon=True).start()
+    sent, work = messages.get(), None
+    while job := messages.get():
         try:
-            ours.recv()
-            ours.send(self._work)
-        except (EOFError, OSError):
-            process.join()
-            if (process.exitcode or 0) > 0:
-                raise SynthError(
-                    "a worker process could not start. A script that asks for several workers "
-                    'needs an `if __name__ == "__main__":` guard'
-                ) from None
-        return ours
+            if work is None:
+                work = pickle.loads(sent)
+                collect_garbage_rarely()
+            answer: tuple[Any, Exception | None] = work(pickle.loads(job)), None
+        except Exception as error:
+            if not isinstance(error, SynthError):
+                error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+            answer = None, error
+        with suppress(BrokenPipeError):
+            _send(answer, answers)
 
 
-def _shield_from_ctrl_c() -> None:
-    """The parent alone answers it. A child inherits the mask of the thread that starts it."""
-    if hasattr(signal, "pthread_sigmask"):
-        # Its first start would lift the mask.
-        resource_tracker.ensure_running()
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-
-
-def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    with suppress(EOFError, ConnectionError):
-        pipe.send(None)
-        work = pipe.recv()
-        collect_garbage_rarely()
+def _listen(messages: SimpleQueue[bytes]) -> None:
+    """The pipe closes when the parent dies, however it dies, and the worker goes with it."""
+    try:
         while True:
-            job = pipe.recv()
-            try:
-                answer: tuple[Any, Exception | None] = work(job), None
-            except Exception as error:
-                if not isinstance(error, SynthError):
-                    error.add_note(f"In a worker process:\n{traceback.format_exc()}")
-                answer = None, error
-            pipe.send(answer)
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
+            messages.put(pickle.load(sys.stdin.buffer))
+    finally:
         os._exit(1)
+
+
+def _send(message: object, pipe: IO[bytes]) -> None:
+    pipe.write(pickle.dumps(message))
+    pipe.flush()

@@ -38,10 +38,6 @@ def finish(cli, folder):
     return contents(folder)
 
 
-def workers_of(process):
-    return [child for child in process.children() if "spawn_main" in " ".join(child.cmdline())]
-
-
 def test_kills_at_random_moments_change_no_row(cli, tmp_path, unbroken):
     out, rng = tmp_path / "out", Random(0)
     for _ in range(KILLS):
@@ -96,7 +92,7 @@ def test_a_killed_worker_is_replaced(tmp_path, unbroken):
     out = tmp_path / "out"
     with running(f"{GENERATE} --workers 2 --out {out}") as run:
         wait_for(lambda: shards(out))
-        workers_of(run)[0].kill()
+        run.children()[0].kill()
         _, errors = run.communicate()
     assert run.returncode == 0, errors
     assert contents(out) == unbroken

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 CHECKS = ("follows", "equivalent", "undetermined")
 MAX_STEPS = 200
@@ -88,14 +89,24 @@ def check_form(formal: Formal) -> None:
         if not all(0 <= i < steps for i in formal.uses_steps[step]):
             raise _malformed(f"cites a step that does not exist at step {step}")
 
-    terms = [*formal.background, *formal.premises, *formal.claims, formal.goal]
-    if formal.countermodel is not None:
-        terms.append(formal.countermodel)
-    text = " ".join(terms)
-    if len(text) + len(formal.declarations) > MAX_CHARACTERS:
+    problem = (*formal.background, *formal.premises, formal.goal)
+    own = (*formal.claims, *([] if formal.countermodel is None else [formal.countermodel]))
+    if len(" ".join(problem + own)) + len(formal.declarations) > MAX_CHARACTERS:
         raise _malformed(f"is longer than {MAX_CHARACTERS} characters")
-    if not _DECLARATIONS.fullmatch(formal.declarations):
+    _check_problem(formal.declarations, problem)
+    _check_terms(own)
+
+
+# The two chains of a pair share it.
+@lru_cache(maxsize=1)
+def _check_problem(declarations: str, terms: tuple[str, ...]) -> None:
+    if not _DECLARATIONS.fullmatch(declarations):
         raise _malformed("declares something other than Bool, Int and Real constants")
+    _check_terms(terms)
+
+
+def _check_terms(terms: Sequence[str]) -> None:
+    text = " ".join(terms)
     if foreign := _FOREIGN_CHARACTER.search(text):
         raise _malformed(f"holds the character {foreign.group()!r}")
     if _LONG_NUMBER.search(text):

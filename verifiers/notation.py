@@ -4,6 +4,7 @@ A slash binds tighter than × and ÷, so `3/4 ÷ 2/5` reads as people mean it.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -48,6 +49,7 @@ LETTER: /[A-Za-z]/
 %ignore / |\\left|\\right|\\boxed/
 """
 _SIGNS = {"≤": "<=", "≥": ">=", r"\le": "<=", r"\ge": ">=", r"\leq": "<=", r"\geq": ">="}
+_MORE_THAN_EQUALS = re.compile(r"[<>≤≥±,]|or|\\pm|\\[lg]e(?!ft)")
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹]+")
 _ASCII = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹×·", "0123456789**")
 # Exponents and the operands of gcd and lcm are part of a formula's shape; other numerals are not.
@@ -91,6 +93,17 @@ def read(formula: str) -> Reading:
     if text.startswith(r"\boxed{") and text.endswith("}"):
         text = text[len(r"\boxed{") : -1]
     text = _SUPERSCRIPTS.sub(lambda found: f"^{found[0]}", text).translate(_ASCII)
+    if "#" in text:
+        raise Unreadable("is not a formula")
+    sides = text.split(" = ")
+    if len(sides) == 1 or _MORE_THAN_EQUALS.search(text) or text.count("=") >= len(sides):
+        return _read_numerals(text)
+    # A side comes again in the next step, and its shape in many other problems.
+    return _related([_read_numerals(side).term for side in sides], ["="] * (len(sides) - 1))
+
+
+@lru_cache(maxsize=256)
+def _read_numerals(text: str) -> Reading:
     numerals: list[str] = []
 
     def hole(found: re.Match[str]) -> str:
@@ -99,8 +112,6 @@ def read(formula: str) -> Reading:
         numerals.append(found[1] if "." in found[1] else f"{int(found[1])}.0")
         return f"#{len(numerals) - 1};"
 
-    if "#" in text:
-        raise Unreadable("is not a formula")
     shape = _read_shape(_NUMERAL.sub(hole, text))
     return Reading(shape.term.format(*numerals), tuple([s.format(*numerals) for s in shape.sides]))
 
@@ -191,15 +202,19 @@ class _Terms(Transformer[object, Reading]):
             if signs != ["="] or marks > 1 or "§" in sides[0]:
                 raise Unreadable("has a ± other than once on the right of an equation")
             return Reading(_both_signs(*sides))
-        links = [f"({s} {a} {b})" for s, (a, b) in zip(signs, pairwise(sides), strict=True)]
-        term = f"(and {' '.join(links)})" if len(links) > 1 else (links or sides)[0]
-        return Reading(term, sides if set(signs) <= {"="} else ())
+        return _related(sides, signs)
 
     def any_of(self, *relations: Reading) -> Reading:
         return _joined("or", relations)
 
     def all_of(self, *relations: Reading) -> Reading:
         return _joined("and", relations)
+
+
+def _related(sides: Sequence[str], signs: Sequence[str]) -> Reading:
+    links = [f"({s} {a} {b})" for s, (a, b) in zip(signs, pairwise(sides), strict=True)]
+    term = f"(and {' '.join(links)})" if len(links) > 1 else (links or sides)[0]
+    return Reading(term, tuple(sides) if set(signs) <= {"="} else ())
 
 
 def _joined(operator: str, relations: tuple[Reading, ...]) -> Reading:

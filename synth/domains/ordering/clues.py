@@ -47,15 +47,27 @@ class Clue(NamedTuple):
 
 
 @cache
-def allowed(
-    kind: Kind, number: int, of_thing: bool, partners: frozenset[int], size: int
-) -> set[int]:
+def as_bits(places: tuple[int, ...]) -> int:
+    """The sampler tries thousands of steps for a pair, and sets as bits are much the faster."""
+    return sum(1 << place for place in places)
+
+
+@cache
+def as_places(bits: int) -> tuple[int, ...]:
+    return tuple(place for place in range(bits.bit_length()) if bits >> place & 1)
+
+
+@cache
+def allowed(kind: Kind, number: int, of_thing: bool, partners: int, size: int) -> int:
     """The places that a clue allows its `thing`, or else its `other`, given the partner's."""
     holds, places = Clue(kind, 0, None, number).holds, range(1, size + 1)
+
+    def fits(own: int, other: int) -> bool:
+        return other != own and (holds(own, other, size) if of_thing else holds(other, own, size))
+
     if kind in _UNARY:
-        return {place for place in places if holds(place, 0, size)}
-    pairs = [(own, p) for own in places for p in partners if p != own]
-    return {own for own, p in pairs if (holds(own, p, size) if of_thing else holds(p, own, size))}
+        return sum(1 << own for own in places if holds(own, 0, size))
+    return sum(1 << own for own in places if any(fits(own, p) for p in as_places(partners)))
 
 
 def true_clue(
@@ -67,12 +79,20 @@ def true_clue(
         number = rng.randint(1, size) if kind == "not_at" else 0
         if kind == "from_end":
             number = place if rng.random() < 0.4 else place - size - 1
-        clue = Clue(kind, subject, None, number)
-    else:
-        # Either of the two may be named first.
-        thing, other = (subject, other) if rng.random() < 0.6 else (other, subject)
-        gap = places[other] - places[thing]
-        number = {"offset": gap, "before": 1 if gap > 0 else -1, "apart": abs(gap)}.get(kind, 0)
-        clue = Clue(kind, thing, other, number)
-    near = abs(clue.number) <= _FARTHEST + (kind == "from_end") or kind == "not_at"
-    return clue if near and clue.holds(places[clue.thing], places[other], size) else None
+        return _about_one(kind, subject, number, place, size)
+    # Either of the two may be named first.
+    thing, other = (subject, other) if rng.random() < 0.6 else (other, subject)
+    return _about_two(kind, thing, other, places[other] - places[thing])
+
+
+@cache
+def _about_one(kind: Kind, thing: int, number: int, place: int, size: int) -> Clue | None:
+    clue, near = Clue(kind, thing, None, number), kind == "not_at" or abs(number) <= _FARTHEST + 1
+    return clue if near and clue.holds(place, 0, size) else None
+
+
+@cache
+def _about_two(kind: Kind, thing: int, other: int, gap: int) -> Clue | None:
+    number = {"offset": gap, "before": 1 if gap > 0 else -1, "apart": abs(gap)}.get(kind, 0)
+    clue = Clue(kind, thing, other, number)
+    return clue if abs(number) <= _FARTHEST and clue.holds(0, gap, 0) else None

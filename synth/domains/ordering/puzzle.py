@@ -1,10 +1,10 @@
 """Line-ups, their steps, and the solver that runs both chains of a pair."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from synth.domains.ordering.clues import Clue, allowed
+from synth.domains.ordering.clues import Clue, allowed, as_bits, as_places
 from synth.domains.ordering.themes import Axis
 
 RULES = {
@@ -113,44 +113,44 @@ def narrow(
     """
     subject, clue = move.subject, None if move.clue is None else clues[move.clue]
     partner = clue and clue.partner(subject)
-    facts = [f for f in known.values() if f.thing in (subject, partner) or len(f.places) == 1]
-    places = possible(subject, clue, facts, size)
+    left = _left(subject, partner, clue, known.values(), size)
     before = len(known[subject].places) if subject in known else size
-    if len(places) not in counts or len(places) == before:
+    if (count := left.bit_count()) not in counts or count == before:
         return None
-    if clue and _without_the_clue(subject, partner, facts, size) == places:
+    facts = [f for f in known.values() if f.thing in (subject, partner) or len(f.places) == 1]
+    if clue and _without_the_clue(subject, partner, facts, size) == left:
         return None
     for fact in sorted(facts, key=lambda fact: (fact.thing in (subject, partner), fact.step)):
-        rest = [other for other in facts if other is not fact]
-        if possible(subject, clue, rest, size) == places:
-            facts = rest
-    facts.sort(key=lambda fact: (fact.thing != subject, fact.thing != partner, fact.places))
-    return Step(subject, move.clue, facts, places) if len(facts) <= MOST_FACTS else None
+        facts.remove(fact)
+        if _left(subject, partner, clue, facts, size) != left:
+            facts.append(fact)
+    facts.sort(key=lambda f: (f.thing != subject, f.thing != partner, f.places, f.step))
+    return Step(subject, move.clue, facts, as_places(left)) if len(facts) <= MOST_FACTS else None
 
 
-def _without_the_clue(
-    subject: int, partner: int | None, facts: Sequence[Fact], size: int
-) -> tuple[int, ...]:
+def _without_the_clue(subject: int, partner: int | None, facts: Sequence[Fact], size: int) -> int:
     """The facts may leave the partner just one place, which is then taken too."""
-    left = possible(subject, None, facts, size)
-    theirs = () if partner is None else possible(partner, None, facts, size)
-    return tuple([place for place in left if (place,) != theirs])
+    left = _left(subject, None, None, facts, size)
+    theirs = 0 if partner is None else _left(partner, None, None, facts, size)
+    return left & ~theirs if theirs.bit_count() == 1 else left
 
 
 def possible(subject: int, clue: Clue | None, facts: Sequence[Fact], size: int) -> tuple[int, ...]:
     """The places that one clue and these facts leave to the subject."""
-    partner = clue and clue.partner(subject)
-    own: Sequence[int] = range(1, size + 1)
-    partners, taken = own, set()
+    return as_places(_left(subject, clue and clue.partner(subject), clue, facts, size))
+
+
+def _left(
+    subject: int, partner: int | None, clue: Clue | None, facts: Iterable[Fact], size: int
+) -> int:
+    own = partners = free = (2 << size) - 2
     for thing, places, _ in facts:
         if thing == subject:
-            own = places
+            own = as_bits(places)
         elif thing == partner:
-            partners = places
+            partners = as_bits(places)
         elif len(places) == 1:
-            taken.add(places[0])
-    left = set(own) - taken
+            free &= ~(1 << places[0])
     if clue:
-        open_to_partner = frozenset(partners) - taken
-        left &= allowed(clue.kind, clue.number, subject == clue.thing, open_to_partner, size)
-    return tuple(sorted(left))
+        own &= allowed(clue.kind, clue.number, subject == clue.thing, partners & free, size)
+    return own & free

@@ -4,6 +4,8 @@ Every clue is true of one arrangement, also those that only the wrong chain uses
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import accumulate
 from random import Random
 
 from synth.domains.base import Spec
@@ -107,9 +109,8 @@ class _Builder:
     def _extend(self, index: int) -> bool:
         """Each step takes its kind of clue from an error type, as if it were to be the error."""
         spec, rng = self._spec, self._rng
-        weights = [error_type.weight(index, spec.steps) for error_type in ERROR_TYPES]
         for _ in range(3):
-            own = rng.choices(ERROR_TYPES, weights)[0].name
+            own = rng.choices(ERROR_TYPES, cum_weights=_habit_weights(index, spec.steps))[0].name
             habit = spec.error_type if index == spec.error_step else own
             count = self._error_count if index == spec.error_step else 0
             may_eliminate = index == spec.error_step or rng.random() < _SOUND_ELIMINATION_RATE
@@ -143,8 +144,10 @@ class _Builder:
 
     def _is_new(self, clue: Clue) -> bool:
         """No clue may say less about the same things than another does."""
-        about = clue[1:3], clue[2:0:-1]
-        kinds = [old.kind for old in self.clues if old[1:3] in about]
+        _, one, two, _ = clue
+        kinds = [
+            k for k, a, b, _ in self.clues if (a == one and b == two) or (a == two and b == one)
+        ]
         return not kinds or sorted([*kinds, clue.kind]) in _COMPLEMENTS
 
     def _steps(
@@ -171,13 +174,14 @@ class _Builder:
         counts = range(count, count + 1) if count else range(fewest, COUNTS.stop)
         may_overtake = rng.random() < _DETOUR_RATE
         subjects = [thing for thing in unplaced if subject in (None, thing)]
+        kinds, choice = HABITS[habit].kinds, rng.choice
         for _ in range(tries if subjects else 0):
-            kind = rng.choice(HABITS[habit].kinds)
-            own = rng.choice(
+            kind = choice(kinds)
+            own = choice(
                 waiting if waiting and subject is None and rng.random() < 0.5 else subjects
             )
             others = [t for t in (loose if rng.random() < 0.7 else known) if t != own]
-            other = rng.choice(others) if others else (own + 1) % size
+            other = choice(others) if others else (own + 1) % size
             clue = kind and true_clue(kind, own, other, self.places, rng)
             if kind and not (clue and self._is_new(clue)):
                 continue
@@ -245,6 +249,11 @@ class _Builder:
         open_places[step.subject] = open_places.get(step.subject, {*step.places}) & {*step.places}
         gains = open_places[step.subject] == {*step.places}
         return gains and _can_all_be_placed(sorted(open_places.values(), key=len))
+
+
+@cache
+def _habit_weights(index: int, steps: int) -> list[float]:
+    return list(accumulate(error_type.weight(index, steps) for error_type in ERROR_TYPES))
 
 
 def _look_alike(one: Step, other: Step) -> bool:

@@ -1,0 +1,101 @@
+"""Reading shards as runs of whole pairs, and proving one such run in a worker."""
+
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import z3
+
+from synth.storage.schema import FORMAT_VERSION, SCHEMA, VERSION_KEY
+from synth.verification.report import Failure
+from synth.verifiers.formal import Rejected
+from synth.verifiers.pairs import check_rows
+
+ROWS_PER_JOB = 500
+COLUMNS = pa.schema([column for column in SCHEMA if column.name != "trace"])
+GAVE_UP = "timeout"
+# Z3 does not count the work of multiplying huge numbers, and cannot be interrupted in it.
+MAX_SECONDS = 10
+MAX_SOLVER_MEGABYTES = 1024
+# A row group may take this much unpacked, and so much more for each row.
+MAX_GROUP_BYTES, MAX_ROW_BYTES = 16 << 20, 256 << 10
+
+_solving = ThreadPoolExecutor(1)
+
+
+class Job(NamedTuple):
+    file: str
+    start: int
+    table: pa.Table
+
+
+def jobs(root: Path, files: list[str], failures: list[Failure]) -> Iterator[Job]:
+    for name in files:
+        start = 0
+        try:
+            for table in _whole_pairs(root / name):
+                yield Job(name, start, table)
+                start += len(table)
+        except (pa.ArrowException, OSError, ValueError) as error:
+            failures.append(Failure(name, None, None, "unreadable", str(error)))
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[pq.ParquetFile]:
+    with pq.ParquetFile(path) as file:
+        for group in map(file.metadata.row_group, range(file.num_row_groups)):
+            if group.total_byte_size > MAX_GROUP_BYTES + MAX_ROW_BYTES * group.num_rows:
+                size = f"{group.total_byte_size >> 20:,} MiB in {group.num_rows:,} rows"
+                raise ValueError(f"its rows are too large: {size}")
+        yield file
+
+
+def _whole_pairs(path: Path) -> Iterator[pa.Table]:
+    with opened(path) as file:
+        version = (file.schema_arrow.metadata or {}).get(VERSION_KEY, b"1").decode()
+        if version != str(FORMAT_VERSION):
+            raise ValueError(f"has format version {version}; this release reads {FORMAT_VERSION}")
+        if missing := [name for name in SCHEMA.names if name not in file.schema_arrow.names]:
+            raise ValueError(f"lacks the column {missing[0]}")
+        odd = COLUMNS.empty_table()
+        for batch in file.iter_batches(ROWS_PER_JOB, columns=COLUMNS.names, use_threads=False):
+            table = pa.concat_tables([odd, pa.table(batch).cast(COLUMNS)])
+            even = len(table) - len(table) % 2
+            yield table.slice(0, even)
+            odd = table.slice(even)
+        if len(odd):
+            raise ValueError(f"its last row, {odd['id'][0]}, has no partner")
+
+
+def check_job(job: Job, patience: float) -> tuple[int, list[Failure]]:
+    """The pairs checked, and their failures. After `GAVE_UP` the process must be killed."""
+    z3.set_param("memory_max_size", MAX_SOLVER_MEGABYTES)
+    rows, failures = job.table.to_pylist(), list[Failure]()
+    current = 0, time.process_time()
+
+    def fail(row: int, reason: str, detail: str) -> None:
+        failures.append(Failure(job.file, job.start + row, rows[row]["id"], reason, detail))
+
+    def check_all() -> None:
+        nonlocal current
+        for first in range(0, len(rows), 2):
+            current = first, time.process_time()
+            try:
+                check_rows(rows[first], rows[first + 1])
+            except Rejected as rejection:
+                fail(first + rejection.side, rejection.reason, rejection.detail)
+
+    checking = _solving.submit(check_all)
+    while not wait([checking], timeout=0.2).done:
+        first, started = current
+        if time.process_time() - started > patience:
+            cause = f"this pair takes over {patience:g} s to check; the later ones were not checked"
+            fail(first, GAVE_UP, cause)
+            return first // 2 + 1, failures
+    checking.result()
+    return len(rows) // 2, failures

@@ -1,0 +1,46 @@
+"""`verify`: the checks of the folder, and of every pair in worker processes."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+from synth.errors import InputError, OptionError
+from synth.parallel import ordered_map
+from synth.storage.manifest import MANIFEST
+from synth.storage.shards import DATA
+from synth.verification.folder import check_manifest, check_mirrors, check_repeats
+from synth.verification.report import VerifyReport
+from synth.verification.rows import GAVE_UP, MAX_SECONDS, check_job, jobs
+
+
+def verify(
+    folder: str | PathLike[str],
+    *,
+    workers: int = 1,
+    progress: Callable[[int, int], object] | None = None,
+) -> VerifyReport:
+    """Check the manifest, the splits and every pair. `progress` gets pairs done and in all."""
+    root, report = Path(folder), VerifyReport()
+    if workers < 1:
+        raise OptionError("workers", "must be at least 1")
+    files = sorted(path.relative_to(root).as_posix() for path in root.glob(f"{DATA}/*.parquet"))
+    if not files and not (root / MANIFEST).is_file():
+        cause = f"holds no {DATA}/*.parquet" if root.is_dir() else "no such folder"
+        raise InputError(f"{root}: {cause}")
+    total = check_manifest(root, files, report.failures)
+    check_repeats(root, files, report.failures)
+    # Isolated, since a tampered row can keep Z3 busy until its process is killed.
+    check, todo = partial(check_job, patience=MAX_SECONDS), jobs(root, files, report.failures)
+    with closing(ordered_map(check, todo, workers, isolated=True)) as results:
+        for pairs, failures in results:
+            report.pairs += pairs
+            report.failures += failures
+            if progress:
+                progress(report.pairs, max(total, report.pairs))
+            if any(failure.reason == GAVE_UP for failure in failures):
+                break
+    check_mirrors(root, files, report.failures)
+    report.failures.sort(key=lambda failure: (failure.row is None, failure.file, failure.row))
+    return report
