@@ -3,8 +3,9 @@
 import logging
 import os
 import pickle
+import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import lru_cache
 from importlib.util import find_spec
 from typing import Any
@@ -31,12 +32,13 @@ def connected() -> Iterator[None]:
         return
     settings = {"address": address} if (address := os.environ.get("RAY_ADDRESS")) else LOCAL
     try:
-        # Workers' output would otherwise land where --json prints.
         ray.init(**settings, log_to_driver=False, logging_level=logging.WARNING)
     except Exception as error:  # Its errors share no base class.
         raise SynthError(f"cannot start or reach Ray: {error}") from None
     try:
-        yield
+        # Ray prints the death of a worker where --json prints.
+        with redirect_stdout(sys.stderr):
+            yield
     finally:
         ray.shutdown()
 

@@ -1,0 +1,125 @@
+"""Each stage of each domain beside Z3's own time: `pytest benchmarks`. It ends with the ratios.
+
+No round sees a pair twice, so caches help only as they do in a long run.
+"""
+
+import random
+import subprocess
+import sys
+from collections import Counter
+from functools import partial
+from itertools import count
+
+import pytest
+import z3
+from checks import recorded, replay, solver_for_each_check
+
+import synth
+from synth.parallel import collect_garbage_rarely, ordered_map
+from synth.storage.schema import to_table
+from synth.storage.shards import ShardWriter
+from synth.verification.rows import COLUMNS, MAX_SECONDS, Job, check_job
+
+PAIRS, ROUNDS = 250, 4
+_seeds = count(1)
+
+
+@pytest.fixture(scope="module", params=synth.catalog()["domains"])
+def domain(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def stored(domain):
+    """Made in another process, to leave this one's caches as they are."""
+    jobs = [(domain, slice(n * PAIRS, (n + 1) * PAIRS)) for n in range(ROUNDS + 1)]
+    return list(ordered_map(recorded, jobs, 2, isolated=True))
+
+
+@pytest.fixture
+def measure(benchmark, timings):
+    def run(row, stage, work, inputs, items=PAIRS):
+        inputs, benchmark.group = iter(inputs), row
+        collect_garbage_rarely()
+        benchmark.pedantic(
+            work, setup=lambda: ((next(inputs),), {}), rounds=ROUNDS, warmup_rounds=1
+        )
+        timings[row][stage] = benchmark.stats["mean"] / items
+
+    return run
+
+
+def supply(domain, **options):
+    return synth.Generator(domain=domain, seed=next(_seeds), **options)._supply
+
+
+def jobs(size=PAIRS):
+    return (range(start, start + size) for start in count(0, size))
+
+
+def drawn(pairs, job):
+    return [pairs._prepare(index, Counter()) for index in job]
+
+
+def proved(proofs):
+    return [prove() for prove in proofs]
+
+
+def write(table, folder):
+    with ShardWriter(folder, {"train": 1}, part=0) as writer:
+        writer.add(table)
+        writer.seal()
+
+
+def test_floor(measure, domain, stored):
+    measure(domain, "floor", partial(replay, z3.Context()), (own for _, own in stored))
+
+
+def test_generate(measure, domain, tmp_path):
+    pairs = supply(domain)
+    measure(domain, "generate", lambda job: write(pairs(job).table, tmp_path), jobs())
+
+
+def test_verify(measure, domain, stored):
+    todo = (Job("", 0, table.select(COLUMNS.names)) for table, _ in stored)
+    measure(domain, "verify", partial(check_job, patience=MAX_SECONDS), todo)
+
+
+def test_draw_and_word(measure, domain):
+    measure(domain, "draw and word", partial(drawn, supply(domain)), jobs(50), 50)
+
+
+def test_prove(measure, domain):
+    measure(domain, "prove", proved, map(partial(drawn, supply(domain)), jobs(50)), 50)
+
+
+def test_store(measure, domain, tmp_path):
+    pairs = proved(drawn(supply(domain), range(50))) * (PAIRS // 50)
+    measure(domain, "store", lambda own: write(to_table(own), tmp_path), [pairs] * (ROUNDS + 1))
+
+
+def test_plain_z3py(measure, domain, stored):
+    measure(domain, "plain z3py", solver_for_each_check, (own[:10] for _, own in stored), 10)
+
+
+def test_reasoning_core(measure):
+    """One correct chain and its prompt, without the token counts that it would go on to make."""
+    task = pytest.importorskip("reasoning_core").get_task("logic_derivation")
+    random.seed(0)
+
+    def chains(job):
+        return [task.render_prompt(task.generate_entry().metadata) for _ in job]
+
+    measure("logic", "reasoning-core", chains, jobs(20), 20)
+
+
+@pytest.mark.parametrize("steps", [4, 15, 30])
+@pytest.mark.parametrize("long_domain", ["logic", "word_problem"])
+def test_length(measure, long_domain, steps):
+    size = 400 // steps
+    measure(long_domain, steps, supply(long_domain, steps=f"{steps}:{steps}"), jobs(size), size)
+
+
+def test_help(measure):
+    run = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL)
+    measure("synth --help", "start", run, [[sys.executable, "-m", "synth", "--help"]] * 5, 1)
