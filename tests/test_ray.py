@@ -97,4 +97,4 @@ def test_real_vllm_in_an_actor(tmp_path):
         assert run.poll() is None, run.communicate()
         _, errors = run.communicate()
     assert run.returncode == 0, errors
-    assert manifest(out)["rewording"]["usage"]["completion_tokens"] > 0 and synth.verify(out).ok
+    assert manifest(out)["rewording"]["usage"]["reply_tokens"] > 0 and synth.verify(out).ok
