@@ -14,11 +14,11 @@ from folders import contents, is_alive, running, wait_for
 
 import synth
 
-KILLS = int(os.environ.get("SYNTH_KILLS", "0"))
+KILLS = int(os.environ.get("SYNTH_KILLS", "2"))
 PAIRS, SHARD = 200 + 100 * KILLS, 10
 GENERATE = f"generate --domain word_problem --steps 2:3 --n {PAIRS} --shard-size {SHARD}"
 
-pytestmark = pytest.mark.skipif(not KILLS, reason="SYNTH_KILLS is not set")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("crashes")]
 
 
 @pytest.fixture(scope="module")

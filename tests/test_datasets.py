@@ -25,6 +25,7 @@ def stored(tmp_path):
     return shutil.copytree(VERSION_1, tmp_path / "stored")
 
 
+@pytest.mark.slow
 def test_rows_are_the_same_for_any_workers_shards_size_and_hash_seed(tmp_path):
     def run(name, hash_seed, *flags):
         command = [sys.executable, "-m", "synth", "generate", "--out", tmp_path / name, *flags]

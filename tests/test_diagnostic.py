@@ -72,6 +72,7 @@ def test_cells_are_filled_equally_and_each_slice_is_what_it_says(ordering):
     assert all(holds[row["slice"]](row) for row in wrong)
 
 
+@pytest.mark.slow
 def test_a_mirror_has_the_same_texts_and_cvc5_proves_the_opposite_labels(mirrors):
     table = pq.read_table(mirrors / "data")
     pairs = {pair.correct.pair_id: pair for pair in from_table(table.select(SCHEMA.names))}
@@ -116,6 +117,7 @@ def test_a_changed_set_is_refused_and_a_broken_mirror_is_found(mirrors, tmp_path
     assert {failure.reason for failure in synth.verify(folder).failures} == {"checksum", "mirror"}
 
 
+@pytest.mark.slow
 def test_it_is_the_same_again_and_shares_no_problem_with_training(cli, tmp_path):
     line = "diagnostic --domain arithmetic --slice core --per-cell 1 --json --out"
     first, again = (
@@ -134,6 +136,7 @@ def test_it_is_the_same_again_and_shares_no_problem_with_training(cli, tmp_path)
     assert "frozen" in cli("verbalize a --out d --model m --endpoint http://127.0.0.1:1").stderr
 
 
+@pytest.mark.slow
 def test_long_means_longer_than_in_training(cli, tmp_path):
     cli("generate --domain logic --steps 12 --reserved --n 2 --out train")
     result = cli("diagnostic --train train --out set")
@@ -145,6 +148,7 @@ def test_long_means_longer_than_in_training(cli, tmp_path):
         assert result.exit_code == 2 and flags.split()[-2] in result.stderr
 
 
+@pytest.mark.slow
 def test_a_cell_whose_problems_are_all_in_training_stays_short_and_says_so(cli, monkeypatch):
     small = Cell("core", "algebra", "extra_root", "late", (3, 4))
     monkeypatch.setattr(

@@ -110,6 +110,7 @@ def worked(number="3", lines=2):
     ],
     ids=["logic", "worked"],
 )
+@pytest.mark.slow
 def test_a_source_file_past_each_limit(stored, records):
     Path("in.jsonl").write_text("\n".join(map(json.dumps, records)))
     code, _, errors = capped("generate --from in.jsonl --workers 1")

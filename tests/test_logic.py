@@ -68,6 +68,7 @@ def test_each_error_is_what_its_name_says_and_nothing_else(error_type):
         assert [name for name, found in faults.items() if found] == [error_type]
 
 
+@pytest.mark.slow
 def test_answers_say_nothing_of_the_label():
     pairs = Generator(domain="logic")[:800]
     for chains in ([p.correct for p in pairs], [p.corrupted for p in pairs]):

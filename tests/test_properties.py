@@ -91,6 +91,7 @@ sharing_a_sample = pytest.mark.parametrize(
 
 
 @sharing_a_sample
+@pytest.mark.slow
 def test_default_mix_is_rich(domain):
     _, pairs = made(domain, 700)
     ordinary = {t.name for t in DOMAINS[domain].error_types if not t.structural}

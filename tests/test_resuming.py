@@ -134,6 +134,7 @@ def test_a_source_file_is_extended_with_its_skips_and_without_repeats(cli):
     assert "does not go with --from" in cli(f"{line} --rank 0 --world-size 2").stderr
 
 
+@pytest.mark.slow
 def test_a_run_that_drops_pairs_is_extended(cli):
     def choosy(body):
         text = body["messages"][-1]["content"]

@@ -138,6 +138,7 @@ def test_one_stubborn_step_leaves_the_whole_pair_as_it_was_or_drops_it(generator
 @pytest.mark.parametrize(
     ("respond", "cause"), [(echo, "unchanged"), (lambda _: says("Sure!"), "unknown_word")]
 )
+@pytest.mark.slow
 def test_a_useless_model_stops_the_run_early(cli, respond, cause):
     with StandIn(respond) as server:
         message = generate(cli, server, "--n 5000 --attempts 1 --out new", exit_code=1)
@@ -207,6 +208,7 @@ def test_a_generator_gives_the_same_pairs_after_an_outage(generator, tmp_path):
     assert manifest["rewording"]["usage"]["requests"] == 0
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_without_asking_again(cli):
     enough = threading.Event()
 

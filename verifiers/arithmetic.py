@@ -27,6 +27,8 @@ _TIMES_LETTER = re.compile(r"(?<=[\d)%]) ?[xX] ?(?=[\d(.])")
 # The end of "35 pages x": what follows is only the second factor.
 _UNIT_TIMES = re.compile(r"[A-Za-z] x")
 _ARITHMETIC_RUN = re.compile(r"(?:[\d +\-*/()%=]|\.(?=\d)|(?<=\d),(?=\d{3}))+", re.ASCII)
+# "1+1=2" is the shortest equation, and most runs are a lone space.
+_LONG_RUN = re.compile(_ARITHMETIC_RUN.pattern.removesuffix("+") + "{5,}", re.ASCII)
 _OPERATIONS: dict[type, Callable[[Number, Number], Number]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -90,7 +92,7 @@ def equations(text: str) -> Iterator[Equation]:
     """The equations of a `plain` text. One with words or unknowns among its terms is left out."""
     if "=" not in text:
         return
-    for run in _ARITHMETIC_RUN.finditer(text):
+    for run in _LONG_RUN.finditer(text):
         if "=" not in run.group():
             continue
         sides = [_without_loose_brackets(side) for side in run.group().split("=")]

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from synth.verifiers.formal import Formal, Rejected, check_form
-from synth.verifiers.proof import STRUCTURAL_TYPES, Verdict, check_answer, check_asides, judge
+from synth.verifiers.proof import (
+    STRUCTURAL_TYPES,
+    Verdict,
+    ask_ahead,
+    check_answer,
+    check_asides,
+    judge,
+)
 from synth.verifiers.shown import FORMULA_DOMAINS, check_shown
 from synth.verifiers.solver import open_session
 from synth.verifiers.text import check_text
@@ -49,6 +56,9 @@ def judge_pair(
 
     verdicts = []
     with open_session(correct.formal) as session:
+        for side, chain in enumerate((correct, corrupted)):
+            with _blaming(side):
+                ask_ahead(chain.formal, correct.formal, session)
         for side, chain in enumerate((correct, corrupted)):
             with _blaming(side):
                 verdict = judge(chain.formal, session)

@@ -29,7 +29,6 @@ def judge(formal: Formal, session: Session) -> Verdict:
     """Label a chain from its formal column alone. Raises `Rejected` where no label is proved."""
     steps = range(len(formal.claims))
     premises = tuple(formal.premises)
-    session.prepare([premises, *[terms for i in steps for terms in _questions(formal, i)]])
     if not session.satisfiable(premises):
         raise Rejected("contradictory_premises", "the premises contradict each other")
     if "undetermined" in formal.checks[:-1]:
@@ -46,6 +45,20 @@ def judge(formal: Formal, session: Session) -> Verdict:
     if formal.countermodel is not None:
         raise Rejected("no_error", "the chain has a countermodel, but every step is sound")
     return Verdict(-1, ["correct"] * len(steps))
+
+
+def ask_ahead(formal: Formal, correct: Formal, session: Session) -> None:
+    """Put most of what `judge` will ask into one script. Where the chains part is only a hint."""
+    questions = [terms for step in range(len(formal.claims)) for terms in _questions(formal, step)]
+    claims = enumerate(zip(formal.claims, correct.claims, strict=False))
+    parting = next((step for step, (own, right) in claims if own != right), None)
+    if parting is None or not (model := formal.countermodel):
+        return session.prepare(questions)
+    claim, established = formal.claims[parting], _established(formal, parting)
+    refuted = denial((model, *established), claim)
+    onward = _carried_on(formal, parting)[1]
+    session.prepare([*questions, refuted, onward, (*established, claim), (model, claim)])
+    session.try_together(refuted)
 
 
 def check_answer(formal: Formal, answer: str, session: Session) -> None:
@@ -172,15 +185,9 @@ def _check_countermodel(formal: Formal, error: int, session: Session) -> None:
 
 def _check_continuation(formal: Formal, error: int, session: Session) -> None:
     """After the error, the chain must carry on soundly from its mistake."""
-    later = range(error + 1, len(formal.claims))
-    asserted = tuple(
-        claim
-        for claim, check in zip(formal.claims[error:], formal.checks[error:], strict=True)
-        if check != "undetermined"
-    )
-    cited_later = [term for step in later for term in formal.cited(step)]
-    session.try_together(tuple(dict.fromkeys((*asserted, *cited_later))))
-    for step in later:
+    asserted, with_citations = _carried_on(formal, error)
+    session.try_together(with_citations)
+    for step in range(error + 1, len(formal.claims)):
         if any(cited >= step for cited in formal.uses_steps[step]):
             raise Rejected("forward_citation", f"step {step} cites itself or a later step")
         if not session.satisfiable(formal.cited(step)):
@@ -192,6 +199,14 @@ def _check_continuation(formal: Formal, error: int, session: Session) -> None:
             )
     if not session.satisfiable(asserted):
         raise Rejected("self_contradiction", f"the claims from step {error} on are contradictory")
+
+
+def _carried_on(formal: Formal, error: int) -> tuple[Terms, Terms]:
+    """What the chain asserts from the error on; and that, with all that the later steps cite."""
+    later = range(error + 1, len(formal.claims))
+    asserted = [formal.claims[i] for i in (error, *later) if formal.checks[i] != "undetermined"]
+    cited = [term for step in later for term in formal.cited(step)]
+    return tuple(asserted), tuple(dict.fromkeys((*asserted, *cited)))
 
 
 def _dependents(formal: Formal, step: int) -> set[int]:

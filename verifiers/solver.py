@@ -35,8 +35,10 @@ class Session:
         for terms in dict.fromkeys(questions):
             if terms in self._answers:
                 continue
-            if any(together.issuperset(terms) for together in self._compatible):
-                self._answers[terms] = "sat"
+            for together in self._compatible:
+                if together.issuperset(terms):
+                    self._answers[terms] = "sat"
+                    break
             else:
                 new.append(terms)
         if new:

@@ -69,7 +69,7 @@ def _disagreement(
         return None if shows(text, value) else f"does not show the value {value} that it claims"
     if not shown or evaluate(shown[-1].right) != value:
         return f"shows no equation that ends in the claimed value {value}"
-    known = _term_numbers(" ".join(cited))
+    known = [number for term in cited for number in _term_numbers(term)]
     if not is_error and (stray := [n for n in numerals(shown[0].left) if n not in known]):
         return f"calculates with {stray[0]}, which it does not cite"
     if stray := [n for n in numerals(text.rpartition("=")[2]) if n != value]:
@@ -85,6 +85,7 @@ def _claimed_value(claim: str) -> Number | None:
     return -value if found[1] else value
 
 
+@lru_cache(maxsize=MAX_STEPS)
 def _term_numbers(terms: str) -> list[Number]:
     """The numerals in SMT-LIB terms, each quotient of two of them following those two."""
     found: list[Number] = []

@@ -64,7 +64,9 @@ def _compiled(expression: Any) -> Callable[[Values], Number]:
     evaluate = sympy.lambdify([sympy.Symbol(name) for name in names], parts, modules=[])
 
     def value(values: Values) -> Number:
-        top, bottom = evaluate(*[values[name] for name in names])
+        top, bottom = evaluate(*map(values.__getitem__, names))
+        if type(top) is not int or type(bottom) is not int:
+            top, bottom = top.numerator * bottom.denominator, top.denominator * bottom.numerator
         quotient, remainder = divmod(top, bottom)
         return Fraction(top, bottom) if remainder else quotient
 

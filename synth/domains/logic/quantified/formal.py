@@ -4,6 +4,7 @@ People past the named ones are the unnamed members that "some" may speak of.
 """
 
 import re
+import sys
 from functools import cache, lru_cache
 
 from synth.domains.base import Claim, Theory
@@ -16,15 +17,17 @@ from synth.first_order.grounding import grounded, term, witnesses
 from synth.first_order.syntax import Formula, parse, substituted
 
 _ATOM = re.compile(r"p\d+_\w+")
+# Attributes are numbered afresh in each argument, so the same statements come again and again.
+_REMEMBERED = 16_000
 
 
 def theory(argument: Argument) -> Theory:
     size = _individuals(argument)
-    premises = [_term(statement, size) for statement in argument.statements]
-    goal = _term(argument.question, size)
-    claims = [_term(option.claim, size) for task in argument.agenda for option in task.options]
-    atoms = sorted({*_ATOM.findall(" ".join([*premises, goal, *claims]))})
-    return Theory("".join([f"(declare-const {atom} Bool)" for atom in atoms]), premises, goal)
+    return Theory(
+        declarations="".join([f"(declare-const {atom} Bool)" for atom in _atoms(argument, size)]),
+        premises=[_term(statement, size) for statement in argument.statements],
+        goal=_term(argument.question, size),
+    )
 
 
 def claim(argument: Argument, step: Inference) -> Claim:
@@ -47,7 +50,7 @@ def countermodel(argument: Argument, wrong: Inference) -> str:
     world = satisfying([*wanted, *_clauses(wrong.option.claim, False, size, witness)])
     if world is None:
         raise Redraw("no_countermodel")
-    atoms = _ATOM.findall(theory(argument).declarations)
+    atoms = _atoms(argument, size)
     return f"(and {' '.join([atom if world.get(atom) else f'(not {atom})' for atom in atoms])})"
 
 
@@ -70,11 +73,25 @@ def structure(argument: Argument) -> object:
         ranked = sorted(painted)
         seen: dict[object, list[tuple[int, int]]] = {symbol: [] for symbol in colours}
         for statement, own in zip(painted, symbols, strict=True):
+            rank = ranked.index(statement)
             for place, (symbol, _) in enumerate(own):
-                seen[symbol].append((ranked.index(statement), place))
-        signatures = sorted(map(sorted, seen.values()))
-        colours = {symbol: signatures.index(sorted(seen[symbol])) for symbol in colours}
+                seen[symbol].append((rank, place))
+        for places in seen.values():
+            places.sort()
+        signatures = sorted(seen.values())
+        colours = {symbol: signatures.index(seen[symbol]) for symbol in colours}
     return ranked
+
+
+def _atoms(argument: Argument, individuals: int) -> list[str]:
+    claims = [option.claim for task in argument.agenda for option in task.options]
+    said = {*argument.statements, argument.question, *claims}
+    return sorted(set().union(*[_atoms_in(statement, individuals) for statement in said]))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _atoms_in(statement: Statement, individuals: int) -> frozenset[str]:
+    return frozenset(map(sys.intern, _ATOM.findall(_term(statement, individuals))))
 
 
 def _individuals(argument: Argument) -> int:
@@ -94,7 +111,7 @@ def _formula(form: str) -> Formula:
     return parse(FORMS[form].formula)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=_REMEMBERED)
 def _term(statement: Statement, individuals: int) -> str:
     shape, numbers = _split(statement)
     return _term_template(shape, individuals).format_map(numbers)

@@ -7,6 +7,7 @@ in the premises that they cite, so a faulty one shows only against the problem.
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from synth.domains.logic.quantified.statements import Statement
@@ -172,7 +173,7 @@ class Look:
     claims: tuple[Pattern, ...]
     moves: dict[str, list[Move]]
 
-    @property
+    @cached_property
     def fresh(self) -> str | None:
         """The variable of the claim that no fact fixes, and that a premise is free to choose."""
         return next((v for v, _ in self.claims[0].variables if v in "NS"), None)
@@ -182,11 +183,12 @@ def match(patterns: Sequence[Pattern], statements: Sequence[Statement]) -> Bindi
     if len(patterns) != len(statements):
         return None
     binding: Binding = {}
-    for pattern, statement in zip(patterns, statements, strict=True):
-        if pattern.form != statement.form:
+    for index, (form, variables) in enumerate(patterns):
+        own_form, arguments = statements[index]
+        if form != own_form:
             return None
-        for (variable, sign), value in zip(pattern.variables, statement.arguments, strict=True):
-            if binding.setdefault(variable, sign * value) != sign * value:
+        for place, (variable, sign) in enumerate(variables):
+            if binding.setdefault(variable, value := sign * arguments[place]) != value:
                 return None
     return binding
 

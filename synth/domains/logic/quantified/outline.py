@@ -1,7 +1,8 @@
 """The correct chain, drawn from its last claim back to its givens, before any premise is chosen."""
 
 from dataclasses import dataclass, field
-from itertools import count
+from functools import cache
+from itertools import accumulate, count
 from random import Random
 
 from synth.domains.base import Spec
@@ -83,17 +84,17 @@ def outline(spec: Spec, general: bool, symbols: Symbols, rng: Random) -> list[Sk
                 return None
             user, place = waiting.pop()
             user.feeders[place], claim = index, user.facts[place]
-            looks = _CONCLUDING[claim.form]
         else:
-            claim, looks = None, [look for look in _CONCLUDING[rng.choice(forms)] if look.fresh]
-        owed = sum(not _may_be_given(*fact) for fact in waiting)
-        looks = [look for look in looks if owed + _CASES[look] <= index]
-        looks = [look for look in looks if look.facts or waiting or not index]
+            claim = None
+        looks, totals = _looks(
+            claim.form if claim else rng.choice(forms),
+            index - sum([not _may_be_given(*fact) for fact in waiting]),
+            sketches[index + 1].look.rule if sketches else None,
+            bool(index and not waiting),
+        )
         if not looks:
             return None
-        after = sketches[index + 1].look.rule if sketches else None
-        weights = [look.weight * (_REPEAT_WEIGHT if look.rule == after else 1) for look in looks]
-        (look,) = rng.choices(looks, weights)
+        (look,) = rng.choices(looks, cum_weights=totals)
         if index == spec.error_step and spec.error_type not in (*look.moves, "missed_inference"):
             return None
         pattern = rng.choice(look.claims)
@@ -104,6 +105,17 @@ def outline(spec: Spec, general: bool, symbols: Symbols, rng: Random) -> list[Sk
     if not all(_may_be_given(*fact) for fact in waiting):
         return None
     return [sketches[index] for index in range(spec.steps)]
+
+
+@cache
+def _looks(
+    form: str, room: int, after: str | None, needs_facts: bool
+) -> tuple[list[Look], list[float]]:
+    """With running total weights. `after` is the next step's rule; `room`, the spare steps."""
+    looks = [look for look in _CONCLUDING[form] if (after or look.fresh) and _CASES[look] <= room]
+    looks = [look for look in looks if look.facts or not needs_facts]
+    weights = (look.weight * (_REPEAT_WEIGHT if look.rule == after else 1) for look in looks)
+    return looks, list(accumulate(weights))
 
 
 def _may_be_given(sketch: Sketch, place: int) -> bool:
