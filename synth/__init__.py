@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from synth.merging import merge
     from synth.model import Chain, Pair
     from synth.registry import catalog, register_domain
+    from synth.reporting import report, show
     from synth.scoring.base import Scorer
     from synth.selection import rerank, search
     from synth.theming import write_themes
@@ -43,8 +44,10 @@ __all__ = [
     "export",
     "merge",
     "register_domain",
+    "report",
     "rerank",
     "search",
+    "show",
     "train",
     "verbalize",
     "verify",
@@ -67,8 +70,10 @@ _HOMES = {
     "export": "exporting",
     "merge": "merging",
     "register_domain": "registry",
+    "report": "reporting",
     "rerank": "selection",
     "search": "selection",
+    "show": "reporting",
     "train": "training",
     "verbalize": "verbalization",
     "verify": "verification",

@@ -8,16 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 from synth.config import ONLY_WITH_LLM, Config, merge_options, read_config_file, validated
-from synth.errors import OptionError
+from synth.errors import InputError, OptionError
 from synth.llm.options import BACK_END_OPTIONS, back_end
 from synth.model import Pair
 from synth.rewording.rewriter import Rewriter
 from synth.run import DEFAULT_SHARD_SIZE, Run, write_dataset
 from synth.storage.schema import to_table
+from synth.streaming import iterable_dataset
 from synth.supplies import Generated, Imported
 
 if TYPE_CHECKING:
-    from datasets import Dataset
+    from datasets import Dataset, IterableDataset
 
 # A config file may hold these too.
 RUN_OPTIONS = tuple(Run.model_fields)
@@ -88,6 +89,12 @@ class Generator:
             )
         return Dataset(table)
 
+    def to_iterable_dataset(self, n: int | None = None) -> "IterableDataset":
+        """The first `n` pairs, or pairs without end, made as they are read. See docs/report.md."""
+        if not self._by_index:
+            raise InputError("where rows are skipped or dropped they cannot stream; use to_dataset")
+        return iterable_dataset(self._pairs_at, validated(Run, {"n": n}).n)
+
     def write(
         self,
         out: str | PathLike[str],
@@ -116,9 +123,13 @@ class Generator:
         if self._rewriter:
             self._rewriter.close()
 
+    def _pairs_at(self, indices: Sequence[int]) -> Iterator[Pair]:
+        assert isinstance(self._supply, Generated)
+        return self._worded(map(self._supply.pair, indices))
+
     def _pairs(self, indices: Sequence[int]) -> list[Pair]:
-        if self._by_index and isinstance(self._supply, Generated):
-            return list(self._worded(map(self._supply.pair, indices)))
+        if self._by_index:
+            return list(self._pairs_at(indices))
         needed = max(indices, default=-1) + 1
         self._unread = self._unread or self._supply.pairs()
         if (missing := needed - len(self._read)) > 0:

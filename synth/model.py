@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from synth.display import Displayed
 from synth.verifiers.formal import Formal
 
 
@@ -47,7 +48,7 @@ class Chain:
 
 
 @dataclass(frozen=True)
-class Pair:
+class Pair(Displayed):
     """Two chains for one problem, the same up to the corrupted chain's first error."""
 
     correct: Chain

@@ -13,7 +13,7 @@ _SUFFIXES = (".py", ".j2", ".jinja", ".toml", ".txt")
 # These only read datasets. Any folder that is not named here counts.
 _WITHOUT_BEARING = frozenset(
     {"__pycache__", "auditing", "cli", "critiques", "evaluation", "exporting", "scoring"}
-    | {"selection", "testing", "theming", "training"}
+    | {"report", "reporting", "selection", "testing", "theming", "training"}
 )
 
 

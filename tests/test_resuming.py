@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from folders import FINISHED, contents, manifest, names, rows
+from huggingface_hub import DatasetCard
 from stand_in import StandIn, faithful, says
 
 import synth
@@ -61,6 +62,17 @@ def test_a_larger_n_extends_and_a_smaller_one_is_refused(cli):
     result = cli(f"{GENERATE} --n 20 --out out")
     assert result.exit_code == 2 and "--n: out already has pairs up to 21" in result.stderr
     assert contents("out") == contents("whole")
+
+
+def test_the_cards_audit_is_replaced_by_the_next_and_goes_when_the_data_grows(cli):
+    passes(cli, f"{GENERATE} --n 2 --out out")
+    for _ in range(2):
+        passes(cli, "audit out --card")
+    assert Path("out/README.md").read_text().count("| `word_problem` |  | 0.56 |") == 1
+    passes(cli, f"{GENERATE} --n 6 --out out")
+    card = DatasetCard.load("out/README.md")
+    assert "6 pairs" in card.text and "Audit" not in card.text
+    assert card.data.size_categories == ["n<1K"]
 
 
 def test_a_card_that_its_owner_has_edited_stays(cli):

@@ -192,3 +192,16 @@ def test_two_processes_share_the_work(tiny, data, tmp_path):
     command = [sys.executable, "-m", "torch.distributed.run", *launch.split(), *flags.split()]
     report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     assert report["steps"] == 4 and len(scores(tmp_path / "prm")) == 2
+
+
+def test_dataloader_workers_stream_pairs_of_their_own():
+    from datasets.distributed import split_dataset_by_node
+    from torch.utils.data import DataLoader
+
+    generator = synth.Generator(domain="word_problem", steps=2)
+    stream = generator.to_iterable_dataset(10).select_columns("id")
+    ranks = (split_dataset_by_node(stream, rank, 2) for rank in range(2))
+    ids = [
+        own for rank in ranks for batch in DataLoader(rank, num_workers=2) for own in batch["id"]
+    ]
+    assert sorted(ids) == sorted(generator.to_dataset(10)["id"])

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from synth.display import Displayed
 from synth.sources.labelled import SkippedRow
 
 Verdict = Literal["pass", "inconclusive", "fail"]
@@ -50,6 +51,11 @@ class Findings:
     chance: float | None  # the top-1 accuracy of a guess
     probes: dict[str, ProbeResult]
     leaks: list[Leak]
+
+    def best(self, figure: str) -> Estimate | None:
+        """The highest `auc` or `lift` among the probes that decide the verdict."""
+        found = (getattr(probe, figure) for probe in self.probes.values() if probe.deciding)
+        return max(filter(None, found), key=lambda own: own.value, default=None)
 
 
 @dataclass(frozen=True)
@@ -115,7 +121,7 @@ class Overlap:
 
 
 @dataclass(frozen=True)
-class AuditReport:
+class AuditReport(Displayed):
     """The verdict on a dataset, why it is not a pass, and every figure behind it."""
 
     verdict: Verdict

@@ -30,6 +30,7 @@ from synth.cli.options import json_flag
 )
 @click.option("--seed", default=0, show_default=True, help="Seed of the sample and the folds.")
 @click.option("--strict", is_flag=True, help="Exit 1 on an inconclusive verdict too.")
+@click.option("--card", is_flag=True, help="Add the figures to the dataset's card.")
 @json_flag
 def command(
     data: Path,
@@ -38,6 +39,7 @@ def command(
     max_pairs: int,
     seed: int,
     strict: bool,
+    card: bool,
     as_json: bool,
 ) -> None:
     """Check whether labels can be guessed without reading the problem.
@@ -48,8 +50,12 @@ def command(
     from rich.console import Console
 
     from synth.auditing import audit
+    from synth.auditing.card import add_to_card
     from synth.auditing.display import render
+    from synth.storage.manifest import read_manifest
 
+    if card:
+        read_manifest(data)
     report = audit(
         data,
         max_auc=max_auc,
@@ -58,6 +64,8 @@ def command(
         seed=seed,
         progress=lambda message: click.echo(message, err=True),
     )
+    if card:
+        add_to_card(report, data)
     if as_json:
         click.echo(json.dumps(report.to_dict(), indent=2))
     else:

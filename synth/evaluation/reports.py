@@ -2,18 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from random import Random
 from typing import Any
 
 import numpy as np
 
 from synth.evaluation.outcomes import METRICS, MISSES, Outcomes
 from synth.positions import THIRDS, third
+from synth.scoring.running import Checked
 from synth.sources.labelled import LabelledChain
 from synth.statistics import Floats, Ints, interval, percent, resampled
 
 RESAMPLES = 1000
 _RESAMPLES_IN_A_GROUP = 200
-_MOST_GROUPS = 200
+_MOST_GROUPS = _MOST_MISSED = 200
 _LENGTHS = {2: "1-2", 4: "3-4", 6: "5-6", 8: "7-8", 12: "9-12"}
 _LONGEST = "13+"
 _ORDER = (*THIRDS, *_LENGTHS.values(), _LONGEST)
@@ -33,6 +35,28 @@ def summary(chains: Sequence[LabelledChain], outcomes: Outcomes, seed: int) -> d
         "misses": _misses(outcomes.misses),
         "by": groups,
     }
+
+
+def cases(
+    chains: Sequence[LabelledChain], scores: Sequence[Checked], outcomes: Outcomes, seed: int
+) -> dict[str, Any]:
+    """First errors found by type and position, and a sample of the missed rows."""
+    found: dict[str, dict[str, list[int]]] = defaultdict(dict)
+    for chain, miss in zip(chains, outcomes.misses, strict=True):
+        if chain.error_type and chain.first_error >= 0:
+            position = third(chain.first_error, len(chain.steps))
+            cell = found[chain.error_type].setdefault(position, [0, 0])
+            cell[:] = cell[0] + (miss is None), cell[1] + 1
+    rows = [row for row, miss in enumerate(outcomes.misses) if miss]
+    missed = [
+        {
+            "id": chains[row].id,
+            "miss": outcomes.misses[row],
+            "scores": None if isinstance(scores[row], str) else scores[row],
+        }
+        for row in sorted(Random(seed).sample(rows, min(len(rows), _MOST_MISSED)))
+    ]
+    return {"found": dict(found), "missed": missed}
 
 
 def differences(

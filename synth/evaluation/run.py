@@ -9,10 +9,11 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from synth.config import Whole, validated
+from synth.display import Evaluation
 from synth.errors import OptionError
 from synth.evaluation.data import Benchmark, load
 from synth.evaluation.outcomes import Outcomes
-from synth.evaluation.reports import differences, summary
+from synth.evaluation.reports import cases, differences, summary
 from synth.evaluation.thresholds import tuned
 from synth.llm.options import back_end_settings
 from synth.overlap import Paths, paths, shared_problems
@@ -88,7 +89,7 @@ def evaluate(
         first, second = (own.outcomes(benchmark, rows) for own in scored)
         found = differences(chains, first, second, options.seed)
         report["comparison"] = {"rows": len(rows), "difference": found, "other": others[0]}
-    return report
+    return Evaluation(report)
 
 
 def _overlaps(benchmark: Benchmark, tuning: Benchmark | None, train: Paths) -> list[str]:
@@ -141,6 +142,7 @@ def _report(
     data: Benchmark, tuning: Benchmark | None, scored: _Scored, seed: int
 ) -> dict[str, Any]:
     rows = scored.covered
+    chains, outcomes = [data.chains[row] for row in rows], scored.outcomes(data, rows)
     failed = [
         (own, data.chains[row].id) for row in rows if isinstance(own := scored.scores[row], str)
     ]
@@ -168,6 +170,7 @@ def _report(
             }
             for reason, count in Counter(reason for reason, _ in failed).most_common()
         },
-        **summary([data.chains[row] for row in rows], scored.outcomes(data, rows), seed),
+        **summary(chains, outcomes, seed),
+        **cases(chains, [scored.scores[row] for row in rows], outcomes, seed),
         "warnings": warnings,
     }

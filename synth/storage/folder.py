@@ -14,7 +14,7 @@ from filelock import Timeout
 from synth.errors import InputError, OptionError, SynthError
 from synth.files import write_atomically
 from synth.seeding import digest
-from synth.storage.card import CARD, card_of
+from synth.storage.card import CARD, card_of, without_audit
 from synth.storage.locks import WHOLE, Share, locked
 from synth.storage.manifest import MANIFEST, UNFINISHED, Manifest, Shard, read_manifest
 from synth.storage.receipts import SKIPPED, Receipt, read_receipts, write_receipt
@@ -72,7 +72,8 @@ class Folder:
         (self.path / MANIFEST).unlink(missing_ok=True)
         with suppress(FileNotFoundError):
             # A card that its owner has edited stays.
-            if self.finished and (self.path / CARD).read_bytes() == card_of(self.finished).encode():
+            card = (self.path / CARD).read_bytes().decode(errors="replace")
+            if self.finished and without_audit(card) == card_of(self.finished):
                 (self.path / CARD).unlink()
         self.finished = None
 

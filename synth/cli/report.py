@@ -1,0 +1,31 @@
+"""`synth report`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from synth.cli.options import json_flag, named_by_flag
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command("report")
+@click.argument("folder", metavar="DIR", type=_PATH)
+@click.option("--out", type=_PATH, metavar="FILE", default="synth-report.html", show_default=True)
+@click.option(
+    "--eval", "evaluation", type=_PATH, metavar="FILE", help="What `synth eval DIR --json` printed."
+)
+@click.option("--pairs", default=200, show_default=True, help="How many to sample and show.")
+@click.option("--audit/--no-audit", default=True, help="Whether to run the audit and chart it.")
+@click.option("--seed", default=0, show_default=True, help="Of the sample and the audit.")
+@json_flag
+def command(folder: Path, out: Path, as_json: bool, **options: Any) -> None:
+    """Write one HTML file that shows a dataset: its pairs, its mix, its audit and a scorer."""
+    from synth.reporting import report
+
+    with named_by_flag():
+        made = report(folder, out, **options)
+    summary = f"Wrote {out}, with {made['shown']:,} of {made['pairs']:,} pairs"
+    click.echo(json.dumps(made, indent=2) if as_json else summary)

@@ -1,0 +1,87 @@
+"""`report`: from a dataset folder to the file."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from synth import auditing
+from synth.config import Whole, validated
+from synth.errors import OptionError
+from synth.files import write_atomically
+from synth.positions import THIRDS
+from synth.reporting.charts import audit_charts, heat_map, mix_charts
+from synth.reporting.page import page
+from synth.reporting.pairs import Shown
+from synth.reporting.results import read_results
+from synth.reporting.sample import read_sample
+from synth.storage.manifest import check_shards, read_manifest
+
+_MARK = b'<meta name="generator" content="prm-synth">'
+
+
+class _Options(BaseModel):
+    pairs: Annotated[Whole, Field(ge=1, le=5000)]
+    seed: Annotated[Whole, Field(ge=0)]
+
+
+def report(
+    folder: str | PathLike[str],
+    out: str | PathLike[str],
+    *,
+    evaluation: Mapping[str, Any] | str | PathLike[str] | None = None,
+    pairs: int = 200,
+    audit: bool = True,
+    seed: int = 0,
+) -> dict[str, Any]:
+    """Write one HTML file that shows `pairs` sampled pairs, the mix and the audit.
+
+    `evaluation` is what `evaluate` returned for this dataset, or a JSON file of that.
+    """
+    options = validated(_Options, {"pairs": pairs, "seed": seed})
+    root, path = Path(folder), Path(out)
+    _require_free(path)
+    manifest, results = (
+        read_manifest(root),
+        None if evaluation is None else read_results(evaluation),
+    )
+    check_shards(root, manifest.shards)
+    ids = {missed.id for missed in results.missed} if results else set()
+    sample = read_sample(root, manifest, options.pairs, options.seed, ids)
+    for missed in results.missed if results else ():
+        chain = sample.named.get(missed.id)
+        if not chain or len(missed.scores or chain.completions) != len(chain.completions):
+            raise OptionError("evaluation", f"its row {missed.id} is not one of {root}")
+    audited = auditing.audit(root, seed=options.seed) if audit else None
+    text = page(
+        name=root.resolve().name,
+        manifest=manifest,
+        shown=[*map(Shown, sample.pairs)],
+        thirds=THIRDS,
+        mix=mix_charts(manifest, sample.positions),
+        audit=audited,
+        audit_charts=[*audit_charts(audited)] if audited else [],
+        results=results,
+        heat_map=results and heat_map(results.found),
+        chains=sample.named,
+    )
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, text.encode(errors="replace").decode())
+    except OSError as error:
+        raise OptionError("out", f"cannot write {path}: {error.strerror}") from None
+    return {"out": str(path), "pairs": manifest.pairs, "shown": len(sample.pairs)}
+
+
+def _require_free(path: Path) -> None:
+    """Only an earlier report is replaced."""
+    try:
+        with path.open("rb") as file:
+            if _MARK not in file.read(500):
+                raise OptionError("out", f"{path} exists and is not a report; choose another")
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise OptionError("out", f"cannot write {path}: {error.strerror}") from None
