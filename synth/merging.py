@@ -46,6 +46,7 @@ def merge(folder: str | PathLike[str]) -> dict[str, Any]:
 
 def finish(folder: Folder, receipts: Iterable[Receipt]) -> Manifest:
     if folder.finished:
+        folder.add_missing_card(folder.finished)
         return folder.finished
     in_order = sorted(receipts, key=lambda receipt: receipt.part.number)
     manifest = summed(folder, in_order)

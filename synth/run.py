@@ -195,7 +195,8 @@ def _require_success(supply: Supply, wanted: int | None, done: Mapping[int, Rece
         for reason, rows in Counter(skip.reason for skip in skips).most_common(5)
     )
     if pairs:
-        raise OptionError("n", f"{source} gives only {pairs} pairs, not {wanted}{causes}")
+        cause = f"{source} gives only {pairs} pairs, not {wanted}; leave it out to take them all"
+        raise OptionError("n", cause + causes)
     raise InputError(f"{source}: no row gives a pair{causes}")
 
 

@@ -24,7 +24,7 @@ from synth.config import (
 )
 from synth.domains import custom
 from synth.domains.base import AnyDomain
-from synth.errors import InputError, OptionError, Redraw, Unsuited
+from synth.errors import InputError, OptionError, Redraw, SynthError, Unsuited
 from synth.model import Pair
 from synth.pipeline import Pipeline
 from synth.registry import DOMAINS, not_reworded, own_domains_for
@@ -67,7 +67,7 @@ class Generated:
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker cannot import a class that a notebook defines, so that is sent by value.
         try:
-            return _restored, (self.config, cloudpickle.dumps(self._own))
+            return _restored, (self.config, cloudpickle.dumps(self._own), self.inputs)
         except (TypeError, pickle.PicklingError) as error:
             raise InputError(f"a domain of your own cannot be sent to a worker: {error}") from None
 
@@ -97,8 +97,11 @@ class Generated:
         return Batch(table, [Outcome(index, redraws=dict(redraws[index])) for index in job])
 
 
-def _restored(config: Config, own: bytes) -> Generated:
-    return Generated(config, pickle.loads(own))
+def _restored(config: Config, own: bytes, inputs: dict[str, str]) -> Generated:
+    supply = Generated(config, pickle.loads(own))
+    if supply.inputs != inputs:
+        raise SynthError(f"{config.templates}: the templates are not those that were first read")
+    return supply
 
 
 def _pipelines(domains: list[AnyDomain], config: Config, library: Library) -> dict[str, Pipeline]:

@@ -100,6 +100,8 @@ def test_a_killed_worker_is_replaced(tmp_path, unbroken):
 
 def test_three_ranks_at_once(cli, tmp_path, unbroken):
     line = f"{GENERATE} --workers 1 --out {tmp_path / 'out'} --world-size 3"
+    (tmp_path / "out/.unfinished").mkdir(parents=True)
+    (tmp_path / "out/.unfinished/rank-0-of-1.lock").touch()
     with ExitStack() as stack:
         for run in [stack.enter_context(running(f"{line} --rank {rank}")) for rank in range(3)]:
             _, errors = run.communicate()

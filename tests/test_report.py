@@ -87,7 +87,10 @@ def test_wrong_calls_lose_nothing(cli, data):
     Path("list.json").write_text("[]")
     synth.Generator(seed=1).write("other", 2)
     Path("other.json").write_text(json.dumps(synth.evaluate("other", "clean")))
+    Path("perfect.json").write_text(json.dumps(synth.evaluate(data, "oracle")))
+    assert "has more rows of" in cli("report other --eval perfect.json").stderr
     for flags, cause in {
+        "--out /dev/null": "is not a report",
         "--out mine.html": "mine.html exists and is not a report",
         "--eval list.json": "list.json: is not the output of",
         "--eval mine.html": "mine.html: is not the output of",

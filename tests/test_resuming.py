@@ -1,6 +1,7 @@
 """The same command again: it resumes, extends or mends, and refuses what has changed."""
 
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -80,6 +81,9 @@ def test_a_card_that_its_owner_has_edited_stays(cli):
     Path("out/README.md").write_text("mine")
     passes(cli, f"{GENERATE} --n 6 --out out")
     assert Path("out/README.md").read_text() == "mine"
+    Path("out/README.md").unlink()
+    passes(cli, f"{GENERATE} --n 6 --out out")
+    assert "6 pairs" in Path("out/README.md").read_text()
 
 
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"PAR1")])
@@ -110,7 +114,10 @@ def test_each_change_is_refused_by_name(cli, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(versions, "generator_version", lambda: "newer")
         assert "the version of generator was" in refusal()
+    sent_to_workers = pickle.dumps(synth.Generator(domain="word_problem", templates="mine"))
     theme.rename(theme.with_stem("other"))
+    with pytest.raises(synth.SynthError, match="not those that were first read"):
+        pickle.loads(sent_to_workers)
     assert "the templates have changed" in refusal()
 
 
@@ -143,6 +150,8 @@ def test_a_source_file_is_extended_with_its_skips_and_without_repeats(cli):
     assert contents("out") == contents("whole")
     assert "gives only 9 pairs" in cli(f"{line} --n 10 --out out").stderr
     assert rows("out") == rows("whole") and names("out") == names("whole")
+    Path("out/skipped.jsonl").unlink()
+    assert "a dataset is never cut" in cli(f"{line} --n 1 --out out").stderr
     assert "does not go with --from" in cli(f"{line} --rank 0 --world-size 2").stderr
 
 

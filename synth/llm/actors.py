@@ -12,6 +12,8 @@ from synth.llm.options import ModelOptions
 from synth.parallel import TRIES
 
 _Outcomes = list[tuple[str, Completion | Refusal]]
+# Its first answer may have to wait for a large model's download.
+_PATIENCE_MINUTES = 60
 
 
 def engines(options: ModelOptions) -> tuple[int, int]:
@@ -24,7 +26,8 @@ def engines(options: ModelOptions) -> tuple[int, int]:
     each = options.engine.get("tensor_parallel_size", 1)
     if not isinstance(each, int) or not 1 <= each <= max(gpus):
         raise InputError(f"tensor_parallel_size is {each}, but no node has over {max(gpus)} GPUs")
-    return sum(own // each for own in gpus), each
+    free = int(ray.available_resources().get("GPU", 0)) // each
+    return max(min(sum(own // each for own in gpus), free), 1), each
 
 
 class _Engine:
@@ -78,8 +81,11 @@ class Actors:
                 if lane.owed and lane.call is None:
                     lane.call, lane.unsent = lane.actor.step.remote(lane.unsent), {}
             busy = {lane.call: lane for lane in self._lanes if lane.call is not None}
-            (ready,), _ = ray.wait(list(busy))
-            if outcomes := self._answer(busy[ready]):
+            ready, _ = ray.wait(list(busy), timeout=60 * _PATIENCE_MINUTES)
+            if not ready:
+                cause = "its GPUs may be taken, or their node lost"
+                raise SynthError(f"a vLLM actor is silent for {_PATIENCE_MINUTES} minutes; {cause}")
+            if outcomes := self._answer(busy[ready[0]]):
                 return outcomes
 
     def close(self) -> None:

@@ -16,7 +16,7 @@ from synth.auditing.report import AuditReport
 from synth.positions import THIRDS
 from synth.storage.manifest import Manifest
 
-_STYLE = {
+_STYLE: Any = {
     "font.size": 9,
     "text.parse_math": False,
     "svg.hashsalt": "",

@@ -15,9 +15,9 @@ from synth.positions import THIRDS
 from synth.reporting.charts import audit_charts, heat_map, mix_charts
 from synth.reporting.page import page
 from synth.reporting.pairs import Shown
-from synth.reporting.results import read_results
-from synth.reporting.sample import read_sample
-from synth.storage.manifest import check_shards, read_manifest
+from synth.reporting.results import Results, read_results
+from synth.reporting.sample import Sample, read_sample
+from synth.storage.manifest import Manifest, check_shards, read_manifest
 
 _MARK = b'<meta name="generator" content="prm-synth">'
 
@@ -50,10 +50,8 @@ def report(
     check_shards(root, manifest.shards)
     ids = {missed.id for missed in results.missed} if results else set()
     sample = read_sample(root, manifest, options.pairs, options.seed, ids)
-    for missed in results.missed if results else ():
-        chain = sample.named.get(missed.id)
-        if not chain or len(missed.scores or chain.completions) != len(chain.completions):
-            raise OptionError("evaluation", f"its row {missed.id} is not one of {root}")
+    if results:
+        _require_same_data(results, manifest, sample, root)
     audited = auditing.audit(root, seed=options.seed) if audit else None
     text = page(
         name=root.resolve().name,
@@ -75,12 +73,25 @@ def report(
     return {"out": str(path), "pairs": manifest.pairs, "shown": len(sample.pairs)}
 
 
+def _require_same_data(results: Results, manifest: Manifest, sample: Sample, root: Path) -> None:
+    for missed in results.missed:
+        chain = sample.named.get(missed.id)
+        if not chain or len(missed.scores or chain.completions) != len(chain.completions):
+            raise OptionError("evaluation", f"its row {missed.id} is not one of {root}")
+    for name, cells in results.found.items():
+        if sum(rows for _, rows in cells.values()) > manifest.counts["error_type"].get(name, 0):
+            raise OptionError("evaluation", f"it has more rows of {name} than {root}")
+
+
 def _require_free(path: Path) -> None:
     """Only an earlier report is replaced."""
+    taken = OptionError("out", f"{path} exists and is not a report; choose another")
     try:
+        if path.exists() and not path.is_file():
+            raise taken
         with path.open("rb") as file:
             if _MARK not in file.read(500):
-                raise OptionError("out", f"{path} exists and is not a report; choose another")
+                raise taken
     except FileNotFoundError:
         return
     except OSError as error:

@@ -36,6 +36,7 @@ class Folder:
         self._stored = _same_request(path, request)
         self.finished = self._stored if (path / MANIFEST).exists() else None
         self.receipts = read_receipts(path, self._stored, self.key)
+        self.had_parts = bool(self._stored.parts)
         self._require_room()
         # The step that merges the ranks' parts must learn how many to expect.
         if self._stored.pairs != request.pairs and (share != WHOLE or not self.finished):
@@ -51,15 +52,18 @@ class Folder:
             write_receipt(receipt, self.path)
             self.receipts[receipt.part.number] = receipt
 
-    def finish(self, manifest: Manifest) -> None:
+    def add_missing_card(self, manifest: Manifest) -> None:
         if not (self.path / CARD).exists():
             write_atomically(self.path / CARD, card_of(manifest), self.scratch)
+
+    def finish(self, manifest: Manifest) -> None:
+        self.add_missing_card(manifest)
         write_atomically(self.path / MANIFEST, manifest.to_json(), self.scratch)
         self.finished = manifest
 
     def _require_room(self) -> None:
         size, wanted = self.request.shard_size or 0, self.request.pairs
-        parts = (receipt.part for receipt in self.receipts.values())
+        parts = [*(self._stored.parts or ()), *(own.part for own in self.receipts.values())]
         held = max((part.number * size + part.pairs for part in parts), default=0)
         if 0 < wanted < held:
             cause = f"{self.path} already has pairs up to {held:,}, and a dataset is never cut"
@@ -139,7 +143,7 @@ def _same_request(path: Path, request: Manifest) -> Manifest:
 
 
 def _tidy(folder: Folder) -> None:
-    if not folder.finished and folder.receipts:
+    if not folder.finished and (folder.receipts or folder.had_parts):
         _log.warning("The finished shards stay in %s; the same command goes on.", folder.path)
         return
     if not folder.finished:

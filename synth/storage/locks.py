@@ -17,6 +17,8 @@ class Share(NamedTuple):
 
 
 WHOLE = Share(0, 1)
+# Ranks that start together each hold a killed run's lock for a moment.
+_PROBE_SECONDS = 3
 
 
 @contextmanager
@@ -29,7 +31,7 @@ def locked(scratch: Path, share: Share) -> Iterator[None]:
             # Only now, so that of two runs that start together at least one sees the other.
             for other in scratch.glob("*.lock"):
                 if not other.name.endswith(world):
-                    with FileLock(other, timeout=0):
+                    with FileLock(other, timeout=_PROBE_SECONDS):
                         pass
             yield
         finally:

@@ -45,7 +45,7 @@ def check_repeats(root: Path, files: list[str], failures: list[Failure]) -> None
         ids.append(hash(str(row["id"])))
         problems[_split_of(name)].append(hash(str(row["problem_key"])))
     distinct = [np.unique(hashes) for hashes in problems.values()]
-    suspects = _repeated(ids) | _repeated(np.concatenate(distinct or [[]]))
+    suspects = _repeated(ids) | _repeated(np.concatenate([np.empty(0, np.int64), *distinct]))
 
     seen, splits = set[str](), dict[str, str]()
     for name, number, row in _rows(root, files if suspects else [], columns):
