@@ -32,11 +32,11 @@ def connected() -> Iterator[None]:
         return
     settings = {"address": address} if (address := os.environ.get("RAY_ADDRESS")) else LOCAL
     try:
-        ray.init(**settings, log_to_driver=False, logging_level=logging.WARNING)
+        ray.init(**settings, logging_level=logging.WARNING)
     except Exception as error:  # Its errors share no base class.
         raise SynthError(f"cannot start or reach Ray: {error}") from None
     try:
-        # Ray prints the death of a worker where --json prints.
+        # Ray passes on what its workers print, and that must not land where --json prints.
         with redirect_stdout(sys.stderr):
             yield
     finally:

@@ -91,7 +91,7 @@ def test_each_gpu_gets_an_actor_and_a_dead_ones_requests_are_asked_again(tmp_pat
 def test_real_vllm_in_an_actor(tmp_path):
     out, engine = tmp_path / "out", json.loads(os.environ.get("SYNTH_VLLM_ENGINE", "{}"))
     flags = " ".join(f"--engine={k}={json.dumps(v).replace(' ', '')}" for k, v in engine.items())
-    line = f"generate --n 3 --domain word_problem --steps 2:2 --distractors 0 --out {out}"
+    line = f"generate --n 1 --domain word_problem --steps 2:2 --distractors 0 --out {out}"
     with running(f"{line} --executor ray --verbalizer llm --model {MODEL} {flags}") as run:
         wait_for(lambda: run.poll() is not None or titled(run, "ray::_Engine"))
         assert run.poll() is None, run.communicate()

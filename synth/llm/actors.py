@@ -1,5 +1,6 @@
 """The back end that runs a vLLM engine in a Ray actor for each GPU, or each group of GPUs."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -34,6 +35,9 @@ class _Engine:
     """It lives in the actor."""
 
     def __init__(self, start: Callable[[ModelOptions], Backend], options: ModelOptions) -> None:
+        # Ray empties it where there is no GPU, and vLLM then takes one to be on its way.
+        if os.environ.get("CUDA_VISIBLE_DEVICES") == "":
+            del os.environ["CUDA_VISIBLE_DEVICES"]
         self._start, self._options = start, options
         self._backend: Backend | None = None
 
