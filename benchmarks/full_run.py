@@ -35,13 +35,14 @@ def measure(*arguments):
 @click.option("--n", "sizes", multiple=True, default=[100_000], show_default=True)
 @click.option("--workers", "worker_counts", multiple=True, default=[2], show_default=True)
 @click.option("--domain", "domains", multiple=True, help="The default mix, if none is given.")
+@click.option("--steps", default="3:8", show_default=True)
 @click.option("--then", multiple=True, type=click.Choice(["verify", "export", "audit"]))
-def main(sizes, worker_counts, domains, then):
-    first = None
+def main(sizes, worker_counts, domains, steps, then):
+    first, mix = None, ["--steps", steps, *[f"--domain={name}" for name in domains]]
     for n, workers in product(sizes, worker_counts):
         click.echo(f"{n:,} pairs, {workers} workers")
         with tempfile.TemporaryDirectory() as scratch:
-            out, mix = Path(scratch, "dataset"), [f"--domain={name}" for name in domains]
+            out = Path(scratch, "dataset")
             rate = n / measure("generate", "--n", n, "--workers", workers, "--out", out, *mix)
             first, size = first or rate, sum(file.stat().st_size for file in out.glob("data/*"))
             click.echo(f"  {rate / first:.2f} times the first rate; {size / 1e6:.0f} MB on disk")
