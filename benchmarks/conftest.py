@@ -1,13 +1,16 @@
 from collections import defaultdict
+from statistics import fmean
 
 import pytest
 
-STAGES = ("draw and word", "prove", "store", "generate", "verify", "plain z3py", "reasoning-core")
+STAGES = ("draw and word", "prove", "store", "generate", "verify", "4 steps", "30 steps")
+PEERS = ("plain z3py", "reasoning-core")
 _seconds = defaultdict(dict)
 
 
 @pytest.fixture
 def timings():
+    """By domain and stage: the seconds for a pair, and those of the floor beside it."""
     return _seconds
 
 
@@ -16,17 +19,13 @@ def pytest_terminal_summary(terminalreporter):
     def line(*cells):
         terminalreporter.write_line(f"| {' | '.join(cells)} |")
 
-    def ratio(times, stage, base):
-        if {stage, base} - times.keys():
-            return ""
-        return f"{float(f'{times[stage] / times[base]:.2g}'):g}×"
+    def ratio(own, floor):
+        return f"{float(f'{own / floor:.2g}'):g}×"
 
-    line("Domain", "floor", *STAGES, "15 steps to 4", "30 steps to 4")
-    line(*["---"] * (len(STAGES) + 4))
-    for row, times in _seconds.items():
-        if "floor" in times:
-            stages = [ratio(times, stage, "floor") for stage in STAGES]
-            lengths = [ratio(times, steps, 4) for steps in (15, 30)]
-            line(f"`{row}`", f"{times['floor'] * 1000:.2f} ms", *stages, *lengths)
-        if "start" in times:
-            terminalreporter.write_line(f"\n{row}: {times['start']:.2f} s")
+    columns = (*STAGES, *PEERS)
+    line("Domain", "floor", *columns)
+    line(*["---"] * (len(columns) + 2))
+    for domain, times in _seconds.items():
+        floor = fmean(floor for _, floor in times.values())
+        ratios = [ratio(*times[stage]) if stage in times else "" for stage in columns]
+        line(f"`{domain}`", f"{floor * 1000:.2f} ms", *ratios)

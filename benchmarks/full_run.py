@@ -1,6 +1,6 @@
 """Time and peak memory of whole commands. Memory is the resident size of all their processes.
 
-python benchmarks/full_run.py --n 100000 --n 1000000 --domain logic --then verify
+python benchmarks/full_run.py --n 100000 --n 1000000 --then verify -- --domain logic
 """
 
 import subprocess
@@ -34,11 +34,10 @@ def measure(*arguments):
 @click.command(help=__doc__)
 @click.option("--n", "sizes", multiple=True, default=[100_000], show_default=True)
 @click.option("--workers", "worker_counts", multiple=True, default=[2], show_default=True)
-@click.option("--domain", "domains", multiple=True, help="The default mix, if none is given.")
-@click.option("--steps", default="3:8", show_default=True)
 @click.option("--then", multiple=True, type=click.Choice(["verify", "export", "audit"]))
-def main(sizes, worker_counts, domains, steps, then):
-    first, mix = None, ["--steps", steps, *[f"--domain={name}" for name in domains]]
+@click.argument("mix", nargs=-1, metavar="[-- FLAGS OF synth generate]")
+def main(sizes, worker_counts, then, mix):
+    first = None
     for n, workers in product(sizes, worker_counts):
         click.echo(f"{n:,} pairs, {workers} workers")
         with tempfile.TemporaryDirectory() as scratch:

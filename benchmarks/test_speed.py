@@ -9,6 +9,8 @@ import sys
 from collections import Counter
 from functools import partial
 from itertools import count
+from statistics import fmean
+from timeit import timeit
 
 import pytest
 import z3
@@ -20,8 +22,9 @@ from synth.storage.schema import to_table
 from synth.storage.shards import ShardWriter
 from synth.verification.rows import COLUMNS, MAX_SECONDS, Job, check_job
 
-PAIRS, ROUNDS = 250, 4
+PAIRS, ROUNDS = 100, 8
 _seeds = count(1)
+LONG = ("logic", "word_problem")
 
 
 @pytest.fixture(scope="module", params=synth.catalog()["domains"])
@@ -37,14 +40,21 @@ def stored(domain):
 
 
 @pytest.fixture
-def measure(benchmark, timings):
-    def run(row, stage, work, inputs, items=PAIRS):
-        inputs, benchmark.group = iter(inputs), row
+def measure(benchmark, timings, domain, stored):
+    """The floor is replayed before each round, since a shared machine's speed drifts."""
+    context, floors = z3.Context(), []
+
+    def run(stage, work, inputs, items=PAIRS):
+        rounds, benchmark.group = zip(inputs, stored, strict=False), domain
+
+        def setup():
+            given, (_, scripts) = next(rounds)
+            floors.append(timeit(partial(replay, context, scripts), number=1) / PAIRS)
+            return (given,), {}
+
         collect_garbage_rarely()
-        benchmark.pedantic(
-            work, setup=lambda: ((next(inputs),), {}), rounds=ROUNDS, warmup_rounds=1
-        )
-        timings[row][stage] = benchmark.stats["mean"] / items
+        benchmark.pedantic(work, setup=setup, rounds=ROUNDS, warmup_rounds=1)
+        timings[domain][stage] = benchmark.stats["mean"] / items, fmean(floors[1:])
 
     return run
 
@@ -71,55 +81,54 @@ def write(table, folder):
         writer.seal()
 
 
-def test_floor(measure, domain, stored):
-    measure(domain, "floor", partial(replay, z3.Context()), (own for _, own in stored))
-
-
 def test_generate(measure, domain, tmp_path):
     pairs = supply(domain)
-    measure(domain, "generate", lambda job: write(pairs(job).table, tmp_path), jobs())
+    measure("generate", lambda job: write(pairs(job).table, tmp_path), jobs())
 
 
 def test_verify(measure, domain, stored):
     todo = (Job("", 0, table.select(COLUMNS.names)) for table, _ in stored)
-    measure(domain, "verify", partial(check_job, patience=MAX_SECONDS), todo)
+    measure("verify", partial(check_job, patience=MAX_SECONDS), todo)
 
 
 def test_draw_and_word(measure, domain):
-    measure(domain, "draw and word", partial(drawn, supply(domain)), jobs(50), 50)
+    measure("draw and word", partial(drawn, supply(domain)), jobs(40), 40)
 
 
 def test_prove(measure, domain):
-    measure(domain, "prove", proved, map(partial(drawn, supply(domain)), jobs(50)), 50)
+    measure("prove", proved, map(partial(drawn, supply(domain)), jobs(40)), 40)
 
 
 def test_store(measure, domain, tmp_path):
     pairs = proved(drawn(supply(domain), range(50))) * (PAIRS // 50)
-    measure(domain, "store", lambda own: write(to_table(own), tmp_path), [pairs] * (ROUNDS + 1))
+    measure("store", lambda own: write(to_table(own), tmp_path), [pairs] * (ROUNDS + 1))
 
 
 def test_plain_z3py(measure, domain, stored):
-    measure(domain, "plain z3py", solver_for_each_check, (own[:10] for _, own in stored), 10)
+    measure("plain z3py", solver_for_each_check, (own[:4] for _, own in stored), 4)
 
 
-def test_reasoning_core(measure):
+def test_reasoning_core(measure, domain):
     """One correct chain and its prompt, without the token counts that it would go on to make."""
+    if domain != "logic":
+        pytest.skip("it is a peer of logic")
     task = pytest.importorskip("reasoning_core").get_task("logic_derivation")
     random.seed(0)
 
     def chains(job):
         return [task.render_prompt(task.generate_entry().metadata) for _ in job]
 
-    measure("logic", "reasoning-core", chains, jobs(20), 20)
+    measure("reasoning-core", chains, jobs(10), 10)
 
 
-@pytest.mark.parametrize("steps", [4, 15, 30])
-@pytest.mark.parametrize("long_domain", ["logic", "word_problem"])
-def test_length(measure, long_domain, steps):
-    size = 400 // steps
-    measure(long_domain, steps, supply(long_domain, steps=f"{steps}:{steps}"), jobs(size), size)
+@pytest.mark.parametrize("steps", [4, 30])
+def test_length(measure, domain, steps):
+    if domain not in LONG:
+        pytest.skip("its chains are shorter")
+    size = 200 // steps
+    measure(f"{steps} steps", supply(domain, steps=f"{steps}:{steps}"), jobs(size), size)
 
 
-def test_help(measure):
+def test_help(benchmark):
     run = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL)
-    measure("synth --help", "start", run, [[sys.executable, "-m", "synth", "--help"]] * 5, 1)
+    benchmark.pedantic(run, ([sys.executable, "-m", "synth", "--help"],), rounds=ROUNDS)

@@ -21,6 +21,8 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 TRIES = 3
+# NumPy's idle threads and Arrow's own allocator each hold memory that a worker has no use for.
+_FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
 _START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
     "from synth.parallel import serve; serve()"
@@ -132,8 +134,7 @@ class _Processes:
                     stdout=subprocess.PIPE,
                     # Ctrl-C then reaches the parent alone.
                     process_group=0 if os.name == "posix" else None,
-                    # Each worker is one core's work, and NumPy's idle threads cost memory.
-                    env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
+                    env={**_FRUGAL, **os.environ},
                 )
             except OSError as error:
                 raise SynthError(f"cannot start a worker process: {error}") from None

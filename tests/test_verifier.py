@@ -203,6 +203,15 @@ def test_only_terms_reach_the_solver(pair, field, value, tmp_path, monkeypatch):
     check_rows(*pair)
 
 
+def test_the_context_is_replaced_before_it_grows_large(pair, monkeypatch):
+    monkeypatch.setattr(solver, "SESSIONS_PER_CONTEXT", 3)
+    contexts = []
+    for _ in range(7):
+        check_rows(*pair)
+        contexts.append(solver._thread.context)
+    assert len({*map(id, contexts)}) == 3
+
+
 def test_unknown_is_never_a_label(pair, monkeypatch):
     monkeypatch.setattr(solver, "RLIMIT", 1)
     monkeypatch.setattr(solver._thread, "context", None, raising=False)

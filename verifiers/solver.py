@@ -12,6 +12,8 @@ Terms = tuple[str, ...]
 
 # Z3's own measure of work for one check. Unlike a time-out, it does not depend on load.
 RLIMIT = 2_000_000
+# A context keeps about a kilobyte of each problem for good, so it is replaced now and then.
+SESSIONS_PER_CONTEXT = 2000
 
 _thread = threading.local()
 
@@ -67,6 +69,9 @@ def denial(terms: Terms, claim: str) -> Terms:
 @contextmanager
 def open_session(formal: Formal) -> Iterator[Session]:
     """A session on the problem of `formal`, which must have passed `check_form`."""
+    _thread.sessions = getattr(_thread, "sessions", 0) + 1
+    if _thread.sessions % SESSIONS_PER_CONTEXT == 0:
+        _thread.context = None
     background = "".join(f"(assert {term})" for term in formal.background)
     _run(f"(push){formal.declarations}{background}")
     try:

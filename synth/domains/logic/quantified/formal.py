@@ -18,7 +18,7 @@ from synth.first_order.syntax import Formula, parse, substituted
 
 _ATOM = re.compile(r"p\d+_\w+")
 # Attributes are numbered afresh in each argument, so the same statements come again and again.
-_REMEMBERED = 16_000
+_REMEMBERED = 4000
 
 
 def theory(argument: Argument) -> Theory:
