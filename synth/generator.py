@@ -15,7 +15,7 @@ from synth.rewording.rewriter import Rewriter
 from synth.run import DEFAULT_SHARD_SIZE, Run, write_dataset
 from synth.storage.schema import to_table
 from synth.streaming import iterable_dataset
-from synth.supplies import Generated, Imported
+from synth.supplies import Generated, Imported, is_by_index
 
 if TYPE_CHECKING:
     from datasets import Dataset, IterableDataset
@@ -44,8 +44,7 @@ class Generator:
         self._supply: Generated | Imported = (
             Generated(settings) if settings.source is None else Imported(settings, settings.source)
         )
-        # Where some pairs are left out, pair i can only be found by going through those before.
-        self._by_index = settings.source is None and settings.on_reject == "keep"
+        self._by_index = is_by_index(settings)
         self._read: list[Pair] = []
         self._unread: Iterator[Pair] | None = None
 

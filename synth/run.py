@@ -24,7 +24,7 @@ from synth.storage.folder import Folder, claimed
 from synth.storage.locks import WHOLE, Share
 from synth.storage.manifest import Manifest
 from synth.storage.receipts import Receipt
-from synth.supplies import Generated, Imported, Stored
+from synth.supplies import Generated, Imported, Stored, is_by_index
 from synth.versions import GENERATOR, versions
 
 DEFAULT_SHARD_SIZE = 10_000
@@ -92,7 +92,7 @@ def write_dataset(
 
 
 def _plan(supply: Supply, run: Run, total: int | None) -> Plan:
-    by_index = supply.config.source is None and supply.config.on_reject == "keep"
+    by_index = is_by_index(supply.config)
     if run.share != WHOLE and not by_index:
         cause = "where rows are skipped or dropped, no rank can know where its part begins"
         raise OptionError("rank", f"does not go with --from or --on-reject drop: {cause}")

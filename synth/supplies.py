@@ -42,6 +42,11 @@ from synth.wording.library import Library
 _PAIRS_PER_OPEN_JOB = 25
 
 
+def is_by_index(config: Config) -> bool:
+    """Where some pairs are left out, pair i can only be found by going through those before."""
+    return config.source is None and config.on_reject == "keep"
+
+
 class Generated:
     """Pair i of an endless sequence, from the config and i alone."""
 

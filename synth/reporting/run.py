@@ -43,10 +43,8 @@ def report(
     options = validated(_Options, {"pairs": pairs, "seed": seed})
     root, path = Path(folder), Path(out)
     _require_free(path)
-    manifest, results = (
-        read_manifest(root),
-        None if evaluation is None else read_results(evaluation),
-    )
+    manifest = read_manifest(root)
+    results = None if evaluation is None else read_results(evaluation)
     check_shards(root, manifest.shards)
     ids = {missed.id for missed in results.missed} if results else set()
     sample = read_sample(root, manifest, options.pairs, options.seed, ids)
