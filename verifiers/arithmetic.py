@@ -4,10 +4,10 @@ import ast
 import operator
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 MAX_EXPRESSION = 300
 
@@ -23,12 +23,12 @@ _LATEX_WORD = re.compile(r"\\(times|cdot|div|left|right|boxed)(?![a-z])|\\([%$,;
 _LATEX_SYMBOLS = {"times": "*", "cdot": "*", "div": "/", "%": "%"}
 _SYMBOLS = dict(zip("×÷−–\u00a0", "*/-- ", strict=True)) | dict.fromkeys("$€£{}", "")
 _SYMBOL = re.compile(f"[{''.join(_SYMBOLS)}]")
-_TIMES_LETTER = re.compile(r"(?<=[\d)%]) ?[xX] ?(?=[\d(.])")
+_TIMES_LETTER = re.compile(r"([\d)%]) ?[xX] ?(?=[\d(.])")
 # The end of "35 pages x": what follows is only the second factor.
 _UNIT_TIMES = re.compile(r"[A-Za-z] x")
-_ARITHMETIC_RUN = re.compile(r"(?:[\d +\-*/()%=]|\.(?=\d)|(?<=\d),(?=\d{3}))+", re.ASCII)
-# "1+1=2" is the shortest equation, and most runs are a lone space.
-_LONG_RUN = re.compile(_ARITHMETIC_RUN.pattern.removesuffix("+") + "{5,}", re.ASCII)
+_ARITHMETIC_RUN = re.compile(r"(?:[\d +\-*/()%=]++|\.(?=\d)|(?<=\d),(?=\d{3}))+", re.ASCII)
+# Far faster to search for, and every run lies within one. "1+1=2" is the shortest equation.
+_NO_WORDS = re.compile(r"[0-9 +\-*/()%=.,]{5,}")
 _OPERATIONS: dict[type, Callable[[Number, Number], Number]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -37,8 +37,7 @@ _OPERATIONS: dict[type, Callable[[Number, Number], Number]] = {
 }
 
 
-@dataclass(frozen=True)
-class Equation:
+class Equation(NamedTuple):
     """`left = right`, where both sides are plain arithmetic and the left has an operator."""
 
     left: str
@@ -61,7 +60,7 @@ def plain(text: str) -> str:
         text = _LATEX_WORD.sub(
             lambda found: "|" if found[3] else _LATEX_SYMBOLS.get(found[1] or found[2], ""), text
         )
-    return _TIMES_LETTER.sub(" * ", _SYMBOL.sub(lambda found: _SYMBOLS[found[0]], text))
+    return _TIMES_LETTER.sub(r"\1 * ", _SYMBOL.sub(lambda found: _SYMBOLS[found[0]], text))
 
 
 def read_number(text: str) -> Fraction | None:
@@ -92,9 +91,7 @@ def equations(text: str) -> Iterator[Equation]:
     """The equations of a `plain` text. One with words or unknowns among its terms is left out."""
     if "=" not in text:
         return
-    for run in _LONG_RUN.finditer(text):
-        if "=" not in run.group():
-            continue
+    for run in _runs_with_equals(text):
         sides = [_without_loose_brackets(side) for side in run.group().split("=")]
         before = text[max(run.start() - 3, 0) : run.start()]
         joined = run.group()[0] != " " and (before[-1:].isalpha() or before[-1:] in ("^", "√"))
@@ -104,6 +101,12 @@ def equations(text: str) -> Iterator[Equation]:
             whole = left[:1] not in "+-" and any(sign in left for sign in "+-*/")
             if whole and evaluate(left) is not None and evaluate(right) is not None:
                 yield Equation(left, right)
+
+
+def _runs_with_equals(text: str) -> list[re.Match[str]]:
+    stretches = [found.span() for found in _NO_WORDS.finditer(text) if "=" in found[0]]
+    runs = [run for span in stretches for run in _ARITHMETIC_RUN.finditer(text, *span)]
+    return [run for run in runs if "=" in run[0]]
 
 
 @lru_cache(maxsize=256)

@@ -5,9 +5,9 @@ A slash binds tighter than × and ÷, so `3/4 ÷ 2/5` reads as people mean it.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from lark import Lark, Transformer, v_args
 from lark.exceptions import LarkError
@@ -68,8 +68,7 @@ class Unreadable(ValueError):
     pass
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """`term` is a statement unless `bare`. `sides` are the expressions of `a` or `a = b = c`."""
 
     term: str

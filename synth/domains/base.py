@@ -67,7 +67,7 @@ class Theory:
     background: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Claim:
     """A step in SMT-LIB."""
 

@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 _ORDINALS = ("first", "second", "third")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Task:
     """`plan` names the moves. A system asks for the letters in `asks`, or else for `target`."""
 

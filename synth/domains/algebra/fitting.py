@@ -5,16 +5,24 @@ runs of each chain tell what every value would lead to.
 """
 
 import math
-from dataclasses import replace
+from collections.abc import Callable
 from random import Random
 
-from synth.domains.algebra.board import Fault, Task
-from synth.domains.algebra.moves import work
+from synth.domains.algebra.board import Board, Fault, Task
+from synth.domains.algebra.moves import work_on
 from synth.domains.algebra.terms import Line, Sum, coefficient_of, swapped
+from synth.domains.maths.expressions import Expr
 from synth.errors import Redraw
 
 LARGEST_SOLUTION = 15
 _GATES = {"divide", "divide_inequality", "factor", "square_discriminant", "square_root"}
+
+
+class _Scratch(Board):
+    """Before the gate every move rewrites the one line, and only its last form is wanted."""
+
+    def rewrite(self, action: str, line: Line, **operands: Expr) -> None:
+        self.lines[self.current] = line
 
 
 def fitted(task: Task, fault: Fault, rng: Random) -> Task:
@@ -30,29 +38,27 @@ def fitted(task: Task, fault: Fault, rng: Random) -> Task:
     term = line.sides[side][place]
     start = term.brackets[0][-1].coefficient if term.brackets else term.coefficient
 
-    def having(constant: int) -> Task:
+    def having(constant: int, plan: tuple[str, ...]) -> Task:
         new = term.having(constant)
         if term.brackets:
             first, last = term.brackets[0]
             new = term._replace(brackets=((first, last.having(constant)),))
-        return replace(task, lines=(line.with_side(side, swapped(line.sides[side], place, new)),))
+        changed = line.with_side(side, swapped(line.sides[side], place, new))
+        return Task(task.topic, plan, (changed,), task.asks)
 
-    largest, step = (
-        12 if term.brackets or task.plan[0] == "clear_fractions" else 40,
-        1 if start > 0 else -1,
-    )
+    largest = 12 if term.brackets or task.plan[0] == "clear_fractions" else 40
+    step = 1 if start > 0 else -1
+    trials = [having(constant, task.plan[:gate]) for constant in (start, start + step)]
     fitting = [*range(-largest, 0), *range(1, largest + 1)]
-    for own in (None, fault) if fault.step < gate else (None,):
-        here, further = (
-            work(replace(having(constant), plan=task.plan[:gate]), own).line
-            for constant in (start, start + step)
-        )
-        slope = (_constant(further) - _constant(here)) * step
-        reached = {c: _constant(here) + slope * (c - start) for c in fitting}
-        fitting = [c for c in fitting if _is_even(here.left, reached[c], task.plan[-1])]
+    # The wrong chain comes first, since it is the likelier to fail.
+    for own in (fault, None) if fault.step < gate else (None,):
+        here, further = (work_on(_Scratch(trial), own).line for trial in trials)
+        reached, is_even = _constant(here), _evenness(here.left, task.plan[-1])
+        slope = (_constant(further) - reached) * step
+        fitting = [c for c in fitting if is_even(reached + slope * (c - start))]
         if not fitting:
             raise Redraw("untidy_numbers")
-    return having(rng.choice(fitting))
+    return having(rng.choice(fitting), task.plan)
 
 
 def _constant(line: Line) -> int:
@@ -61,13 +67,17 @@ def _constant(line: Line) -> int:
     return coefficient_of("", line.right) - coefficient_of("", left)
 
 
-def _is_even(left: Sum, constant: int, last_move: str) -> bool:
-    lead = left[0]
-    if len(lead.letters) == 1:
-        return constant % lead[0] == 0 and abs(constant // lead[0]) <= LARGEST_SOLUTION
-    square = constant
-    if not lead.brackets:
-        square = coefficient_of(lead.letters[:1], left) ** 2 + 4 * lead.coefficient * constant
-    if last_move == "double_root":
-        return square == 0
-    return square > 0 and math.isqrt(square) ** 2 == square
+def _evenness(left: Sum, last_move: str) -> Callable[[int], bool]:
+    """Whether the rest comes out even, given the constant on the right."""
+    lead = left[0].coefficient
+    if len(left[0].letters) == 1:
+        return lambda constant: constant % lead == 0 and abs(constant // lead) <= LARGEST_SOLUTION
+    middle = coefficient_of(left[0].letters[:1], left)
+
+    def is_even(constant: int) -> bool:
+        square = constant if left[0].brackets else middle**2 + 4 * lead * constant
+        if last_move == "double_root":
+            return square == 0
+        return square > 0 and math.isqrt(square) ** 2 == square
+
+    return is_even

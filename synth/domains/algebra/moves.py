@@ -113,8 +113,11 @@ def make_move(board: Board, entry: str, fault: Fault = _SOUND) -> None:
 
 
 def work(task: Task, fault: Fault | None) -> Board:
-    board = Board(task)
-    for index, entry in enumerate(task.plan):
+    return work_on(Board(task), fault)
+
+
+def work_on(board: Board, fault: Fault | None) -> Board:
+    for index, entry in enumerate(board.task.plan):
         make_move(board, entry, fault if fault and fault.step == index else _SOUND)
     return board
 

@@ -104,6 +104,7 @@ def value_in(line: Line) -> Fraction:
     return Fraction(line.right[0].coefficient, line.right[0].below) if line.right else Fraction(0)
 
 
+@lru_cache(maxsize=256)
 def sum_expr(terms: Sum) -> Expr:
     if not terms:
         return 0

@@ -42,7 +42,7 @@ class Premise:
         return None if value is None else self.literals[target] * (1 if value else -1)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Fact:
     """A literal as a step quotes it, with the premise or step that it is credited to."""
 
@@ -51,7 +51,7 @@ class Fact:
     step: int | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Manner:
     """How a step presents itself; the same in both chains."""
 
@@ -60,7 +60,7 @@ class Manner:
     final: bool
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Step:
     """`premise` is the rule cited, and `rule` is that rule as the step reads it."""
 
@@ -73,7 +73,7 @@ class Step:
     via: int | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Task:
     """One item on the solver's agenda: the facts to take, and the rules to try on them.
 

@@ -12,6 +12,7 @@ An `Expr` is a whole number, a letter, or a tuple that starts with its operator:
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from typing_extensions import TypeAliasType
@@ -27,7 +28,7 @@ _SUM, _PRODUCT, _QUOTIENT, _RUN, _POWER, _ATOM = range(6)
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Style:
     signs: dict[str, str]
     superscripts: bool = False
@@ -62,6 +63,8 @@ def value_of(expr: Expr) -> Fraction | int | None:
     return Fraction(expr[1], expr[2]) if expr[0] in ("#", ".") else None
 
 
+# A step's result is printed for its claim, for its text, and as the next step's start.
+@lru_cache(maxsize=256)
 def written(expr: Expr, style: Style = ASCII) -> str:
     return _print(expr, style)[0]
 

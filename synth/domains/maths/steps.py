@@ -21,7 +21,7 @@ SLOTS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Step:
     """`result` is a relation, or else the new form of the expression called `name`.
 

@@ -1,7 +1,6 @@
 """The error types of ordering. Each turns a sound step into the wrong ones that it might be."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
@@ -12,10 +11,14 @@ from synth.domains.ordering.puzzle import Step, possible
 Slip = Callable[[Step, Clue | None, int], Iterator[Step]]
 
 
+def _claiming(step: Step, places: tuple[int, ...]) -> Step:
+    return Step(step.subject, step.clue, step.facts, places)
+
+
 def _misread(readings: Callable[[Clue], Sequence[Clue]]) -> Slip:
     def slips(step: Step, clue: Clue | None, size: int) -> Iterator[Step]:
         for reading in readings(clue) if clue else ():
-            yield replace(step, places=possible(step.subject, reading, step.facts, size))
+            yield _claiming(step, possible(step.subject, reading, step.facts, size))
 
     return slips
 
@@ -33,12 +36,12 @@ def _ignored(step: Step, clue: Clue | None, size: int) -> Iterator[Step]:
     taken = [fact.places for fact in step.facts if fact.thing == partner]
     open_ = [p for p in possible(step.subject, None, step.facts, size) if (p,) not in taken]
     forbidden = [place for place in open_ if place not in step.places]
-    yield from (replace(step, places=own) for own in combinations(forbidden, len(step.places)))
+    yield from (_claiming(step, own) for own in combinations(forbidden, len(step.places)))
 
 
 def _unjustified(step: Step, clue: Clue | None, size: int) -> Iterator[Step]:
     for kept in combinations(step.places, len(step.places) - 1):
-        yield replace(step, places=kept)
+        yield _claiming(step, kept)
 
 
 def _misremembered(step: Step, clue: Clue | None, size: int) -> Iterator[Step]:
@@ -48,7 +51,9 @@ def _misremembered(step: Step, clue: Clue | None, size: int) -> Iterator[Step]:
             if (place,) not in taken:
                 facts = [*step.facts]
                 facts[index] = fact._replace(places=(place,))
-                yield replace(step, facts=facts, places=possible(step.subject, clue, facts, size))
+                yield Step(
+                    step.subject, step.clue, facts, possible(step.subject, clue, facts, size)
+                )
 
 
 class Habit(NamedTuple):

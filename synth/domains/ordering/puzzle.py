@@ -37,7 +37,7 @@ class Move(NamedTuple):
     clue: int | None
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Step:
     subject: int
     clue: int | None

@@ -3,25 +3,17 @@
 Every clue is true of one arrangement, also those that only the wrong chain uses.
 """
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect
+from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 from random import Random
 
 from synth.domains.base import Spec
-from synth.domains.ordering.clues import Clue, true_clue
+from synth.domains.ordering.clues import Clue, allowed, true_clue
 from synth.domains.ordering.errors import ERROR_TYPES, HABITS
-from synth.domains.ordering.puzzle import (
-    COUNTS,
-    Fault,
-    Lineup,
-    Move,
-    Step,
-    Task,
-    answers,
-    knowledge,
-    narrow,
-)
+from synth.domains.ordering.progress import Progress
+from synth.domains.ordering.puzzle import COUNTS, Fault, Lineup, Move, Step, Task, answers, narrow
 from synth.errors import Redraw
 from synth.wording.library import Vocabulary
 
@@ -45,12 +37,13 @@ def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Lineup, Fau
     builder = _Builder(spec, size, rng)
     builder.build()
     builder.add_distractors()
-    if any(c.kind == "from_end" and c.thing == builder.right[-1].subject for c in builder.clues):
+    last = builder.right.steps[-1]
+    if any(c.kind == "from_end" and c.thing == last.subject for c in builder.clues):
         raise Redraw("answer_is_given")
 
     order = rng.sample(range(len(builder.clues)), len(builder.clues))
     renumber: dict[int | None, int | None] = {old: new for new, old in enumerate(order)}
-    theme, wrong = vocabulary.theme, builder.wrong[spec.error_step]
+    theme, wrong = vocabulary.theme, builder.wrong.steps[spec.error_step]
     people = [] if theme.things else vocabulary.draw_people(size, rng)
     lineup = Lineup(
         setting=rng.choice(theme.settings),
@@ -84,47 +77,41 @@ class _Builder:
         self.places = rng.sample(range(1, size + 1), size)
         self.clues: list[Clue] = []
         self.agenda: list[list[Move]] = []
-        self.right: list[Step] = []
-        self.wrong: list[Step] = []
+        self.right = self.wrong = Progress(size)
         self.asked: tuple[int | None, int | None] = None, None
 
     def build(self) -> None:
         """At a dead end it takes the last step back, which is cheaper than to start again."""
-        clues_before: list[int] = []
+        before: list[tuple[int, Progress, Progress]] = []
         dead_ends = 0
         while (index := len(self.agenda)) < self._spec.steps:
-            clues_before[index:] = [len(self.clues)]
+            before[index:] = [(len(self.clues), self.right, self.wrong)]
             if self._extend(index):
                 continue
             if (dead_ends := dead_ends + 1) > _DEAD_ENDS:
                 raise Redraw("no_clue_fits")
             back, self.asked = max(index - 1 - (dead_ends > 2), 0), (None, None)
-            del (
-                self.clues[clues_before[back] :],
-                self.agenda[back:],
-                self.right[back:],
-                self.wrong[back:],
-            )
+            clues, self.right, self.wrong = before[back]
+            del self.clues[clues:], self.agenda[back:]
 
     def _extend(self, index: int) -> bool:
         """Each step takes its kind of clue from an error type, as if it were to be the error."""
         spec, rng = self._spec, self._rng
         for _ in range(3):
-            own = rng.choices(ERROR_TYPES, cum_weights=_habit_weights(index, spec.steps))[0].name
-            habit = spec.error_type if index == spec.error_step else own
-            count = self._error_count if index == spec.error_step else 0
-            may_eliminate = index == spec.error_step or rng.random() < _SOUND_ELIMINATION_RATE
-            for move, right in self._steps(habit, self.right, _TRIES, count):
-                if move.clue is None and not may_eliminate:
-                    continue
+            habit, count, by_clue = spec.error_type, self._error_count, None
+            if index != spec.error_step:
+                totals = _habit_weights(index, spec.steps)
+                habit, count = ERROR_TYPES[bisect(totals, rng.random() * totals[-1])].name, 0
+                by_clue = None if rng.random() < _SOUND_ELIMINATION_RATE else True
+            for move, right in self._steps(habit, self.right, _TRIES, count, by_clue):
                 if self._is_last(index):
                     who = rng.random() < WHO_RATE
                     self.asked = (None, right.places[0]) if who else (right.subject, None)
                 kept, moves = len(self.clues), [move]
                 if wrong := self._twin(index, habit, moves, right):
                     self.agenda.append(moves)
-                    self.right.append(right)
-                    self.wrong.append(wrong)
+                    self.right = self.right.after(right)
+                    self.wrong = self.right if index < spec.error_step else self.wrong.after(wrong)
                     return True
                 del self.clues[kept:]
         return False
@@ -153,50 +140,70 @@ class _Builder:
     def _steps(
         self,
         habit: str,
-        chain: Sequence[Step],
+        chain: Progress,
         tries: int,
-        count: int = 0,
+        count: int,
+        by_clue: bool | None,
         subject: int | None = None,
     ) -> Iterator[tuple[Move, Step]]:
         """Sound next steps, each while its clue stands last among the clues.
 
-        `count` is the number of places that they must leave to their `subject`, if either is given.
+        `count`, unless 0, is the number of places to leave. `by_clue` None allows elimination too.
         """
-        rng, size, known = self._rng, self._size, knowledge(chain)
-        left = self._spec.steps - len(chain) - 1
-        unplaced = [t for t in range(size) if t not in known or len(known[t].places) > 1]
-        used = {fact.step for step in chain for fact in step.facts}
-        loose = [fact.thing for fact in known.values() if fact.step not in used]
-        waiting = [thing for thing in loose if thing in unplaced]
-        count = count or int(not left or (left == 1 and rng.random() < 0.6))
+        rng, size, random = self._rng, self._size, self._rng.random
+        known, loose, waiting, free = chain.known, chain.loose, chain.waiting, chain.free
+        left = self._spec.steps - len(chain.steps) - 1
+        count = count or int(not left or (left == 1 and random() < 0.6))
         # Some things must stay unplaced, or later steps would have nothing to do.
-        fewest = 2 if len(unplaced) <= 2 + (left > 3) else 1
+        fewest = 2 if len(chain.unplaced) <= 2 + (left > 3) else 1
         counts = range(count, count + 1) if count else range(fewest, COUNTS.stop)
-        may_overtake = rng.random() < _DETOUR_RATE
-        subjects = [thing for thing in unplaced if subject in (None, thing)]
-        kinds, choice = HABITS[habit].kinds, rng.choice
-        for _ in range(tries if subjects else 0):
-            kind = choice(kinds)
-            own = choice(
-                waiting if waiting and subject is None and rng.random() < 0.5 else subjects
-            )
-            others = [t for t in (loose if rng.random() < 0.7 else known) if t != own]
-            other = choice(others) if others else (own + 1) % size
-            clue = kind and true_clue(kind, own, other, self.places, rng)
-            if kind and not (clue and self._is_new(clue)):
+        may_overtake = random() < _DETOUR_RATE
+        # Results may wait to be used, but only while steps enough remain to use them.
+        may_wait = min(left, 2)
+        subjects = [thing for thing in chain.unplaced if subject in (None, thing)]
+        if not subjects or free.bit_count() < counts.start or len(waiting) > may_wait + 2:
+            return
+        kinds, preferred = HABITS[habit].kinds, waiting if subject is None else None
+        for _ in range(tries):
+            kind = kinds[int(random() * len(kinds))]
+            if by_clue is (kind is None):
                 continue
-            self.clues += [clue] if clue else []
+            pool = preferred if preferred and random() < 0.5 else subjects
+            own = pool[int(random() * len(pool))]
+            clue, places = None, chain.open[own] & free
+            if places.bit_count() < counts.start:
+                continue
+            if kind:
+                pool = [t for t in (loose if random() < 0.7 else known) if t != own]
+                other = pool[int(random() * len(pool))] if pool else (own + 1) % size
+                if not (clue := true_clue(kind, own, other, self.places, rng)):
+                    continue
+                theirs = chain.open[other] & (free if other in chain.unplaced else -1)
+                places &= allowed(kind, clue.number, own == clue.thing, theirs, size)
+            # Most tries fail here, far sooner than `narrow` would tell.
+            if places.bit_count() not in counts or places == chain.open[own]:
+                continue
+            partner = clue and clue.partner(own)
+            if len(waiting) - (own in waiting) - (partner in waiting) > may_wait:
+                continue
+            if clue:
+                if not self._is_new(clue):
+                    continue
+                self.clues.append(clue)
             move = Move(own, len(self.clues) - 1 if clue else None)
             step = narrow(move, self.clues, known, size, counts)
-            # Results may wait to be used, but only while steps enough remain to use them.
             if (
                 step
-                and len({*loose} - {f.thing for f in step.facts} - {own}) <= min(left, 2)
+                and len(chain.left_loose(step)) <= may_wait
                 and (may_overtake or own not in loose or step.facts[:1] == [known[own]])
             ):
                 yield move, step
             if clue:
                 self.clues.pop()
+
+    def _like(self, right: Step, habit: str, tries: int, count: int) -> Iterator[tuple[Move, Step]]:
+        """Steps of the wrong chain that, like `right`, go by a clue or else by elimination."""
+        return self._steps(habit, self.wrong, tries, count, right.clue is not None, self.asked[0])
 
     def _twin(self, index: int, habit: str, moves: list[Move], right: Step) -> Step | None:
         """The corrupted chain's step beside `right`. A move of its own is added to `moves`."""
@@ -207,12 +214,12 @@ class _Builder:
             faults = self._faults(habit, right)
             # Nothing follows a last step, so it may clash with what went before.
             return next(faults if self._is_last(index) else filter(self._fits, faults), None)
-        same = narrow(moves[0], self.clues, knowledge(self.wrong), self._size)
+        same = narrow(moves[0], self.clues, self.wrong.known, self._size)
         ends = same and (not self._is_last(index) or answers(same, *self.asked))
         if same and ends:
             return same if _look_alike(same, right) and self._fits(same, right) else None
-        for move, step in self._steps(habit, self.wrong, 5, len(right.places), self.asked[0]):
-            if _look_alike(step, right) and self._fits(step, right):
+        for move, step in self._like(right, habit, 5, len(right.places)):
+            if self._fits(step, right):
                 moves.append(move)
                 return step
         return None
@@ -223,7 +230,7 @@ class _Builder:
         def bases() -> Iterator[Step]:
             yield right
             count = len(right.places) + (habit == "unjustified_elimination")
-            yield from (s for _, s in self._steps(habit, self.wrong, 6, count, self.asked[0]))
+            yield from (s for _, s in self._like(right, habit, 6, count))
 
         for base in bases():
             clue = None if base.clue is None else self.clues[base.clue]
@@ -232,7 +239,7 @@ class _Builder:
                 if (
                     _look_alike(slip, right)
                     and self.places[slip.subject] not in slip.places
-                    and (not self._is_last(len(self.wrong)) or answers(slip, *self.asked))
+                    and (not self._is_last(len(self.agenda)) or answers(slip, *self.asked))
                 ):
                     yield slip
 
@@ -240,15 +247,12 @@ class _Builder:
         """Whether the wrong chain can go on from here without contradicting itself."""
         if right:
             agrees = (step.subject, step.places) == (right.subject, right.places)
-            if self._is_last(len(self.wrong)):
+            if self._is_last(len(self.agenda)):
                 if not answers(step, *self.asked) or agrees != self._spec.right_answer:
                     return False
             elif agrees and step.facts != right.facts and not self._spec.right_answer:
                 return False
-        open_places = {thing: {*f.places} for thing, f in knowledge(self.wrong).items()}
-        open_places[step.subject] = open_places.get(step.subject, {*step.places}) & {*step.places}
-        gains = open_places[step.subject] == {*step.places}
-        return gains and _can_all_be_placed(sorted(open_places.values(), key=len))
+        return self.wrong.admits(step)
 
 
 @cache
@@ -259,9 +263,3 @@ def _habit_weights(index: int, steps: int) -> list[float]:
 def _look_alike(one: Step, other: Step) -> bool:
     """Or else a wrong chain would hedge more, and cite fewer clues."""
     return len(one.places) == len(other.places) and (one.clue is None) == (other.clue is None)
-
-
-def _can_all_be_placed(choices: Sequence[set[int]]) -> bool:
-    return not choices or any(
-        _can_all_be_placed([rest - {place} for rest in choices[1:]]) for place in choices[0]
-    )

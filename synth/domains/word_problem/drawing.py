@@ -48,19 +48,24 @@ def _bind(plot: Plot, rule: Rule, target: Quantity) -> dict[str, Quantity] | Non
 
 
 def _bind_facets(plot: Plot, rule: Rule, target: Quantity) -> dict[str, Quantity] | None:
-    present = plot.facets_told(target) - {target.facet}
-    slots = {}
+    reused = _reused_slots(rule, plot.facets_told(target))
+    if reused is None:
+        return None
+    slots = {s: Quantity(f, target.people, target.goods) for s, f in rule.kind.facets.items()}
+    return slots if all(slots[slot] in plot.open for slot in reused) else None
+
+
+@lru_cache(maxsize=20_000)
+def _reused_slots(rule: Rule, told: frozenset[str]) -> list[str] | None:
+    """The inputs whose facets have been told; None if the rule does not go with those."""
+    present, reused = told - {rule.kind.facets[rule.target]}, []
     for slot, facet in rule.kind.facets.items():
-        quantity = slots[slot] = Quantity(facet, target.people, target.goods)
-        if slot == rule.target:
-            continue
         if facet in present:
-            # "She sold a third of them; how many are left?" uses the whole twice.
-            if rule.kind.name not in ("portion", "percentage") or quantity not in plot.open:
-                return None
-        elif any((facet, other) in facets.CLASHES for other in present):
+            reused.append(slot)
+        elif slot != rule.target and any((facet, other) in facets.CLASHES for other in present):
             return None
-    return slots
+    # "She sold a third of them; how many are left?" uses the whole twice.
+    return None if reused and rule.kind.name not in ("portion", "percentage") else reused
 
 
 def _bind_group(plot: Plot, rule: Rule, target: Quantity) -> dict[str, Quantity] | None:
@@ -83,8 +88,7 @@ def _values(plot: Plot, rule: Rule, slots: dict[str, Quantity]) -> dict[str, Num
     form, rng, target = rule.form, plot.rng, slots[rule.target]
     result, good = plot.values[target], plot.theme.goods[target.goods[0]]
     values: dict[str, Number] = {rule.target: result, **rule.kind.constants}
-    listed = [slot for slot in form.slots if slot in LISTED]
-    free = [slot for slot in form.slots if slot not in values and slot not in listed]
+    listed, free = _listed_and_free(rule)
 
     if len(listed) == 1 == len(free) == len(form.slots) - 1:
         slot = listed[0]
@@ -101,11 +105,18 @@ def _values(plot: Plot, rule: Rule, slots: dict[str, Quantity]) -> dict[str, Num
     for slot in listed:
         values[slot] = rng.choice(choices(slot, span(slot, good)))
     if rule.target == "price":
-        values[free.pop()] = near(rng.uniform(4, 40), rng)
+        values[free[-1]], free = near(rng.uniform(4, 40), rng), free[:-1]
     for place, slot in enumerate(free[:-1]):
         values[slot] = _addend(plot, rule, slots[slot], slot, values, free[place + 1 :])
     values[free[-1]] = form.solve(free[-1], result, values)
     return values
+
+
+@lru_cache(maxsize=1024)
+def _listed_and_free(rule: Rule) -> tuple[list[str], list[str]]:
+    slots = rule.form.slots
+    free = [slot for slot in slots if slot not in rule.kind.constants and slot not in LISTED]
+    return [slot for slot in slots if slot in LISTED], free
 
 
 @lru_cache(maxsize=20_000)

@@ -56,7 +56,7 @@ class Spoiler:
         for slot in planned.inputs:
             if believed or mistake.written:
                 wrong = believed.rule.form if believed else form(str(mistake.written))
-                if slot not in wrong.slots or wrong.divides_by(slot):
+                if slot not in wrong.slots or slot in wrong.divisors:
                     continue
                 number = wrong.solve(slot, value, (believed or planned).values)
             else:

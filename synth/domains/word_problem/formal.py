@@ -2,7 +2,7 @@
 
 from synth.domains.base import Claim, Theory
 from synth.domains.word_problem.forms import form
-from synth.domains.word_problem.relations import KINDS, Rule
+from synth.domains.word_problem.relations import KINDS
 from synth.domains.word_problem.story import GIVEN, Relation, Step, Story
 from synth.verifiers.formal import number_term
 
@@ -26,7 +26,7 @@ def countermodel(story: Story, wrong: Step) -> str:
 def claim(story: Story, step: Step) -> Claim:
     operands = step.operands.values()
     return Claim(
-        rule=Rule(KINDS[step.reading.kind], step.target, 0).name,
+        rule=KINDS[step.reading.kind].rule_name(step.target),
         term=f"(= {_name(story, step.quantity)} {number_term(step.value)})",
         uses_premises=sorted(
             {step.premise, *[o.premise for o in operands if o.premise is not None]}

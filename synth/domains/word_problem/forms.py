@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import sympy
@@ -14,6 +15,7 @@ Values = Mapping[str, Number]
 
 _OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 _MEANINGS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+_RESULT = sympy.Symbol("result")
 
 
 def exact(value: Number) -> Number:
@@ -29,19 +31,17 @@ class Form:
         self.slots = [token for token in self.tokens if token.isidentifier()]
         self.operators = [token for token in self.tokens if token in _MEANINGS]
         self.meaning, self.term = _read(ast.parse(written, mode="eval").body)
-        self._solved: dict[str, Callable[[Values], Number]] = {}
+        self._solved: dict[str, Callable[[Values, Number], Number]] = {}
         self.value = _compiled(self.meaning)
+        self.divisors = {after for sign, after in pairwise(self.tokens) if sign == "/"}
 
     def solve(self, slot: str, result: Number, others: Values) -> Number:
         """The value of `slot` with which the form comes to `result`."""
         if slot not in self._solved:
-            equation = sympy.numer(sympy.together(self.meaning - sympy.Symbol("result")))
+            equation = sympy.numer(sympy.together(self.meaning - _RESULT))
             _, solution = sympy.solve_linear(equation, symbols=[sympy.Symbol(slot)])
             self._solved[slot] = _compiled(solution)
-        return self._solved[slot]({**others, "result": result})
-
-    def divides_by(self, slot: str) -> bool:
-        return self.tokens[self.tokens.index(slot) - 1] == "/"
+        return self._solved[slot](others, result)
 
 
 form = cache(Form)
@@ -57,17 +57,17 @@ def _read(node: ast.expr) -> tuple[Any, str]:
     return _MEANINGS[sign](left, right), f"({sign} {left_term} {right_term})"
 
 
-def _compiled(expression: Any) -> Callable[[Values], Number]:
+def _compiled(expression: Any) -> Callable[..., Number]:
     """Numerator and denominator are kept apart, so that no float ever appears."""
-    names = sorted(symbol.name for symbol in expression.free_symbols)
+    symbols = sorted(expression.free_symbols - {_RESULT}, key=str)
+    pick = operator.itemgetter(*map(str, symbols))
     parts = sympy.fraction(sympy.together(expression))
-    evaluate = sympy.lambdify([sympy.Symbol(name) for name in names], parts, modules=[])
+    evaluate = sympy.lambdify([_RESULT, symbols if symbols[1:] else symbols[0]], parts, modules=[])
 
-    def value(values: Values) -> Number:
-        top, bottom = evaluate(*map(values.__getitem__, names))
+    def value(values: Values, result: Number = 0) -> Number:
+        top, bottom = evaluate(result, pick(values))
         if type(top) is not int or type(bottom) is not int:
             top, bottom = top.numerator * bottom.denominator, top.denominator * bottom.numerator
-        quotient, remainder = divmod(top, bottom)
-        return Fraction(top, bottom) if remainder else quotient
+        return Fraction(top, bottom) if top % bottom else top // bottom
 
     return value

@@ -18,7 +18,7 @@ def decimal(value: Number) -> str:
 
 
 def amount(value: Number, money: bool) -> str:
-    whole, cents = divmod(int(value * 100), 100)
+    whole, cents = divmod(value.numerator * 100 // value.denominator, 100)
     digits = f"{whole:,}" + (f".{cents:02}" if cents else "")
     return f"${digits}" if money else digits
 
@@ -38,7 +38,7 @@ def equation(story: Story, step: Step, voice: str, percent_sign: bool) -> str:
                 if voice == "latex"
                 else str(value)
             )
-            pieces.append(f"({text})" if form(step.written).divides_by(token) else text)
+            pieces.append(f"({text})" if token in form(step.written).divisors else text)
         elif token in ("percent", "rise", "fall"):
             pieces.append(
                 f"{value * 100}%" if percent_sign and token == "percent" else decimal(value)

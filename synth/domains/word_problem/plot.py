@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
-from math import lcm
+from math import gcd, lcm
 from random import Random
 
 from synth.domains.word_problem.forms import Number, Values
@@ -35,7 +34,7 @@ class Calculation:
 
     @property
     def inputs(self) -> list[str]:
-        return [slot for slot in self.rule.form.slots if slot in self.quantities]
+        return self.rule.inputs
 
     def changed(self, values: Values) -> "Calculation":
         """The same calculation with other numbers, worked out again."""
@@ -99,15 +98,15 @@ class Plot:
         found = {}
         for slot in calculation.inputs:
             quantity, value = calculation.quantities[slot], values[slot]
-            if slot in calculation.stated or form.divides_by(slot) or not rules_for(quantity.sort):
+            if value.denominator != 1 or value < _SMALLEST_RESULT or slot in form.divisors:
                 continue
-            if value.denominator != 1:
+            if slot in calculation.stated or not rules_for(quantity.sort):
                 continue
             slope = form.value({**values, slot: value + 1}) - calculation.result
             grain = self.grains[calculation.target]
-            if slope not in (1, -1):
-                grain = abs(Fraction(grain, slope).numerator)
-            if 4 * grain <= value >= _SMALLEST_RESULT:
+            grain *= slope.denominator
+            grain //= gcd(grain, slope.numerator)
+            if 4 * grain <= value:
                 found[quantity] = grain
         return found
 

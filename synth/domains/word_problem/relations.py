@@ -8,6 +8,8 @@ from typing import Literal
 from synth.domains.word_problem.forms import Form, form
 from synth.domains.word_problem.quantities import COMPARABLE, SUMMABLE, Sort
 
+_QUANTITY_SLOTS = ("out", "base", *"abcd")
+
 
 @dataclass(frozen=True, eq=False)
 class Kind:
@@ -32,6 +34,9 @@ class Kind:
         """The traits that a good must have."""
         return {*self.facets.values(), *filter(None, [self.money])}
 
+    def rule_name(self, target: str) -> str:
+        return self.family + ("" if target == "out" else "_backward")
+
 
 @dataclass(frozen=True, eq=False)
 class Rule:
@@ -43,9 +48,15 @@ class Rule:
     def form(self) -> Form:
         return form(self.kind.forms[self.target])
 
-    @property
+    @cached_property
+    def inputs(self) -> list[str]:
+        """The slots of its form that hold quantities."""
+        holding = self.kind.facets or _QUANTITY_SLOTS
+        return [slot for slot in self.form.slots if slot in holding]
+
+    @cached_property
     def name(self) -> str:
-        return self.kind.family + ("" if self.target == "out" else "_backward")
+        return self.kind.rule_name(self.target)
 
 
 def _comparison(name: str, family: str, out: str, base: str, *weights: float) -> Kind:

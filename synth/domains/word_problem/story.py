@@ -10,7 +10,7 @@ from synth.wording.library import Person
 GIVEN = "given"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Relation:
     """A premise: a kind with each slot filled by a quantity's index or by a number.
 
@@ -22,7 +22,7 @@ class Relation:
     numbers: dict[str, Number]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Task:
     """One item on the solver's agenda: solve this premise for that slot."""
 

@@ -75,6 +75,7 @@ _FACETS = {
         for unit in ("grams", "kilograms", "ounces", "pounds")
     },
 }
+_JOINED = {facet: "\n".join(parts) for facet, parts in _FACETS.items()}
 _TIMES = {2: "twice", 3: "three times", 4: "four times", 5: "five times", 6: "six times"}
 _FRACTIONS = {
     Fraction(1, 2): "half",
@@ -208,8 +209,8 @@ def _phrase(story: Story, quantity: Quantity, speaker: Speaker, pronoun: bool = 
     words = {**story.words, **story.goods[quantity.goods[0]], "owner": names[0]}
     if len(quantity.goods) > 1:
         words["many"] = listed([story.goods[good]["many"] for good in quantity.goods])
-    parts = _FACETS.get(quantity.facet) or _FACETS[f"{quantity.facet}.{story.words['money']}"]
-    do, did, noun, tail = [part.format_map(words) for part in parts]
+    parts = _JOINED.get(quantity.facet) or _JOINED[f"{quantity.facet}.{story.words['money']}"]
+    do, did, noun, tail = parts.format_map(words).split("\n")
     who = story.people[quantity.people[0]].pronoun if pronoun else listed(names)
     if quantity.facet == "share":
         who = f"each {story.words['recipient']}"
@@ -280,9 +281,8 @@ def _number(slot: str, value: Number, money: bool, speaker: Speaker) -> tuple[st
     """A relation's number as a template variable."""
     match slot:
         case "factor":
-            return "times", _TIMES[int(value)] if value == 2 or speaker.chance(
-                0.5
-            ) else f"{value} times"
+            in_words = value == 2 or speaker.chance(0.5)
+            return "times", _TIMES[int(value)] if in_words else f"{value} times"
         case "part":
             in_words = value == Fraction(1, 2) or speaker.chance(0.5)
             return slot, (in_words and _FRACTIONS.get(Fraction(value))) or str(value)

@@ -23,7 +23,7 @@ class Option(NamedTuple):
     claim: Statement
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Inference:
     """A step. One that is not `settled` says that its option leaves the question open."""
 
@@ -35,7 +35,7 @@ class Inference:
     final: bool
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Task:
     """One item on the solver's agenda. `dead_end` is what it reports if no option is licensed."""
 
