@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from synth.merging import merge
     from synth.model import Chain, Pair
     from synth.registry import catalog, register_domain
-    from synth.reporting import report, show
+    from synth.reporting.cells import show
+    from synth.reporting.run import report
     from synth.scoring.base import Scorer
     from synth.selection import rerank, search
     from synth.theming import write_themes
@@ -70,10 +71,10 @@ _HOMES = {
     "export": "exporting",
     "merge": "merging",
     "register_domain": "registry",
-    "report": "reporting",
+    "report": "reporting.run",
     "rerank": "selection",
     "search": "selection",
-    "show": "reporting",
+    "show": "reporting.cells",
     "train": "training",
     "verbalize": "verbalization",
     "verify": "verification",

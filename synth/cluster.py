@@ -7,10 +7,10 @@ import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import lru_cache
-from importlib.util import find_spec
 from typing import Any
 
-from synth.errors import InputError, SynthError
+from synth.errors import SynthError
+from synth.extras import require_extra
 from synth.parallel import TRIES, Job, Result, collect_garbage_rarely, held_back
 from synth.versions import generator_version
 
@@ -22,8 +22,7 @@ LOCAL = {"address": "local", "include_dashboard": False, "_node_ip_address": "12
 @contextmanager
 def connected() -> Iterator[None]:
     """To the cluster that the program has joined, or RAY_ADDRESS names, or a new local one."""
-    if find_spec("ray") is None:
-        raise InputError('Ray is not installed. In the clone, run: pip install ".[ray]"')
+    require_extra("ray", "running on Ray", "ray")
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     import ray
 

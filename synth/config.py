@@ -61,7 +61,14 @@ _ALIASES = {
     "from": "source",
     "endpoint": "endpoints",
 }
-_NOT_FOR_SOURCES = ("domains", "distractors", "right_answer_rate", "voices", "templates")
+_NOT_FOR_SOURCES = (
+    "domains",
+    "emphasis",
+    "distractors",
+    "right_answer_rate",
+    "voices",
+    "templates",
+)
 REWORDING_OPTIONS = ("model", "attempts", "temperature", "on_reject")
 ONLY_WITH_LLM = "only applies with --verbalizer llm"
 
@@ -123,6 +130,8 @@ def _no_bool(value: object) -> object:
 
 ModelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_sorted_names)]
+Lengths = Annotated[tuple[int, int], _span(MIN_STEPS, MAX_STEPS)]
+OneOrMany = BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)
 Whole = Annotated[int, BeforeValidator(_no_bool)]
 Weights = Annotated[
     dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]], BeforeValidator(_weights)
@@ -137,7 +146,8 @@ class Config(BaseModel):
     seed: Whole = 0
     domains: Weights | None = None
     error_types: Names | None = None
-    steps: Annotated[tuple[int, int], _span(MIN_STEPS, MAX_STEPS)] | None = None
+    emphasis: Weights | None = None
+    steps: Lengths | None = None
     error_step: ErrorStep = "uniform"
     distractors: Annotated[tuple[int, int], _span(0, MAX_DISTRACTORS)] | None = None
     right_answer_rate: Annotated[float, Field(ge=0, le=1)] | None = None
@@ -153,6 +163,7 @@ class Config(BaseModel):
     source: Path | None = None
     question_column: str = "question"
     answer_column: str = "answer"
+    credit: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)] | None = None
 
     @field_validator("error_step", mode="plain")
     @classmethod
@@ -178,7 +189,7 @@ class Config(BaseModel):
     @model_validator(mode="after")
     def _check_source_options(self) -> Self:
         if self.source is None:
-            unused = {"question_column", "answer_column"}
+            unused = {"question_column", "answer_column", "credit"}
             cause = "only applies to solutions read with --from"
         else:
             unused = {*_NOT_FOR_SOURCES, "reserved", "verbalizer"}

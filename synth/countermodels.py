@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import z3
 
-from synth.verifiers.solver import RLIMIT
+from synth.verifiers.solver import settings
 
 _CONSTANT = re.compile(r"\(declare-(?:const|fun)\s+(\w+)")
 _TRUTH = re.compile(r"\(= (\w+) (true|false)\)")
@@ -18,7 +18,7 @@ def find_model(declarations: str, terms: Sequence[str]) -> str | None:
     """
     # A context that has been used gives models that depend on what it was asked before.
     context = z3.Context()
-    script = f"(set-option :ctrl_c false)(set-option :rlimit {RLIMIT}){declarations}(push)"
+    script = f"{settings()}{declarations}(push)"
     script += f"(assert (and true {' '.join(terms)}))(check-sat)"
     try:
         verdict = z3.Z3_eval_smtlib2_string(context.ref(), script).strip()

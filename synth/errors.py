@@ -1,5 +1,7 @@
 """The ways in which a request can fail."""
 
+import traceback
+
 
 class SynthError(Exception):
     """A run that could not be finished. The command line exits with 1."""
@@ -32,3 +34,9 @@ class Redraw(Exception):
         super().__init__(reason, detail)
         self.reason = reason
         self.detail = detail
+
+
+def what_and_where(error: Exception) -> str:
+    """For an error in a user's own code, which gets no traceback."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{error!r} at {frame.filename}, line {frame.lineno}"

@@ -33,7 +33,7 @@ class Generator:
 
     def __init__(self, *, config: str | PathLike[str] | None = None, **options: Any) -> None:
         stored = {} if config is None else read_config_file(Path(config))
-        stored = {name: value for name, value in stored.items() if name not in RUN_OPTIONS}
+        stored = {n: v for n, v in stored.items() if str(n).replace("-", "_") not in RUN_OPTIONS}
         options = merge_options(stored, options)
         settings = validated(
             Config, {n: v for n, v in options.items() if n not in BACK_END_OPTIONS}

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
+from synth.seeding import hash_of
 from synth.sources.labelled import LabelledChain, read_labelled
 
 Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
@@ -36,7 +37,7 @@ def fingerprint(chains: Iterable[LabelledChain]) -> str:
 
 def signatures(problem: str, key: str | None) -> list[int]:
     """Two problems that share one of these are the same."""
-    return [_hashed(_squeezed(text)) for text in (problem, key) if text]
+    return [hash_of(_squeezed(text)) for text in (problem, key) if text]
 
 
 def shared_problems(problems: Iterable[tuple[str, str | None]], train: Sequence[Path]) -> int:
@@ -71,7 +72,3 @@ def _sentences(problem: str) -> set[str]:
 
 def _squeezed(text: str) -> str:
     return "".join(text.casefold().split())
-
-
-def _hashed(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest())

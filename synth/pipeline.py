@@ -67,6 +67,7 @@ class Pipeline:
     def __init__(self, domain: AnyDomain, config: Config, library: Library) -> None:
         self._domain = domain
         self._specs = SpecSampler(domain, config)
+        self.error_types = self._specs.error_types
         self._voices = config.voices or VOICES
         self._phrasebook = library.phrasebook(
             (domain.name, *domain.shared_phrasings),

@@ -17,6 +17,16 @@ def seeded(*parts: object) -> Random:
     return Random(int(digest(*parts), 16))
 
 
+def small_seed(*parts: object) -> int:
+    """One that any model server takes."""
+    return int(digest(*parts)[:7], 16)
+
+
+def hash_of(text: str) -> int:
+    """In 64 bits, for holding millions of texts."""
+    return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest())
+
+
 def in_drawn_order(weighted: list[tuple[Item, float]], rng: Random) -> list[Item]:
     """The items as they come out when drawn by weight, one after another."""
     return [item for item, _ in sorted(weighted, key=lambda pair: rng.expovariate(pair[1]))]

@@ -42,6 +42,7 @@ class SpecSampler:
         placed = {choice.error_type for choice in weights}
         for unplaced in (t for t in types if t not in placed and config.error_types):
             raise Unsuited("error_types", _why_unplaced(unplaced, config, domain))
+        self.error_types = {error_type.name for error_type in placed}
         self._choices, self._cumulative = list(weights), list(accumulate(weights.values()))
         self._right_answer_rate = _conditional_right_answer_rate(domain, config, weights)
 
@@ -121,13 +122,16 @@ def _joint_weights(
             f"a chain of at most {longest} steps has no step {config.error_step!r} "
             "(steps count from 0); allow longer chains or choose another error step",
         )
-    weights = {}
+    weights, emphasis = {}, config.emphasis or {}
     for steps in range(shortest, min(longest, max_steps) + 1):
         positions = lengths[steps]
         possible = {k: [t for t in types if t.possible(k, steps)] for k in positions}
         total = sum(positions[k] for k in positions if possible[k])
         for k, there in possible.items():
-            shares = {t: 1.0 if config.error_types else t.weight(k, steps) for t in there}
+            shares = {
+                t: (1.0 if config.error_types else t.weight(k, steps)) * emphasis.get(t.name, 1)
+                for t in there
+            }
             for error_type, share in shares.items():
                 chance = positions[k] / total * share / sum(shares.values())
                 weights[_Choice(steps, k, error_type)] = chance

@@ -120,6 +120,11 @@ def _pipelines(domains: list[AnyDomain], config: Config, library: Library) -> di
     offered = {t.name for domain in domains if domain.name in made for t in domain.error_types}
     if refusals and (config.domains or not made or not offered >= {*(config.error_types or ())}):
         raise refusals[0]
+    drawn = {name for pipeline in made.values() for name in pipeline.error_types}
+    for name in sorted({*(config.emphasis or ())} - drawn):
+        if name in offered:
+            raise OptionError("emphasis", f"{name} is never drawn under the other options")
+        raise OptionError("emphasis", unknown_name("error type of this mix", name, drawn))
     return made
 
 

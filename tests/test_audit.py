@@ -13,6 +13,7 @@ import pytest
 from click.testing import CliRunner
 from sklearn.metrics import roc_auc_score
 
+import synth
 from synth.auditing import audit
 from synth.auditing.report import Estimate, Findings, ProbeResult
 from synth.auditing.statistics import auc_estimate
@@ -293,3 +294,8 @@ def test_prmbench_gives_its_errors_away():
     assert (report.verdict, found.corrupted, report.duplicates.by_chain_text) == ("fail", 384, 0)
     assert found.probes["longest_step"].top1.value > 2 * found.chance
     assert found.probes["wording"].twin_accuracy.low > 80
+
+
+def test_a_lift_that_comes_of_the_chosen_position_is_put_down_to_it():
+    report = synth.audit(synth.Generator(domain="arithmetic", steps=4, error_step="last")[:60])
+    assert report.verdict == "fail" and "the step's place alone gives +75.0" in report.reasons[0]

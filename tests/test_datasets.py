@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import datasets
@@ -59,6 +60,39 @@ def test_splits_manifest_and_card(cli):
     Path("config.yaml").write_text(card.split("```yaml")[1].split("```")[0])
     assert cli("generate --config config.yaml --n 60 --out again").exit_code == 0
     assert rows("again") == rows("synth-data")
+
+
+def test_the_card_credits_a_source_as_text_and_hides_its_folder(cli, tmp_path):
+    answer = "She has 12 + 30 = <<12+30=42>>42 pens.\nThat is 42 * 7 = <<42*7=294>>294.\n#### 294"
+    question = "Ann has 12 pens and gets 30. A pen is worth 7. What are all worth?"
+    source = tmp_path / "in.jsonl"
+    source.write_text(json.dumps({"question": question, "answer": answer}))
+    synth.Generator(source=source, credit="The <b>pen</b> set,\nMIT licence").write("out")
+    card = Path("out/README.md").read_text()
+    assert r"Credit: The \<b\>pen\</b\> set, MIT licence" in card and str(tmp_path) not in card
+    Path("config.yaml").write_text(card.split("```yaml")[1].split("```")[0])
+    assert cli("generate --config config.yaml --out again").exit_code == 0
+    assert cli("generate --from in.jsonl --out bare").exit_code == 0
+    assert rows("again") == rows("out") == rows("bare")
+    assert "Credit: not given" in Path("bare/README.md").read_text()
+    assert "--credit: only applies" in cli("generate --n 1 --credit me").stderr
+
+
+def test_emphasis_multiplies_the_chance_of_a_type(cli):
+    mix = "--domain arithmetic --error-type miscalculation,sign_in_sum --steps 2"
+    result = cli(f"generate --n 200 {mix} --emphasis sign_in_sum=4 --workers 1 --json")
+    assert 140 < json.loads(result.stdout)["counts"]["error_type"]["sign_in_sum"] < 180
+    background = synth.Generator(domain="arithmetic", emphasis={"decimal_place": 10})[:100]
+    counts = Counter(pair.corrupted.error_type for pair in background)
+    assert counts.most_common(1)[0][0] == "decimal_place" and len(counts) > 6
+    for name, cause in {"decimal_place": "never drawn", "sign_in_sun": "did you mean"}.items():
+        result = cli(f"preview {mix} --emphasis {name}=2")
+        assert result.exit_code == 2 and "--emphasis" in result.stderr and cause in result.stderr
+
+
+def test_a_config_file_with_options_of_a_run_serves_python_too(tmp_path):
+    (tmp_path / "mix.toml").write_text("seed = 3\nn = 10\nshard-size = 5")
+    assert synth.Generator(config=tmp_path / "mix.toml")[0] == synth.Generator(seed=3)[0]
 
 
 @pytest.mark.parametrize("existing", ["out", "out/notes.txt"])

@@ -136,6 +136,21 @@ def test_it_is_the_same_again_and_shares_no_problem_with_training(cli, tmp_path)
     assert "frozen" in cli("verbalize a --out d --model m --endpoint http://127.0.0.1:1").stderr
 
 
+def test_a_set_can_aim_at_some_types_and_lengths_and_its_card_makes_it_again(cli, tmp_path, caplog):
+    aim = "--error-type sign_in_sum --error-type carry_slip --steps 9:10 --slice core --per-cell 1"
+    assert cli(f"diagnostic --out set {aim} --workers 1").exit_code == 0
+    assert "core can hold nothing of algebra, logic, ordering" in caplog.text
+    made = rows(tmp_path / "set")
+    assert Counter(row["error_type"] for row in made[1::2]) == {"sign_in_sum": 3, "carry_slip": 3}
+    assert {len(row["labels"]) for row in made} <= {9, 10}
+    card = (tmp_path / "set/README.md").read_text()
+    assert cli(card.split("```sh\nsynth")[1].split("```")[0] + "--workers 1").exit_code == 0
+    assert rows(tmp_path / "diagnostic") == made
+    for flags in ("--steps 9:99", "--error-type sign_in_sun", f"{aim} --error-type extra_root"):
+        result = cli(f"diagnostic --out new {flags}")
+        assert result.exit_code == 2 and flags.split()[-2] in result.stderr
+
+
 @pytest.mark.slow
 def test_long_means_longer_than_in_training(cli, tmp_path):
     cli("generate --domain logic --steps 12 --reserved --n 2 --out train")

@@ -1,6 +1,7 @@
 """`synth eval` on rows small enough to work out by hand, and on the public files."""
 
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -125,6 +126,23 @@ def test_two_scorers_are_compared_on_the_rows_that_both_cover(cli, data):
     )
     same = synth.evaluate(data, known, compare=known)["comparison"]["difference"]
     assert same["intervals"]["f1"] == [0, 0]
+
+
+def test_two_scorers_are_compared_in_each_group(cli):
+    synth.Generator(domain="arithmetic", error_type="miscalculation,right_to_left").write("set", 40)
+    report = synth.evaluate("set", "oracle", compare="calculator")
+    ours, theirs, difference = (
+        own["by"]["error_type"]
+        for own in (report, report["comparison"]["other"], report["comparison"]["difference"])
+    )
+    for name, own in difference.items():
+        assert own["f1"] == pytest.approx(ours[name]["f1"] - theirs[name]["f1"], abs=1e-3)
+    # A calculator sees a slip, but not a wrong order of operations.
+    assert difference["miscalculation"]["f1"] < difference["right_to_left"]["intervals"]["f1"][0]
+    lines = cli("eval set --scorer oracle --scorer calculator").stdout.splitlines()
+    (line,) = (own for own in lines if "right_to_left" in own)
+    shown = [f"{own['right_to_left']['f1']:.1f} (" for own in (ours, theirs, difference)]
+    assert re.search(".*".join(map(re.escape, shown)), line)
 
 
 def test_pairs_are_resampled_whole_and_a_twin_is_its_groups_control(tmp_path):

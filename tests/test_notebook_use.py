@@ -20,7 +20,7 @@ def test_pairs_datasets_audits_and_evaluations_display(tmp_path):
     assert "30 pairs" in synth.show(folder)._repr_html_()
     assert "Audit: inconclusive" in synth.audit(folder)._repr_html_()
     results = synth.evaluate(folder, "oracle")
-    assert "F1 <b>100.0</b>" in results._repr_html_()
+    assert "F1</td><td><b>100.0</b>" in results._repr_html_()
     assert json.loads(json.dumps(results))["f1"] == pickle.loads(pickle.dumps(results))["f1"]
     with pytest.raises(synth.InputError, match="not a Generator"):
         synth.show(generator)

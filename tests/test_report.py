@@ -82,6 +82,16 @@ def test_a_scorers_misses_are_shown_with_their_scores(cli, data):
     assert any("error type and position" in image["alt"] for image in page.all("img"))
 
 
+def test_a_second_scorer_is_shown_with_the_difference(data, tmp_path):
+    results = synth.evaluate(data, "calculator", compare="oracle")
+    synth.report(data, tmp_path / "page.html", evaluation=results, pairs=1, audit=False)
+    page, difference = Page(tmp_path / "page.html"), results["comparison"]["difference"]
+    maps = [image["alt"] for image in page.all("img") if "and position" in image["alt"]]
+    assert [title.split(": ")[1] for title in maps] == ["calculator", "oracle"]
+    for own in (difference, difference["by"]["domain"]["arithmetic"]):
+        assert "{:.1f} {:.1f} to {:.1f}".format(own["f1"], *own["intervals"]["f1"]) in page.text
+
+
 def test_wrong_calls_lose_nothing(cli, data):
     Path("mine.html").write_text("mine")
     Path("list.json").write_text("[]")

@@ -158,4 +158,4 @@ def test_a_wrong_call_is_explained(cli, flags, message):
 def test_a_missing_extra_gives_the_install_command(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "vllm", None)
     result = cli("themes --model m --out mine --n 1")
-    assert result.exit_code == 2 and 'pip install ".[vllm]"' in result.stderr
+    assert result.exit_code == 2 and result.stderr.endswith('Run: pip install "vllm>=0.32"\n')

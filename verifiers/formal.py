@@ -64,6 +64,14 @@ class Formal:
             *[self.claims[i] for i in self.uses_steps[step]],
         )
 
+    def dependents(self, step: int) -> set[int]:
+        """The step, and every later one that cites it directly or not."""
+        found = {step}
+        for later in range(step + 1, len(self.claims)):
+            if not found.isdisjoint(self.uses_steps[later]):
+                found.add(later)
+        return found
+
 
 def number_term(value: Fraction | int) -> str:
     """An exact number as a term of sort Real."""

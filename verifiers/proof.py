@@ -157,7 +157,7 @@ def _fault(formal: Formal, step: int, session: Session) -> str | None:
     """The kind or structural type of the fault in a step that has only sound steps before it."""
     claim, check = formal.claims[step], formal.checks[step]
     if later := [cited for cited in formal.uses_steps[step] if cited >= step]:
-        if not _dependents(formal, step).issuperset(later):
+        if not formal.dependents(step).issuperset(later):
             raise Rejected("forward_citation", f"step {step} cites an unrelated later step")
         return "circular_reference"
     if check == "undetermined":
@@ -209,17 +209,8 @@ def _carried_on(formal: Formal, error: int) -> tuple[Terms, Terms]:
     return tuple(asserted), tuple(dict.fromkeys((*asserted, *cited)))
 
 
-def _dependents(formal: Formal, step: int) -> set[int]:
-    """The step, and every later one that cites it directly or not."""
-    found = {step}
-    for later in range(step + 1, len(formal.claims)):
-        if not found.isdisjoint(formal.uses_steps[later]):
-            found.add(later)
-    return found
-
-
 def _status(formal: Formal, error: int) -> list[str]:
-    touched = _dependents(formal, error)
+    touched = formal.dependents(error)
     later = range(error + 1, len(formal.claims))
     return [
         *["correct"] * error,

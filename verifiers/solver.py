@@ -81,6 +81,11 @@ def open_session(formal: Formal) -> Iterator[Session]:
             _run("(pop)")
 
 
+def settings() -> str:
+    """For every new context. Z3 would otherwise take Ctrl-C for itself and answer "unknown"."""
+    return f"(set-option :ctrl_c false)(set-option :rlimit {RLIMIT})"
+
+
 def _undecided() -> Rejected:
     return Rejected("unknown", "Z3 could not decide a check within its resource limit")
 
@@ -89,8 +94,7 @@ def _run(script: str) -> str:
     context = getattr(_thread, "context", None)
     if context is None:
         context = z3.Context()
-        # Z3 would otherwise take Ctrl-C for itself and answer "unknown".
-        script = f"(set-option :ctrl_c false)(set-option :rlimit {RLIMIT}){script}"
+        script = settings() + script
     # A script that fails half way leaves scopes open, so the context is kept only on success.
     _thread.context = None
     try:

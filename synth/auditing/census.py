@@ -1,6 +1,5 @@
 """One pass over every row: duplicates, splits, balance, and a sample for the probes."""
 
-import hashlib
 import heapq
 from array import array
 from collections import Counter
@@ -11,6 +10,7 @@ import numpy as np
 
 from synth.auditing.report import Balance, Duplicates, Overlap
 from synth.errors import InputError
+from synth.seeding import hash_of
 from synth.sources.labelled import LabelledChain
 
 MAX_DOMAINS = MAX_SPLITS = 64
@@ -21,8 +21,7 @@ _PLACES = ("first", "early", "middle", "late", "last")
 
 def fingerprint(*texts: str) -> int:
     """A 64-bit hash that ignores letter case and spacing."""
-    text = " ".join(" \0 ".join(texts).casefold().split())
-    return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest())
+    return hash_of(" ".join(" \0 ".join(texts).casefold().split()))
 
 
 def problem_text(chain: LabelledChain) -> str:

@@ -53,7 +53,7 @@ class Findings:
     leaks: list[Leak]
 
     def best(self, figure: str) -> Estimate | None:
-        """The highest `auc` or `lift` among the probes that decide the verdict."""
+        """The highest such figure among the probes that decide the verdict."""
         found = (getattr(probe, figure) for probe in self.probes.values() if probe.deciding)
         return max(filter(None, found), key=lambda own: own.value, default=None)
 

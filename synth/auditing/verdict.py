@@ -47,6 +47,8 @@ def objections(
                 f"the {name} probe finds the first error {lift.value:+.1f} points from chance "
                 f"({lift.low:+.1f} to {lift.high:+.1f})"
             )
+            if (by_place := findings.probes["position"].lift) and by_place.value > max_lift:
+                figure += f", as the step's place alone gives {by_place.value:+.1f}"
             yield from _against_limit(figure, lift, 0.0, max_lift)
 
 

@@ -22,6 +22,7 @@ from synth.cli import (
     verbalize,
     verify,
 )
+from synth.cli.terminal import harmless
 from synth.errors import InputError, SynthError
 
 
@@ -34,7 +35,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except SynthError as error:
-            click.echo(f"Error: {error}", err=True)
+            click.echo(f"Error: {harmless(str(error))}", err=True)
             ctx.exit(2 if isinstance(error, InputError) else 1)
 
 

@@ -1,11 +1,11 @@
 """`synth audit`."""
 
-import json
 from pathlib import Path
 
 import click
 
 from synth.cli.options import json_flag
+from synth.cli.terminal import show_json
 
 
 @click.command("audit")
@@ -51,7 +51,7 @@ def command(
 
     from synth.auditing import audit
     from synth.auditing.card import add_to_card
-    from synth.auditing.display import render
+    from synth.cli.audit_tables import render
     from synth.storage.manifest import read_manifest
 
     if card:
@@ -67,7 +67,7 @@ def command(
     if card:
         add_to_card(report, data)
     if as_json:
-        click.echo(json.dumps(report.to_dict(), indent=2))
+        show_json(report.to_dict())
     else:
         console = Console()
         for part in render(report):

@@ -1,10 +1,9 @@
 """`synth list`."""
 
-import json
-
 import click
 
 from synth.cli.options import json_flag
+from synth.cli.terminal import show_json
 
 
 @click.command("list")
@@ -15,7 +14,7 @@ def command(as_json: bool) -> None:
 
     listing = catalog()
     if as_json:
-        click.echo(json.dumps(listing, indent=2))
+        show_json(listing)
         return
     page = click.HelpFormatter(max_width=120)
     sources = {f"--from {kind.replace('_', ' ')}": own for kind, own in listing["sources"].items()}

@@ -1,6 +1,5 @@
 """`synth diagnostic`."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ import click
 from synth.cli.options import json_flag, named_by_flag, train_option, workers_option
 from synth.cli.progress import progress_bar
 from synth.cli.summary import show_counts
+from synth.cli.terminal import show_json, warn
 
 
 @click.command("diagnostic")
@@ -23,6 +23,13 @@ from synth.cli.summary import show_counts
     metavar="NAME",
     help="Repeatable: core, long, unseen, right_answer or mirror.  [default: all]",
 )
+@click.option("--error-type", "error_types", multiple=True, metavar="NAME", help="[default: all]")
+@click.option(
+    "--steps",
+    multiple=True,
+    metavar="MIN:MAX",
+    help="Repeatable: a band of lengths.  [default: 3:4, 5:6 and 7:8]",
+)
 @click.option("--seed", default=0, show_default=True)
 @workers_option
 @json_flag
@@ -35,9 +42,9 @@ def command(out: Path, workers: int | None, as_json: bool, **options: Any) -> No
         manifest = diagnostic(out, workers=workers or available_cores(), progress=show, **options)
     if short := manifest["short_cells"]:
         cause = f"too few new problems exist to fill {len(short)} cells"
-        click.echo(f"Warning: {cause}, such as {min(short)}; see short_cells", err=True)
+        warn([f"{cause}, such as {min(short)}; see short_cells"])
     if as_json:
-        click.echo(json.dumps({"out": str(out), **manifest}, indent=2))
+        show_json({"out": str(out), **manifest})
         return
     click.echo(f"Wrote {manifest['pairs']:,} pairs to {out}; fingerprint {manifest['fingerprint']}")
     show_counts(manifest["counts"]["slice"])

@@ -1,14 +1,14 @@
 """`synth eval`."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 import click
 
-from synth.cli.model_options import back_end_options, given, scorer_options, scorers
-from synth.cli.options import json_flag, named_by_flag, train_option
+from synth.cli.model_options import back_end_options, scorer_options, scorers
+from synth.cli.options import given, json_flag, named_by_flag, train_option
 from synth.cli.progress import progress_bar
+from synth.cli.terminal import show_json, warn
 
 
 @click.command("eval")
@@ -36,9 +36,8 @@ def command(
         report = evaluate(
             data, first, compare=next(iter(others), None), progress=show, **given(options)
         )
-    for warning in report["warnings"]:
-        click.echo(f"Warning: {warning}", err=True)
+    warn(report["warnings"])
     if as_json:
-        click.echo(json.dumps(report, indent=2))
+        show_json(report)
     else:
         show_evaluation(report)

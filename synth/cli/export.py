@@ -1,14 +1,14 @@
 """`synth export`."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 import click
 
-from synth.cli.model_options import back_end_options, given
-from synth.cli.options import after_error_option, json_flag, named_by_flag, separator_option
+from synth.cli.model_options import back_end_options
+from synth.cli.options import after_error_option, given, json_flag, named_by_flag, separator_option
 from synth.cli.progress import progress_bar
+from synth.cli.terminal import show_result, warn
 
 _SHOWN = 3
 
@@ -44,10 +44,10 @@ def command(folder: Path, out: str, as_json: bool, **options: Any) -> None:
     if cut_off := report["cut_off"]:
         examples = ", ".join(cut_off[:_SHOWN])
         cause = f"{report['max_length']:,} tokens cut off {len(cut_off):,} rows, as in {examples}"
-        click.echo(f"Warning: {cause}; --json lists them all", err=True)
+        warn([f"{cause}; --json lists them all"])
     if (mined := report["hard_for"]) and mined["unscored"]:
-        click.echo(f"Warning: some rows could not be scored: {mined['unscored']}", err=True)
+        warn([f"some rows could not be scored: {mined['unscored']}"])
     done = f"Wrote {report['records']:,} records of {report['pairs']:,} pairs to {out}"
     if report["after_error"]:
         done += f"; after the error: {report['after_error']}"
-    click.echo(json.dumps(report, indent=2) if as_json else done)
+    show_result(report, done, as_json)

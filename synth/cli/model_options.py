@@ -1,6 +1,6 @@
 """The flags that choose a language model and its back end."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -100,7 +100,3 @@ def scorers(specs: Sequence[str], files: Sequence[Path], *, fewest: int, most: i
     if len(specs) + len(files) > most:
         raise click.UsageError(f"give at most {most} of --scorer and --scores together")
     return [*specs, *map(ScoreFile, files)]
-
-
-def given(flags: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in flags.items() if value not in (None, ())}

@@ -1,6 +1,6 @@
-"""The flags that `generate` and `preview` share, and where each option came from."""
+"""The flags that commands share, and where each option came from."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
@@ -76,6 +76,12 @@ row_options = together(
         metavar="NAME",
         help="Repeatable; see `synth list`.  [default: all but the structural ones]",
     ),
+    click.option(
+        "--emphasis",
+        multiple=True,
+        metavar="NAME=FACTOR",
+        help="Repeatable: makes an error type so many times as likely.",
+    ),
     click.option("--steps", metavar="MIN:MAX", help="Chain length, 2 to 30.  [default: 3:8]"),
     click.option(
         "--error-step",
@@ -127,7 +133,14 @@ row_options = together(
     ),
     click.option("--question-column", metavar="NAME", help="With --from.  [default: question]"),
     click.option("--answer-column", metavar="NAME", help="With --from.  [default: answer]"),
+    click.option(
+        "--credit", metavar="TEXT", help="With --from: its authors and licence, for the card."
+    ),
 )
+
+
+def given(flags: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value not in (None, ())}
 
 
 @contextmanager
@@ -136,12 +149,11 @@ def merged_options(flags: dict[str, Any]) -> Iterator[dict[str, Any]]:
     from synth.config import merge_options, read_config_file
 
     path = flags.pop("config")
-    given = {name: value for name, value in flags.items() if value not in (None, ())}
     try:
-        yield merge_options(read_config_file(path) if path else {}, given)
+        yield merge_options(read_config_file(path) if path else {}, given(flags))
     except OptionError as error:
         name = error.option.partition(".")[0]
-        place = f"{path}: {error.option}" if path and name not in given else _flag(name)
+        place = f"{path}: {error.option}" if path and name not in given(flags) else _flag(name)
         raise InputError(f"{place}: {error.cause}") from None
 
 

@@ -1,7 +1,5 @@
 """`synth preview`."""
 
-import json
-import re
 from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +7,7 @@ import click
 
 from synth.cli.model_options import model_options, rewording_options
 from synth.cli.options import json_flag, merged_options, row_options
+from synth.cli.terminal import literal, show_json
 from synth.errors import OptionError
 
 if TYPE_CHECKING:
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from synth.model import Pair
 
 _MARKS = {"error": ("ERROR", "bold red"), "propagated": ("propagated", "yellow")}
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 @click.command("preview")
@@ -47,7 +45,7 @@ def command(n: int, index: int, as_json: bool, **flags: Any) -> None:
             raise OptionError("source", f"{options['source']} gives no pair at index {index}")
     if as_json:
         rows = [{"correct": p.correct.to_row(), "corrupted": p.corrupted.to_row()} for p in pairs]
-        click.echo(json.dumps(rows, indent=2))
+        show_json(rows)
         return
     for number, pair in enumerate(pairs, start=index):
         _show(Console(), number, pair)
@@ -56,16 +54,12 @@ def command(n: int, index: int, as_json: bool, **flags: Any) -> None:
 def _show(console: "Console", number: int, pair: "Pair") -> None:
     from rich import box
     from rich.table import Column, Table
-    from rich.text import Text
-
-    def text(content: str, style: str = "") -> Text:
-        return Text(_CONTROL_CHARACTER.sub("\ufffd", content), style)
 
     correct, corrupted = pair.correct, pair.corrupted
     console.rule(
-        text(f"Pair {number}: {correct.domain}, {correct.theme}, worded by {correct.verbalizer}")
+        literal(f"Pair {number}: {correct.domain}, {correct.theme}, worded by {correct.verbalizer}")
     )
-    console.print(text(correct.prompt))
+    console.print(literal(correct.prompt))
     wrong = f"Corrupted: {corrupted.error_type} ({corrupted.error_kind})"
     columns = [Column(title, ratio=1, overflow="fold") for title in ("Correct", wrong)]
     table = Table("#", *columns, box=box.SIMPLE_HEAD, expand=True, leading=1)
@@ -74,6 +68,8 @@ def _show(console: "Console", number: int, pair: "Pair") -> None:
     )
     for step, (left, right, status) in enumerate(steps):
         mark, style = _MARKS.get(status, ("", ""))
-        table.add_row(str(step), text(left), text(f"[{mark}] {right}" if mark else right, style))
-    table.add_row("", text(f"Answer: {correct.answer}"), text(f"Answer: {corrupted.answer}"))
+        table.add_row(
+            str(step), literal(left), literal(f"[{mark}] {right}" if mark else right, style)
+        )
+    table.add_row("", literal(f"Answer: {correct.answer}"), literal(f"Answer: {corrupted.answer}"))
     console.print(table)

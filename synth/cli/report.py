@@ -1,12 +1,12 @@
 """`synth report`."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 import click
 
 from synth.cli.options import json_flag, named_by_flag
+from synth.cli.terminal import show_result
 
 _PATH = click.Path(path_type=Path)
 
@@ -23,9 +23,9 @@ _PATH = click.Path(path_type=Path)
 @json_flag
 def command(folder: Path, out: Path, as_json: bool, **options: Any) -> None:
     """Write one HTML file that shows a dataset: its pairs, its mix, its audit and a scorer."""
-    from synth.reporting import report
+    from synth.reporting.run import report
 
     with named_by_flag():
         made = report(folder, out, **options)
     summary = f"Wrote {out}, with {made['shown']:,} of {made['pairs']:,} pairs"
-    click.echo(json.dumps(made, indent=2) if as_json else summary)
+    show_result(made, summary, as_json)

@@ -1,15 +1,15 @@
 """`synth rerank` and `synth search`."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import click
 
-from synth.cli.model_options import given, model_options, scorer_options, scorers
-from synth.cli.options import json_flag, named_by_flag, together, train_option
+from synth.cli.model_options import model_options, scorer_options, scorers
+from synth.cli.options import given, json_flag, named_by_flag, together, train_option
 from synth.cli.progress import progress_bar
+from synth.cli.terminal import show_json, warn
 
 _PATH = click.Path(path_type=Path)
 _shared_options = together(
@@ -71,9 +71,8 @@ def search_command(problems: Path, scorer: str, as_json: bool, **options: Any) -
 def _show(report: Mapping[str, Any], heading: str, as_json: bool) -> None:
     from synth.cli.tables import show_accuracies
 
-    for warning in report["warnings"]:
-        click.echo(f"Warning: {warning}", err=True)
+    warn(report["warnings"])
     if as_json:
-        click.echo(json.dumps(report, indent=2))
+        show_json(report)
     else:
         show_accuracies(report, heading)

@@ -1,16 +1,17 @@
 """What a command prints once it has written a dataset, or estimated one."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import click
 
+from synth.cli.terminal import show_json
+
 
 def show_written(manifest: Mapping[str, Any], out: str | Path, as_json: bool) -> None:
     if as_json:
-        click.echo(json.dumps({"out": str(out), **manifest}, indent=2))
+        show_json({"out": str(out), **manifest})
         return
     if "estimate" in manifest:
         show_estimate(manifest["estimate"])

@@ -6,7 +6,8 @@ from typing import Any
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
-from rich.text import Text
+
+from synth.cli.terminal import literal
 
 Report = Mapping[str, Any]
 
@@ -30,7 +31,8 @@ def show_evaluation(report: Report) -> None:
         _say(_circumstances(own))
     columns = {own["scorer"] + " " * place: own for place, own in enumerate(reports)}
     if comparison:
-        columns[f"Difference on {comparison['rows']:,} rows"] = comparison["difference"]
+        _say(f"The difference is the first less the second, on {comparison['rows']:,} rows.")
+        columns["Difference"] = comparison["difference"]
     metrics = [name for name in _TITLES if report[name] is not None]
     rows = [[_TITLES[name], *[_figure(own, name) for own in columns.values()]] for name in metrics]
     if report["mean_f1_of_splits"] is not None:
@@ -40,17 +42,34 @@ def show_evaluation(report: Report) -> None:
             [f"Missed: {miss.replace('_', ' ')}", *[f"{own['misses'][miss]:,}" for own in reports]]
         )
     _table(["", *columns], rows)
-    for grouping, groups in report["by"].items():
-        shown = [m for m in _IN_GROUPS if any(own[m] is not None for own in groups.values())]
+    for grouping, groups in (comparison["difference"] if comparison else report)["by"].items():
         if len(groups) > 1:
-            _table(
-                [grouping.replace("_", " ").capitalize(), "Rows", *map(_TITLES.__getitem__, shown)],
-                [
-                    [name, f"{own['rows']:,}", *[_figure(own, metric) for metric in shown]]
-                    for name, own in groups.items()
-                ],
-            )
+            _show_groups(grouping, groups, columns)
     _say("Brackets hold 95% intervals, from resampling problems.")
+
+
+def _show_groups(
+    grouping: str, groups: Mapping[str, Report], scorers: Mapping[str, Report]
+) -> None:
+    """One scorer's figures; or, of two and their difference, the one figure that says most."""
+    title = grouping.replace("_", " ").capitalize()
+    metrics = [m for m in _IN_GROUPS if any(own[m] is not None for own in groups.values())]
+    if len(scorers) == 1 or not metrics:
+        columns = {_TITLES[metric]: (groups, metric) for metric in metrics}
+    else:
+        title += f": {_TITLES[metrics[-1]]}"
+        columns = {n: (own["by"].get(grouping, {}), metrics[-1]) for n, own in scorers.items()}
+    _table(
+        [title, "Rows", *columns],
+        [
+            [
+                name,
+                f"{own['rows']:,}",
+                *[_figure(by.get(name, {}), m) for by, m in columns.values()],
+            ]
+            for name, own in groups.items()
+        ],
+    )
 
 
 def show_accuracies(report: Report, heading: str) -> None:
@@ -84,23 +103,18 @@ def _figure(report: Report, name: str) -> str:
     return f"{report[name]:.1f}" + (f" ({bounds[0]:.1f} to {bounds[1]:.1f})" if bounds else "")
 
 
-def _plain(text: str) -> Text:
-    """Names come from users' files, so neither markup nor control characters may act."""
-    return Text("".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in text))
-
-
 def _say(text: str) -> None:
-    Console().print(_plain(text), soft_wrap=True)
+    Console().print(literal(text), soft_wrap=True)
 
 
 def _table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     columns = [
-        Column(_plain(title), justify="right" if place else "left", overflow="fold")
+        Column(literal(title), justify="right" if place else "left", overflow="fold")
         for place, title in enumerate(titles)
     ]
     table = Table(*columns, box=box.SIMPLE_HEAD)
     for row in rows:
-        table.add_row(*map(_plain, row))
+        table.add_row(*map(literal, row))
     console = Console()
     console.size = (console.width if console.is_terminal else 120), console.height
     console.print(table)

@@ -1,6 +1,5 @@
 """`synth themes`."""
 
-import json
 from typing import Any
 
 import click
@@ -8,6 +7,7 @@ import click
 from synth.cli.model_options import dry_run_flag, model_options
 from synth.cli.options import json_flag, merged_options
 from synth.cli.summary import show_counts, show_estimate, show_usage
+from synth.cli.terminal import show_json
 from synth.errors import SynthError
 
 
@@ -35,7 +35,7 @@ def command(as_json: bool, **flags: Any) -> None:
     with merged_options({**flags, "config": None}) as options:
         report = write_themes(**options, progress=lambda line: click.echo(line, err=True))
     if as_json:
-        click.echo(json.dumps(report, indent=2))
+        show_json(report)
     elif "estimate" in report:
         show_estimate(report["estimate"])
     else:

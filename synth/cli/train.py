@@ -1,14 +1,14 @@
 """`synth train`."""
 
-import json
 import os
 from pathlib import Path
 from typing import Any
 
 import click
 
-from synth.cli.model_options import given, settings_option
-from synth.cli.options import after_error_option, json_flag, named_by_flag, separator_option
+from synth.cli.model_options import settings_option
+from synth.cli.options import after_error_option, given, json_flag, named_by_flag, separator_option
+from synth.cli.terminal import show_result
 
 
 @click.command("train")
@@ -42,4 +42,4 @@ def command(folder: Path, out: str, as_json: bool, **options: Any) -> None:
         return
     done = f"Trained on {report['pairs']:,} pairs in {report['steps']:,} updates."
     advice = f"Next: synth eval DATA --scorer {out}"
-    click.echo(json.dumps(report, indent=2) if as_json else f"{done} {advice}")
+    show_result(report, f"{done} {advice}", as_json)

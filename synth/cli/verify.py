@@ -1,12 +1,12 @@
 """`synth verify`."""
 
-import json
 from pathlib import Path
 
 import click
 
 from synth.cli.options import json_flag, workers_option
 from synth.cli.progress import progress_bar
+from synth.cli.terminal import harmless, show_json
 
 _SHOWN = 50
 
@@ -24,15 +24,13 @@ def command(folder: Path, workers: int | None, as_json: bool) -> None:
         report = verify(folder, workers=workers or available_cores(), progress=show)
     if as_json:
         failures = [vars(failure) for failure in report.failures]
-        click.echo(
-            json.dumps({"ok": report.ok, "pairs": report.pairs, "failures": failures}, indent=2)
-        )
+        show_json({"ok": report.ok, "pairs": report.pairs, "failures": failures})
     elif report.ok:
         click.echo(f"All {report.pairs:,} pairs are proved.")
     else:
         for failure in report.failures[:_SHOWN]:
             row = "" if failure.row is None else f", row {failure.row} (id {failure.id})"
-            click.echo(f"{failure.file}{row}: {failure.reason}: {failure.detail}")
+            click.echo(harmless(f"{failure.file}{row}: {failure.reason}: {failure.detail}"))
         rest = "; --json lists them all" if len(report.failures) > _SHOWN else ""
         click.echo(f"Failures: {len(report.failures):,} in {report.pairs:,} pairs{rest}.")
     if not report.ok:

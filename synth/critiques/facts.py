@@ -37,12 +37,6 @@ class Facts:
         formal = self.chain.formal
         return [*formal.uses_premises[step]], [*formal.uses_steps[step]]
 
-    def dependents(self, step: int) -> list[int]:
-        found = [step]
-        for later in range(step + 1, len(self.steps)):
-            found += [later] * any(own in found for own in self.chain.formal.uses_steps[later])
-        return found[1:]
-
 
 def facts_of(pair: Pair) -> tuple[Facts, Facts]:
     domain = DOMAINS.get(pair.correct.domain)

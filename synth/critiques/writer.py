@@ -59,7 +59,7 @@ class Writer:
     def gprm(self, step: int, visible: int) -> str:
         """It speaks only of the first `visible` steps."""
         say, facts = self._say, self._judged
-        resting = [later for later in facts.dependents(step) if later < visible]
+        resting = sorted(own for own in facts.chain.formal.dependents(step) if step < own < visible)
         if resting:
             ahead = say("later.uses", claim=facts.steps[resting[0]].claim)
         elif step < visible - 1:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from synth.config import DEFAULT_STEPS, MAX_STEPS, Config
+from synth.config import MAX_STEPS, Config
 from synth.domains.base import AnyDomain
 from synth.errors import OptionError, Redraw
 from synth.model import Pair
@@ -55,17 +55,25 @@ class Cell(NamedTuple):
         )
 
 
-def cells(domains: Sequence[AnyDomain], slices: Sequence[str], longest: int) -> Iterator[Cell]:
+def cells(
+    domains: Sequence[AnyDomain],
+    slices: Sequence[str],
+    longest: int,
+    bands: Sequence[tuple[int, int]] = LENGTHS,
+    error_types: Collection[str] | None = None,
+) -> Iterator[Cell]:
     """Every one that is possible in principle. `longest` is the longest chain in training."""
     longer = (min(longest + 1, MAX_STEPS), min(longest + _STEPS_LONGER, MAX_STEPS))
-    lengths = {"core": LENGTHS, "long": [longer] if longest < MAX_STEPS else []}
+    lengths = {"core": bands, "long": [longer] if longest < MAX_STEPS else []}
+    whole = min(low for low, _ in bands), max(high for _, high in bands)
     for name, domain in product(slices, domains):
         types = [own.name for own in domain.error_types if not own.structural]
+        types = [own for own in types if own in (error_types or types)]
         if name == "mirror":
             types = [own for own in types if own in domain.mirrored]
         elif name == "unseen" and not domain.slots:
             types = []
-        for own in product(types, THIRDS, lengths.get(name, [DEFAULT_STEPS])):
+        for own in product(types, THIRDS, lengths.get(name, [whole])):
             cell = Cell(name, domain.name, *own)
             if _is_possible(domain, cell):
                 yield cell

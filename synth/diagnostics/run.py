@@ -1,5 +1,6 @@
 """`diagnostic`: from options and training data to a frozen folder."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -9,8 +10,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from synth.config import DEFAULT_STEPS, Names, Whole, unknown_name, validated
-from synth.diagnostics.cells import SLICES, Filler, cells
+from synth.config import DEFAULT_STEPS, Lengths, Names, OneOrMany, Whole, unknown_name, validated
+from synth.diagnostics.cells import LENGTHS, SLICES, Cell, Filler, cells
 from synth.errors import OptionError
 from synth.overlap import Paths, chains_in, fingerprint, paths, signatures
 from synth.parallel import ordered_map
@@ -21,6 +22,7 @@ from synth.storage.shards import ShardWriter
 from synth.versions import versions
 
 SPLIT = "test"
+_log = logging.getLogger("synth")
 
 
 class _Options(BaseModel):
@@ -28,6 +30,8 @@ class _Options(BaseModel):
     per_cell: Annotated[Whole, Field(ge=1, le=1000)]
     domains: Names
     slices: Names
+    error_types: Names | None
+    steps: Annotated[tuple[Lengths, ...], OneOrMany] | None
     workers: Annotated[Whole, Field(ge=1, le=1024)]
 
 
@@ -38,6 +42,8 @@ def diagnostic(
     per_cell: int = 2,
     domains: str | Sequence[str] | None = None,
     slices: str | Sequence[str] | None = None,
+    error_types: str | Sequence[str] | None = None,
+    steps: str | Sequence[str] | None = None,
     seed: int = 0,
     workers: int = 1,
     progress: Callable[[int, int], object] | None = None,
@@ -46,7 +52,8 @@ def diagnostic(
 
     `progress` is called with the cells done and the cells in all.
     """
-    chosen = {"domains": domains or list(DOMAINS), "slices": slices or SLICES}
+    chosen: dict[str, Any] = {"domains": domains or list(DOMAINS), "slices": slices or SLICES}
+    chosen |= {"error_types": error_types or None, "steps": steps or None}
     options = validated(
         _Options, {"seed": seed, "per_cell": per_cell, "workers": workers, **chosen}
     )
@@ -54,12 +61,8 @@ def diagnostic(
         for name in sorted({*getattr(options, option)} - {*known}):
             raise OptionError(option, unknown_name(option[:-1], name, known))
     taken, longest, inputs = _read_training(paths(train), "unseen" in options.slices)
-    wanted = [name for name in SLICES if name in options.slices]
-    plan = list(cells([DOMAINS[name] for name in options.domains], wanted, longest))
-    if not plan:
-        raise OptionError("slices", "these domains have nothing for these slices")
-
-    config = options.model_dump(mode="json", exclude={"workers"})
+    plan = _plan(options, longest)
+    config = options.model_dump(mode="json", exclude={"workers"}, exclude_none=True)
     request = Manifest.without_rows(
         pairs=0,
         config={"diagnostic": {**config, "longest_in_training": longest}},
@@ -92,6 +95,25 @@ def diagnostic(
         }
         folder.finish(manifest := request.model_copy(update=made))
     return manifest.model_dump()
+
+
+def _plan(options: _Options, longest: int) -> list[Cell]:
+    domains = [DOMAINS[name] for name in options.domains]
+    known = {own.name for domain in domains for own in domain.error_types if not own.structural}
+    for name in sorted({*(options.error_types or ())} - known):
+        raise OptionError("error_types", unknown_name("error type for this set", name, known))
+    slices = [name for name in SLICES if name in options.slices]
+    bands = sorted({*options.steps}) if options.steps else LENGTHS
+    plan = list(cells(domains, slices, longest, bands, options.error_types))
+    if not plan:
+        raise OptionError("slices", "these domains have nothing for these slices and options")
+    for name in sorted({*(options.error_types or ())} - {cell.error_type for cell in plan}):
+        raise OptionError("error_types", f"{name} has no place in these slices and lengths")
+    for name in (own for own in slices if own in ("core", "long")):
+        present = {cell.domain for cell in plan if cell.slice == name}
+        if absent := [own for own in options.domains if own not in present]:
+            _log.warning("Warning: the slice %s can hold nothing of %s", name, ", ".join(absent))
+    return plan
 
 
 def _read_training(train: Sequence[Path], has_unseen: bool) -> tuple[set[int], int, dict[str, str]]:

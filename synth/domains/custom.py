@@ -5,7 +5,6 @@ The public classes are adapted to `base.Domain`, which is free to change between
 
 import json
 import re
-import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -16,7 +15,7 @@ from typing import Any, TypeVar
 from synth.config import MAX_STEPS, MIN_STEPS
 from synth.countermodels import find_model
 from synth.domains import base
-from synth.errors import InputError, Redraw
+from synth.errors import InputError, Redraw, what_and_where
 from synth.verifiers.formal import Formal, Rejected, check_form
 from synth.verifiers.proof import STRUCTURAL_TYPES
 from synth.wording.phrasebook import Speaker
@@ -220,9 +219,7 @@ def _call(method: Callable[..., Any], returns: type[Result], *arguments: object)
     try:
         result = method(*arguments)
     except Exception as error:  # A user's code can raise anything.
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        place = f"{frame.filename}, line {frame.lineno}"
-        raise InputError(f"{method.__qualname__} raised {error!r} at {place}") from error
+        raise InputError(f"{method.__qualname__} raised {what_and_where(error)}") from error
     if result is None and returns in (Problem, Step):
         raise Redraw("given_up")
     if not isinstance(result, returns):

@@ -1,7 +1,7 @@
 """From outcomes to the report: figures with intervals, by group, and between two scorers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any
 
@@ -24,10 +24,13 @@ _ORDER = (*THIRDS, *_LENGTHS.values(), _LONGEST)
 def summary(chains: Sequence[LabelledChain], outcomes: Outcomes, seed: int) -> dict[str, Any]:
     problems, rng = problem_numbers(chains), np.random.default_rng(seed)
     draws = np.array([*map(outcomes.figures, resampled(problems, RESAMPLES, rng))])
-    groups = {
-        grouping: {name: _of_group(outcomes, rows, problems, rng) for name, rows in found.items()}
-        for grouping, found in _groups(chains).items()
-    }
+
+    def in_group(rows: Ints) -> dict[str, Any]:
+        figures = _group_figures(outcomes, rows, _group_weights(rows, problems, rng))
+        misses = _misses([outcomes.misses[row] for row in rows])
+        return {"rows": len(rows), **_named(*figures), "misses": misses}
+
+    groups = _by_group(chains, in_group)
     splits = [own["f1"] for own in groups.get("split", {}).values()]
     return {
         **_named(outcomes.figures(np.ones(len(chains))), draws),
@@ -67,8 +70,16 @@ def differences(
     def difference(weights: Floats) -> Floats:
         return first.figures(weights) - second.figures(weights)
 
-    samples = resampled(problem_numbers(chains), RESAMPLES, np.random.default_rng(seed))
-    return _named(difference(np.ones(len(chains))), np.array([*map(difference, samples)]))
+    def in_group(rows: Ints) -> dict[str, Any]:
+        weights = _group_weights(rows, problems, rng)
+        (ours, our_draws), (theirs, their_draws) = (
+            _group_figures(own, rows, weights) for own in (first, second)
+        )
+        return {"rows": len(rows), **_named(ours - theirs, our_draws - their_draws)}
+
+    problems, rng = problem_numbers(chains), np.random.default_rng(seed)
+    draws = np.array([*map(difference, resampled(problems, RESAMPLES, rng))])
+    return {**_named(difference(np.ones(len(chains))), draws), "by": _by_group(chains, in_group)}
 
 
 def problem_numbers(chains: Sequence[LabelledChain]) -> Ints:
@@ -96,20 +107,20 @@ def _misses(misses: Sequence[str | None]) -> dict[str, int]:
     return {name: counts[name] for name in MISSES}
 
 
-def _of_group(
-    outcomes: Outcomes, rows: Ints, problems: Ints, rng: np.random.Generator
-) -> dict[str, Any]:
+def _group_weights(rows: Ints, problems: Ints, rng: np.random.Generator) -> Floats:
+    return np.array([*resampled(problems[rows], _RESAMPLES_IN_A_GROUP, rng)])
+
+
+def _group_figures(outcomes: Outcomes, rows: Ints, weights: Floats) -> tuple[Floats, Floats]:
+    """As they are, and in each resample."""
     values = outcomes.figures_of(rows, np.ones((1, len(rows))))[0]
     values[METRICS.index("step_auroc")] = outcomes.auroc_of(rows)
-    weights = np.array([*resampled(problems[rows], _RESAMPLES_IN_A_GROUP, rng)])
-    return {
-        "rows": len(rows),
-        **_named(values, outcomes.figures_of(rows, weights)),
-        "misses": _misses([outcomes.misses[row] for row in rows]),
-    }
+    return values, outcomes.figures_of(rows, weights)
 
 
-def _groups(chains: Sequence[LabelledChain]) -> dict[str, dict[str, Ints]]:
+def _by_group(
+    chains: Sequence[LabelledChain], figures: Callable[[Ints], dict[str, Any]]
+) -> dict[str, dict[str, dict[str, Any]]]:
     """A correct chain is the control in its twin's groups."""
     twins = {own.pair_id: own for own in chains if own.pair_id and own.first_error >= 0}
     found: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
@@ -128,7 +139,7 @@ def _groups(chains: Sequence[LabelledChain]) -> dict[str, dict[str, Ints]]:
             if name:
                 found[grouping][name].append(row)
     return {
-        grouping: {name: np.array(groups[name]) for name in sorted(groups, key=_rank)}
+        grouping: {name: figures(np.array(groups[name])) for name in sorted(groups, key=_rank)}
         for grouping, groups in found.items()
         if len(groups) <= _MOST_GROUPS and (len(groups) > 1 or grouping != "split")
     }

@@ -3,8 +3,9 @@
 from functools import partial
 
 from synth.critiques.lessons import Lesson
+from synth.extras import require_extra
 from synth.scoring import encoding
-from synth.scoring.checkpoints import loading, require_train_extra
+from synth.scoring.checkpoints import loading
 from synth.step_labels import Example
 
 
@@ -14,7 +15,7 @@ class Lengths:
     def __init__(
         self, name: str, most: int | None, format: str, marker: str, separator: str
     ) -> None:
-        require_train_extra("a tokenizer", "transformers")
+        require_extra("train", "a tokenizer", "transformers")
         from transformers import AutoTokenizer
 
         with loading(name):

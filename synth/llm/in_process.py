@@ -4,20 +4,16 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from importlib.util import find_spec
 from typing import Any
 
 from synth.errors import InputError, SynthError
+from synth.extras import require_extra
 from synth.llm.base import LIKELIEST_TOKENS, Completion, Refusal, Request, chances_of
 from synth.llm.options import ModelOptions
 
 
 def _started(options: ModelOptions, **settings: Any) -> Any:
-    if find_spec("vllm") is None:
-        raise InputError(
-            'vLLM is not installed. In the clone, run: pip install ".[vllm]". '
-            "Or name a running server with --endpoint."
-        )
+    require_extra("vllm", "a model in this process", "vllm", otherwise=", or a server's --endpoint")
     # vLLM's defaults are to report usage to its makers, and to log where --json prints.
     os.environ.setdefault("VLLM_NO_USAGE_STATS", "1")
     os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")

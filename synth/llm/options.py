@@ -8,14 +8,13 @@ from urllib.parse import urlsplit
 from pydantic import (
     AfterValidator,
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     HttpUrl,
     model_validator,
 )
 
-from synth.config import ModelName, Whole, merge_options, unknown_name, validated
+from synth.config import ModelName, OneOrMany, Whole, merge_options, unknown_name, validated
 from synth.errors import OptionError
 
 KEY_VARIABLE = "OPENAI_API_KEY"
@@ -23,8 +22,6 @@ KEY_VARIABLE = "OPENAI_API_KEY"
 _WEIGHT_SETTINGS = ("revision", "quantization", "tokenizer")
 # vLLM's largest default for `max_num_seqs`.
 _ENGINE_SEQUENCES = 1024
-
-OneOrMany = BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)
 
 
 def _checked_url(url: str) -> str:

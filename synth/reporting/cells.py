@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from synth.auditing.report import AuditReport
 from synth.errors import InputError
 from synth.model import Pair
-from synth.reporting.charts import audit_charts, heat_map, mix_charts
 from synth.reporting.page import fragment
 from synth.reporting.pairs import Shown
 from synth.reporting.results import read_results
@@ -36,11 +34,15 @@ def cell(value: object) -> str:
         value = [value]
     if isinstance(value, list | tuple) and all(isinstance(own, Pair) for own in value):
         return fragment(shown=[*map(Shown, value)])
+    # They take seconds to load, and pairs need neither.
+    from synth.auditing.report import AuditReport
+    from synth.reporting.charts import audit_charts, heat_maps, mix_charts
+
     if isinstance(value, AuditReport):
         return fragment(audit=value, audit_charts=[*audit_charts(value)])
     if isinstance(value, Mapping):
         results = read_results(value)
-        return fragment(results=results, heat_map=heat_map(results.found))
+        return fragment(results=results, heat_maps=heat_maps(results))
     if not isinstance(value, str | PathLike):
         raise InputError(f"show takes a folder or a list of pairs, not a {type(value).__name__}")
     manifest = read_manifest(folder := Path(value))

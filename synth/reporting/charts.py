@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 
 from synth.auditing.report import AuditReport
 from synth.positions import THIRDS
+from synth.reporting.results import Results
 from synth.storage.manifest import Manifest
 
 _STYLE: Any = {
@@ -69,9 +70,16 @@ def audit_charts(audit: AuditReport) -> Iterator[Chart]:
         yield Chart(title, image[0])
 
 
-def heat_map(found: Mapping[str, Mapping[str, tuple[int, int]]]) -> Chart | None:
-    if not (names := sorted(found)[:_MOST_ROWS]):
-        return None
+def heat_maps(results: Results) -> list[Chart]:
+    title = "First errors found, by error type and position"
+    if not results.comparison:
+        return [_heat_map(title, results.found)] if results.found else []
+    both = results, results.comparison.other
+    return [_heat_map(f"{title}: {own.scorer}", own.found) for own in both if own.found]
+
+
+def _heat_map(title: str, found: Mapping[str, Mapping[str, tuple[int, int]]]) -> Chart:
+    names = sorted(found)[:_MOST_ROWS]
     cells = [[found[name].get(place, (0, 0)) for place in THIRDS] for name in names]
     shares = np.array([[hits / rows if rows else np.nan for hits, rows in own] for own in cells])
     with _axes(names) as (axes, image):
@@ -84,7 +92,7 @@ def heat_map(found: Mapping[str, Mapping[str, tuple[int, int]]]) -> Chart | None
                 text = f"{share:.0%} of {cells[row][column][1]:,}"
                 colour = "white" if share > 0.6 else "black"
                 axes.text(column, row, text, ha="center", va="center", color=colour, size=8)
-    return Chart("First errors found, by error type and position", image[0])
+    return Chart(title, image[0])
 
 
 @contextmanager

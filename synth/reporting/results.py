@@ -23,17 +23,34 @@ class _Threshold(BaseModel):
     value: float
 
 
-class Results(BaseModel):
-    version: Literal[1]
-    scorer: str
-    threshold: _Threshold
+class _Figures(BaseModel):
     f1: float | None
     error_acc: float | None
     correct_acc: float | None
     step_auroc: float | None
-    misses: dict[str, int]
+    intervals: dict[str, tuple[float, float]] = {}
+
+
+class _Grouped(_Figures):
+    by: dict[str, dict[str, _Figures]] = {}
+
+
+class _Scorer(_Grouped):
+    scorer: str
+    threshold: _Threshold
     found: dict[str, dict[str, tuple[int, int]]]
+
+
+class _Comparison(BaseModel):
+    other: _Scorer
+    difference: _Grouped
+
+
+class Results(_Scorer):
+    version: Literal[1]
+    misses: dict[str, int]
     missed: list[Missed]
+    comparison: _Comparison | None = None
 
 
 def read_results(source: Mapping[str, Any] | str | PathLike[str]) -> Results:

@@ -12,7 +12,7 @@ from synth.config import Whole, validated
 from synth.errors import OptionError
 from synth.files import write_atomically
 from synth.positions import THIRDS
-from synth.reporting.charts import audit_charts, heat_map, mix_charts
+from synth.reporting.charts import audit_charts, heat_maps, mix_charts
 from synth.reporting.page import page
 from synth.reporting.pairs import Shown
 from synth.reporting.results import Results, read_results
@@ -60,7 +60,7 @@ def report(
         audit=audited,
         audit_charts=[*audit_charts(audited)] if audited else [],
         results=results,
-        heat_map=results and heat_map(results.found),
+        heat_maps=results and heat_maps(results),
         chains=sample.named,
     )
     try:

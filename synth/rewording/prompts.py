@@ -6,7 +6,7 @@ from functools import cache
 from synth.llm.base import Message, Request
 from synth.registry import DOMAINS
 from synth.rewording.passages import Passage
-from synth.seeding import digest
+from synth.seeding import digest, small_seed
 from synth.wording.prompt_files import load_prompts
 
 PROMPT_FILE = "reword.jinja"
@@ -21,7 +21,7 @@ def request(
     opening = openings[(int(digest(pair_id), 16) + attempt) % len(openings)]
     return Request(
         messages=(*opening, Message("user", passage.shown)),
-        seed=int(digest(pair_id, passage.kind, passage.place, attempt)[:7], 16),
+        seed=small_seed(pair_id, passage.kind, passage.place, attempt),
         # Room for a rewrite about twice as long; one that rambles on is cut off and rejected.
         max_tokens=24 + len(passage.shown) // 2,
         temperature=temperature,

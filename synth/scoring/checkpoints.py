@@ -4,13 +4,13 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from synth.errors import InputError, SynthError
+from synth.extras import require_extra
 from synth.scoring import encoding
 from synth.scoring.base import Scorer, Scores, Solution
 from synth.scoring.encoding import Encoded, StepEncoder
@@ -37,11 +37,6 @@ class ShepherdOptions(CheckpointOptions):
     marker: Annotated[str, Field(min_length=1)] = encoding.SHEPHERD_MARKER
 
 
-def require_train_extra(subject: str, *packages: str) -> None:
-    if not all(map(find_spec, packages)):
-        raise InputError(f'{subject} needs the extra "train". In the clone: pip install ".[train]"')
-
-
 def context_length(config: Any, tokenizer: Any) -> int:
     limits = getattr(config, "max_position_embeddings", None), tokenizer.model_max_length
     return int(min(filter(None, limits)))
@@ -60,7 +55,7 @@ class Tokenized(Scorer):
     """A scorer of token ids. A solution that is too long is reported, and never cut."""
 
     def __init__(self, model: str, options: CheckpointOptions) -> None:
-        require_train_extra("this scorer", "torch", "transformers")
+        require_extra("train", "this scorer", "torch", "transformers")
         self._name, self._options = model, options
         settled = options.model_dump(exclude={"device", "batch_tokens"})
         self.identity = digest(type(self).__name__, _version(model, options.revision), settled)

@@ -16,7 +16,7 @@ from synth.llm.replies import Reply
 from synth.scoring.base import Scorer, Scores, Solution
 from synth.scoring.prompts import asking
 from synth.scoring.verdicts import YES_OR_NO, verdict_in
-from synth.seeding import digest
+from synth.seeding import small_seed
 
 UNREADABLE = "unreadable_verdict"
 _WEIGHED = ("Yes", "No")
@@ -51,7 +51,7 @@ class _Asking(Scorer):
         return [
             Request(
                 messages=(prompt,),
-                seed=int(digest(options.seed, sample, prompt.content)[:7], 16),
+                seed=small_seed(options.seed, sample, prompt.content),
                 max_tokens=options.max_tokens,
                 temperature=default if options.temperature is None else options.temperature,
                 weigh=weigh,

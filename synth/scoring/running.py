@@ -2,13 +2,12 @@
 
 import json
 import math
-import traceback
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-from synth.errors import InputError, SynthError
+from synth.errors import InputError, SynthError, what_and_where
 from synth.llm.cache import Store, default_folder
 from synth.scoring.base import Scorer, Solution
 from synth.scoring.score_files import ScoreFile
@@ -63,9 +62,7 @@ def _scored(scorer: Scorer, solutions: Sequence[Solution]) -> list[Checked]:
     except SynthError:
         raise
     except Exception as error:  # A user's scorer can raise anything.
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        place = f"{frame.filename}, line {frame.lineno}"
-        raise SynthError(f"the scorer {scorer.name} raised {error!r} at {place}") from error
+        raise SynthError(f"the scorer {scorer.name} raised {what_and_where(error)}") from error
     if len(results) != len(solutions):
         cause = f"gave {len(results)} results for {len(solutions)} solutions"
         raise InputError(f"the scorer {scorer.name} {cause}")

@@ -10,7 +10,7 @@ from synth.config import Whole
 from synth.llm.base import Message, Request
 from synth.llm.client import Client
 from synth.scoring.prompts import asking
-from synth.seeding import digest
+from synth.seeding import small_seed
 
 _PARAGRAPH_END = "\n\n"
 
@@ -51,7 +51,7 @@ class Policy:
         requests = [
             Request(
                 messages=(prompt,),
-                seed=int(digest(sampling.seed, sample, prompt.content)[:7], 16),
+                seed=small_seed(sampling.seed, sample, prompt.content),
                 max_tokens=sampling.max_tokens,
                 temperature=sampling.temperature,
                 stop=stop,

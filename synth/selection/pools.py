@@ -64,9 +64,8 @@ def read_pool(path: Path, limit: int | None, seed: int) -> tuple[list[Entry], li
 def overlap_warnings(entries: Sequence[Entry], train: Paths) -> list[str]:
     problems = [(entry.problem, None) for entry in entries]
     shared = shared_problems(problems, paths(train))
-    return [f"{shared:,} of its {len(entries):,} problems are also in the training data"] * bool(
-        shared
-    )
+    warning = f"{shared:,} of its {len(entries):,} problems are also in the training data"
+    return [warning] if shared else []
 
 
 def write_pool(entries: Sequence[Entry], path: Path) -> None:

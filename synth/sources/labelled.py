@@ -221,15 +221,16 @@ def _bigbench_mistake(row: Row) -> dict[str, Any]:
     }
 
 
-_SHARED_COLUMNS: tuple[str, ...] = (
+_SHARED_COLUMNS = (
     "domain",
     "verbalizer",
     "theme",
     "pair_id",
     "problem_key",
     "error_type",
+    "slice",
+    "mirror_of",
 )
-_SHARED_COLUMNS += ("slice", "mirror_of")
 _FORMATS: dict[str, tuple[tuple[str, ...], Callable[[Row], dict[str, Any]]]] = {
     "prm-synth, TRL": (("prompt", "completions", "labels"), _stepwise),
     "ProcessBench": (("problem", "steps", "label"), _processbench),

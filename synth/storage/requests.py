@@ -6,7 +6,7 @@ from typing import Any
 from synth.storage.manifest import Manifest
 
 # A file may move; `inputs` has a hash of what it holds.
-_PATHS = ("source", "templates")
+PATHS = ("source", "templates")
 _INPUTS = {
     "source": "the source file has changed",
     "templates": "the templates have changed",
@@ -17,7 +17,7 @@ _INPUTS = {
 def request_of(manifest: Manifest) -> dict[str, Any]:
     versions = {name: own for name, own in manifest.versions.items() if name != "pyarrow"}
     versions["python"] = ".".join(versions.get("python", "").split(".")[:2])
-    options = {name: own for name, own in manifest.config.items() if name not in _PATHS}
+    options = {name: own for name, own in manifest.config.items() if name not in PATHS}
     return {
         "options": {**options, "shard_size": manifest.shard_size},
         "inputs": manifest.inputs,

@@ -5,7 +5,7 @@ Of the verifier it uses only the readers of answers, so the two can check each o
 
 from collections.abc import Sequence
 
-from synth.errors import SynthError
+from synth.extras import require_extra
 from synth.model import Chain
 from synth.verifiers.arithmetic import read_number
 from synth.verifiers.formal import Formal, number_term
@@ -22,10 +22,9 @@ def require(condition: object, cause: str) -> None:
 
 class Prover:
     def __init__(self, formal: Formal) -> None:
-        try:
-            import cvc5
-        except ImportError:
-            raise SynthError("this needs cvc5: pip install cvc5") from None
+        require_extra("testing", "the second solver", "cvc5")
+        import cvc5
+
         self._cvc5 = cvc5
         terms = cvc5.TermManager()
         self._solver, self._symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)

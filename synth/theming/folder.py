@@ -8,6 +8,7 @@ from pathlib import Path
 import tomli_w
 
 from synth.errors import InputError, Redraw, SynthError
+from synth.files import write_atomically
 from synth.registry import DOMAINS
 from synth.seeding import digest
 from synth.theming.prompts import Prompts, has_prompt
@@ -69,10 +70,8 @@ def _repeats(prompts: Prompts, theme: Theme, other: Theme) -> bool:
 
 
 def _write_whole(path: Path, text: str) -> None:
-    partial = path.with_name(f".{path.name}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_text(text, encoding="utf-8")
-        partial.rename(path)
+        write_atomically(path, text)
     except OSError as error:
         raise SynthError(f"{path}: {error.strerror}") from None

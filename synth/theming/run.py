@@ -10,11 +10,11 @@ from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints
 
-from synth.config import Whole, unknown_name, validated
+from synth.config import OneOrMany, Whole, unknown_name, validated
 from synth.errors import OptionError
 from synth.llm.base import Request
 from synth.llm.client import Client, estimate
-from synth.llm.options import ModelOptions, OneOrMany
+from synth.llm.options import ModelOptions
 from synth.registry import DOMAINS
 from synth.seeding import seeded
 from synth.theming.drafts import Dialogue, Draft, Tally

@@ -9,16 +9,17 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from synth.errors import InputError, OptionError
+from synth.files import write_atomically
 
 RECORD, RECORD_VERSION = "training.json", 1
-_LOCK, _PARTIAL = ".lock", ".training.partial"
+_LOCK = ".lock"
 
 
 @contextmanager
 def claimed(folder: Path, request: dict[str, Any]) -> Iterator[None]:
     """A run that fails before its first checkpoint leaves nothing that would bind the next."""
     existed, lock = folder.exists(), FileLock(folder / _LOCK, timeout=0)
-    if existed and not (folder / RECORD).is_file() and not _holds_only(folder, _LOCK, _PARTIAL):
+    if existed and not (folder / RECORD).is_file() and not _holds_only(folder):
         raise OptionError("out", f"{folder} exists and is not an empty folder; choose another")
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -28,7 +29,7 @@ def claimed(folder: Path, request: dict[str, Any]) -> Iterator[None]:
     except OSError as error:
         raise OptionError("out", f"cannot create {folder}: {error.strerror}") from None
     try:
-        if not _holds_only(folder, _LOCK, _PARTIAL, RECORD):
+        if not _holds_only(folder, RECORD):
             _check_same(folder, request)
         write_record(folder, request, None)
         yield
@@ -44,8 +45,7 @@ def claimed(folder: Path, request: dict[str, Any]) -> Iterator[None]:
 
 def write_record(folder: Path, request: dict[str, Any], result: dict[str, Any] | None) -> None:
     record = {"version": RECORD_VERSION, "request": request, "result": result}
-    (folder / _PARTIAL).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-    (folder / _PARTIAL).replace(folder / RECORD)
+    write_atomically(folder / RECORD, json.dumps(record, indent=2) + "\n")
 
 
 def last_checkpoint(folder: Path) -> Path | None:
@@ -58,7 +58,10 @@ def last_checkpoint(folder: Path) -> Path | None:
 
 
 def _holds_only(folder: Path, *names: str) -> bool:
-    return folder.is_dir() and all(path.name in names for path in folder.iterdir())
+    """Apart from what a killed run leaves."""
+    return folder.is_dir() and all(
+        path.name in (*names, _LOCK) or path.suffix == ".partial" for path in folder.iterdir()
+    )
 
 
 def _check_same(folder: Path, request: dict[str, Any]) -> None:

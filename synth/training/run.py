@@ -10,7 +10,7 @@ from typing import Any
 
 from synth.config import validated
 from synth.errors import OptionError, SynthError
-from synth.scoring.checkpoints import require_train_extra
+from synth.extras import require_extra
 from synth.seeding import digest
 from synth.storage.manifest import read_manifest
 from synth.storage.splits import Split
@@ -48,7 +48,9 @@ def train(
     """
     trainer, architecture = trainer or {}, architecture or {}
     options = validated(TrainOptions, locals())
-    require_train_extra("training", "torch", "transformers", "accelerate", *["peft"] * bool(lora))
+    require_extra(
+        "train", "training", "torch", "transformers", "accelerate", *["peft"] * bool(lora)
+    )
     splits, path = _splits(Path(folder), options), Path(out)
     from safetensors import SafetensorError
 

@@ -10,7 +10,7 @@ from synth.first_order.grounding import Ungroundable, grounded, size, term, witn
 from synth.first_order.syntax import EQUALS, QUANTIFIERS, Formula, atoms, constants, walk
 from synth.sources.arguments.rows import Row
 from synth.verifiers.proof import constant_for
-from synth.verifiers.solver import RLIMIT
+from synth.verifiers.solver import settings
 
 # Of the premises and the conclusion, once their quantifiers are written out.
 MAX_ATOMS = 3000
@@ -34,7 +34,7 @@ def gold_answer(row: Row) -> str:
         return term(formula, applied)
 
     *premises, goal = map(translated, formulas)
-    script = [f"(set-option :ctrl_c false)(set-option :rlimit {RLIMIT})(declare-sort Thing 0)"]
+    script = [f"{settings()}(declare-sort Thing 0)"]
     script += [f"(declare-const {name} Thing)" for name in names.values()]
     script += [
         f"(declare-fun {name} ({'Thing ' * arity}) Bool)"

@@ -1,6 +1,5 @@
-"""An audit report as terminal tables. Everything is `Text`, so data is never read as markup."""
+"""An audit report as terminal tables."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from rich import box
@@ -9,9 +8,9 @@ from rich.table import Table
 from rich.text import Text
 
 from synth.auditing.report import AuditReport, Balance, DomainReport, Estimate, Findings, Leak
+from synth.cli.terminal import literal
 
 _STYLES = {"pass": "bold green", "inconclusive": "bold yellow", "fail": "bold red"}
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _LEAKS_OF_A_TYPE = 2
 
 
@@ -19,15 +18,11 @@ def render(report: AuditReport) -> Iterator[RenderableType]:
     """The domains, then the dataset as a whole, then the verdict."""
     for name, domain in report.domains.items():
         yield from _domain(name, domain)
-    yield _text("Whole dataset", "bold")
+    yield literal("Whole dataset", "bold")
     yield _facts(_dataset_facts(report))
-    yield _text(f"\nVerdict: {report.verdict}", _STYLES[report.verdict])
+    yield literal(f"\nVerdict: {report.verdict}", _STYLES[report.verdict])
     for reason in report.reasons:
-        yield _text(f"- {reason}")
-
-
-def _text(text: str, style: str = "") -> Text:
-    return Text(_CONTROL_CHARACTER.sub("?", text), style)
+        yield literal(f"- {reason}")
 
 
 def _table(headers: list[str], rows: Iterable[list[str]]) -> Table:
@@ -35,7 +30,7 @@ def _table(headers: list[str], rows: Iterable[list[str]]) -> Table:
     for header in headers:
         table.add_column(header, overflow="fold")
     for row in rows:
-        table.add_row(*map(_text, row))
+        table.add_row(*map(literal, row))
     return table
 
 
@@ -44,7 +39,7 @@ def _facts(facts: Iterable[tuple[str, str]]) -> Table:
     table.add_column(style="bold", no_wrap=True)
     table.add_column(overflow="fold")
     for name, fact in facts:
-        table.add_row(_text(name), _text(fact))
+        table.add_row(literal(name), literal(fact))
     return table
 
 
@@ -54,17 +49,17 @@ def _figure(found: Estimate | None, form: str) -> str:
 
 def _domain(name: str, domain: DomainReport) -> Iterator[RenderableType]:
     overall = domain.overall
-    yield _text(f"{name}: {domain.verdict}", _STYLES[domain.verdict])
-    yield _text(
+    yield literal(f"{name}: {domain.verdict}", _STYLES[domain.verdict])
+    yield literal(
         f"Sampled {overall.corrupted:,} corrupted and {overall.correct:,} correct chains. "
         f"Limits: AUC {domain.max_auc:g}, lift {domain.max_lift:g} points."
     )
     if overall.probes:
-        yield _text(f"Chance is {overall.chance:.1f}%. * decides. In brackets: 95% intervals.")
+        yield literal(f"Chance is {overall.chance:.1f}%. * decides. In brackets: 95% intervals.")
         yield _probe_table(overall)
-        yield _leak_table(overall.leaks) if overall.leaks else _text("No single feature leaks.\n")
+        yield _leak_table(overall.leaks) if overall.leaks else literal("No single feature leaks.\n")
     if domain.error_types:
-        yield _text("By error type, the better deciding probe:")
+        yield literal("By error type, the better deciding probe:")
         yield _type_table(domain.error_types)
         named = [(kind, found.leaks) for kind, found in domain.error_types.items() if found.leaks]
         if named:
@@ -109,14 +104,10 @@ def _leak_summary(leaks: list[Leak]) -> str:
 
 
 def _type_table(error_types: dict[str, Findings]) -> Table:
-    def best(estimates: Iterable[Estimate | None]) -> Estimate | None:
-        return max(filter(None, estimates), key=lambda found: found.value, default=None)
-
     rows = []
     for name, findings in error_types.items():
-        deciding = [result for result in findings.probes.values() if result.deciding]
-        auc = _figure(best(result.auc for result in deciding), ".2f")
-        top1 = _figure(best(result.top1 for result in deciding), ".0f")
+        auc = _figure(findings.best("auc"), ".2f")
+        top1 = _figure(findings.best("top1"), ".0f")
         chance = f"{findings.chance:.0f}"
         rows.append([name, f"{findings.corrupted:,}", auc, top1 or "too few", chance])
     return _table(["Error type", "Chains", "Chain AUC", "Top-1 %", "Chance"], rows)
