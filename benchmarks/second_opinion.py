@@ -2,6 +2,7 @@
 
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 from multiprocessing import get_context
 
 import synth
@@ -10,9 +11,10 @@ from synth.testing.second_solver import prove_labels
 BATCH = 100
 
 
-def disagreements(domain: str, start: int) -> list[str]:
+def disagreements(domain: str, start: int, pairs: int) -> list[str]:
     found = []
-    for index, pair in enumerate(synth.Generator(domain=domain)[start : start + BATCH], start):
+    stop = min(start + BATCH, pairs)
+    for index, pair in enumerate(synth.Generator(domain=domain)[start:stop], start):
         try:
             prove_labels(pair.correct)
             prove_labels(pair.corrupted)
@@ -22,12 +24,13 @@ def disagreements(domain: str, start: int) -> list[str]:
 
 
 if __name__ == "__main__":
-    starts = range(0, int(sys.argv[1]) if sys.argv[1:] else 2000, BATCH)
+    pairs = int(sys.argv[1]) if sys.argv[1:] else 2000
+    starts = range(0, pairs, BATCH)
     failed = False
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         for domain in sys.argv[2:] or synth.catalog()["domains"]:
-            batches = pool.map(disagreements, [domain] * len(starts), starts)
+            batches = pool.map(disagreements, repeat(domain), starts, repeat(pairs))
             found = [line for batch in batches for line in batch]
-            pairs, failed = len(starts) * BATCH, failed or bool(found)
+            failed = failed or bool(found)
             print(f"{domain}: cvc5 agrees on {pairs - len(found)} of {pairs}", *found, sep="\n  ")
     sys.exit(failed)

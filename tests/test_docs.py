@@ -2,9 +2,12 @@
 
 import re
 import runpy
+import shlex
 from pathlib import Path
 
 import pytest
+
+from synth.cli import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -14,6 +17,16 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 def test_the_gallery_is_current():
     script = runpy.run_path(str(ROOT / "scripts/gallery.py"))
     assert script["gallery"]() == script["PAGE"].read_text("utf-8"), "run scripts/gallery.py"
+
+
+def test_every_command_takes_the_flags_that_the_manual_gives_it():
+    text = "\n".join(page.read_text("utf-8") for page in PAGES)
+    lines = re.findall(r"^ *(?:scripts/)?synth ([^#>\n]*)", text, re.MULTILINE)
+    commands = [shlex.split(own) for line in lines for own in line.split("&& synth")]
+    assert {name for name, *_ in commands} >= main.commands.keys() - {"list"}
+    for name, *words in commands:
+        flags = {flag for parameter in main.commands[name].params for flag in parameter.opts}
+        assert {word for word in words if word.startswith("--")} <= flags, (name, words)
 
 
 def test_every_link_leads_somewhere():

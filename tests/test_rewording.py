@@ -265,7 +265,7 @@ def test_steps_in_words_that_the_guard_does_not_know_are_not_sent(generator, tmp
         ("verbalize plain --out new --model m --attempts 0", "--attempts:"),
         ("verbalize plain --out new --model m --on-reject x", "--on-reject:"),
         ("verbalize plain --out plain --model m", "--out: plain exists"),
-        ("verbalize nowhere --out new --model m", "manifest.json: No such file"),
+        ("verbalize nowhere --out new --model m", "nowhere: no such folder"),
     ],
 )
 def test_a_wrong_call_is_named(cli, line, message):

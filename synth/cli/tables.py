@@ -41,10 +41,11 @@ def show_evaluation(report: Report) -> None:
         rows.append(
             [f"Missed: {miss.replace('_', ' ')}", *[f"{own['misses'][miss]:,}" for own in reports]]
         )
-    _table(["", *columns], rows)
     for grouping, groups in (comparison["difference"] if comparison else report)["by"].items():
         if len(groups) > 1:
             _show_groups(grouping, groups, columns)
+    # Last, so that it is what stays on the screen.
+    _table(["", *columns], rows)
     _say("Brackets hold 95% intervals, from resampling problems.")
 
 

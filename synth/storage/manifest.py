@@ -74,6 +74,8 @@ def read_manifest(folder: Path) -> Manifest:
     except OSError as error:
         if (folder / UNFINISHED / MANIFEST).exists():
             raise InputError(f"{folder}: {NOT_FINISHED}") from None
+        if not folder.exists():
+            raise InputError(f"{folder}: no such folder") from None
         raise InputError(f"{path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
