@@ -47,9 +47,15 @@ def objections(
                 f"the {name} probe finds the first error {lift.value:+.1f} points from chance "
                 f"({lift.low:+.1f} to {lift.high:+.1f})"
             )
-            if (by_place := findings.probes["position"].lift) and by_place.value > max_lift:
-                figure += f", as the step's place alone gives {by_place.value:+.1f}"
-            yield from _against_limit(figure, lift, 0.0, max_lift)
+            for verdict, reason in _against_limit(figure, lift, 0.0, max_lift):
+                yield verdict, reason + _share_of_position(findings, max_lift)
+
+
+def _share_of_position(findings: Findings, max_lift: float) -> str:
+    lift = findings.probes["position"].lift if "position" in findings.probes else None
+    if lift and lift.value > max_lift:
+        return f"; the step's place alone gives {lift.value:+.1f}"
+    return ""
 
 
 def _against_limit(
