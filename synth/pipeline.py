@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from synth.config import VOICES, Config
-from synth.domains.base import AnyDomain, Problem, Spec, Step, Theory
+from synth.domains.base import AnyDomain, Claim, Problem, Spec, Step, Theory
 from synth.errors import InputError, Redraw, SynthError
 from synth.labelling import label_pair
 from synth.model import Chain, Draft, Pair
@@ -162,9 +162,9 @@ class Pipeline:
     ) -> Callable[[], Pair]:
         domain, problem = self._domain, correct.problem
         theory, prompt = domain.theory(problem), self.word_problem(correct)
-        right = self.word_steps(correct)
+        right = [self._said(correct, index) for index in range(len(correct.steps))]
         wrong = [
-            right[i] if correct.steps[i : i + 1] == [step] else self._word_step(corrupted, i)
+            right[i] if correct.steps[i : i + 1] == [step] else self._said(corrupted, i)
             for i, step in enumerate(corrupted.steps)
         ]
         return partial(
@@ -187,6 +187,9 @@ class Pipeline:
     def word_steps(self, trace: Trace[Any, Any]) -> list[str]:
         return [self._word_step(trace, index) for index in range(len(trace.steps))]
 
+    def _said(self, trace: Trace[Any, Any], index: int) -> tuple[str, Claim]:
+        return self._word_step(trace, index), self._domain.claim(trace.problem, trace.steps[index])
+
     def _word_step(self, trace: Trace[Any, Any], index: int) -> str:
         speaker = Speaker(self._phrasebook, trace.voice, trace.phrasing_seed + 1 + index)
         text = self._domain.word_step(trace.problem, trace.steps[index], index, speaker)
@@ -196,12 +199,12 @@ class Pipeline:
         self,
         trace: Trace[Any, Any],
         prompt: str,
-        steps: list[str],
+        said: list[tuple[str, Claim]],
         theory: Theory,
         fault: _Fault | None,
     ) -> Draft:
-        claims = [self._domain.claim(trace.problem, step) for step in trace.steps]
-        uses_premises = [claim.uses_premises for claim in claims]
+        claims = [claim for _, claim in said]
+        uses_premises = [[*claim.uses_premises] for claim in claims]
         if claims[-1].check == "undetermined" and (
             not fault or fault.error_step == len(claims) - 1
         ):
@@ -222,12 +225,12 @@ class Pipeline:
             goal=theory.goal,
             checks=[claim.check for claim in claims],
             uses_premises=uses_premises,
-            uses_steps=[claim.uses_steps for claim in claims],
+            uses_steps=[[*claim.uses_steps] for claim in claims],
             countermodel=countermodel,
         )
         return Draft(
             prompt=prompt,
-            completions=steps,
+            completions=[text for text, _ in said],
             step_rule=[claim.rule for claim in claims],
             answer=self._domain.answer(trace.problem, trace.steps[-1]),
             trace=self._traces.dump_json(trace).decode(),

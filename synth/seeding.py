@@ -6,11 +6,12 @@ from random import Random
 from typing import TypeVar
 
 Item = TypeVar("Item")
+_as_json = json.JSONEncoder(sort_keys=True, check_circular=False).encode
 
 
 def digest(*parts: object) -> str:
     """32 hex digits that depend only on `parts`, which are JSON values."""
-    return hashlib.blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=16).hexdigest()
+    return hashlib.blake2b(_as_json(parts).encode(), digest_size=16).hexdigest()
 
 
 def seeded(*parts: object) -> Random:

@@ -13,9 +13,12 @@ MAX_EXPRESSION = 300
 
 # Whole numbers stay `int`, which is many times faster than `Fraction`.
 Number = int | Fraction
+# It takes an expression's numerals in turn.
+_Calculation = Callable[[Iterator[Number]], Number]
 
 _NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(?:\.\d{1,30})?|\.\d{1,30}"
-_NUMBERS = re.compile(_NUMBER, re.ASCII)
+# The look-ahead only spares the search its alternatives at each letter.
+_NUMBERS = re.compile(rf"(?=[\d.])({_NUMBER})", re.ASCII)
 _WHOLE_ANSWER = re.compile(rf"(-?)({_NUMBER})(?:/([1-9]\d{{0,30}}))?", re.ASCII)
 _TIGHT_FRACTION = re.compile(r"(?<![\d.,])(\d{1,30})/([1-9]\d{0,30})", re.ASCII)
 _LATEX_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
@@ -28,7 +31,8 @@ _TIMES_LETTER = re.compile(r"([\d)%]) ?[xX] ?(?=[\d(.])")
 _UNIT_TIMES = re.compile(r"[A-Za-z] x")
 _ARITHMETIC_RUN = re.compile(r"(?:[\d +\-*/()%=]++|\.(?=\d)|(?<=\d),(?=\d{3}))+", re.ASCII)
 # Far faster to search for, and every run lies within one. "1+1=2" is the shortest equation.
-_NO_WORDS = re.compile(r"[0-9 +\-*/()%=.,]{5,}")
+_NO_WORDS = re.compile(r"[0-9 +\-*/()%=.,][0-9 +\-*/()%=.,]{4,}")
+_SIGNS = frozenset("+-*/")
 _OPERATIONS: dict[type, Callable[[Number, Number], Number]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -60,7 +64,9 @@ def plain(text: str) -> str:
         text = _LATEX_WORD.sub(
             lambda found: "|" if found[3] else _LATEX_SYMBOLS.get(found[1] or found[2], ""), text
         )
-    return _TIMES_LETTER.sub(r"\1 * ", _SYMBOL.sub(lambda found: _SYMBOLS[found[0]], text))
+    for symbol in set(_SYMBOL.findall(text)):
+        text = text.replace(symbol, _SYMBOLS[symbol])
+    return _TIMES_LETTER.sub(r"\1 * ", text) if "x" in text or "X" in text else text
 
 
 def read_number(text: str) -> Fraction | None:
@@ -74,7 +80,7 @@ def read_number(text: str) -> Fraction | None:
 
 def numerals(text: str) -> list[Number]:
     """The unsigned numerals of a `plain` text, in order."""
-    return [_exact(numeral) for numeral in _NUMBERS.findall(text)]
+    return [*map(_exact, _NUMBERS.findall(text))]
 
 
 def shows(text: str, value: Number) -> bool:
@@ -92,21 +98,25 @@ def equations(text: str) -> Iterator[Equation]:
     if "=" not in text:
         return
     for run in _runs_with_equals(text):
-        sides = [_without_loose_brackets(side) for side in run.group().split("=")]
+        sides = [*map(_without_loose_brackets, run[0].split("="))]
         before = text[max(run.start() - 3, 0) : run.start()]
-        joined = run.group()[0] != " " and (before[-1:].isalpha() or before[-1:] in ("^", "√"))
+        joined = run[0][0] != " " and (before[-1:].isalpha() or before[-1:] in ("^", "√"))
         if joined or _UNIT_TIMES.fullmatch(before):
             sides[0] = ""
         for left, right in pairwise(sides):
-            whole = left[:1] not in "+-" and any(sign in left for sign in "+-*/")
+            whole = left[:1] not in "+-" and not _SIGNS.isdisjoint(left)
             if whole and evaluate(left) is not None and evaluate(right) is not None:
                 yield Equation(left, right)
 
 
 def _runs_with_equals(text: str) -> list[re.Match[str]]:
-    stretches = [found.span() for found in _NO_WORDS.finditer(text) if "=" in found[0]]
-    runs = [run for span in stretches for run in _ARITHMETIC_RUN.finditer(text, *span)]
-    return [run for run in runs if "=" in run[0]]
+    return [
+        run
+        for stretch in _NO_WORDS.finditer(text)
+        if "=" in stretch[0]
+        for run in _ARITHMETIC_RUN.finditer(text, *stretch.span())
+        if "=" in run[0]
+    ]
 
 
 @lru_cache(maxsize=256)
@@ -117,30 +127,31 @@ def evaluate(expression: str) -> Number | None:
     """
     if len(expression) > MAX_EXPRESSION or not _ARITHMETIC_RUN.fullmatch(expression):
         return None
-    values = iter(numerals(expression))
-    skeleton = _NUMBERS.sub(" n ", expression).replace("n %", "percent")
-
-    def value_of(node: ast.expr) -> Number:
-        match node:
-            case ast.Name(id="n"):
-                return next(values)
-            case ast.Name(id="percent"):
-                return Fraction(next(values), 100)
-            case ast.UnaryOp(op=ast.USub()):
-                return -value_of(node.operand)
-            case ast.BinOp() if type(node.op) in _OPERATIONS:
-                return _OPERATIONS[type(node.op)](value_of(node.left), value_of(node.right))
-        raise SyntaxError
-
+    pieces = _NUMBERS.split(expression)
     try:
-        return value_of(_tree(skeleton))
+        return _calculation(" n ".join(pieces[::2]))(map(_exact, pieces[1::2]))
     except (SyntaxError, ZeroDivisionError):
         return None
 
 
 @lru_cache(maxsize=1024)
-def _tree(skeleton: str) -> ast.expr:
-    return ast.parse(skeleton.strip(), mode="eval").body
+def _calculation(skeleton: str) -> _Calculation:
+    return _read(ast.parse(skeleton.replace("n %", "percent").strip(), mode="eval").body)
+
+
+def _read(node: ast.expr) -> _Calculation:
+    match node:
+        case ast.Name(id="n"):
+            return next
+        case ast.Name(id="percent"):
+            return lambda values: Fraction(next(values), 100)
+        case ast.UnaryOp(op=ast.USub()):
+            operand = _read(node.operand)
+            return lambda values: -operand(values)
+        case ast.BinOp() if type(node.op) in _OPERATIONS:
+            operation, left, right = _OPERATIONS[type(node.op)], _read(node.left), _read(node.right)
+            return lambda values: operation(left(values), right(values))
+    raise SyntaxError
 
 
 @lru_cache(maxsize=4096)
@@ -156,8 +167,8 @@ def _exact(numeral: str) -> Number:
 def _without_loose_brackets(side: str) -> str:
     """Drop the brackets of a remark around an equation: "(2 + 3 = 5)"."""
     side = side.strip().rstrip("( ")
-    if side.startswith("(") and side.count("(") > side.count(")"):
+    if side[:1] == "(" and side.count("(") > side.count(")"):
         return side[1:].strip()
-    if side.endswith(")") and side.count(")") > side.count("("):
+    if side[-1:] == ")" and side.count(")") > side.count("("):
         return side[:-1].strip()
     return side

@@ -89,12 +89,13 @@ def check_form(formal: Formal) -> None:
         raise _malformed(f"has {steps} claims, outside 1 to {MAX_STEPS}")
     if not steps == len(formal.checks) == len(formal.uses_premises) == len(formal.uses_steps):
         raise _malformed("does not give every step one claim, one check and its citations")
+    premises, claims = set(range(len(formal.premises))), set(range(steps))
     for step, check in enumerate(formal.checks):
         if check not in CHECKS:
             raise _malformed(f"names an unknown check at step {step}")
-        if not all(0 <= i < len(formal.premises) for i in formal.uses_premises[step]):
+        if not premises.issuperset(formal.uses_premises[step]):
             raise _malformed(f"cites a premise that does not exist at step {step}")
-        if not all(0 <= i < steps for i in formal.uses_steps[step]):
+        if not claims.issuperset(formal.uses_steps[step]):
             raise _malformed(f"cites a step that does not exist at step {step}")
 
     problem = (*formal.background, *formal.premises, formal.goal)

@@ -143,7 +143,10 @@ _REQUIRED = frozenset(
 
 
 def _has_null(value: object) -> bool:
-    return value is None or (isinstance(value, list) and any(map(_has_null, value)))
+    if not isinstance(value, list):
+        return value is None
+    nested = value and isinstance(value[0], list)
+    return None in value or bool(nested and any(map(_has_null, value)))
 
 
 def _problem(chain: Evidence) -> tuple[object, ...]:

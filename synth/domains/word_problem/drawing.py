@@ -21,7 +21,9 @@ def draw(plot: Plot, rule: Rule, target: Quantity) -> Calculation | None:
         return None
     # A sum that is worked backwards cannot come from its own parts.
     backward_sum = rule.kind.links == "group" and rule.target != "out"
-    for _ in range(_NUMBER_TRIES):
+    listed, free = _listed_and_free(rule)
+    # With one slot to fill there is nothing to choose, so nothing to try again.
+    for _ in range(_NUMBER_TRIES if listed or free[1:] or rule.target == "price" else 1):
         values = _values(plot, rule, slots)
         if values is None:
             return None
@@ -52,7 +54,7 @@ def _bind_facets(plot: Plot, rule: Rule, target: Quantity) -> dict[str, Quantity
     if reused is None:
         return None
     slots = {s: Quantity(f, target.people, target.goods) for s, f in rule.kind.facets.items()}
-    return slots if all(slots[slot] in plot.open for slot in reused) else None
+    return None if reused and not all(slots[slot] in plot.open for slot in reused) else slots
 
 
 @lru_cache(maxsize=20_000)

@@ -12,6 +12,7 @@ from synth.domains.word_problem.story import Relation
 from synth.domains.word_problem.themes import StoryTheme
 
 _SMALLEST_RESULT = 5
+_NOTHING = frozenset[str]()
 
 
 @dataclass(slots=True)
@@ -60,7 +61,8 @@ class Plot:
         self._facets: dict[tuple[int, int], frozenset[str]] = {}
 
     def copy(self) -> "Plot":
-        twin = Plot(self.theme, self.rng)
+        twin = object.__new__(Plot)
+        twin.theme, twin.rng = self.theme, self.rng
         twin.values, twin.grains, twin.index = {**self.values}, {**self.grains}, {**self.index}
         twin.open, twin.people, twin._facets = [*self.open], self.people, {**self._facets}
         return twin
@@ -68,12 +70,13 @@ class Plot:
     def add(self, quantity: Quantity, value: Number) -> int:
         self.values[quantity] = value
         self.grains.setdefault(quantity, 1)
-        self.people = max(self.people, max(quantity.people) + 1)
-        for person in quantity.people:
-            for good in quantity.goods:
-                self._facets.setdefault((person, good), frozenset())
-        if quantity.aggregate is None:
-            self._facets[quantity.people[0], quantity.goods[0]] |= {quantity.facet}
+        facet, people, goods, aggregate = quantity
+        for person in people:
+            if person >= self.people:
+                self.people = person + 1
+            for good in goods:
+                told = self._facets.get((person, good), _NOTHING)
+                self._facets[person, good] = told if aggregate else told | {facet}
         return self.index.setdefault(quantity, len(self.index))
 
     def relation(self, calculation: Calculation) -> Relation:

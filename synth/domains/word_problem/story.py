@@ -106,19 +106,19 @@ def solve(story: Story, fault: Fault | None) -> list[Step]:
         reading = slip.reading or story.premises[task.premise]
         target = slip.target or task.target
         written = slip.written or KINDS[reading.kind].forms[target]
-        operands = {}
-        for slot in form(written).slots:
+        calculation, operands, values = form(written), {}, {}
+        for slot in calculation.slots:
             if slot in reading.numbers:
-                operands[slot] = Operand(reading.numbers[slot])
-                continue
-            operand = known[slip.borrowed.get(slot, reading.quantities[slot])]
-            if slot in slip.misread:
-                operand = Operand(slip.misread[slot], operand.premise, operand.step)
-            operands[slot] = operand
-        value = slip.result or form(written).value({s: o.value for s, o in operands.items()})
+                operand = Operand(reading.numbers[slot])
+            else:
+                operand = known[slip.borrowed.get(slot, reading.quantities[slot])]
+                if slot in slip.misread:
+                    operand = Operand(slip.misread[slot], operand.premise, operand.step)
+            operands[slot], values[slot] = operand, operand.value
+        value = slip.result or calculation.value(values)
         final = index == len(story.agenda) - 1
         steps.append(Step(task.premise, reading, target, written, operands, value, final))
-        known[steps[-1].quantity] = Operand(value, step=index)
+        known[reading.quantities[target]] = Operand(value, None, index)
     return steps
 
 
