@@ -8,7 +8,7 @@ import pytest
 from stand_in import StandIn, says
 
 import synth
-from synth.selection.answers import final_answer, same_answer, split_steps
+from synth.answers import final_answer, same_answer, split_steps
 
 SCORES = {"a": 0.9, "b": 0.6, "c": 0.1}
 

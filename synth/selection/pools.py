@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from synth.answers import final_answer, split_steps
 from synth.errors import InputError
 from synth.overlap import Paths, paths, shared_problems
 from synth.seeding import seeded
-from synth.selection.answers import final_answer, split_steps
 from synth.sources.cells import as_id, as_list, as_text
 from synth.sources.tables import Record, read_records
 

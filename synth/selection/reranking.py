@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from synth.answers import same_answer
 from synth.config import validated
 from synth.errors import OptionError
 from synth.llm.client import Client
@@ -21,7 +22,6 @@ from synth.scoring.running import Checked, are_probabilities, run_scorer
 from synth.scoring.score_files import NOT_COVERED
 from synth.scoring.specs import ScorerLike, opened
 from synth.selection.accuracy import accuracies
-from synth.selection.answers import same_answer
 from synth.selection.policy import Policy, Sampling
 from synth.selection.pools import (
     Candidate,

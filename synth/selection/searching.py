@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from synth.answers import final_answer, same_answer
 from synth.config import Whole, validated
 from synth.errors import OptionError
 from synth.llm.client import Client
@@ -20,7 +21,6 @@ from synth.scoring.running import Checked, run_scorer
 from synth.scoring.score_files import ScoreFile
 from synth.scoring.specs import ScorerLike, opened
 from synth.selection.accuracy import accuracies
-from synth.selection.answers import final_answer, same_answer
 from synth.selection.policy import Policy, Sampling
 from synth.selection.pools import (
     Candidate,
