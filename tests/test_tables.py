@@ -85,6 +85,24 @@ def test_strings_keep_line_separators_and_lose_carriage_returns(read):
     assert [record.values["a"] for record in records] == ["x\u2028y", ["x\ny"]]
 
 
+CHAT = [{"role": "user", "content": "q"}, {"role": "assistant", "content": "a"}]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"messages": CHAT},
+        {"prompt": CHAT[:1], "gold_answer": "31", "candidates": ["a"]},
+        {"prompt": CHAT[:1], "candidates": [{"text": "a"}]},
+        {"task": "q", "candidates": [{"text": "a"}]},
+        {"question": {"problem": "q"}, "label": {"steps": [{"completions": []}]}},
+    ],
+)
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json"])
+def test_a_lone_row_that_holds_a_list_is_one_record(read, name, row):
+    assert [record.values for record in read(name, json.dumps(row), [])] == [row]
+
+
 def test_parquet(tmp_path):
     path = tmp_path / "a.parquet"
     pq.write_table(pa.Table.from_pylist(ROWS).rename_columns(["Question", "answer "]), path)

@@ -3,16 +3,12 @@
 Each function raises ValueError with a cause fit to show a user.
 """
 
-import ast
-import json
 import re
-import warnings
 from contextlib import suppress
 from typing import Any
 
-_ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[\w.+-]++"""
-_LIST = re.compile(rf"\[\s*+(?:(?:{_ITEM})[\s,]*+)*+\]")
-_NUMPY_SCALAR = re.compile(r"np\.(?:float|int)\d+\(([^()]*)\)")
+from synth.sources.literals import read_literal
+
 _NULLS = {"", "null", "none", "nan"}
 _TRUTHS = {
     **dict.fromkeys(["true", "1", "1.0", "+", "yes"], True),
@@ -56,24 +52,23 @@ def as_truth(cell: object) -> bool | None:
 
 def as_list(cell: object) -> list[Any]:
     """A list, also from text in the notation of JSON, Python or NumPy."""
-    if isinstance(cell, list):
-        return cell
-    if isinstance(cell, str) and cell.lstrip("[ ").startswith("np."):
-        cell = _NUMPY_SCALAR.sub(r"\1", cell)
-    if not isinstance(cell, str) or not _LIST.fullmatch(text := cell.strip()):
+    if not isinstance(value := _unpacked(cell, "["), list):
         raise ValueError(f"{str(cell)[:40]!r} is not a list")
-    try:
-        return list(json.loads(text, strict=False))
-    except ValueError:
-        # Item by item: NumPy writes no commas, and Python would join its strings into one.
-        return [_unquoted(item) for item in re.findall(_ITEM, text)]
+    return value
 
 
-def _unquoted(item: str) -> str:
-    if item[0] not in "'\"":
-        return item
+def as_mapping(cell: object) -> dict[str, Any]:
+    """An object, also from text in the notation of JSON or Python."""
+    if not isinstance(value := _unpacked(cell, "{"), dict):
+        raise ValueError(f"{str(cell)[:40]!r} is not an object")
+    return value
+
+
+def _unpacked(cell: object, opener: str) -> object:
+    if not isinstance(cell, str) or not cell.lstrip().startswith(opener):
+        return cell
     try:
-        with warnings.catch_warnings(action="ignore"):  # LaTeX is full of unknown escapes
-            return str(ast.literal_eval(item))
-    except SyntaxError as error:
-        raise ValueError(f"{item[:40]} is not a well-formed string") from error
+        return read_literal(cell.strip())
+    except ValueError as error:
+        kind = "a list" if opener == "[" else "an object"
+        raise ValueError(f"{cell[:40]!r} is not {kind}: {error}") from None

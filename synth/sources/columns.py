@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from synth.sources.cells import as_list, as_text
+from synth.sources.cells import as_list, as_mapping, as_text
 
 # In each list an earlier name wins. A dot leads into a nested object.
 PROBLEM = ("problem", "question", "prompt", "query", "instruction", "input")
@@ -65,9 +65,10 @@ def find(row: Mapping[str, Any], names: Iterable[str]) -> Cell | None:
         column = columns.get(_letters(name))
         if column is not None and _is_filled(row[column]):
             return Cell(column, row[column])
-        nested = row.get(columns.get(_letters(outer), "")) if inner else None
-        if isinstance(nested, Mapping) and (found := find(nested, [inner])):
-            return Cell(name, found.value)
+        if inner and (column := columns.get(_letters(outer))):
+            with suppress(ValueError):
+                if found := find(as_mapping(row[column]), [inner]):
+                    return Cell(name, found.value)
     return None
 
 

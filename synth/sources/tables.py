@@ -17,6 +17,7 @@ from typing import Any
 
 from synth.errors import InputError
 from synth.files import MAX_LINE_CHARS, read_lines, read_text
+from synth.sources.columns import CHAT, PROBLEM, SOLUTIONS, as_messages, find
 
 MAX_JSON_BYTES = 256 * 2**20  # one JSON document is held in memory; the other formats stream
 _HEADER_SEARCH_LINES = 200
@@ -202,16 +203,20 @@ def _json_values(text: str, offset: int, closer: str) -> Iterator[tuple[int, Any
 
 
 def _lists_objects(value: object) -> bool:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+    filled = isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+    return filled and as_messages(value) is None
 
 
 def _wraps_records(value: object, wanted: list[str]) -> bool:
     if not isinstance(value, dict) or (wanted and set(wanted) <= set(map(column_key, value))):
         return False
+    lists = {name: member for name, member in value.items() if _lists_objects(member)}
+    others = {name: member for name, member in value.items() if name not in lists}
     # A lone problem with its list of candidates is a record itself.
-    if any(isinstance(value.get(name), str) for name in ("problem", "question", "prompt")):
+    if len(lists) != 1 or find(others, PROBLEM + CHAT):
         return False
-    return sum(map(_lists_objects, value.values())) == 1
+    candidates = find(lists, SOLUTIONS)
+    return not candidates or find(candidates.value[0], PROBLEM + CHAT) is not None
 
 
 def _delimited_records(path: Path, wanted: list[str]) -> Iterator[Record]:
