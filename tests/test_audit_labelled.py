@@ -81,7 +81,7 @@ def test_lists_that_numpy_wrote_keep_their_items_apart(read):
     ("row", "reason"),
     [
         (TRL | {"labels": [True]}, "1 labels for 3 steps"),
-        (TRL | {"labels": [1, 0, -1]}, "labels: '-1' is neither true nor false"),
+        (TRL | {"labels": [1, 0, 2]}, "labels: '2' is neither true nor false"),
         (TRL | {"labels": [-100] * 3}, "no step is labelled"),
         (TRL | {"first_error": 2}, "labels contradict"),
         (TRL | {"completions": "One. Two."}, "completions: 'One. Two.' is not a list"),
@@ -101,9 +101,85 @@ def test_a_bad_row_is_skipped_with_its_line_and_cause(read, row, reason):
     assert reason in before.reason
 
 
+@pytest.mark.parametrize(
+    ("given", "first_errors", "note"),
+    [
+        ([[1, 1, 1], [1, -1, -1]], [-1, 1], None),
+        ([[1, 0, 1], [0, 0, 0], [0, 1, -1]], [-1, -1, 2], "0 is taken as neutral"),
+        ([[1, 0, 1], [1, 0, -100.0]], [1, 1], None),
+        ([[0.875, 0.5, 1], [1, 0.125, 0], [0.0, 0.0, 0.0]], [-1, 1, 0], "below 0.5"),
+        (["[ 1. -1. -1.]", ["+", "-", "-"]], [1, 1], None),
+    ],
+)
+def test_a_label_is_read_by_the_scale_of_its_whole_file(read, given, first_errors, note):
+    chains = read(*(TRL | {"labels": labels} for labels in given))
+    assert [chain.first_error for chain in chains] == first_errors
+    assert note in chains[0].note if note else not chains[0].note
+
+
+def test_soft_labels_beside_minus_one_are_ambiguous(read):
+    with pytest.raises(InputError, match=r"line 2: has the soft label 0\.2, and labels below 0"):
+        read(TRL | {"labels": [1, 0, -1]}, TRL | {"labels": [1, 0.2, 1]})
+
+
+def test_a_chat_gives_the_users_text(read):
+    chat = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "P"}]
+    replies = [{"role": "assistant", "content": step} for step in STEPS]
+    *chains, silent = read(
+        TRL | {"prompt": chat},
+        TRL | {"prompt": chat, "completions": replies},
+        PROCESSBENCH | {"problem": chat},
+        TRL | {"prompt": chat[:1]},
+    )
+    assert {(chain.problem, chain.steps) for chain in chains} == {("P", tuple(STEPS))}
+    assert "the user says nothing" in silent.reason
+
+
+def prm800k(ending, *steps, written=None):
+    steps = [
+        {
+            "completions": [{"text": text, "rating": rating} for text, rating in offered.items()],
+            "chosen_completion": chosen,
+            "human_completion": human and {"text": human, "rating": None},
+        }
+        for offered, chosen, human in steps
+    ]
+    question = {"problem": "P", "pre_generated_steps": written}
+    return {"question": question, "label": {"steps": steps, "finish_reason": ending}}
+
+
+def test_prm800k_gives_the_solution_that_was_followed(read):
+    start, fork = ({"a": 0}, 0, None), ({"x": 1, "y": -1, "b": -1}, None, None)
+    mended, went_on, stopped, *left_out = read(
+        prm800k("solution", ({"x": -1, "a": 1}, 1, None), ({"x": -1}, None, "b")),
+        prm800k("found_error", start, fork, written=["a", "b", "c"]),
+        prm800k("found_error", start, fork),
+        prm800k("give_up", start, ({}, None, None)),
+        prm800k("bad_problem", start),
+        prm800k("found_error", start),
+        prm800k("solution", ({"a": None}, 0, None), start),
+        prm800k("solution", ({"a": 1}, 3, None)),
+    )
+    assert (mended.problem, mended.steps, mended.labels) == ("P", ("a", "b"), (True, True))
+    assert (went_on.steps, went_on.labels) == (("a", "b", "c"), (True, False, None))
+    assert (stopped.steps, stopped.labels) == (("a", "y"), (True, False))
+    causes = ["give_up", "bad_problem", "no step that was taken", "no rating", "not laid out"]
+    assert all(cause in row.reason for cause, row in zip(causes, left_out, strict=True))
+
+
+def test_math_shepherd_tells_its_signs_from_those_in_the_text(read):
+    text = "Is 3 - 1 + 2 even? Step 1: 3 -\n1 = 2 {}\nStep 2: 2 + 2 = 5.{}\nStep 3: No +"
+    row = {"input": text.format("ки", "ки"), "label": text.format("+", "-")}
+    chain, cut = read(row, row | {"label": row["label"][:-8]})
+    assert (chain.problem, chain.labels) == ("Is 3 - 1 + 2 even?", (True, False, None))
+    assert chain.steps == ("3 -\n1 = 2", "2 + 2 = 5.", "No +")
+    assert "is not the input with + or -" in cut.reason
+
+
 def test_other_files_and_folders_are_refused(read, tmp_path):
     with pytest.raises(InputError, match=r"line 1: .*columns question, answer, .*ProcessBench"):
         read({"question": "q", "answer": "a"})
+    (tmp_path / "rows.jsonl").unlink()
     with pytest.raises(InputError, match="not a dataset folder"):
         list(read_labelled(tmp_path))
 
@@ -115,6 +191,7 @@ def test_other_files_and_folders_are_refused(read, tmp_path):
         ("processbench/gsm8k.json", 400, 207),
         ("processbench/math.json", 1000, 594),
         ("prmbench/subset400.jsonl", 394, 384),
+        ("samples/math-shepherd.jsonl", 7, 7),
         ("bigbench-mistake/multistep_arithmetic.jsonl", 300, 238),
     ],
 )

@@ -112,7 +112,7 @@ def test_a_changed_set_is_refused_and_a_broken_mirror_is_found(mirrors, tmp_path
     (shard,) = folder.glob("data/*")
     table = pq.read_table(shard)
     pq.write_table(pa.concat_tables([table.slice(0, 2), table.slice(4)]), shard)
-    with pytest.raises(synth.InputError, match="changed since it was frozen"):
+    with pytest.raises(synth.InputError, match="differs from the manifest's checksum"):
         synth.evaluate(folder, "clean")
     assert {failure.reason for failure in synth.verify(folder).failures} == {"checksum", "mirror"}
 

@@ -109,12 +109,15 @@ class Census:
     def __init__(self, max_pairs: int, seed: int) -> None:
         self.domains: dict[str, DomainCensus] = {}
         self.chains = 0
+        self.notes: set[str] = set()
         self._sample_size = 2 * max_pairs
         self._seed = str(seed)
         self._hashes: dict[str | None, array[int]] = {}
 
     def add(self, chain: LabelledChain) -> None:
         self.chains += 1
+        if chain.note:
+            self.notes.add(chain.note)
         problem = problem_text(chain)
         key = chain.problem_key or problem
         text = fingerprint(problem, *chain.steps)

@@ -1,6 +1,6 @@
 """What an audit returns. An AUC runs from 0 to 1; accuracies and shares are percentages."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from synth.display import Displayed
@@ -132,6 +132,7 @@ class AuditReport(Displayed):
     overlaps: list[Overlap]
     skipped: int
     first_skipped: list[SkippedRow]
+    notes: list[str] = field(default_factory=list)  # how labels were read, where that took a choice
 
     def to_dict(self) -> dict[str, Any]:
         """The report as plain data, ready for `json.dumps`."""

@@ -83,6 +83,7 @@ def audit(
         overlaps=overlaps,
         skipped=skipped,
         first_skipped=first_skipped,
+        notes=sorted(census.notes),
     )
 
 

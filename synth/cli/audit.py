@@ -44,8 +44,9 @@ def command(
 ) -> None:
     """Check whether labels can be guessed without reading the problem.
 
-    DATA is a dataset folder or a step-labelled file: ours, TRL's, ProcessBench, PRMBench or
-    BIG-Bench Mistake. Exits 1 if a probe is past a limit or two splits share a problem.
+    DATA is a dataset of ours, or a step-labelled file or folder: TRL's, PRM800K, Math-Shepherd,
+    ProcessBench, PRMBench or BIG-Bench Mistake. Exits 1 if a probe is past a limit or two splits
+    share a problem.
     """
     from rich.console import Console
 

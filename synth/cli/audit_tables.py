@@ -160,6 +160,8 @@ def _dataset_facts(report: AuditReport) -> Iterator[tuple[str, str]]:
     if len(report.splits) > 1:
         shared = ", ".join(" and ".join(overlap.splits) for overlap in report.overlaps)
         yield "Overlapping splits", shared or "none"
+    if report.notes:
+        yield "Labels", "\n".join(report.notes)
     if report.skipped:
         listed = (f"{row.file}, line {row.line}: {row.reason}" for row in report.first_skipped)
         yield f"Skipped rows: {report.skipped:,}", "\n".join(listed)

@@ -13,6 +13,7 @@ from synth.cli.terminal import show_json, warn
 
 @click.command("eval")
 @click.argument("data")
+@click.option("--split", metavar="NAME", help="Needed if a dataset of ours has several.")
 @scorer_options
 @click.option("--threshold", type=float, help="A step below it is wrong.  [default: 0.5]")
 @click.option("--tune-on", metavar="DATA", help="Take the threshold with the best F1 on this set.")
@@ -25,8 +26,8 @@ def command(
 ) -> None:
     """Measure how well a scorer finds the first error. Give two scorers to compare them.
 
-    DATA is a dataset of ours, or a ProcessBench, PRMBench or BIG-Bench Mistake file, folder or hub
-    name. It may end in :SPLIT.
+    DATA is a dataset of ours, or step-labelled data as a file, a folder or a hub name: TRL's,
+    PRM800K, Math-Shepherd, ProcessBench, PRMBench or BIG-Bench Mistake. It may end in :SPLIT.
     """
     from synth.cli.tables import show_evaluation
     from synth.evaluation import evaluate

@@ -25,7 +25,8 @@ _IN_GROUPS = ("error_acc", "correct_acc", "f1", "prm_score")
 
 def show_evaluation(report: Report) -> None:
     data, comparison = report["data"], report["comparison"]
-    _say(f"{data['name']}: {data['rows']:,} rows, fingerprint {data['fingerprint']}")
+    left_out = f" and {data['unreadable']:,} left out" if data["unreadable"] else ""
+    _say(f"{data['name']}: {data['rows']:,} rows{left_out}, fingerprint {data['fingerprint']}")
     reports = [report, comparison["other"]] if comparison else [report]
     for own in reports:
         _say(_circumstances(own))

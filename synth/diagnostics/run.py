@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from os import PathLike
 from pathlib import Path
@@ -13,11 +13,12 @@ from pydantic import BaseModel, Field
 from synth.config import DEFAULT_STEPS, Lengths, Names, OneOrMany, Whole, unknown_name, validated
 from synth.diagnostics.cells import LENGTHS, SLICES, Cell, Filler, cells
 from synth.errors import OptionError
-from synth.overlap import Paths, chains_in, fingerprint, paths, signatures
+from synth.overlap import Paths, fingerprint, paths, signatures, training_chains
 from synth.parallel import ordered_map
 from synth.registry import DOMAINS
+from synth.sources.labelled import LabelledChain
 from synth.storage.folder import claimed
-from synth.storage.manifest import MANIFEST, Manifest, read_manifest
+from synth.storage.manifest import MANIFEST, Manifest, Shard, read_manifest
 from synth.storage.shards import ShardWriter
 from synth.versions import versions
 
@@ -89,12 +90,21 @@ def diagnostic(
         made = {
             "pairs": pairs,
             "counts": {"split": {SPLIT: pairs}, **ordered},
-            "fingerprint": fingerprint(chains_in(folder.path)),
+            "fingerprint": fingerprint(_written(folder.path, files.values())),
             "short_cells": short,
             "shards": list(files.values()),
         }
         folder.finish(manifest := request.model_copy(update=made))
     return manifest.model_dump()
+
+
+def _written(folder: Path, shards: Iterable[Shard]) -> Iterator[LabelledChain]:
+    for shard in shards:
+        yield from training_chains(folder / shard.path, _refuse)
+
+
+def _refuse(cause: str) -> None:
+    raise OptionError("train", cause)
 
 
 def _plan(options: _Options, longest: int) -> list[Cell]:
@@ -132,5 +142,5 @@ def _read_training(train: Sequence[Path], has_unseen: bool) -> tuple[set[int], i
             longest = max(longest, len(chain.steps))
             return chain
 
-        inputs[f"train {number}"] = fingerprint(map(noted, chains_in(path)))
+        inputs[f"train {number}"] = fingerprint(map(noted, training_chains(path, _refuse)))
     return taken, max(longest, DEFAULT_STEPS[1]), inputs

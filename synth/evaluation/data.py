@@ -1,8 +1,7 @@
 """The rows to evaluate on: a file, a folder, or a dataset on the hub."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -10,11 +9,19 @@ from synth.config import unknown_name
 from synth.errors import InputError, OptionError
 from synth.overlap import fingerprint
 from synth.scoring.base import Solution
-from synth.sources.labelled import LabelledChain, SkippedRow, read_labelled, read_rows
-from synth.storage.manifest import MANIFEST, read_manifest
+from synth.sources.labelled import (
+    DATA_SUFFIXES,
+    LabelledChain,
+    Rows,
+    SkippedRow,
+    place_and_split,
+    read_labelled,
+    read_rows,
+)
+from synth.storage.manifest import read_manifest
+from synth.storage.splits import Split, dataset_at
 
-_HUB_NAME = re.compile(r"[\w.-]+/[\w.-]+")
-_DATA_SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".parquet")
+_HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 
 
 @dataclass(frozen=True)
@@ -32,57 +39,45 @@ class Benchmark:
         return [Solution(chain.id, chain.problem, chain.steps) for chain in self.chains]
 
     @property
+    def ids(self) -> set[str]:
+        return {row.id for rows in (self.chains, self.skipped) for row in rows if row.id}
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out, and how labels were read where that took a choice."""
+        found = sorted({f"{self.name}: {chain.note}" for chain in self.chains if chain.note})
+        for first in self.skipped[:1]:
+            cause = f"first {first.file}, line {first.line}: {first.reason}"
+            found.append(f"{len(self.skipped):,} rows cannot be read and are left out; {cause}")
+        return found
+
+    @property
     def problems(self) -> list[tuple[str, str | None]]:
         return [(chain.problem, chain.problem_key) for chain in self.chains]
 
 
-def load(name: str) -> Benchmark:
-    """A name that is no path may end in `:SPLIT`."""
-    place, split = name, None
-    if not Path(name).exists() and ":" in name:
-        place, _, split = name.rpartition(":")
-    rows = list(_rows(place))
+def load(name: str, split: str | None = None, option: str = "split") -> Benchmark:
+    """A name that is no path may end in `:SPLIT`. `option` is to blame for a wrong split."""
+    place, named = place_and_split(name)
+    if split and named not in (None, split):
+        raise OptionError(option, f"{name} names another")
+    path, split, frozen = Path(place), split or named, None
+    if dataset := dataset_at(path):
+        split, frozen = Split(dataset, split, option).name, read_manifest(dataset).fingerprint
+    is_file_name = path.suffix.lower() in DATA_SUFFIXES
+    on_hub = not path.exists() and not is_file_name and _HUB_NAME.fullmatch(place)
+    rows = list(_hub_rows(place, split) if on_hub else read_labelled(path, split))
     chains = [row for row in rows if isinstance(row, LabelledChain)]
-    if (Path(place) / MANIFEST).is_file():
-        frozen = read_manifest(Path(place)).fingerprint
-        if frozen and frozen != fingerprint(chains):
-            raise InputError(f"{place}: its rows have changed since it was frozen as {frozen}")
-    if split:
-        if split not in (splits := {chain.split or "" for chain in chains}):
-            raise OptionError("data", f"{place}: {unknown_name('split', split, splits - {''})}")
-        chains = [chain for chain in chains if chain.split == split]
-    if not chains:
-        raise InputError(f"{name}: holds no row that can be read")
+    if frozen and frozen != fingerprint(chains):
+        raise InputError(f"{place}: its rows have changed since it was frozen as {frozen}")
+    # A benchmark's splits are all tests, and are scored together.
+    splits = sorted({chain.split for chain in chains if chain.split})
+    if len(splits) > 1 and "train" in map(str.casefold, splits):
+        raise OptionError(option, f"choose one of {', '.join(splits)}, so they are not mixed")
     return Benchmark(name, chains, [row for row in rows if isinstance(row, SkippedRow)])
 
 
-def _rows(place: str) -> Iterator[LabelledChain | SkippedRow]:
-    path = Path(place)
-    # A mistyped path must not be sent to the hub.
-    looks_local = path.suffix in _DATA_SUFFIXES or path.parent.exists()
-    if not path.exists() and not looks_local and _HUB_NAME.fullmatch(place):
-        yield from _hub_rows(place)
-    elif path.is_dir() and not any(path.glob("data/*.parquet")) and (files := _splits(path)):
-        for file in files:
-            yield from (_in_split(row, file.stem) for row in read_labelled(file))
-    else:
-        yield from read_labelled(path)
-
-
-def _splits(folder: Path) -> list[Path]:
-    """As ProcessBench and BIG-Bench Mistake are published: one file for each split."""
-    files = (path for path in sorted(folder.iterdir()) if path.suffix in (".json", ".jsonl"))
-    return [path for path in files if path.name != MANIFEST]
-
-
-def _in_split(row: LabelledChain | SkippedRow, split: str) -> LabelledChain | SkippedRow:
-    if isinstance(row, SkippedRow):
-        return row
-    # A row without an id has its number, which the next file has too.
-    return replace(row, split=split, id=f"{split}-{row.id}" if row.id.isdigit() else row.id)
-
-
-def _hub_rows(name: str) -> Iterator[LabelledChain | SkippedRow]:
+def _hub_rows(name: str, split: str | None) -> Rows:
     import datasets
 
     try:
@@ -92,5 +87,7 @@ def _hub_rows(name: str) -> Iterator[LabelledChain | SkippedRow]:
         raise InputError(
             f"{name}: is no file here, and the hub does not give it: {cause}"
         ) from None
-    for split, rows in splits.items():
-        yield from (_in_split(row, str(split)) for row in read_rows(f"{name}:{split}", rows))
+    if split and split not in splits:
+        raise InputError(f"{name}: {unknown_name('split', split, map(str, splits))}")
+    for own in [split] if split else splits:
+        yield from read_rows(f"{name}:{own}", str(own), splits[own])

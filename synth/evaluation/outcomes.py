@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from synth.scoring.running import Checked
-from synth.sources.labelled import PRMBENCH, LabelledChain
+from synth.sources.label_formats import PRMBENCH, UNCHANGED
+from synth.sources.labelled import LabelledChain
 from synth.statistics import Floats, Ints, weighted_auc
 
 METRICS = ("error_acc", "correct_acc", "f1", "step_auroc", "pair_acc", "mirror_acc", "prm_score")
@@ -31,7 +32,7 @@ class Outcomes:
                 None if isinstance(own, str) else [_is_flagged(s, threshold, chain) for s in own]
             )
             self.misses.append(self._count_first_error(row, chain, flagged))
-            if chain.format == PRMBENCH:
+            if chain.format == PRMBENCH and chain.error_type != UNCHANGED:
                 self._count_steps(row, chain, flagged)
             if isinstance(own, list) and (chain.first_error >= 0 or not chain.errors_past_end):
                 judged = zip(own, chain.labels[: chain.first_error + 1 or None], strict=False)

@@ -20,6 +20,7 @@ from synth.overlap import Paths, paths, shared_problems
 from synth.scoring.running import Checked, are_probabilities, run_scorer
 from synth.scoring.score_files import NOT_COVERED, ScoreFile
 from synth.scoring.specs import ORACLE, ScorerLike, opened
+from synth.sources.label_formats import SOFT, SOFT_THRESHOLD
 
 REPORT_VERSION = 1
 DEFAULT_THRESHOLD = 0.5
@@ -53,6 +54,7 @@ def evaluate(
     data: str | PathLike[str],
     scorer: ScorerLike,
     *,
+    split: str | None = None,
     compare: ScorerLike | None = None,
     threshold: float | None = None,
     tune_on: str | PathLike[str] | None = None,
@@ -70,9 +72,10 @@ def evaluate(
     settings = back_end_settings(back_end)
     if tune_on is not None and threshold is not None:
         raise OptionError("threshold", "cannot be both given and tuned")
-    benchmark = load(fspath(data))
-    tuning = None if tune_on is None else load(fspath(tune_on))
-    warnings = _overlaps(benchmark, tuning, train)
+    benchmark = load(fspath(data), split)
+    tuning = None if tune_on is None else load(fspath(tune_on), option="tune_on")
+    warnings = benchmark.notes + (tuning.notes if tuning else [])
+    warnings += _overlaps(benchmark, tuning, train)
     fixed = DEFAULT_THRESHOLD if options.threshold is None else options.threshold
     scored = [
         _score(own, benchmark, tuning, fixed, settings, progress)
@@ -93,12 +96,12 @@ def evaluate(
 
 
 def _overlaps(benchmark: Benchmark, tuning: Benchmark | None, train: Paths) -> list[str]:
-    found, problems = [], dict(benchmark.problems)
+    found, problems = list[str](), dict(benchmark.problems)
     if tuning and tuning.fingerprint == benchmark.fingerprint:
         raise OptionError("tune_on", "must be another set than the one that is evaluated")
     if tuning and (shared := len(problems.keys() & dict(tuning.problems).keys())):
         found.append(f"{shared:,} of its {len(problems):,} problems are also in the tuning set")
-    if paths(train) and (shared := shared_problems(benchmark.problems, paths(train))):
+    if shared := shared_problems(benchmark.problems, paths(train), found.append):
         found.append(f"{shared:,} of its {len(problems):,} problems are also in the training data")
     return found
 
@@ -136,6 +139,9 @@ def _check_files(scorer: ScoreFile, benchmark: Benchmark, tuning: Benchmark | No
         if any(evaluated.get(own.id, own) != own for own in tuning.solutions):
             advice = f"give its scores apart, as in scores:{scorer.name},tune=FILE"
             raise OptionError("tune_on", f"its ids also name other rows of the data, so {advice}")
+    if tuning:
+        scorer.tuning.match(tuning.ids, tuning.skipped, benchmark.ids)
+    scorer.match(benchmark.ids, benchmark.skipped, tuning.ids if tuning else ())
 
 
 def _report(
@@ -146,11 +152,7 @@ def _report(
     failed = [
         (own, data.chains[row].id) for row in rows if isinstance(own := scored.scores[row], str)
     ]
-    warnings = [*scored.warnings]
-    if data.skipped:
-        first = data.skipped[0]
-        cause = f"first {first.file}, line {first.line}: {first.reason}"
-        warnings.append(f"{len(data.skipped):,} rows of the data cannot be read; {cause}")
+    is_soft = any(chain.note == SOFT for chain in data.chains)
     return {
         "version": REPORT_VERSION,
         "data": {
@@ -158,11 +160,15 @@ def _report(
             "fingerprint": data.fingerprint,
             "rows": len(data.chains),
             "unreadable": len(data.skipped),
+            "soft_label_threshold": SOFT_THRESHOLD if is_soft else None,
             "errors_past_end": sum(chain.errors_past_end for chain in data.chains),
         },
         "scorer": scored.name,
         "threshold": {"value": scored.threshold, "tuned_on": tuning and tuning.name},
-        "coverage": {"rows": len(rows), "share": 100 * len(rows) / len(data.chains)},
+        "coverage": {
+            "rows": len(rows),
+            "share": 100 * len(rows) / (len(data.chains) + len(data.skipped)),
+        },
         "unscored": {
             reason: {
                 "rows": count,
@@ -172,5 +178,5 @@ def _report(
         },
         **summary(chains, outcomes, seed),
         **cases(chains, [scored.scores[row] for row in rows], outcomes, seed),
-        "warnings": warnings,
+        "warnings": [*scored.warnings],
     }

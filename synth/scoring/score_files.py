@@ -1,15 +1,18 @@
 """Scores that were computed elsewhere: a file of `id` and `scores`."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from synth.errors import InputError
 from synth.scoring.base import Scorer, Scores, Solution
 from synth.sources.cells import as_id, as_list
+from synth.sources.labelled import SkippedRow
 from synth.sources.tables import read_records
 
 # Unlike any other reason, this one takes a row out of the evaluation.
 NOT_COVERED = "not_covered"
+_LAST_NUMBER = re.compile(r"\d{1,18}$")
 
 
 class ScoreFile(Scorer):
@@ -18,7 +21,7 @@ class ScoreFile(Scorer):
     def __init__(self, path: Path, tuning: Path | None = None) -> None:
         self.name, self._scores = str(path), dict[str, Scores]()
         self.tuning = ScoreFile(tuning) if tuning else self
-        lines: dict[str, int] = {}
+        self._conflicts, lines = dict[str, str](), dict[str, int]()
         self.warnings = unread = list[str]()
         for record in read_records(path, ("id", "scores")):
             if record.fault or not (own := as_id(record.values["id"])):
@@ -27,7 +30,7 @@ class ScoreFile(Scorer):
             scores = _numbers(record.values["scores"])
             if self._scores.setdefault(own, scores) != scores:
                 cause = f"the id {own[:60]!r} has other scores at line {lines[own]}"
-                raise InputError(f"{path}, line {record.line}: {cause}")
+                self._conflicts.setdefault(own, f"{path}, line {record.line}: {cause}")
             lines.setdefault(own, record.line)
         if self._scores and all(isinstance(own, str) for own in self._scores.values()):
             cause = (
@@ -36,7 +39,24 @@ class ScoreFile(Scorer):
             raise InputError(f"{path}, line {record.line}: {cause}, nor is any other row's")
         unread[3:] = [f"{path}: {len(unread) - 3} more lines cannot be read"] * (len(unread) > 3)
 
+    def match(self, ids: set[str], left_out: Sequence[SkippedRow], others: Collection[str]) -> None:
+        """Refuse scores that are numbered otherwise than the data. `others` may be here too."""
+        # A row that is left out for repeating an id was scored too. The first scores count.
+        for row in left_out:
+            self._conflicts.pop(row.id or "", None)
+        strays = [own for own in self._scores if own not in ids and own not in others]
+        if not strays or ids.isdisjoint(self._scores) or not (bare := ids - self._scores.keys()):
+            return
+        # A file may cover another sample of named rows. Bare numbers say too little for that.
+        is_shifted = all(_shifted(own, -1) in ids for own in self._scores if own not in others)
+        if is_shifted or strays[0].isdigit():
+            cause = f"the id {strays[0][:60]!r} matches no row, and {min(bare)!r} has no scores"
+            raise InputError(f"{self.name}: {cause}; rows without an id are numbered from 0")
+        self.warnings = [*self.warnings, f"{self.name}: {len(strays):,} ids match no row"]
+
     def require_some_of(self, solutions: Sequence[Solution]) -> None:
+        for conflict in self._conflicts.values():
+            raise InputError(conflict)
         ids = {solution.id for solution in solutions}
         if ids.isdisjoint(self._scores):
             examples = f"{next(iter(self._scores), '')[:60]!r}, and the data {solutions[0].id!r}"
@@ -46,6 +66,10 @@ class ScoreFile(Scorer):
 
     def score_all(self, solutions: Sequence[Solution]) -> Iterator[Scores]:
         return (self._scores.get(solution.id, NOT_COVERED) for solution in solutions)
+
+
+def _shifted(row_id: str, by: int) -> str:
+    return _LAST_NUMBER.sub(lambda number: str(int(number[0]) + by), row_id)
 
 
 def _numbers(cell: object) -> Scores:

@@ -1,25 +1,30 @@
-"""Step-labelled files in one shape: ours and TRL's, ProcessBench, PRMBench, BIG-Bench Mistake."""
+"""Step-labelled data in one shape, from a file, a folder of files or a dataset of ours."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache, lru_cache, partial
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
 
+from synth.config import unknown_name
 from synth.errors import InputError
-from synth.sources.cells import as_id, as_integer, as_list, as_text, as_truth
+from synth.sources.cells import as_id, as_text
+from synth.sources.label_formats import PRMBENCH, Fields, Row, fields_of, label_numbers, problem_of
 from synth.sources.tables import Record, column_key, read_records
+from synth.storage.splits import dataset_at, whole_shards
 
-MAX_STEPS = 1000
-PRMBENCH = "PRMBench"
 _FORMAT_SEARCH_ROWS = 1000
 _UNUSED_COLUMNS = ("formal", "trace", "step_status", "step_rule")
-_SHARD_NAME = re.compile(r"(.+?)-\d+(-of-\d+)?")
-
-T = TypeVar("T")
-Row = Mapping[str, Any]
+_TEXT_COLUMNS = ["split", "domain", "verbalizer", "theme", "pair_id", "problem_key", "error_type"]
+_TEXT_COLUMNS += ["slice", "mirror_of"]
+# Those that cannot be read are here too, so that they are refused and not passed over.
+DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".tab", ".parquet", ".pq"}
+DATA_SUFFIXES |= {".arrow", ".xls", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip"}
+_HUB_METADATA = ("dataset_info.json", "dataset_infos.json")
+_SHARD_NUMBER = re.compile(r"[-/]\d{4,}(-of-\d+.*)?$")
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ class LabelledChain:
     mirror_of: str | None = None
     line: int = field(default=0, compare=False)
     format: str | None = field(default=None, compare=False)
+    note: str | None = field(default=None, compare=False)  # how labels were read, to tell the user
 
     @property
     def first_error(self) -> int:
@@ -54,186 +60,168 @@ class LabelledChain:
 
 @dataclass(frozen=True)
 class SkippedRow:
-    """A row that could not be read."""
+    """A row that is left out."""
 
     file: str
     line: int
     reason: str
+    id: str | None = None
 
 
-def read_labelled(path: Path) -> Iterator[LabelledChain | SkippedRow]:
-    """Stream a file, or the shards of a dataset folder. The columns tell the format."""
+Rows = Iterator[LabelledChain | SkippedRow]
+_Records = Callable[[], Iterable[tuple[str, Record]]]  # each with the name of its file
+_Reader = Callable[[Row, Callable[[], bool]], Fields]
+
+
+def read_labelled(path: Path, split: str | None = None) -> Rows:
+    """Stream every split, or one, which may also be named as in `PATH:SPLIT`.
+
+    The columns tell the format. A dataset of ours must be finished and undamaged.
+    """
+    return _read_path(path, split, fields_of)
+
+
+def read_problems(path: Path) -> Rows:
+    """As `read_labelled`, but a row without usable labels gives its problem, with no steps."""
+    return _read_path(path, None, _problem_at_least)
+
+
+def read_rows(name: str, split: str, rows: Iterable[Row]) -> Rows:
+    """One split that can be gone through more than once. A row's line is its number from 1."""
+
+    def records() -> Iterator[tuple[str, Record]]:
+        for line, row in enumerate(rows, start=1):
+            yield name, Record(line, {column_key(column): cell for column, cell in row.items()})
+
+    return _read_split(name, records, split, fields_of)
+
+
+def place_and_split(name: str) -> tuple[str, str | None]:
+    place, colon, split = name.rpartition(":")
+    return (place, split) if colon and not Path(name).exists() else (name, None)
+
+
+def _read_path(path: Path, split: str | None, read: _Reader) -> Rows:
+    place, named = place_and_split(str(path))
+    path, split = Path(place), split or named
     if not path.is_dir():
-        yield from _read_file(path, split=None)
+        rows = _read_split(place, partial(_records, [path]), None, read)
+        yield from _only(split, rows, place) if split else rows
         return
-    shards = sorted((path / "data").glob("*.parquet")) or sorted(path.glob("*.parquet"))
-    if not shards:
-        raise InputError(f"{path}: not a dataset folder: it has no data/SPLIT-NNNNN.parquet")
-    for shard in shards:
-        named = _SHARD_NAME.fullmatch(shard.stem)
-        yield from _read_file(shard, split=named[1] if named else shard.stem)
+    files = _files_by_split(path)
+    if split and split not in files:
+        raise InputError(f"{path}: {unknown_name('split', split, files)}")
+    for name in [split] if split else files:
+        yield from _read_split(place, partial(_records, files[name]), name, read)
 
 
-def read_rows(name: str, rows: Iterable[Row]) -> Iterator[LabelledChain | SkippedRow]:
-    """Rows that are in memory. Each one's line is its number from 1."""
-    keyed = ({column_key(column): cell for column, cell in row.items()} for row in rows)
-    return _read_all(name, (Record(*numbered) for numbered in enumerate(keyed, start=1)), None)
+def _only(split: str, rows: Rows, place: str) -> Rows:
+    splits = set()
+    for row in rows:
+        if isinstance(row, LabelledChain):
+            splits.add(row.split or "")
+        if isinstance(row, SkippedRow) or row.split == split:
+            yield row
+    if split not in splits:
+        raise InputError(f"{place}: {unknown_name('split', split, splits - {''})}")
 
 
-def _read_file(path: Path, split: str | None) -> Iterator[LabelledChain | SkippedRow]:
-    return _read_all(str(path), read_records(path, unused=_UNUSED_COLUMNS), split)
+def _files_by_split(folder: Path) -> dict[str, list[Path]]:
+    """Outside our datasets, a file's name is its split, as ProcessBench is published."""
+    files = defaultdict(list)
+    if dataset := dataset_at(folder):
+        for shard in sorted(whole_shards(dataset), key=lambda shard: shard.path):
+            files[shard.split].append(dataset / shard.path)
+        return files
+    for path in sorted(folder.rglob("*")):
+        inner = path.relative_to(folder)
+        if any(part.startswith((".", "__")) for part in inner.parts):
+            continue
+        if path.is_dir() and dataset_at(path):
+            raise InputError(f"{folder}: holds the dataset {inner}, which must be named itself")
+        if path.is_file() and _holds_data(path):
+            name = inner.with_suffix("").as_posix().removeprefix("data/")
+            files[_SHARD_NUMBER.sub("", name)].append(path)
+    if not files:
+        raise InputError(f"{folder}: not a dataset folder, and it holds no data file")
+    return files
 
 
-def _read_all(
-    path: str, records: Iterable[Record], split: str | None
-) -> Iterator[LabelledChain | SkippedRow]:
+def _holds_data(path: Path) -> bool:
+    if path.suffix.lower() not in ("", ".txt"):
+        return path.suffix.lower() in DATA_SUFFIXES and path.name not in _HUB_METADATA
+    with suppress(InputError):  # Most such files are licences and notes.
+        return any(read_labelled(path))
+    return False
+
+
+def _records(files: Sequence[Path]) -> Iterator[tuple[str, Record]]:
+    for path in files:
+        yield from ((str(path), own) for own in read_records(path, unused=_UNUSED_COLUMNS))
+
+
+def _read_split(place: str, records: _Records, split: str | None, read: _Reader) -> Rows:
     """Bad rows are held back until a good one comes, so a wrong file is one error, not many."""
-    rows = (_read_record(path, record, number, split) for number, record in enumerate(records))
-    held: list[SkippedRow] = []
+    rows, held = _rows(records, split, read), list[SkippedRow]()
     for row in islice(rows, _FORMAT_SEARCH_ROWS):
         if isinstance(row, LabelledChain):
-            yield from held
-            yield row
-            yield from rows
-            return
+            return chain(held, [row], rows)
         held.append(row)
     if not held:
-        raise InputError(f"{path}: holds no rows")
-    raise InputError(f"{path}, line {held[0].line}: no row can be read: {held[0].reason}")
+        raise InputError(f"{place}: holds no rows")
+    raise InputError(f"{held[0].file}, line {held[0].line}: no row can be read: {held[0].reason}")
 
 
-def _read_record(
-    path: str, record: Record, number: int, split: str | None
-) -> LabelledChain | SkippedRow:
-    if record.fault:
-        return SkippedRow(path, record.line, record.fault)
-    try:
+def _rows(records: _Records, split: str | None, read: _Reader) -> Rows:
+    is_signed, first_lines = cache(partial(_is_signed, records)), dict[str, int]()
+    for number, (file, record) in enumerate(records()):
         row = {_snake_case(name): cell for name, cell in record.values.items()}
-        return replace(_read_row(row, number, split), line=record.line)
-    except ValueError as error:
-        return SkippedRow(path, record.line, str(error))
+        row_id = as_id(row.get("id")) or str(number)
+        # The next split has the same numbers.
+        row_id = f"{split}-{row_id}" if split and row_id.isdigit() else row_id
+        try:
+            if record.fault:
+                raise ValueError(record.fault)
+            fields: Fields = {name: as_text(row.get(name)) for name in _TEXT_COLUMNS}
+            fields |= {"id": row_id, "split": split or fields["split"], **read(row, is_signed)}
+        except InputError:
+            raise
+        except ValueError as error:
+            yield SkippedRow(file, record.line, str(error), row_id)
+            continue
+        own = LabelledChain(**fields, line=record.line)
+        # Five of PRMBench's ids repeat, and its own harness keeps the first row of each.
+        if own.format == PRMBENCH and read is fields_of:
+            if first := first_lines.get(own.id):
+                yield SkippedRow(file, own.line, f"repeats the id of line {first}", own.id)
+                continue
+            first_lines[own.id] = own.line
+        yield own
+
+
+def _is_signed(records: _Records) -> bool:
+    """Beside -1, a label of 0 is neutral and not wrong, so no row can be read on its own."""
+    negative = fraction = None
+    for file, record in records():
+        for number in label_numbers(record.values):
+            negative = negative or number < 0
+            if number % 1 and not fraction:
+                fraction = f"{file}, line {record.line}: has the soft label {number:g}"
+    if negative and fraction:
+        cause = "labels below 0 may then be wrong steps or masks; use 0 to 1, and -100 as the mask"
+        raise InputError(f"{fraction}, and {cause}")
+    return bool(negative)
+
+
+def _problem_at_least(row: Row, is_signed: Callable[[], bool]) -> Fields:
+    with suppress(ValueError):
+        if (fields := fields_of(row, is_signed))["problem"]:
+            return fields
+    if not (problem := as_text(row.get("modified_question")) or problem_of(row)):
+        raise ValueError(f"no problem is in the columns {', '.join(list(row)[:30])}")
+    return {"problem": problem, "steps": (), "labels": ()}
 
 
 @lru_cache(maxsize=256)
 def _snake_case(name: str) -> str:
     return re.sub(r"[\s-]+", "_", name)
-
-
-def _read_row(row: Row, number: int, split: str | None) -> LabelledChain:
-    for format_name, (columns, read) in _FORMATS.items():
-        if all(name in row for name in columns):
-            fields = {name: as_text(row.get(name)) for name in _SHARED_COLUMNS}
-            fields["id"] = as_id(row.get("id")) or str(number)
-            fields["split"] = split or as_text(row.get("split"))
-            return LabelledChain(**{**fields, **read(row)}, format=format_name)
-    known = "; ".join(f"{', '.join(columns)} ({name})" for name, (columns, _) in _FORMATS.items())
-    raise ValueError(f"found the columns {', '.join(list(row)[:30])}, but need one of: {known}")
-
-
-def _cell(row: Row, column: str, convert: Callable[[Any], T]) -> T:
-    try:
-        return convert(row.get(column))
-    except ValueError as error:
-        raise ValueError(f"{column}: {error}") from error
-
-
-def _as_steps(cell: object) -> tuple[str, ...]:
-    steps = as_list(cell)
-    if not 0 < len(steps) <= MAX_STEPS:
-        raise ValueError(f"has {len(steps)} steps; 1 to {MAX_STEPS} can be read")
-    if not all(isinstance(step, str) for step in steps):
-        raise ValueError("a step is not text")
-    return tuple(steps)
-
-
-def _labels_up_to(first_error: int, steps: int, column: str) -> tuple[bool | None, ...]:
-    if first_error == -1:
-        return (True,) * steps
-    if not 0 <= first_error < steps:
-        raise ValueError(f"{column}: {first_error} is not a 0-based step of the {steps} given")
-    return (True,) * first_error + (False,) + (None,) * (steps - first_error - 1)
-
-
-def _answer_fields(row: Row, gold_column: str) -> dict[str, Any]:
-    answer, gold = as_text(row.get("answer")), as_text(row.get(gold_column))
-    return {"answer": answer, "answer_is_right": answer == gold if gold else None}
-
-
-def _stepwise(row: Row) -> dict[str, Any]:
-    steps = _cell(row, "completions", _as_steps)
-    labels = _cell(row, "labels", lambda cell: tuple(map(as_truth, as_list(cell))))
-    if len(labels) != len(steps):
-        raise ValueError(f"{len(labels)} labels for {len(steps)} steps")
-    if all(label is None for label in labels):
-        raise ValueError("labels: no step is labelled")
-    stated = _cell(row, "first_error", as_integer)
-    if stated not in (None, labels.index(False) if False in labels else -1):
-        raise ValueError(f"first_error is {stated}, which the labels contradict")
-    problem = as_text(row["prompt"]) or ""
-    answers = _answer_fields(row, "gold_answer")
-    return {"problem": problem, "steps": steps, "labels": labels, **answers}
-
-
-def _processbench(row: Row) -> dict[str, Any]:
-    steps = _cell(row, "steps", _as_steps)
-    first_error = _cell(row, "label", as_integer)
-    if first_error is None:
-        raise ValueError("label: is empty; a solution without an error has -1")
-    return {
-        "problem": as_text(row["problem"]) or "",
-        "steps": steps,
-        "labels": _labels_up_to(first_error, len(steps), "label"),
-        "answer_is_right": _cell(row, "final_answer_correct", as_truth),
-    }
-
-
-def _prmbench(row: Row) -> dict[str, Any]:
-    steps = _cell(row, "modified_process", _as_steps)
-    listed = _cell(row, "error_steps", lambda cell: set(map(as_integer, as_list(cell))))
-    if 0 in listed:
-        raise ValueError("error_steps: holds 0, but PRMBench counts steps from 1")
-    # Some rows also list a step past the end. Steps that are not listed count as sound.
-    labels = tuple(number not in listed for number in range(1, len(steps) + 1))
-    classification = as_text(row.get("classification"))
-    fields = {
-        "problem": as_text(row["modified_question"]) or "",
-        "steps": steps,
-        "labels": labels,
-        "errors_past_end": len(listed) > labels.count(False),
-        "error_type": classification,
-        "problem_key": as_text(row.get("original_question")),
-    }
-    if row.get("original_process") not in (None, "", [], "[]"):
-        fields["original_steps"] = _cell(row, "original_process", _as_steps)
-    if idx := as_text(row.get("idx")):  # idx alone repeats across classifications
-        fields["id"] = f"{classification}_{idx}" if classification else idx
-    return fields
-
-
-def _bigbench_mistake(row: Row) -> dict[str, Any]:
-    steps = _cell(row, "steps", _as_steps)
-    index = _cell(row, "mistake_index", as_integer)
-    return {
-        "problem": as_text(row["input"]) or "",
-        "steps": steps,
-        "labels": _labels_up_to(-1 if index is None else index, len(steps), "mistake_index"),
-        **_answer_fields(row, "target"),
-    }
-
-
-_SHARED_COLUMNS = (
-    "domain",
-    "verbalizer",
-    "theme",
-    "pair_id",
-    "problem_key",
-    "error_type",
-    "slice",
-    "mirror_of",
-)
-_FORMATS: dict[str, tuple[tuple[str, ...], Callable[[Row], dict[str, Any]]]] = {
-    "prm-synth, TRL": (("prompt", "completions", "labels"), _stepwise),
-    "ProcessBench": (("problem", "steps", "label"), _processbench),
-    PRMBENCH: (("modified_question", "modified_process", "error_steps"), _prmbench),
-    "BIG-Bench Mistake": (("input", "steps", "mistake_index"), _bigbench_mistake),
-}

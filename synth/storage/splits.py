@@ -1,16 +1,44 @@
-"""One split of a dataset folder, streamed, for whatever takes its labels as proved."""
+"""A dataset folder's shards, checked, for whatever takes its labels as proved."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from synth.config import unknown_name
-from synth.errors import OptionError
-from synth.storage.manifest import check_shards, read_manifest
+from synth.errors import InputError, OptionError
+from synth.storage.manifest import MANIFEST, UNFINISHED, Shard, check_shards, read_manifest
+from synth.storage.shards import DATA
 
 _PAIRS_AT_ONCE = 500
+
+
+def dataset_at(folder: Path) -> Path | None:
+    """The dataset, whole or not, that this folder is or holds the shards of."""
+    for own in (folder, folder.parent) if folder.name == DATA else (folder,):
+        has_manifest = (own / MANIFEST).exists() or (own / UNFINISHED).exists()
+        if has_manifest or any(map(_is_ours, own.glob(f"{DATA}/*-{'[0-9]' * 5}.parquet"))):
+            return own
+    return None
+
+
+def _is_ours(shard: Path) -> bool:
+    with suppress(OSError, pa.ArrowException):
+        return {"formal", "trace"} <= set(pq.read_schema(shard).names)
+    return False
+
+
+def whole_shards(folder: Path) -> list[Shard]:
+    """Those of every split. `datasets` would also load a file that only has a shard's name."""
+    shards = read_manifest(folder).shards
+    check_shards(folder, shards)
+    splits = {shard.split for shard in shards}
+    found = {path for split in splits for path in folder.glob(f"{DATA}/{split}-*.parquet")}
+    if unlisted := found - {folder / shard.path for shard in shards}:
+        raise InputError(f"{min(unlisted)}: is not in the manifest; move it out of the dataset")
+    return shards
 
 
 class Split:
