@@ -5,6 +5,7 @@ import shutil
 from html.parser import HTMLParser
 from pathlib import Path
 
+import datasets
 import pytest
 from folders import rows
 
@@ -71,19 +72,20 @@ def test_every_step_of_the_sample_is_on_a_page_that_fetches_nothing(cli, data):
 
 
 def test_a_scorers_misses_are_shown_with_their_scores(cli, data):
-    results = synth.evaluate(data, lambda problem, steps: [0.123] + [0.9] * (len(steps) - 1))
-    at_first = sum(row["first_error"] == 0 for row in rows(data))
+    results = synth.evaluate(f"{data}:train", lambda _, steps: [0.123] + [0.9] * (len(steps) - 1))
+    scored = datasets.load_dataset(str(data), split="train")
+    at_first = sum(row["first_error"] == 0 for row in scored)
     cells = [cell for own in results["found"].values() for cell in own.values()]
-    assert [sum(column) for column in zip(*cells, strict=True)] == [at_first, 60]
+    assert [sum(column) for column in zip(*cells, strict=True)] == [at_first, len(scored) // 2]
     Path("results.json").write_text(json.dumps(results), encoding="utf-16")
     assert cli(f"report {data} --no-audit --pairs 1 --eval results.json").exit_code == 0
     page = Page("synth-report.html")
-    assert page.text.count("0.123") == len(results["missed"]) == 120 - at_first
+    assert page.text.count("0.123") == len(results["missed"]) == len(scored) - at_first
     assert any("error type and position" in image["alt"] for image in page.all("img"))
 
 
 def test_a_second_scorer_is_shown_with_the_difference(data, tmp_path):
-    results = synth.evaluate(data, "calculator", compare="oracle")
+    results = synth.evaluate(f"{data}:train", "calculator", compare="oracle")
     synth.report(data, tmp_path / "page.html", evaluation=results, pairs=1, audit=False)
     page, difference = Page(tmp_path / "page.html"), results["comparison"]["difference"]
     maps = [image["alt"] for image in page.all("img") if "and position" in image["alt"]]
@@ -97,7 +99,7 @@ def test_wrong_calls_lose_nothing(cli, data):
     Path("list.json").write_text("[]")
     synth.Generator(seed=1).write("other", 2)
     Path("other.json").write_text(json.dumps(synth.evaluate("other", "clean")))
-    Path("perfect.json").write_text(json.dumps(synth.evaluate(data, "oracle")))
+    Path("perfect.json").write_text(json.dumps(synth.evaluate(f"{data}:train", "oracle")))
     assert "has more rows of" in cli("report other --eval perfect.json").stderr
     for flags, cause in {
         "--out /dev/null": "is not a report",
@@ -128,7 +130,9 @@ def test_text_from_a_file_stays_text(cli):
 def test_in_a_browser_the_charts_draw_and_the_filters_work(data, tmp_path):
     from playwright.sync_api import sync_playwright
 
-    synth.report(data, tmp_path / "page.html", evaluation=synth.evaluate(data, "calculator"))
+    synth.report(
+        data, tmp_path / "page.html", evaluation=synth.evaluate(f"{data}:train", "calculator")
+    )
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=CHROMIUM, args=quiet).new_page(offline=True)

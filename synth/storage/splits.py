@@ -26,7 +26,7 @@ def dataset_at(folder: Path) -> Path | None:
 
 def _is_ours(shard: Path) -> bool:
     with suppress(OSError, pa.ArrowException):
-        return {"formal", "trace"} <= set(pq.read_schema(shard).names)
+        return pa.field("trace", pa.string()) in list(pq.read_schema(shard))
     return False
 
 
