@@ -1,10 +1,13 @@
 """Text files: reading them as users save them, and writing them whole or not at all."""
 
-import codecs
+import gzip
+import json
 import os
 import re
 import uuid
+import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
@@ -12,34 +15,36 @@ from synth.errors import InputError
 
 MAX_LINE_CHARS = 2_000_000
 MAX_SMALL_BYTES = 1 << 20
-
-# UTF-32 comes first: its little-endian mark starts with UTF-16's.
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
-_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+NOT_TEXT = "holds bytes that are neither UTF-8 nor Windows-1252; save the file as UTF-8"
+UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def read_lines(path: Path) -> Iterator[str | None]:
     """Each line, ending in \\n whatever the file uses; None for one over the limit.
 
-    Unlike `str.splitlines`, this does not end a line at U+2028, which JSON strings may hold.
+    Bytes that are no text stay in their line as `UNDECODED`, so that they spoil only one record.
     """
-    with _open(path) as file:
-        while line := _read_line(path, file, MAX_LINE_CHARS + 1):
+    with _opened(path) as file:
+        while line := file.readline(MAX_LINE_CHARS + 1):
             if len(line) <= MAX_LINE_CHARS:
-                yield line
+                yield _decoded(line)
                 continue
             yield None
             while line and not line.endswith("\n"):
-                line = _read_line(path, file, MAX_LINE_CHARS)
+                line = file.readline(MAX_LINE_CHARS)
 
 
-def read_text(path: Path) -> str:
-    """The whole file, however long its lines."""
-    with _open(path) as file:
-        return "".join(iter(lambda: _read_line(path, file, -1), ""))
+def read_text(path: Path, limit: int = -1) -> str:
+    """The file, however long its lines, up to `limit` characters."""
+    with _opened(path) as file:
+        text = file.read(limit)
+    if text.isascii() or not UNDECODED.search(text):
+        return text
+    text = "\n".join(map(_decoded, text.split("\n")))
+    if byte := UNDECODED.search(text):
+        line = text.count("\n", 0, byte.start()) + 1
+        raise InputError(f"{path}, line {line}: {NOT_TEXT}")
+    return text
 
 
 def read_small_text(path: Path) -> str:
@@ -75,25 +80,26 @@ def write_atomically(
         partial.unlink(missing_ok=True)
 
 
-def _open(path: Path) -> TextIO:
-    with path.open("rb") as file:
-        start = file.read(4)
-    for marks, encoding in _MARKS:
-        if start.startswith(marks):
-            return path.open(encoding=encoding)
-    # Without a mark, UTF-16 shows as a zero beside each ASCII letter.
-    zeros = [byte == 0 for byte in start]
-    if zeros in ([False, True] * 2, [True, False] * 2):
-        return path.open(encoding="utf-16-be" if zeros[0] else "utf-16-le")
-    return path.open(encoding="utf-8-sig", errors="surrogateescape")
-
-
-def _read_line(path: Path, file: TextIO, limit: int) -> str:
+@contextmanager
+def _opened(path: Path) -> Iterator[TextIO]:
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
-        line = file.readline(limit)
+        with opener(path, "rb") as start:
+            encoding = json.detect_encoding(start.read(4))
+        with opener(path, "rt", encoding=encoding, errors="surrogateescape") as file:
+            yield file
     except UnicodeError as error:
-        raise InputError(f"{path}: broken {file.encoding} text; save it as UTF-8") from error
-    # Decided line by line, so that one pasted Windows line does not garble a UTF-8 file.
-    if not line.isascii() and _UNDECODED_BYTE.search(line):
-        return line.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
-    return line
+        raise InputError(f"{path}: broken {encoding} text; save it as UTF-8") from error
+    except (EOFError, zlib.error) as error:
+        raise InputError(f"{path}: broken gzip file: {error}") from error
+
+
+def _decoded(line: str) -> str:
+    """Line by line, so that one pasted Windows line does not garble a UTF-8 file."""
+    if line.isascii() or not UNDECODED.search(line):
+        return line
+    from charset_normalizer import from_bytes
+
+    # Left to choose among all encodings, it takes "3 × 4 ÷ 2" for Japanese.
+    raw = line.encode(errors="surrogateescape")
+    return str(from_bytes(raw, cp_isolation=["cp1252"], threshold=1).best() or line)

@@ -1,9 +1,11 @@
 import csv
+import gzip
 import io
 import json
 import os
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -47,6 +49,7 @@ LAYOUTS = {
     "unindented.json": ("[\n" + ",\n".join(map(json.dumps, ROWS)) + "\n]", [2, 3]),
     "wrapped.json": (json.dumps({"tags": ["a"], "data": ROWS}, indent=1), [6, 10]),
     "wrapped-flat.json": (json.dumps({"data": ROWS}), [1, 1]),
+    "chats.json": (json.dumps({"conversations": ROWS}), [1, 1]),
     "jq.jsonl": ("\n".join(json.dumps(row, indent=1) for row in ROWS), [1, 5]),
     "plain.csv": (delimited(), [2, 4]),
     "semicolons.csv": (delimited(";"), [2, 4]),
@@ -54,6 +57,10 @@ LAYOUTS = {
     "declared.csv": ("sep=;\n" + delimited(";"), [3, 5]),
     "titled.csv": ("My problems\n\n" + delimited(), [4, 6]),
     "padded-title.csv": ("My problems;\n;\n" + delimited(";") + ";\n", [4, 6]),
+    "full-title.csv": ("Exported,2024-05-01\nProblem,set 3\n" + delimited(), [4, 6]),
+    "titled-with-commas.csv": ("Sums, easy\nBy Ann, Bo\nMay, 2024\n" + delimited(";"), [5, 7]),
+    "indexed.csv": (pd.DataFrame(ROWS).to_csv(), [2, 4]),
+    "by-column.json": (json.dumps(pd.DataFrame(ROWS).to_dict("list")), [1, 2]),
     "headers.CSV": (delimited(header=[" Question", "ANSWER "]), [2, 4]),
 }
 
@@ -72,6 +79,60 @@ def test_every_layout_gives_the_same_records(read, name, required):
 def test_windows_encodings_and_line_ends(read, name, encoding):
     content = LAYOUTS[name][0].replace("\n", "\r\n").encode(encoding)
     assert [record.values for record in read(name, content)] == ROWS
+
+
+@pytest.mark.parametrize("orient", [None, "index", "split", "records", "table"])
+@pytest.mark.parametrize("index", [[0, 1], [7, 3], ["p1", "p2"]])
+@pytest.mark.parametrize("size", [1, 2])
+def test_pandas_json(read, orient, index, size):
+    rows = [row | {"candidates": [{"text": "a"}]} for row in ROWS][:size]
+    records = read("a.json", pd.DataFrame(rows, index[:size]).to_json(orient=orient), [])
+    assert [{name: record.values[name] for name in rows[0]} for record in records] == rows
+    if orient not in ("records", "table"):
+        ids = index if "p1" in index else [None, None]
+        assert [record.values.get("id") for record in records] == ids[:size]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "Sums,,\n,Aufgabe,Lösung\n0,a,b\n"),
+        ("a.json", '{"Aufgabe": {"0": "a"}, "Lösung": {"0": "b"}}'),
+        ("a.json", '{"0": {"Aufgabe": "a", "Lösung": "b"}}'),
+    ],
+)
+def test_columns_with_unusual_names(read, name, text):
+    assert [record.values for record in read(name, text, [])] == [{"aufgabe": "a", "lösung": "b"}]
+
+
+def test_one_column_beside_an_index(read):
+    assert [record.values for record in read("a.csv", ",question\n0,a\n", [])] == [
+        {"question": "a"}
+    ]
+
+
+@pytest.mark.parametrize("name", ["lines.jsonl", "list.json", "tabs.tsv"])
+def test_gzip(read, name):
+    packed = gzip.compress(LAYOUTS[name][0].encode())
+    assert [record.values for record in read(f"{name}.gz", packed)] == ROWS
+    with pytest.raises(InputError, match="broken gzip"):
+        read(f"{name}.gz", packed[:-20])
+
+
+@pytest.mark.parametrize("text", ["3×4÷2=6", "It costs £5", "A café sells ½ a pie", "30°, 5²"])
+def test_windows_symbols_are_not_taken_for_another_script(read, text):
+    [record] = read("a.tsv", f"question\tanswer\n{text}\t1\n".encode("cp1252"))
+    assert record.values["question"] == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("小明有3个苹果", "gbk"), ("りんごが3個あります。", "cp932")]
+)
+def test_text_in_another_encoding_is_not_misread(read, text, encoding):
+    records = read("a.csv", f"question,answer\na,1\n{text},2\n".encode(encoding))
+    assert (records[0].fault, records[1].line) == (None, 3) and "UTF-8" in records[1].fault
+    with pytest.raises(InputError, match=r"line 2.*save the file as UTF-8"):
+        read("a.json", f'[\n{{"question": "{text}"}}]'.encode(encoding))
 
 
 def test_one_windows_line_leaves_the_utf8_lines_alone(read):
@@ -171,6 +232,9 @@ def test_only_json_documents_have_a_file_size_limit(read, monkeypatch):
     assert len(read("a.json", JSON_LINES)) == 2
     with pytest.raises(InputError, match="save it as JSON Lines"):
         read("a.json", json.dumps(ROWS))
+    monkeypatch.setattr(tables, "MAX_JSON_BYTES", 1000)
+    with pytest.raises(InputError, match="save it as JSON Lines"):
+        read("a.json.gz", gzip.compress(json.dumps(ROWS * 100).encode()))
 
 
 def test_column_key():

@@ -43,6 +43,8 @@ SOLUTIONS = (
     "solutions",
     "solution",
 )
+# These only help to tell column names from data.
+_OTHERS = ("id", "answer", "steps", "label", "labels", "scores", "premises", "conclusion")
 
 _ROLES = {"human": "user", "gpt": "assistant", "model": "assistant"}
 
@@ -70,6 +72,13 @@ def find(row: Mapping[str, Any], names: Iterable[str]) -> Cell | None:
                 if found := find(as_mapping(row[column]), [inner]):
                     return Cell(name, found.value)
     return None
+
+
+def count_known(names: Iterable[str], wanted: Iterable[str]) -> tuple[int, int]:
+    """How many of these names are wanted columns, and how many are usual ones."""
+    own = {_letters(name) for name in names if len(name) < 200}
+    usual = PROBLEM + CHAT + GOLD + SOLUTIONS + _OTHERS
+    return len(own & set(map(_letters, wanted))), len(own & set(map(_letters, usual)))
 
 
 def as_messages(cell: object) -> list[Message] | None:

@@ -4,20 +4,18 @@ A bad record is yielded with its `fault`, so that the caller can skip it and lis
 a problem with the whole file raises.
 """
 
-import csv
-import io
 import json
 import re
-from collections import Counter
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from synth.errors import InputError
-from synth.files import MAX_LINE_CHARS, read_lines, read_text
-from synth.sources.columns import CHAT, PROBLEM, SOLUTIONS, as_messages, find
+from synth.files import MAX_LINE_CHARS, NOT_TEXT, UNDECODED, read_lines, read_text
+from synth.sources.csv_rows import csv_rows, find_header
+from synth.sources.json_rows import json_rows
 
 MAX_JSON_BYTES = 256 * 2**20  # one JSON document is held in memory; the other formats stream
 _HEADER_SEARCH_LINES = 200
@@ -26,7 +24,6 @@ _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _DELIMITED_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ""}
 _FORMATS = "save it as JSON Lines, JSON, CSV, TSV or Parquet"
 _TOO_LARGE = f"the record is larger than the limit of {MAX_LINE_CHARS:,} characters"
-_BETWEEN_VALUES = re.compile(r"[\s,:]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -34,7 +31,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 class Record:
     """One row of a file."""
 
-    line: int  # 1-based line where the record starts (row number for Parquet)
+    line: int  # 1-based line where the record starts (row number for Parquet and data frames)
     values: Mapping[str, Any]  # keyed by `column_key`; CRLF in strings becomes \n
     fault: str | None = None  # why this record could not be read; `values` may then be empty
 
@@ -62,13 +59,13 @@ def _records(path: Path, wanted: list[str], unused: Sequence[str]) -> Iterator[R
     if not path.is_file():
         cause = "is a folder or a pipe, not a file" if path.exists() else "no such file"
         raise InputError(f"{path}: {cause}")
-    suffix = path.suffix.lower()
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     with path.open("rb") as file:
         magic = file.read(4)
     if magic == b"PAR1" or (magic and suffix == ".parquet"):
         return _parquet_records(path, wanted, unused)
-    if magic.startswith((b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")):
-        raise InputError(f"{path}: is a workbook or a compressed file; {_FORMATS}")
+    if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{path}: is a workbook or a zip file; {_FORMATS}")
     head = list(islice((line for line in read_lines(path) if line is None or line.strip()), 5))
     if not head:
         raise InputError(f"{path}: the file is empty")
@@ -81,7 +78,7 @@ def _records(path: Path, wanted: list[str], unused: Sequence[str]) -> Iterator[R
             return _json_lines_records(path)
         return _json_document_records(path, wanted)
     if suffix in _DELIMITED_SUFFIXES:
-        return _delimited_records(path, wanted)
+        return _delimited_records(path, "\t,;|" if suffix in {".tsv", ".tab"} else ",;\t|", wanted)
     raise InputError(f"{path}: unknown format {suffix!r}; {_FORMATS}")
 
 
@@ -139,7 +136,8 @@ def _tidy(value: Any) -> Any:
         if len(value) > MAX_LINE_CHARS:
             raise ValueError(_TOO_LARGE)
         if not value.isascii() and _SURROGATE.search(value):
-            raise ValueError("holds half of a Unicode surrogate pair, which is not text")
+            half = "holds half of a Unicode surrogate pair, which is not text"
+            raise ValueError(NOT_TEXT if UNDECODED.search(value) else half)
         return value.replace("\r\n", "\n")
     if isinstance(value, list):
         return [_tidy(item) for item in value]
@@ -166,82 +164,37 @@ def _json_cause(error: Exception) -> str:
 
 
 def _json_document_records(path: Path, wanted: list[str]) -> Iterator[Record]:
-    if path.stat().st_size > MAX_JSON_BYTES:
+    # A gzip file shows its size only when it is unpacked.
+    too_large = path.stat().st_size > MAX_JSON_BYTES
+    if too_large or len(text := read_text(path, MAX_JSON_BYTES + 1)) > MAX_JSON_BYTES:
         limit = f"{MAX_JSON_BYTES // 2**20} MiB"
         raise InputError(f"{path}: a JSON document is limited to {limit}; save it as JSON Lines")
-    text = read_text(path)
-    line, counted = 1, 0
+    line = 1
     try:
-        for start, item in _json_items(text, wanted):
-            line, counted = line + text.count("\n", counted, start), start
-            yield _record(line, item)
+        for line, row in json_rows(text, wanted):
+            yield _record(line, row)
     except (ValueError, RecursionError) as error:
         place = f"{path}, line {getattr(error, 'lineno', line)}"
         raise InputError(f"{place}: bad JSON: {_json_cause(error)}") from error
 
 
-def _json_items(text: str, wanted: list[str]) -> Iterator[tuple[int, Any]]:
-    """Each record with its offset, from a list, a wrapped list or a run of objects."""
-    for start, value in _json_values(text, 0, closer=""):
-        if isinstance(value, list):
-            yield from _json_values(text, start + 1, closer="]")
-        elif _wraps_records(value, wanted):
-            members = _json_values(text, start + 1, closer="}")
-            opening = next(offset for offset, member in members if _lists_objects(member))
-            yield from _json_values(text, opening + 1, closer="]")
-        else:
-            yield start, value
-
-
-def _json_values(text: str, offset: int, closer: str) -> Iterator[tuple[int, Any]]:
-    decoder = json.JSONDecoder(strict=False)
-    while (gap := _BETWEEN_VALUES.match(text, offset)) and (start := gap.end()) < len(text):
-        if text[start] == closer:
-            return
-        value, offset = decoder.raw_decode(text, start)
-        yield start, value
-
-
-def _lists_objects(value: object) -> bool:
-    filled = isinstance(value, list) and bool(value) and isinstance(value[0], dict)
-    return filled and as_messages(value) is None
-
-
-def _wraps_records(value: object, wanted: list[str]) -> bool:
-    if not isinstance(value, dict) or (wanted and set(wanted) <= set(map(column_key, value))):
-        return False
-    lists = {name: member for name, member in value.items() if _lists_objects(member)}
-    others = {name: member for name, member in value.items() if name not in lists}
-    # A lone problem with its list of candidates is a record itself.
-    if len(lists) != 1 or find(others, PROBLEM + CHAT):
-        return False
-    candidates = find(lists, SOLUTIONS)
-    return not candidates or find(candidates.value[0], PROBLEM + CHAT) is not None
-
-
-def _delimited_records(path: Path, wanted: list[str]) -> Iterator[Record]:
-    # The limit is process-wide, so it is only ever raised.
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARS))
+def _delimited_records(path: Path, delimiters: str, wanted: list[str]) -> Iterator[Record]:
     lines = _bounded_lines(path)
     head = list(islice(lines, _HEADER_SEARCH_LINES))
-    delimiters = "\t,;|" if path.suffix.lower() in {".tsv", ".tab"} else ",;\t|"
-    if declared := re.match(r'"?sep=(.)', head[0], re.IGNORECASE):
-        delimiters, head[0] = declared[1], "\n"
-    guesses = [(*_find_header(head, delimiter, wanted), delimiter) for delimiter in delimiters]
-    _, header_line, header, delimiter = max(guesses, key=lambda guess: guess[0])
-    if not header:
+    header = find_header(head, delimiters, wanted)
+    if not header or not any(names := list(map(column_key, header.cells))):
         raise InputError(f"{path}: no header row in the first {_HEADER_SEARCH_LINES} lines")
-    _require(f"{path}, line {header_line}", header, wanted)
-    named = max(index for index, name in enumerate(header) if name) + 1
-    for line, cells in _rows(chain(head, lines), delimiter):
-        if line <= header_line:
+    _require(f"{path}, line {header.line}", names, wanted)
+    named = max(index for index, name in enumerate(names) if name) + 1
+    for line, cells in csv_rows(chain(head, lines), header.delimiter):
+        if line <= header.line:
             continue
         if isinstance(cells, str):
             yield Record(line, {}, cells)
         elif len(cells) < named or any(cell.strip() for cell in cells[named:]):
             yield Record(line, {}, f"{len(cells)} cells where the header has {named}")
-        elif list(map(column_key, cells)) != header:  # joined exports repeat their header
-            yield Record(line, {k: cell for k, cell in zip(header, cells, strict=False) if k})
+        elif list(map(column_key, cells)) != names:  # joined exports repeat their header
+            yield _record(line, {k: cell for k, cell in zip(names, cells, strict=False) if k})
 
 
 def _bounded_lines(path: Path) -> Iterator[str]:
@@ -250,45 +203,6 @@ def _bounded_lines(path: Path) -> Iterator[str]:
         if line is None:
             raise InputError(f"{path}, line {number}: {_TOO_LARGE}")
         yield line
-
-
-def _rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str] | str]]:
-    """Each row that is not blank, with its first line: its cells, or why it has none."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    while True:
-        line = reader.line_num + 1
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            yield line, f"bad quoting or too large, up to line {reader.line_num}: {error}"
-        else:
-            if any(cell.strip() for cell in cells):
-                yield line, cells
-
-
-def _find_header(
-    head: list[str], delimiter: str, wanted: list[str]
-) -> tuple[tuple[int, int], int, list[str]]:
-    """How well this delimiter fits, and the line and names of the header under it."""
-    rows = [
-        (line, [column_key(cell) for cell in cells])
-        for line, cells in _rows(io.StringIO("".join(head)), delimiter)
-        if isinstance(cells, list) and any(map(column_key, cells))
-    ]
-    if not rows:
-        return (0, 0), 0, []
-    widths = Counter(len(cells) for _, cells in rows)
-    width = max(widths, key=lambda cells: (widths[cells], cells))
-    regular = widths[width] if width > 1 else 0
-    line, header = max(rows, key=lambda row: len(set(wanted) & set(row[1])))
-    matched = len(set(wanted) & set(header))
-    if not matched:
-        # A title row is narrower than the table or, from a spreadsheet, mostly empty cells.
-        filled = [sum(map(bool, cells)) if len(cells) == width else 0 for _, cells in rows]
-        line, header = next(row for row, n in zip(rows, filled, strict=True) if 2 * n > max(filled))
-    return (matched, regular), line, header
 
 
 def _parquet_records(path: Path, wanted: list[str], unused: Sequence[str]) -> Iterator[Record]:
