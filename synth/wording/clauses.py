@@ -100,31 +100,35 @@ class ClauseGuard:
         return {}
 
     def check_step(self, step: Any, index: int, original: str, rewrite: str) -> None:
-        parts = self._parts_of(step)
-        phrases = dict(_phrases(parts))
-        marks = _LEXICON.marks(rewrite, {}, phrases)
-        if parts.closes_cases:
-            marks = _without_closing(marks, parts.claim)
-        require(_ALLOWED.fullmatch(kinds(marks)), "connective")
-        cited = _references(rewrite)
-        # Premises that are used together are named together each time.
-        require(cited.keys() == _references(original).keys(), "citation")
-        require(len({*cited.values()}) <= 1, "citation")
-        marks = _with_clauses_checked(marks, parts)
-        _check_sources(marks, parts)
-        marks = _with_lists_joined(marks, parts.claim)
-        code = kinds(marks)
-        inference.refuse_asides(marks, code)
-        if not parts.settled:
-            conclusion = inference.left_open(code)
-        elif parts.facts or parts.quoted:
-            conclusion = inference.concluded(code if parts.facts else code.replace("U", "L"))
-        else:
-            require(not re.search(r"[kjJ0duzAYW]", code), "polarity")
-            require(not re.search(r"[cC]|[bB][^R]*L|L.*[smn]", code), "direction")
-            conclusion = code.index(LITERAL)
-        require(marks[conclusion].value is parts.claim, "direction")
-        inference.check_quotation(code, conclusion)
+        checked_marks(self._parts_of(step), original, rewrite)
+
+
+def checked_marks(parts: Parts, original: str, rewrite: str) -> list[Mark]:
+    phrases = dict(_phrases(parts))
+    marks = read = _LEXICON.marks(rewrite, {}, phrases)
+    if parts.closes_cases:
+        marks = _without_closing(marks, parts.claim)
+    require(_ALLOWED.fullmatch(kinds(marks)), "connective")
+    cited = references(rewrite)
+    # Premises that are used together are named together each time.
+    require(cited.keys() == references(original).keys(), "citation")
+    require(len({*cited.values()}) <= 1, "citation")
+    marks = _with_clauses_checked(marks, parts)
+    _check_sources(marks, parts)
+    marks = _with_lists_joined(marks, parts.claim)
+    code = kinds(marks)
+    inference.refuse_asides(marks, code)
+    if not parts.settled:
+        conclusion = inference.left_open(code)
+    elif parts.facts or parts.quoted:
+        conclusion = inference.concluded(code if parts.facts else code.replace("U", "L"))
+    else:
+        require(not re.search(r"[kjJ0duzAYW]", code), "polarity")
+        require(not re.search(r"[cC]|[bB][^R]*L|L.*[smn]", code), "direction")
+        conclusion = code.index(LITERAL)
+    require(marks[conclusion].value is parts.claim, "direction")
+    inference.check_quotation(code, conclusion)
+    return read
 
 
 class _Said:
@@ -159,7 +163,7 @@ def _without_closing(marks: list[Mark], claim: Clause) -> list[Mark]:
     return marks[: closing.start()] + marks[closing.end() :] if closing else marks
 
 
-def _references(text: str) -> Counter[str]:
+def references(text: str) -> Counter[str]:
     return Counter(re.findall(r"\b(?:rule|premise|fact|step|clue) \d+", text.lower()))
 
 

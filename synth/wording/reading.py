@@ -126,12 +126,16 @@ class Mark(NamedTuple):
 Phrases = Mapping[tuple[str, ...], Sequence[Mark]]
 
 
-def tokens(text: str) -> list[str]:
+def uncontracted(text: str) -> str:
     text = unicodedata.normalize("NFC", text).replace("’", "'")
     if "'" in text:
         for contraction, full in _CONTRACTIONS:
             text = contraction.sub(full, text)
-    return _TOKEN.findall(text)
+    return text
+
+
+def tokens(text: str) -> list[str]:
+    return _TOKEN.findall(uncontracted(text))
 
 
 def phrase(text: str) -> tuple[str, ...]:
