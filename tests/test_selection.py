@@ -91,7 +91,12 @@ def test_steps_and_answers_are_found_in_text():
     )
     assert split_steps("One = <<1=1>>1\nTwo\nA: 2") == ("One = 1", "Two A: 2")
     assert split_steps("A. B\nC\n\nD") == ("A. B\nC", "D")
-    texts = [r"\boxed{1} or \boxed{\frac{1}{2}}.", "x\n#### 7", "So the answer is 8.", r"\boxed{1"]
+    texts = [
+        r"\boxed{1}, no: \boxed{\frac{1}{2}}.",
+        "x\n#### 7",
+        "So the answer is 8.",
+        r"\boxed{1",
+    ]
     assert [*map(final_answer, texts)] == [r"\frac{1}{2}", "7", "8", None]
 
 

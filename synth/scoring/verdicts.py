@@ -2,6 +2,8 @@
 
 import re
 
+from synth.answers.markup import without_thoughts
+
 YES_OR_NO = re.compile(r"correct \(Yes/No\)\?[\s*:]*(Yes|No)\b([\s.*]*$)?")
 PROTOCOLS = {
     "gprm": re.compile(r"\[((?:IN)?CORRECT)\]"),
@@ -11,6 +13,6 @@ PROTOCOLS = {
 
 
 def verdict_in(protocol: str, text: str) -> str:
-    """The last one, or an empty string."""
-    said = [found[1] for found in PROTOCOLS[protocol].finditer(text)]
+    """The last one outside a thinking block, or an empty string."""
+    said = [found[1] for found in PROTOCOLS[protocol].finditer(without_thoughts(text))]
     return said[-1].strip().replace("−", "-") if said else ""

@@ -10,7 +10,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from synth.answers import final_answer, same_answer
+from synth.answers import same_answer
+from synth.answers.finding import stated_answer
 from synth.config import Whole, validated
 from synth.errors import OptionError
 from synth.llm.client import Client
@@ -133,7 +134,7 @@ def _solve(
         for place, own in ways.items():
             if own:
                 steps[place] = max(own, key=lambda way: scores.get(way, 0)).steps
-        live = [place for place in live if ways[place] and not final_answer(steps[place][-1])]
+        live = [place for place in live if ways[place] and not stated_answer(steps[place][-1])]
         if progress:
             progress(len(entries) - len(live), len(entries))
-    return [Candidate(0, "\n\n".join(own), own, final_answer("".join(own[-1:]))) for own in steps]
+    return [Candidate(0, "\n\n".join(own), own, stated_answer("".join(own[-1:]))) for own in steps]

@@ -10,45 +10,12 @@ from synth.verifiers.arithmetic import read_number
 
 MAX_ANSWER = 300
 _SECONDS_TO_COMPARE = 5
-_ANSWER_LINE = re.compile(r"(?:A|(?i:(?:final )?answer)):.*|####.*")
-_ANNOUNCED = re.compile(
-    r"(?:^A:|^####(?=.*\Z)|(?i:\banswer:|(?<!what the )\banswer is(?! that the statement):?"
-    r"|makes the (?:answer|statement)"
-    r"|statement (?:in question )?is(?: therefore)?(?= (?:true|false|unc))))"
-    r"\s*(\S.*?)(?:[.!](?=\s|\Z)|$)",
-    re.MULTILINE,
-)
 _WITH_UNIT = re.compile(
     r"(-?[\d.,/]+)"
     r"(?: ?%| (?!(?:pi|or|and|times|dozen|hundred|thousand|\w+illion|squared)\b)[a-z]{2,})+"
 )
 _NO_FORMULA = re.compile(r"[^\W\d_]{2,}|\d\d?:\d\d(?: ?[ap]\.?m\.?)?", re.IGNORECASE)
-_CALCULATOR_MARK = re.compile(r"<<[^<>\n]*>>")
-_BREAKS = (r"\n\s*\n", r"\n", r"(?<=[.?!])\s+(?=[A-Z])")
 _WRAPPING = re.compile(r"\\(?:text|textbf|mathrm)\{([^{}]*)\}")
-
-
-def final_answer(text: str) -> str | None:
-    """The last box, or else what last follows "Answer:", "the answer is" or their like."""
-    if (start := text.rfind(r"\boxed{")) >= 0:
-        depth, start = 1, start + len(r"\boxed{")
-        for end in range(start, len(text)):
-            if not (depth := depth + {"{": 1, "}": -1}.get(text[end], 0)):
-                return text[start:end].strip() or None
-    found = _ANNOUNCED.findall(text.replace("**", "").strip())
-    return found[-1].strip(' ".') or None if found else None
-
-
-def split_steps(text: str) -> tuple[str, ...]:
-    """Paragraphs, or else lines, or else sentences. A closing answer line joins the last step."""
-    text = _CALCULATOR_MARK.sub("", text).strip()
-    body, _, last = text.rpartition("\n")
-    closing = f" {last.strip()}" if body.strip() and _ANSWER_LINE.fullmatch(last) else ""
-    for pattern in _BREAKS:
-        steps = [own.strip() for own in re.split(pattern, body if closing else text) if own.strip()]
-        if len(steps) > 1:
-            break
-    return (*steps[:-1], steps[-1] + closing) if steps else ()
 
 
 @lru_cache(maxsize=100_000)
