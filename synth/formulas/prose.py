@@ -1,0 +1,137 @@
+"""The formulas in a text, whether LaTeX's delimiters mark them or not."""
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from synth.formulas.grammar import MAX_FORMULA, parse
+from synth.formulas.numerals import DECIMAL
+from synth.formulas.tokens import FUNCTIONS, tokens
+from synth.formulas.tree import Formula, Span, Unknown, is_a
+
+_WITHIN = rf"{{1,{MAX_FORMULA}}}"
+_DELIMITED = (
+    rf"\\\((.{_WITHIN}?)\\\)|\\\[(.{_WITHIN}?)\\\]|\$\$(.{_WITHIN}?)\$\$"
+    rf"|\\begin\{{(?:align|equation|eqnarray|gather)\*?\}}(.{_WITHIN}?)"
+    r"\\end\{(?:align|equation|eqnarray|gather)\*?\}"
+    # In "$5 for tea and $3 for milk", neither sign is a delimiter.
+    rf"|(?<![\\0-9])\$(?![0-9.,]+ [a-z]{{2}})((?:\\.|[^$\\]){_WITHIN})\$(?!\.?[0-9])"
+)
+_ARTICLE = r"(?<![0-9)])[aAI] (?:[a-z]{2}|[$0-9])"
+_LETTER = rf"(?<![A-Za-z'’])(?!{_ARTICLE})(?:[xyz]{{2,3}}|[A-Za-z])(?![A-Za-z'’])"
+_PIECE = (
+    rf"{DECIMAL}|{_LETTER}|(?<![A-Za-z])(?:sqrt|{'|'.join(FUNCTIONS)})(?=\()|\\[a-z]+|\\[$%]"
+    r"|(?<!\*)\*(?!\*)|(?<=[0-9)])\*\*(?=[0-9(])|[€£$](?= ?[.0-9])"
+    r"|[-−–+×·÷/^_!%°|()\[\]{}=<>≤≥≠≈≡±√α-ω⁻⁰¹²³⁴-⁹₀-₉¼-¾⅐-⅞]"
+)
+_JOINT = r" (?:or|mod) |, (?=[a-z] = |[0-9]+\))|,(?=[0-9])|[ \u00a0]?"
+_STRETCH = re.compile(rf"{_DELIMITED}|(?:{_PIECE})(?:(?:{_JOINT})(?:{_PIECE}))*+", re.DOTALL)
+# What parts one formula from the next between delimiters. A row may carry on the one above.
+_BREAK = re.compile(
+    r"\\(?:text[a-z]*|mbox|mathrm)\s*\{(?!\s*(?:or|lcm|gcd)\s*\})[^{}]*\}(?:\^\{?[23]\}?)?"
+    r"|\\\\(?!(?:[\s&]|\\q?quad)*(?:[-+=<>]|\\(?:[lg]eq?|approx|equiv|times|cdot)\b))"
+    r"|\\(?:q?quad(?!\s*[-+=])|Rightarrow|Longrightarrow|Leftrightarrow|implies|iff|therefore)\b"
+    r"|\\(?:begin|end)\{(?:aligned|split)\}|(?<!\\);"
+)
+_CONTENT = re.compile(r"(?:[\s&,]|\\[ ,;])*+(.*?)(?:[\s&.,:?]|\\[ ,;])*\Z", re.DOTALL)
+_NOISE = r"(?:[ \t]|\\[ ,;()\[\]]|\\text[a-z]*|\\mathrm|[{}$])*"
+# "half of 3 + 4 = 5.5" and "3 + 4 = 2 cups + 5 cups" have more to a side than its numbers.
+_LEADS_IN = re.compile(
+    r"(?:\b(?:of|than|times|plus|minus|by|over|twice|half|root|from)|\\times|\\cdot"
+    r"|[\w)] ?[-+/×÷^]|\w ?\*(?![*}]))"
+    rf"{_NOISE}\Z|(?:[0-9]:|[A-Za-z'’#])\Z"
+)
+_LEADS_ON = re.compile(
+    rf"{_NOISE}\(?(?:dozen|hundred|thousand|[a-z]+illion|percent|squared|cubed|times|plus|minus"
+    r"|divided|over|factorial|(?:with )?(?:a )?remainder|R|r|mod|modulo|and a)\b"
+    rf"|{_NOISE}(?:[a-zA-Z][a-zA-Z/.]*+{_NOISE}){{0,3}}+"
+    rf"(?:[-+*/×÷]|x |\\times|\\cdot|\\div){_NOISE}[(0-9]"
+    r"|:[0-9]|\.\.\.|…|[A-Za-z]"
+)
+_SPACED_SIGN = re.compile(r"[-−–+] ")
+
+
+class Stretch(NamedTuple):
+    """`span` is of the mathematics itself, and `outer` takes in its delimiters."""
+
+    span: Span
+    outer: Span
+
+    @property
+    def latex(self) -> bool:
+        return self.span != self.outer
+
+
+def stretches(text: str) -> list[Stretch]:
+    """Each stretch that looks like mathematics, whether it can be read or not."""
+    return [Stretch(own.span(own.lastindex or 0), own.span()) for own in _STRETCH.finditer(text)]
+
+
+def find_formulas(text: str, variables: Collection[str] = ()) -> Iterator[Formula]:
+    """What can be read without doubt, in order. Each node has its span in the text.
+
+    A side that cannot be read costs only itself: f(2) = 3 + 4 = 7 gives 3 + 4 = 7.
+    """
+    for stretch in stretches(text):
+        start, end = stretch.span
+        breaks = _BREAK.finditer(text, start, end) if stretch.latex else ()
+        edges = [start, *[edge for own in breaks for edge in own.span()], end]
+        for span in zip(edges[::2], edges[1::2], strict=True):
+            if span[1] - span[0] <= MAX_FORMULA:
+                yield from _readable(text, _trimmed(text, span), variables, stretch.latex)
+
+
+def _trimmed(text: str, span: Span) -> Span:
+    """Without punctuation, a list's bullet, or the brackets of a remark."""
+    start, end = _CONTENT.match(text, *span).span(1)  # type: ignore[union-attr]
+    line = text[max(start - 12, 0) : start].rpartition("\n")[2]
+    if text.startswith(("- ", "* "), start, end) and not line.strip():
+        start += 2
+    inside = text[start:end]
+    unclosed = inside.count("(") - inside.count(")")
+    if inside[:1] == "(" and (unclosed > 0 or re.fullmatch(r"\([^()]*=[^()]*\)", inside)):
+        start, unclosed = start + 1, unclosed - 1
+    if (inside[-1:] == ")" and unclosed < 0) or inside.endswith(" ("):
+        end -= 1
+    return start, end
+
+
+def _readable(text: str, span: Span, variables: Collection[str], latex: bool) -> Iterator[Formula]:
+    start, end = span
+    before = text[max(start - 30, 0) : start]
+    hangs = _SPACED_SIGN.match(text, start) and (not latex or before.rstrip().endswith("}"))
+    in_doubt = bool(hangs or _LEADS_IN.search(before.rstrip("(")))
+    out_in_doubt = bool(_LEADS_ON.match(text[end : end + 60])) or (
+        not latex and text[end - 1 : end] == "!"
+    )
+
+    def read(first: int, last: int) -> Formula | None:
+        if (in_doubt and first == start) or (out_in_doubt and last == end):
+            return None
+        try:
+            return parse(text, (first, last), variables=variables, latex=latex)
+        except Unknown:
+            return None
+
+    if whole := read(start, end):
+        yield whole
+        return
+    edges, depth = [start], 0
+    for own in tokens(text, span, latex=latex):
+        depth += (own.type in ("OPEN", "LBRACE", "INDEXED_ROOT")) - (
+            own.type in ("CLOSE", "RBRACE")
+        )
+        if own.type == "RELATION" and not depth:
+            edges += own.span
+    sides = zip(edges[::2], [*edges[1::2], end], strict=True) if edges[1:] else ()
+    if "mod" in text[start : end + 20]:
+        return
+    for is_read, group in groupby(sides, lambda side: _is_a_side(read(*side))):
+        chain = list(group)
+        if is_read and (part := read(chain[0][0], chain[-1][1])):
+            yield part
+
+
+def _is_a_side(formula: Formula | None) -> bool:
+    return formula is not None and not is_a(formula, ",", "or")
