@@ -18,7 +18,7 @@ Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n")
 # Another file may word the question or number the premises differently.
 _SHARE_OF_SENTENCES = 0.75
-_FEWEST_SENTENCES = 4
+FEWEST_SENTENCES = 4
 # As a critic's prompt has it.
 _QUOTED_PROBLEM = re.compile(r"<problem>\n(.*?)\n</problem>", re.DOTALL)
 _MOST_PARAGRAPHS = 12
@@ -71,7 +71,7 @@ def shared_problems(
     by_signature, by_sentence = defaultdict(list), defaultdict(list)
     sizes = {}
     for problem, key in dict(problems).items():
-        sizes[problem] = len(own := _sentences(problem))
+        sizes[problem] = len(own := sentences(problem))
         for signature in signatures(problem, key):
             by_signature[signature].append(problem)
         for sentence in own:
@@ -84,16 +84,16 @@ def shared_problems(
         for text in wordings(chain):
             for signature in signatures(text, chain.problem_key):
                 shared.update(by_signature.get(signature, ()))
-        alike = Counter(p for own in _sentences(chain.problem) for p in by_sentence.get(own, ()))
+        alike = Counter(p for own in sentences(chain.problem) for p in by_sentence.get(own, ()))
         shared.update(
             problem
             for problem, count in alike.items()
-            if count >= max(_FEWEST_SENTENCES, _SHARE_OF_SENTENCES * sizes[problem])
+            if count >= max(FEWEST_SENTENCES, _SHARE_OF_SENTENCES * sizes[problem])
         )
     return len(shared)
 
 
-def _sentences(problem: str) -> set[str]:
+def sentences(problem: str) -> set[str]:
     return {own for part in _SENTENCE_END.split(problem) if len(own := _squeezed(part)) > 4}
 
 

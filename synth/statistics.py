@@ -36,7 +36,22 @@ def percent(value: float) -> float | None:
     return None if np.isnan(value) else round(100 * float(value), 4)
 
 
-def interval(draws: Floats) -> list[float | None] | None:
-    """The middle 95% of the draws that are defined, from 0 to 100."""
-    defined = draws[~np.isnan(draws)]
-    return [*map(percent, np.percentile(defined, [2.5, 97.5]))] if len(defined) else None
+def interval(
+    draws: Floats, problems: float = np.inf, lowest: float = 0
+) -> list[float | None] | None:
+    """`bounds` in percent, of a share or a difference of shares. None if no draw is defined."""
+    if np.isnan(draws).all():
+        return None
+    return [*map(percent, bounds(draws, problems, (lowest, 1)))]
+
+
+def bounds(draws: Floats, problems: float, ends: tuple[float, float]) -> tuple[float, float]:
+    """The middle 95% of the draws of a figure that lies between `ends`, widened if need be.
+
+    Resamples cannot show a kind of problem that the sample lacks. The bounds leave room for as
+    large a share of such problems as one sample in 40 would miss, as Clopper and Pearson's do.
+    """
+    low, middle, high = np.nanpercentile(draws, [2.5, 50, 97.5])
+    unseen = 1 - 0.025 ** (1 / max(problems, 1))
+    least, most = (middle + unseen * (end - middle) for end in ends)
+    return float(min(low, least)), float(max(high, most))

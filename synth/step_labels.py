@@ -16,6 +16,7 @@ AFTER_ERROR: Mapping[str, tuple[bool | None, bool | None]] = {
     "alone": (True, True),
     "dependent": (False, True),
 }
+_OPEN = "Uncertain"
 COLUMNS = ["id", "pair_id", "domain", "prompt", "completions", "step_status", "first_error"]
 COLUMNS += ["error_type", "answer", "gold_answer", "verbalizer"]
 
@@ -50,13 +51,12 @@ def _examples(
     end = corrupted["first_error"] + 1 if after_error == "cut" else None
     propagated, unaffected = AFTER_ERROR[after_error]
     label = {"correct": True, "error": False, "propagated": propagated, "unaffected": unaffected}
+    right, wrong = ([label[s] for s in row["step_status"]] for row in (correct, corrupted))
+    # "The problem leaves it open" speaks of the problem, so no earlier error makes it sound.
+    if wrong[-1] and corrupted["answer"] == _OPEN != corrupted["gold_answer"]:
+        wrong[-1] = False
     first, second = (
-        Example(
-            row,
-            row["prompt"],
-            row["completions"][:end],
-            [label[s] for s in row["step_status"][:end]],
-        )
-        for row in (correct, corrupted)
+        Example(row, row["prompt"], row["completions"][:end], labels[:end])
+        for row, labels in ((correct, right), (corrupted, wrong))
     )
     return first, second

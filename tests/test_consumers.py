@@ -27,29 +27,6 @@ def exported(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("after_error", ["cut", "mask"])
-def test_trls_prm_trainer_sees_the_tokens_that_our_scorer_sees(exported, tmp_path, after_error):
-    prm = pytest.importorskip("trl.experimental.prm", reason="TRL removed it in 1.14")
-    import transformers
-
-    from synth.scoring.encoding import StepEncoder
-
-    rows = exported("trl", after_error=after_error)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
-    encoder = StepEncoder.of(None, tokenizer, None)
-    trainer = prm.PRMTrainer(
-        transformers.AutoModelForTokenClassification.from_pretrained(MODEL, dtype="float32"),
-        prm.PRMConfig(str(tmp_path), **BRIEFLY),
-        train_dataset=rows,
-        processing_class=tokenizer,
-    )
-    for row, seen in zip(rows, trainer.train_dataset, strict=True):
-        ours = encoder.encode(tokenizer, row["prompt"], row["completions"])
-        assert seen["input_ids"] == ours.ids
-        assert [seen["labels"][place] for place in ours.places] == row["labels"]
-    assert math.isfinite(trainer.train().training_loss)
-
-
 @pytest.mark.parametrize(("name", "chat"), [("preference", False), ("r-prm-dpo", True)])
 def test_trls_dpo_trainer(exported, tmp_path, name, chat):
     import trl

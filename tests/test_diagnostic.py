@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections import Counter
+from dataclasses import replace
 from random import Random
 
 import pyarrow as pa
@@ -10,12 +11,16 @@ import pyarrow.parquet as pq
 import pytest
 
 import synth
+from synth.config import Config
 from synth.diagnostics import run
 from synth.diagnostics.cells import SLICES, Cell, cells
+from synth.diagnostics.training import Training, likenesses
+from synth.pipeline import Pipeline, read_trace
 from synth.positions import third
 from synth.registry import DOMAINS
 from synth.storage.schema import SCHEMA, from_table
 from synth.testing.second_solver import prove_labels
+from synth.wording.library import Library
 
 # Both sets are made by one process, so that they are made once.
 pytestmark = pytest.mark.xdist_group("diagnostic")
@@ -104,7 +109,8 @@ def by_chance(problem, steps):
 @pytest.mark.parametrize("scorer", ["clean", "position", "longest", "calculator", by_chance])
 def test_a_scorer_that_ignores_the_problem_is_at_chance_on_mirrors(mirrors, scorer):
     report = synth.evaluate(mirrors, scorer)
-    assert report["mirror_acc"] == 50 and report["intervals"]["mirror_acc"] == [50, 50]
+    low, high = report["intervals"]["mirror_acc"]
+    assert 45 < low < report["mirror_acc"] == 50 < high < 55
 
 
 def test_a_changed_set_is_refused_and_a_broken_mirror_is_found(mirrors, tmp_path):
@@ -134,6 +140,47 @@ def test_it_is_the_same_again_and_shares_no_problem_with_training(cli, tmp_path)
     assert "also in the training data" in cli("eval a --scorer clean --train b").stderr
     assert "Warning" not in cli("eval c --scorer clean --train a").stderr
     assert "frozen" in cli("verbalize a --out d --model m --endpoint http://127.0.0.1:1").stderr
+
+
+FEW = {"slices": "core", "error_types": "extra_root", "steps": "3:4", "per_cell": 3}
+
+
+@pytest.fixture(scope="module")
+def few(tmp_path_factory):
+    synth.diagnostic(folder := tmp_path_factory.mktemp("sets") / "few", **FEW)
+    return folder
+
+
+def keys(folder):
+    return {row["problem_key"] for row in rows(folder)}
+
+
+@pytest.mark.parametrize("name", ["trl", "math-shepherd", "preference", "gprm-sft", "grpo"])
+def test_the_problems_of_an_export_are_avoided(few, tmp_path, name):
+    synth.export(few, path := tmp_path / "train.jsonl", format=name)
+    synth.diagnostic(tmp_path / "set", train=path, **FEW)
+    assert keys(few).isdisjoint(keys(tmp_path / "set"))
+
+
+@pytest.mark.parametrize("domain", ["algebra", "arithmetic", "word_problem"])
+def test_a_problem_is_known_in_another_voice_and_without_labels(tmp_path, domain):
+    chains = [pair.correct for pair in synth.Generator(domain=domain)[:20]]
+    pipeline = Pipeline(DOMAINS[domain], Config(), Library(None, [domain]))
+    with (path := tmp_path / "train.jsonl").open("w") as file:
+        for chain in chains:
+            trace = replace(read_trace(DOMAINS[domain], chain), voice="latex", phrasing_seed=1)
+            print(json.dumps({"Question": pipeline.word_problem(trace)}), file=file)
+    (training := Training()).add(path)
+    assert all(training.taken.intersection(likenesses(chain)) for chain in chains)
+    others = [pair.correct for pair in synth.Generator(domain=domain, seed=1)[:20]]
+    assert sum(training.taken.isdisjoint(likenesses(chain)) for chain in others) > 17
+
+
+def test_an_unreadable_training_row_is_refused(tmp_path):
+    (path := tmp_path / "train.jsonl").write_text('{"prompt": "P"}\n{"prompt": "Q\n{"a": 1}\n')
+    with pytest.raises(synth.InputError, match=r"2 training rows cannot be read.*line 2"):
+        synth.diagnostic(tmp_path / "set", train=path, **FEW)
+    assert not (tmp_path / "set").exists()
 
 
 def test_a_set_can_aim_at_some_types_and_lengths_and_its_card_makes_it_again(cli, tmp_path, caplog):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from collections import Counter
 from pathlib import Path
 
@@ -125,7 +126,8 @@ def test_two_scorers_are_compared_on_the_rows_that_both_cover(cli, data):
         50,
     )
     same = synth.evaluate(data, known, compare=known)["comparison"]["difference"]
-    assert same["intervals"]["f1"] == [0, 0]
+    low, high = same["intervals"]["f1"]
+    assert same["f1"] == 0 and low == -high < -80
 
 
 def test_two_scorers_are_compared_in_each_group(cli):
@@ -191,12 +193,107 @@ def test_a_folder_or_a_hub_name_gives_splits_and_their_mean(data, monkeypatch):
     served = {
         "Someone/Bench": {name: datasets.Dataset.from_list(rows) for name, rows in splits.items()}
     }
+    monkeypatch.chdir(data.parent)
+    Path("Someone").mkdir()
     monkeypatch.setattr(datasets, "load_dataset", served.__getitem__)
     for name in (str(folder), "Someone/Bench"):
         assert synth.evaluate(name, known)["mean_f1_of_splits"] == pytest.approx(200 / 3, abs=1e-3)
         assert synth.evaluate(f"{name}:two", known)["f1"] == 100
     with pytest.raises(synth.InputError, match="no file here, and the hub does not give it"):
         synth.evaluate("Someone/Else", known)
+
+
+def test_a_folder_is_read_whole_whatever_its_files_are_called(tmp_path):
+    rows = [{"problem": "p", "steps": ["a", "b"], "label": label} for label in (-1, 1)]
+    saved(tmp_path / "a.jsonl", rows), saved(tmp_path / "B.JSONL", rows)
+    saved(tmp_path / "d.txt", rows)
+    (tmp_path / "a.csv").write_text("problem,steps,label\np,\"['a']\",0\n")
+    datasets.Dataset.from_list(rows).to_parquet(tmp_path / "data/e-00000-of-00001.parquet")
+    (tmp_path / "LICENSE").write_text("Free, to all.\n")
+    ids = {chain.id for chain in load(str(tmp_path)).chains}
+    assert ids == {"a-2", *(f"{split}-{row}" for split in "aBde" for row in (0, 1))}
+    saved(tmp_path / "train.jsonl", rows)
+    with pytest.raises(synth.InputError, match="choose one of B, a, d, e, train"):
+        load(str(tmp_path))
+
+
+@pytest.fixture(scope="module")
+def two_splits(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("splits") / "set"
+    synth.Generator(domain="arithmetic", splits={"train": 1, "test": 1}).write(folder, 8)
+    return folder
+
+
+def test_one_split_of_a_dataset_is_scored(cli, two_splits):
+    assert "--split: choose one of test, train" in cli(f"eval {two_splits} --scorer clean").stderr
+    train = synth.evaluate(two_splits, "clean", split="train")
+    test = synth.evaluate(f"{two_splits}:test", "clean", train=f"{two_splits}:train")
+    assert train["data"]["rows"] + test["data"]["rows"] == 16 and not test["warnings"]
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "cause"),
+    [
+        ("manifest.json", ".unfinished/manifest.json", "has not finished"),
+        ("manifest.json", "lost", "manifest.json"),
+        ("data/test-00000.parquet", "lost", "is missing or differs"),
+        ("README.md", "data/test-00007.parquet", "is not in the manifest"),
+    ],
+)
+def test_a_dataset_that_is_not_whole_is_refused(cli, data, two_splits, source, target, cause):
+    shutil.copytree(two_splits, "set")
+    Path("set", target).parent.mkdir(exist_ok=True)
+    Path("set", source).rename(Path("set", target))
+    for line in (
+        "eval set:test --scorer clean",
+        "eval set/data:test --scorer clean",
+        "eval data.jsonl --scorer clean --train set",
+        "eval data.jsonl --scorer clean --tune-on set:test",
+        "audit set",
+        "diagnostic --train set --out new",
+    ):
+        result = cli(line)
+        assert result.exit_code == 2 and cause in result.stderr, line
+
+
+def test_rows_that_are_left_out_and_soft_labels_are_stated(tmp_path):
+    labels = [[0.9, 1], [0.9, 0.1], [7, 1], [0, 0]]
+    rows = [{"prompt": "p", "completions": ["a", "b"], "labels": own} for own in labels]
+    train = saved(tmp_path / "train.jsonl", [rows[2], {"labels": [1]}])
+    report = synth.evaluate(saved(tmp_path / "data.jsonl", rows), "oracle", train=train)
+    assert report["coverage"] == {"rows": 3, "share": 75}
+    assert report["data"]["soft_label_threshold"] == 0.5
+    stated = ["below 0.5", "1 rows cannot", "1 training rows cannot", "1 of its 1 problems"]
+    assert all(own in said for own, said in zip(stated, report["warnings"], strict=True))
+
+
+@pytest.mark.parametrize("prefix", ["", "row-"])
+def test_scores_numbered_from_one_are_refused(tmp_path, prefix):
+    rows = [{"id": f"{prefix}{n}", "problem": "p", "steps": ["a"], "label": 0} for n in range(4)]
+    data = saved(tmp_path / "data.jsonl", rows[:3])
+    scores = [{"id": row["id"], "scores": [0]} for row in rows]
+    with pytest.raises(synth.InputError, match=f"the id '{prefix}3' matches no row"):
+        synth.evaluate(data, f"scores:{saved(tmp_path / 'late.jsonl', scores[1:])}")
+    more = saved(tmp_path / "more.jsonl", scores)
+    assert synth.evaluate(data, f"scores:{more}")["error_acc"] == 100
+
+
+def test_of_prmbench_rows_with_one_id_the_first_counts(tmp_path):
+    row = {"idx": "a", "classification": "circular", "modified_question": "q"}
+    rows = [row | {"modified_process": ["a", "b"], "error_steps": [step]} for step in (1, 2)]
+    scores = [{"id": "circular_a", "scores": own} for own in ([0, 1], [1, 0])]
+    report = synth.evaluate(
+        saved(tmp_path / "data.jsonl", rows), f"scores:{saved(tmp_path / 's.jsonl', scores)}"
+    )
+    assert (report["prm_score"], report["coverage"]) == (100, {"rows": 1, "share": 50})
+
+
+def test_two_pairs_give_wide_intervals(tmp_path):
+    synth.Generator(domain="arithmetic").write(tmp_path / "set", 2)
+    report = synth.evaluate(tmp_path / "set", "oracle")
+    for own in (report, report["by"]["domain"]["arithmetic"]):
+        # Clopper and Pearson's interval for two successes in two trials.
+        assert {(round(low, 1), high) for low, high in own["intervals"].values()} == {(15.8, 100)}
 
 
 def test_scores_are_cached_under_a_scorers_identity(data):

@@ -6,16 +6,21 @@ import shutil
 from pathlib import Path
 
 import datasets
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from filelock import FileLock
 
 import synth
 from synth.exporting.critique_formats import CRITIQUE_FORMATS
 from synth.exporting.formats import FORMATS
+from synth.scoring.encoding import numbered
 from synth.sources.labelled import read_labelled
+from synth.step_labels import in_pairs
 
 VERSION_1 = Path(__file__).parent / "data/version-1"
 STORED = pq.read_table(VERSION_1 / "data").to_pylist()
+STEPWISE = [name for name in FORMATS if name != "preference"]
 PAIRS = list(zip(STORED[::2], STORED[1::2], strict=True))
 
 
@@ -66,18 +71,57 @@ def test_labels_after_the_error(branching, tmp_path, choice, propagated, unaffec
 
 
 def test_cutting_shortens_the_correct_chain_too(branching, exported):
-    labels = [record["labels"] for record in exported("trl", branching[0])]
+    labels = [record["labels"] for record in exported("trl", branching[0], after_error="cut")]
     assert labels == [[True, True, True], [True, True, False]] * 12
 
 
-@pytest.mark.parametrize("name", ["processbench", "prmbench"])
-def test_our_reader_of_the_benchmarks_finds_the_same_errors(name, exported, tmp_path):
-    exported(name)
-    found = [
-        (list(own.steps), own.first_error) for own in read_labelled(tmp_path / f"{name}.jsonl")
-    ]
-    rows = STORED if name == "processbench" else STORED[1::2]
-    assert found == [(row["completions"], row["first_error"]) for row in rows]
+@pytest.mark.parametrize("name", ["trl", "math-shepherd", "qwen", "prm800k"])
+def test_by_default_every_solution_goes_on_to_its_answer(name, branching, exported, tmp_path):
+    folder, rows = branching
+    exported(name, folder)
+    chains = list(read_labelled(tmp_path / f"{name}.jsonl"))
+    assert [len(own.steps) for own in chains] == [len(row["completions"]) for row in rows]
+    assert [own.first_error for own in chains] == [-1, 2] * 12
+    assert {own.labels[-1] for own in chains[1::2]} == {None if name == "prm800k" else False}
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        *[(name, {"after_error": own}) for name in STEPWISE for own in FORMATS[name].after_error],
+        *[("math-shepherd", {"marker": marker}) for marker in ("<step>", "++", "§")],
+    ],
+)
+def test_our_reader_finds_the_same_problems_and_errors(name, options, tmp_path):
+    synth.export(VERSION_1, path := tmp_path / "out.parquet", format=name, **options)
+    for chain, row in zip(read_labelled(path), STORED, strict=True):
+        assert (chain.problem, chain.first_error) == (row["prompt"], row["first_error"])
+        cut = len(chain.steps) if options.get("after_error") == "cut" else None
+        assert numbered(chain.steps) == numbered(row["completions"][:cut])
+
+
+@pytest.mark.parametrize("choice", ["alone", "dependent"])
+def test_calling_a_settled_question_open_is_never_sound(choice):
+    right = STORED[0] | {"step_status": ["correct"] * 2, "answer": "True", "gold_answer": "True"}
+    wrong = right | {"step_status": ["error", "unaffected"], "answer": "Uncertain"}
+    ((_, example),) = in_pairs(pa.Table.from_pylist([right, wrong]), choice)
+    assert example.labels == [False, False]
+
+
+def test_prm800k_has_the_whole_solution_and_rates_it_up_to_the_error(exported):
+    for record, row in zip(exported("prm800k"), STORED, strict=True):
+        label, error = record["label"], row["first_error"]
+        assert record["question"]["pre_generated_steps"] == row["completions"]
+        assert label["finish_reason"] == ("solution" if error < 0 else "found_error")
+        assert len(label["steps"]) == (error + 1 or len(row["completions"]))
+
+
+def test_prmbench_has_each_correct_chain_under_the_id_that_its_harness_seeks(exported, tmp_path):
+    records = {f"{own['classification']}_{own['idx']}": own for own in exported("prmbench")}
+    for right, _ in PAIRS:
+        record = records[f"correct_{right['pair_id']}"]
+        assert (record["modified_process"], record["error_steps"]) == (right["completions"], [])
+    assert synth.audit(tmp_path / "prmbench.jsonl").duplicates.chains == len(STORED)
 
 
 def test_prm800k_and_preferences(exported):
@@ -137,6 +181,26 @@ def test_a_wrong_call_writes_nothing(cli, flags, message):
     result = cli(f"export {VERSION_1} {flags}")
     assert result.exit_code == 2 and message in result.stderr
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("mine.jsonl", "mine")]
+
+
+@pytest.mark.parametrize(
+    "out", ["a/data/x.parquet", "b/data/x.jsonl", "link/x.parquet", "a/skipped.jsonl"]
+)
+def test_an_export_cannot_spoil_a_dataset(cli, out):
+    for name in "ab":
+        shutil.copytree(VERSION_1, name)
+    Path("link").symlink_to("b/data")
+    result = cli(f"export a --format trl --out {out}")
+    assert result.exit_code == 2 and "would spoil the dataset" in result.stderr
+    assert not Path(out).exists() and cli("export a --format trl --out a/x.jsonl").exit_code == 0
+
+
+def test_a_killed_exports_file_is_removed_and_a_live_ones_is_not(tmp_path):
+    dead, live = (tmp_path / f".{name}.jsonl.0123abcd.partial" for name in ("dead", "live"))
+    dead.touch(), live.touch()
+    with FileLock(live.with_suffix(".lock")):
+        synth.export(VERSION_1, tmp_path / "out.jsonl", format="trl")
+    assert live.exists() and not [*tmp_path.glob(".dead*"), *tmp_path.glob(".out*")]
 
 
 def test_splits_are_not_mixed_and_a_damaged_shard_is_refused(cli):

@@ -117,6 +117,7 @@ def _result(
     if scores.hits is not None:
         hits, chance = 100 * scores.hits[corrupted], 100 / sample.lengths[corrupted]
         group = sample.group[corrupted]
-        top1, lift = mean_estimate(hits, group, rng), mean_estimate(hits - chance, group, rng)
+        top1 = mean_estimate(hits, group, rng)
+        lift = mean_estimate(hits - chance, group, rng, lowest=-float(chance.mean()))
         result = replace(result, top1=top1, lift=lift)
     return result

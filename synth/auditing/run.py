@@ -24,6 +24,7 @@ from synth.auditing.verdict import (
 )
 from synth.errors import InputError
 from synth.model import Chain, Pair
+from synth.sources.label_formats import UNCHANGED
 from synth.sources.labelled import LabelledChain, SkippedRow, read_labelled
 
 _SKIPS_LISTED = 20
@@ -157,8 +158,13 @@ def _with_originals(
     """Make the solution that PRMBench changed the correct twin, once however often it was used."""
     seen: set[str] = set()
     for row in rows:
-        if isinstance(row, SkippedRow) or not row.original_steps or row.first_error < 0:
+        if isinstance(row, SkippedRow) or not row.original_steps:
             yield row
+            continue
+        if row.first_error < 0:
+            # Our export has a row for the original, which comes again as its twin's.
+            if row.error_type != UNCHANGED:
+                yield row
             continue
         problem, steps = row.problem_key or row.problem, row.original_steps
         pair_id = str(fingerprint(problem, *steps))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from synth.auditing.report import Estimate
-from synth.statistics import Floats, Ints, Mask, resampled, weighted_auc
+from synth.statistics import Floats, Ints, Mask, bounds, resampled, weighted_auc
 
 _RESAMPLES = 400
 
@@ -17,17 +17,23 @@ def auc(scores: Floats, positive: Mask) -> float:
 
 
 def auc_estimate(scores: Floats, positive: Mask, group: Ints, rng: np.random.Generator) -> Estimate:
-    return _bootstrap(weighted_auc(scores, positive), group, rng)
+    return _bootstrap(weighted_auc(scores, positive), group, rng, (0, 1))
 
 
-def mean_estimate(values: Floats, group: Ints, rng: np.random.Generator) -> Estimate:
-    return _bootstrap(lambda weights: float(weights @ values / weights.sum()), group, rng)
+def mean_estimate(
+    values: Floats, group: Ints, rng: np.random.Generator, lowest: float = 0
+) -> Estimate:
+    """Of points that run from `lowest` to 100 more."""
+    ends = lowest, lowest + 100
+    return _bootstrap(lambda weights: float(weights @ values / weights.sum()), group, rng, ends)
 
 
 def _bootstrap(
-    statistic: Callable[[Floats], float], group: Ints, rng: np.random.Generator
+    statistic: Callable[[Floats], float],
+    group: Ints,
+    rng: np.random.Generator,
+    ends: tuple[float, float],
 ) -> Estimate:
-    draws = [statistic(weights) for weights in resampled(group, _RESAMPLES, rng)]
-    low, high = np.nanpercentile(draws, [2.5, 97.5])
-    value = statistic(np.ones(len(group)))
-    return Estimate(value, float(low), float(high), float(np.nanstd(draws)))
+    draws = np.array([statistic(weights) for weights in resampled(group, _RESAMPLES, rng)])
+    low, high = bounds(draws, len(np.unique(group)), ends)
+    return Estimate(statistic(np.ones(len(group))), low, high, float(np.nanstd(draws)))

@@ -23,7 +23,7 @@ _SHOWN = 3
     "r-prm-sft, r-prm-dpo, gprm-sft, critic-sft or grpo.",
 )
 @click.option("--out", required=True, metavar="PATH", help="A new .jsonl or .parquet file.")
-@after_error_option("cut")
+@after_error_option("dependent, for trainers")
 @click.option("--split", metavar="NAME", help="Needed if the dataset has several.")
 @click.option("--chat", is_flag=True, help="Write critiques as TRL's conversations.")
 @click.option("--protocol", metavar="NAME", help="For grpo: gprm (default), r-prm or critic.")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from synth.config import MAX_STEPS, Config
+from synth.diagnostics.training import likenesses
 from synth.domains.base import AnyDomain
 from synth.errors import OptionError, Redraw
 from synth.model import Pair
@@ -126,7 +127,8 @@ class Filler:
             except Redraw:
                 continue
             own = {s for p in group for s in signatures(p.correct.prompt, p.correct.problem_key)}
+            alike = own.union(*(likenesses(pair.correct) for pair in group))
             repeats += 1
-            if own.isdisjoint(seen) and not any(signature in self._taken for signature in own):
+            if own.isdisjoint(seen) and not any(signature in self._taken for signature in alike):
                 seen, last_found, repeats = seen | own, index, 0
                 yield group

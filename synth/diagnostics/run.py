@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from os import PathLike
 from pathlib import Path
@@ -10,15 +10,15 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from synth.config import DEFAULT_STEPS, Lengths, Names, OneOrMany, Whole, unknown_name, validated
+from synth.config import Lengths, Names, OneOrMany, Whole, unknown_name, validated
 from synth.diagnostics.cells import LENGTHS, SLICES, Cell, Filler, cells
+from synth.diagnostics.training import Training, every_chain
 from synth.errors import OptionError
-from synth.overlap import Paths, fingerprint, paths, signatures, training_chains
+from synth.overlap import Paths, fingerprint, paths
 from synth.parallel import ordered_map
 from synth.registry import DOMAINS
-from synth.sources.labelled import LabelledChain
 from synth.storage.folder import claimed
-from synth.storage.manifest import MANIFEST, Manifest, Shard, read_manifest
+from synth.storage.manifest import MANIFEST, Manifest, read_manifest
 from synth.storage.shards import ShardWriter
 from synth.versions import versions
 
@@ -61,17 +61,18 @@ def diagnostic(
     for option, known in (("domains", DOMAINS), ("slices", SLICES)):
         for name in sorted({*getattr(options, option)} - {*known}):
             raise OptionError(option, unknown_name(option[:-1], name, known))
-    taken, longest, inputs = _read_training(paths(train), "unseen" in options.slices)
-    plan = _plan(options, longest)
+    training = _read_training(paths(train), "unseen" in options.slices)
+    plan = _plan(options, training.longest)
     config = options.model_dump(mode="json", exclude={"workers"}, exclude_none=True)
     request = Manifest.without_rows(
         pairs=0,
-        config={"diagnostic": {**config, "longest_in_training": longest}},
+        config={"diagnostic": {**config, "longest_in_training": training.longest}},
         versions=versions(),
-        inputs=inputs,
+        inputs=training.inputs,
     )
     counts: dict[str, Counter[str]] = {c: Counter() for c in ("slice", "domain", "error_type")}
-    tables = ordered_map(Filler(options.seed, options.per_cell, taken), plan, options.workers)
+    filler = Filler(options.seed, options.per_cell, training.taken)
+    tables = ordered_map(filler, plan, options.workers)
     with claimed(Path(out), request) as folder, closing(tables):
         short = {}
         with ShardWriter(folder.scratch, {SPLIT: 1}, part=0) as writer:
@@ -87,24 +88,16 @@ def diagnostic(
                 raise OptionError("train", "it holds every problem that these cells can have")
             folder.commit(files := writer.seal())
         ordered = {column: dict(sorted(own.items())) for column, own in counts.items()}
+        written = (row for own in files.values() for row in every_chain(folder.path / own.path))
         made = {
             "pairs": pairs,
             "counts": {"split": {SPLIT: pairs}, **ordered},
-            "fingerprint": fingerprint(_written(folder.path, files.values())),
+            "fingerprint": fingerprint(written),
             "short_cells": short,
             "shards": list(files.values()),
         }
         folder.finish(manifest := request.model_copy(update=made))
     return manifest.model_dump()
-
-
-def _written(folder: Path, shards: Iterable[Shard]) -> Iterator[LabelledChain]:
-    for shard in shards:
-        yield from training_chains(folder / shard.path, _refuse)
-
-
-def _refuse(cause: str) -> None:
-    raise OptionError("train", cause)
 
 
 def _plan(options: _Options, longest: int) -> list[Cell]:
@@ -126,21 +119,13 @@ def _plan(options: _Options, longest: int) -> list[Cell]:
     return plan
 
 
-def _read_training(train: Sequence[Path], has_unseen: bool) -> tuple[set[int], int, dict[str, str]]:
-    """The problems to avoid, the longest chain, and a fingerprint of each set."""
-    taken, longest, inputs = set[int](), 0, {}
-    for number, path in enumerate(train, start=1):
+def _read_training(train: Sequence[Path], has_unseen: bool) -> Training:
+    training = Training()
+    for path in train:
         if has_unseen and (path / MANIFEST).is_file():
             config = read_manifest(path).config
             if config.get("reserved") or "unseen" in config.get("diagnostic", {}).get("slices", ()):
                 cause = "uses the reserved themes and phrasings; leave out the slice 'unseen'"
                 raise OptionError("train", f"{path} {cause}")
-
-        def noted(chain: Any) -> Any:
-            nonlocal longest
-            taken.update(signatures(chain.problem, chain.problem_key))
-            longest = max(longest, len(chain.steps))
-            return chain
-
-        inputs[f"train {number}"] = fingerprint(map(noted, training_chains(path, _refuse)))
-    return taken, max(longest, DEFAULT_STEPS[1]), inputs
+        training.add(path)
+    return training

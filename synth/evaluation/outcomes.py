@@ -53,6 +53,14 @@ class Outcomes:
         """For some rows, under each line of `weights`. It leaves the AUROC out, which is slow."""
         return _figures(weights @ self._counts[rows])
 
+    def evidence(self, rows: Ints, problems: Ints) -> list[int]:
+        """For each of `METRICS`, how many distinct problems among these rows it rests on."""
+        wrong, clean, pairs, mirrors = (
+            len(np.unique(problems[rows][self._counts[rows, _COLUMN[name]] > 0]))
+            for name in ("erroneous", "clean", "pairs", "mirrors")
+        )
+        return [wrong, clean, min(wrong, clean), wrong, pairs, mirrors, max(wrong, clean)]
+
     def auroc_of(self, rows: Ints) -> float:
         return self._auc(np.isin(self._step_rows, rows).astype(float))
 

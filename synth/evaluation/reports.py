@@ -28,12 +28,14 @@ def summary(chains: Sequence[LabelledChain], outcomes: Outcomes, seed: int) -> d
     def in_group(rows: Ints) -> dict[str, Any]:
         figures = _group_figures(outcomes, rows, _group_weights(rows, problems, rng))
         misses = _misses([outcomes.misses[row] for row in rows])
-        return {"rows": len(rows), **_named(*figures), "misses": misses}
+        named = _named(*figures, outcomes.evidence(rows, problems))
+        return {"rows": len(rows), **named, "misses": misses}
 
     groups = _by_group(chains, in_group)
     splits = [own["f1"] for own in groups.get("split", {}).values()]
+    evidence = outcomes.evidence(np.arange(len(chains)), problems)
     return {
-        **_named(outcomes.figures(np.ones(len(chains))), draws),
+        **_named(outcomes.figures(np.ones(len(chains))), draws, evidence),
         "mean_f1_of_splits": np.mean(splits).item() if splits and None not in splits else None,
         "misses": _misses(outcomes.misses),
         "by": groups,
@@ -75,11 +77,14 @@ def differences(
         (ours, our_draws), (theirs, their_draws) = (
             _group_figures(own, rows, weights) for own in (first, second)
         )
-        return {"rows": len(rows), **_named(ours - theirs, our_draws - their_draws)}
+        named = _named(ours - theirs, our_draws - their_draws, first.evidence(rows, problems), -1)
+        return {"rows": len(rows), **named}
 
     problems, rng = problem_numbers(chains), np.random.default_rng(seed)
     draws = np.array([*map(difference, resampled(problems, RESAMPLES, rng))])
-    return {**_named(difference(np.ones(len(chains))), draws), "by": _by_group(chains, in_group)}
+    evidence = first.evidence(np.arange(len(chains)), problems)
+    named = _named(difference(np.ones(len(chains))), draws, evidence, -1)
+    return {**named, "by": _by_group(chains, in_group)}
 
 
 def problem_numbers(chains: Sequence[LabelledChain]) -> Ints:
@@ -94,8 +99,9 @@ def problem_numbers(chains: Sequence[LabelledChain]) -> Ints:
     return np.array([numbers[name] for name in names])
 
 
-def _named(values: Floats, draws: Floats) -> dict[str, Any]:
-    intervals = {name: interval(own) for name, own in zip(METRICS, draws.T, strict=True)}
+def _named(values: Floats, draws: Floats, evidence: list[int], lowest: int = 0) -> dict[str, Any]:
+    figures = zip(METRICS, draws.T, evidence, strict=True)
+    intervals = {name: interval(own, problems, lowest) for name, own, problems in figures}
     return {
         **{name: percent(value) for name, value in zip(METRICS, values, strict=True)},
         "intervals": {name: own for name, own in intervals.items() if own},

@@ -8,7 +8,8 @@ import pyarrow as pa
 
 from synth.errors import OptionError
 from synth.scoring.encoding import QWEN_MARKER, numbered, qwen_chat
-from synth.step_labels import AFTER_ERROR, Example
+from synth.sources.label_formats import UNCHANGED
+from synth.step_labels import Example
 
 _WORD_JOINER = "\u2060"
 _PRMBENCH_CLASSES = {
@@ -33,7 +34,7 @@ class Format:
 
     records: Callable[[Example, Example, Settings], Iterator[Record]]
     columns: Mapping[str, pa.DataType]
-    after_error: tuple[str, ...] = tuple(AFTER_ERROR)
+    after_error: tuple[str, ...] = ("dependent", "cut", "mask", "wrong", "alone")
 
     def schema(self, settings: Settings) -> pa.Schema:
         columns = dict(self.columns)
@@ -87,21 +88,24 @@ def _qwen(example: Example, settings: Settings) -> Record:
 
 
 def _prm800k(example: Example, settings: Settings) -> Record:
-    ratings = {True: 1, False: -1, None: None}
+    """As in its second phase: the whole solution is given, and only rated steps are listed."""
     steps = [
         {
-            "completions": [{"text": text, "rating": ratings[label], "flagged": False}],
+            "completions": [{"text": text, "rating": 1 if label else -1, "flagged": False}],
             "human_completion": None,
             "chosen_completion": 0,
         }
         for text, label in zip(example.steps, example.labels, strict=True)
+        if label is not None
     ]
-    whole = len(example.steps) == len(example.row["completions"])
-    ending = "found_error" if example.first_error >= 0 else "solution" if whole else "give_up"
-    return {
-        "question": {"problem": example.problem, "ground_truth_answer": example.row["gold_answer"]},
-        "label": {"steps": steps, "finish_reason": ending},
+    question = {
+        "problem": example.problem,
+        "ground_truth_answer": example.row["gold_answer"],
+        "pre_generated_steps": example.steps,
+        "pre_generated_answer": example.row["answer"],
     }
+    ending = "found_error" if example.first_error >= 0 else "solution"
+    return {"question": question, "label": {"steps": steps, "finish_reason": ending}}
 
 
 def _processbench(example: Example, settings: Settings) -> Record:
@@ -117,19 +121,23 @@ def _processbench(example: Example, settings: Settings) -> Record:
 
 
 def _prmbench(correct: Example, corrupted: Example, settings: Settings) -> Iterator[Record]:
-    error_type, numbers = corrupted.row["error_type"], range(1, len(corrupted.steps) + 1)
-    yield {
-        "idx": corrupted.row["pair_id"],
-        "classification": _PRMBENCH_CLASSES.get(error_type, error_type),
-        "original_question": correct.problem,
-        "modified_question": corrupted.problem,
-        "original_process": correct.steps,
-        "modified_process": corrupted.steps,
-        "modified_steps": [
-            n for n in numbers if corrupted.steps[n - 1 : n] != correct.steps[n - 1 : n]
-        ],
-        "error_steps": [n for n in numbers if not corrupted.labels[n - 1]],
-    }
+    """The harness takes a correct chain from a row of `redundency`, or from a row of its own."""
+    error_type = corrupted.row["error_type"]
+    classes = UNCHANGED, _PRMBENCH_CLASSES.get(error_type, error_type)
+    for own, classification in zip((correct, corrupted), classes, strict=True):
+        numbers = range(1, len(own.steps) + 1)
+        yield {
+            "idx": own.row["pair_id"],
+            "classification": classification,
+            "original_question": correct.problem,
+            "modified_question": own.problem,
+            "original_process": correct.steps,
+            "modified_process": own.steps,
+            "modified_steps": [
+                n for n in numbers if own.steps[n - 1 : n] != correct.steps[n - 1 : n]
+            ],
+            "error_steps": [n for n in numbers if not own.labels[n - 1]],
+        }
 
 
 def _preference(correct: Example, corrupted: Example, settings: Settings) -> Iterator[Record]:
@@ -149,6 +157,14 @@ _PRM800K_STEP = pa.struct(
         "chosen_completion": _WHOLE,
     }
 )
+_PRM800K_QUESTION = pa.struct(
+    {
+        "problem": _TEXT,
+        "ground_truth_answer": _TEXT,
+        "pre_generated_steps": _TEXTS,
+        "pre_generated_answer": _TEXT,
+    }
+)
 FORMATS = {
     "trl": Format(
         _each(_trl), {"prompt": _TEXT, "completions": _TEXTS, "labels": pa.list_(pa.bool_())}
@@ -159,9 +175,11 @@ FORMATS = {
     "prm800k": Format(
         _each(_prm800k),
         {
-            "question": pa.struct({"problem": _TEXT, "ground_truth_answer": _TEXT}),
+            "question": _PRM800K_QUESTION,
             "label": pa.struct({"steps": pa.list_(_PRM800K_STEP), "finish_reason": _TEXT}),
         },
+        # It has no ending for a correct chain that is cut short, but one that its readers skip.
+        after_error=("mask", "dependent", "wrong", "alone"),
     ),
     "qwen": Format(
         _each(_qwen),

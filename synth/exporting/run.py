@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from synth.config import Whole, unknown_name, validated
 from synth.errors import OptionError
 from synth.exporting.critique_formats import CRITIQUE_FORMATS, CritiqueFormat
-from synth.exporting.files import writer
+from synth.exporting.files import require_apart, writer
 from synth.exporting.formats import FORMATS, Format, Record, Settings
 from synth.exporting.lengths import Lengths
 from synth.exporting.mining import Miner
@@ -60,10 +60,13 @@ def export(
     """
     options, back_end = validated(_Options, locals()), back_end_settings(back_end)
     chosen = _format(format, chat, protocol)
+    if marker in ("+", "-"):
+        raise OptionError("marker", "must differ from the labels + and -")
     settings = Settings(_after_error(format, after_error), options.marker)
     if max_length is not None and tokenizer is None:
         raise OptionError("max_length", "counts tokens, so it needs a tokenizer")
     rows = Split(Path(folder), split)
+    require_apart(Path(out), Path(folder))
     lengths = Lengths(tokenizer, max_length, format, marker, separator) if tokenizer else None
     if isinstance(chosen, Format):
         columns, schema, one_step = COLUMNS, chosen.schema(settings), format == "preference"
