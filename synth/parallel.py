@@ -85,8 +85,8 @@ def collect_garbage_rarely() -> None:
 class _Processes:
     """A process for each thread that calls `run`.
 
-    The pools of `multiprocessing` share one pipe, and hang if a worker is killed while it writes.
-    They also run the user's script again in each worker.
+    The pools of `multiprocessing`, loky and Pebble hang if a worker is killed while it writes.
+    `multiprocessing` also runs the user's script again in each worker.
     """
 
     def __init__(self, work: Callable[[Any], Any]) -> None:
