@@ -91,7 +91,7 @@ def test_a_chat_gives_its_problem_and_reply(saved):
 
 
 def test_other_shapes_of_chat():
-    shared = [{"from": "human", "value": "q"}, {"from": "gpt", "value": "a"}]
+    shared = [{"from": " Human", "value": "q"}, {"from": "gpt", "value": "a"}]
     parts = [{"role": "user", "content": [{"type": "text", "text": "q"}, {"type": "image"}]}]
     assert as_messages(shared) == [("user", "q"), ("assistant", "a")]
     assert as_problem(parts) == "q"

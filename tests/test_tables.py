@@ -105,6 +105,15 @@ def test_columns_with_unusual_names(read, name, text):
     assert [record.values for record in read(name, text, [])] == [{"aufgabe": "a", "lösung": "b"}]
 
 
+def test_a_frame_with_a_missing_cell(read):
+    records = read("a.json", '{"question": {"1": "b"}, "answer": {"0": 1, "1": 2}}')
+    assert {r.values["answer"]: r.values["question"] for r in records} == {1: None, 2: "b"}
+
+
+def test_padding_is_dropped(read):
+    assert read("a.csv", "question,answer\na\0\0,1\n")[0].values["question"] == "a"
+
+
 def test_one_column_beside_an_index(read):
     assert [record.values for record in read("a.csv", ",question\n0,a\n", [])] == [
         {"question": "a"}
@@ -214,6 +223,7 @@ def test_a_bad_csv_row_spoils_only_itself(read):
         ("a.yaml", "question: 1", "unknown format"),
         ("a.csv", b"\x89PNG\0\0\0", "not text"),
         ("a.csv", "question".encode("utf-16")[:-1], "broken utf-16"),
+        ("a.csv", "问题,答案\n1,2\n".encode("gbk"), "line 1: .*save the file as UTF-8"),
         ("a.parquet", b"PAR1 cut short", "not a readable Parquet file"),
     ],
 )

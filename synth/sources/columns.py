@@ -107,7 +107,7 @@ def as_reply(cell: object) -> str | None:
 
 def _message(turn: Mapping[str, Any]) -> Message:
     speaker, said = find(turn, ("role", "from")), find(turn, ("content", "value"))
-    role = str(speaker and speaker.value).casefold()
+    role = _letters(str(speaker and speaker.value))
     content = said.value if said else ""
     if isinstance(content, list):
         parts = (part.get("text") if isinstance(part, Mapping) else part for part in content)

@@ -84,8 +84,9 @@ def _indexed_rows(frame: dict[str, Any], wanted: list[str]) -> list[dict[str, An
     first = next(iter(frame.values()))
     named_outside, named_inside = any(count_known(frame, wanted)), any(count_known(first, wanted))
     aligned = all(member.keys() == first.keys() for member in frame.values())
-    if aligned and (all(map(str.isdigit, first)) or (named_outside and not named_inside)):
-        return [_with_id(key, {name: own[key] for name, own in frame.items()}) for key in first]
+    keys = dict.fromkeys(key for member in frame.values() for key in member)
+    if all(map(str.isdigit, keys)) or (aligned and named_outside and not named_inside):
+        return [_with_id(key, {name: own.get(key) for name, own in frame.items()}) for key in keys]
     return None if named_outside else [_with_id(key, row) for key, row in frame.items()]
 
 

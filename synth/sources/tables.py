@@ -69,9 +69,9 @@ def _records(path: Path, wanted: list[str], unused: Sequence[str]) -> Iterator[R
     head = list(islice((line for line in read_lines(path) if line is None or line.strip()), 5))
     if not head:
         raise InputError(f"{path}: the file is empty")
-    if any(line and "\0" in line for line in head):
-        raise InputError(f"{path}: is not text; {_FORMATS}")
     first = (head[0] or "").lstrip()
+    if "\0" in first:
+        raise InputError(f"{path}: is not text; {_FORMATS}")
     if suffix in _JSON_SUFFIXES or re.match(r'\{\s*("|$)|\[\s*(\{|$)', first):
         whole_objects = any(line and re.fullmatch(r"\{.*\}\s*", line) for line in head)
         if len(head) > 1 and whole_objects and not re.match(r".*[\[{]\s*$|\[", first):
@@ -138,7 +138,7 @@ def _tidy(value: Any) -> Any:
         if not value.isascii() and _SURROGATE.search(value):
             half = "holds half of a Unicode surrogate pair, which is not text"
             raise ValueError(NOT_TEXT if UNDECODED.search(value) else half)
-        return value.replace("\r\n", "\n")
+        return value.replace("\r\n", "\n").rstrip("\0")  # fixed-width exports pad with NUL
     if isinstance(value, list):
         return [_tidy(item) for item in value]
     if isinstance(value, dict):
@@ -184,6 +184,8 @@ def _delimited_records(path: Path, delimiters: str, wanted: list[str]) -> Iterat
     header = find_header(head, delimiters, wanted)
     if not header or not any(names := list(map(column_key, header.cells))):
         raise InputError(f"{path}: no header row in the first {_HEADER_SEARCH_LINES} lines")
+    if UNDECODED.search("".join(names)):
+        raise InputError(f"{path}, line {header.line}: {NOT_TEXT}")
     _require(f"{path}, line {header.line}", names, wanted)
     named = max(index for index, name in enumerate(names) if name) + 1
     for line, cells in csv_rows(chain(head, lines), header.delimiter):
