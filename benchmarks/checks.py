@@ -8,7 +8,7 @@ import z3
 import synth
 from synth.storage.schema import to_table
 from synth.verifiers import solver
-from synth.verifiers.pairs import check_rows
+from synth.verifiers.rows import check_rows
 
 _QUESTION = re.compile(r"\(push\)(\(assert .*?\))\(check-sat\)\(pop\)")
 

@@ -3,7 +3,7 @@
 from synth.errors import Redraw
 from synth.model import Chain, Draft, Pair
 from synth.verifiers.formal import Rejected
-from synth.verifiers.pairs import check_labels, judge_pair
+from synth.verifiers.pairs import check_error, judge_pair
 
 
 def label_pair(
@@ -17,11 +17,18 @@ def label_pair(
     verbalizer: str,
     error_type: str,
     error_step: int,
+    origin: str = "built",
+    evidence: str = "proof",
+    source_id: str | None = None,
 ) -> Pair:
-    """Prove both drafts. Raises `Redraw` unless the first error is the one that was meant."""
+    """Prove both drafts. Raises `Redraw` unless the first error is the one that was meant.
+
+    `evidence` is what the correct steps rest on. Z3 cannot know that a real solution has read its
+    problem rightly.
+    """
     try:
-        verdicts = judge_pair(correct, corrupted, domain, verbalizer)
-        check_labels(verdicts[1], error_step, error_type)
+        proved = judge_pair(correct, corrupted)
+        check_error(proved[1], error_step, error_type)
     except Rejected as rejection:
         raise Redraw(f"verifier_{rejection.reason}", rejection.detail) from None
     return Pair(
@@ -31,16 +38,19 @@ def label_pair(
                 id=f"{pair_id}-{side}",
                 pair_id=pair_id,
                 domain=domain,
-                labels=verdict.labels,
-                first_error=verdict.first_error,
-                step_status=verdict.step_status,
-                error_type=error_type if verdict.error_kind else None,
-                error_kind=verdict.error_kind,
+                labels=own.labels,
+                first_error=own.first_error,
+                step_status=own.step_status,
+                error_type=error_type if own.error_kind else None,
+                error_kind=own.error_kind,
                 gold_answer=correct.answer,
                 verbalizer=verbalizer,
                 theme=theme,
                 problem_key=problem_key,
+                origin=origin,
+                step_evidence=[evidence if label else "proof" for label in own.labels],
+                source_id=source_id,
             )
-            for side, draft, verdict in zip("ab", (correct, corrupted), verdicts, strict=True)
+            for side, draft, own in zip("ab", (correct, corrupted), proved, strict=True)
         ]
     )

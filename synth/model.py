@@ -41,6 +41,12 @@ class Chain:
     problem_key: str
     trace: str
     formal: Formal
+    origin: str
+    step_evidence: list[str]
+    complete: bool = True
+    source_id: str | None = None
+    messages: str | None = None
+    tools: str | None = None
 
     def to_row(self) -> dict[str, Any]:
         """The chain as plain data, in the shape of a Parquet row."""

@@ -18,7 +18,7 @@ from synth.seeding import digest
 from synth.specs import SpecSampler
 from synth.verifiers.formal import Formal, Rejected
 from synth.verifiers.mirrors import check_mirror
-from synth.verifiers.proof import STRUCTURAL_TYPES
+from synth.verifiers.pairs import STRUCTURAL_TYPES
 from synth.wording.library import Library
 from synth.wording.phrasebook import Speaker
 
@@ -227,6 +227,7 @@ class Pipeline:
             uses_premises=uses_premises,
             uses_steps=[[*claim.uses_steps] for claim in claims],
             countermodel=countermodel,
+            text_check=self._domain.text_check,
         )
         return Draft(
             prompt=prompt,

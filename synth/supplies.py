@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import cloudpickle
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from synth.batches import PAIRS_PER_JOB, Batch, Outcome
 from synth.config import (
@@ -34,6 +32,7 @@ from synth.sources.formats import format_of
 from synth.sources.tables import Record, read_records
 from synth.specs import domain_weights, interleaved
 from synth.storage.manifest import MANIFEST, check_shards, checksum, read_manifest
+from synth.storage.reading import read_shard
 from synth.storage.receipts import Skip
 from synth.storage.schema import SCHEMA, from_table, to_table
 from synth.wording.library import Library
@@ -214,12 +213,11 @@ class Stored:
             place, end = end, end + shard.pairs
             if end <= start or stop <= place:
                 continue
-            with pq.ParquetFile(self._folder / shard.path) as file:
-                for rows in file.iter_batches(2 * PAIRS_PER_JOB, columns=SCHEMA.names):
-                    if own := range(max(place, start), min(place + len(rows) // 2, stop)):
-                        table = pa.table(rows).slice(2 * (own.start - place), 2 * len(own))
-                        yield Batch(table, [*map(Outcome, own)])
-                    place += len(rows) // 2
+            for rows in read_shard(self._folder / shard.path, SCHEMA.names, 2 * PAIRS_PER_JOB):
+                if own := range(max(place, start), min(place + len(rows) // 2, stop)):
+                    table = rows.slice(2 * (own.start - place), 2 * len(own))
+                    yield Batch(table, [*map(Outcome, own)])
+                place += len(rows) // 2
 
     def __call__(self, job: Batch) -> Batch:
         return job

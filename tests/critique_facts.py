@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from synth.pipeline import read_trace
 from synth.registry import DOMAINS
+from synth.verifiers.answers import constant_for
 from synth.verifiers.arithmetic import equations, evaluate, numerals, plain
 from synth.verifiers.formal import number_term
 from synth.verifiers.notation import read
-from synth.verifiers.proof import constant_for
 from synth.wording.english import third_person
 
 UNDECIDED = "it cannot be decided whether "

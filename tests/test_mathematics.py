@@ -15,7 +15,7 @@ from synth.pipeline import read_trace
 from synth.registry import DOMAINS
 from synth.verifiers.formal import Rejected
 from synth.verifiers.notation import Unreadable, read
-from synth.verifiers.pairs import check_rows
+from synth.verifiers.rows import check_rows
 
 OPERATIONS = {
     "+": lambda a, b: a + b,

@@ -10,7 +10,7 @@ from synth.config import Config
 from synth.llm.options import ModelOptions
 from synth.rewording.rewriter import Rewriter
 from synth.rewording.tally import Tally
-from synth.verifiers.pairs import check_rows
+from synth.verifiers.rows import check_rows
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SERVER = os.environ.get("SYNTH_TRANSFORMERS")

@@ -7,9 +7,10 @@ import pytest
 
 from synth.verifiers import solver
 from synth.verifiers.arithmetic import equations, evaluate, plain
+from synth.verifiers.chains import judge_chain
 from synth.verifiers.formal import Formal, Rejected
-from synth.verifiers.pairs import check_rows
-from synth.verifiers.proof import judge
+from synth.verifiers.pairs import judge_pair
+from synth.verifiers.rows import Stored, check_rows, stored
 
 
 def row(boxes, left, **changes):
@@ -43,7 +44,12 @@ def row(boxes, left, **changes):
             "uses_premises": [[0], [1], [2]],
             "uses_steps": [[], [0], [1]],
             "countermodel": None,
+            "text_check": "calculations",
         },
+        "origin": "built",
+        "step_evidence": ["proof"] * 3,
+        "complete": True,
+        "source_id": None,
         **changes,
     }
 
@@ -94,6 +100,9 @@ def test_contradictory_premises(pair):
 
 def test_a_later_step_that_was_not_recomputed(pair):
     pair[1]["formal"]["claims"][1:] = pair[0]["formal"]["claims"][1:]
+    pair[1]["completions"][1:] = pair[0]["completions"][1:]
+    assert rejection(pair) == "missing_prerequisite"
+    pair[1]["formal"]["claims"][1], pair[1]["completions"][1] = "(= pens 30)", "So 8 × 4 = 30."
     assert rejection(pair) == "not_recomputed"
 
 
@@ -215,7 +224,8 @@ def test_the_context_is_replaced_before_it_grows_large(pair, monkeypatch):
 def test_unknown_is_never_a_label(pair, monkeypatch):
     monkeypatch.setattr(solver, "RLIMIT", 1)
     monkeypatch.setattr(solver._thread, "context", None, raising=False)
-    assert rejection(pair) == "unknown"
+    assert rejection(pair) == "undecided"
+    assert {own.reason for own in judge_chain(stored(pair[0]))} == {"undecided"}
 
 
 @pytest.mark.parametrize(
@@ -227,8 +237,78 @@ def test_equivalent_catches_a_lost_root_and_an_extra_one(claim, first_error):
     formal = Formal(
         "(declare-const x Real)", [], premises, [claim], "x", ["equivalent"], [[0]], [[]]
     )
-    with solver.open_session(formal) as session:
-        assert judge(formal, session).first_error == first_error
+    (verdict,) = judge_chain(Stored("", ["So x is 2."], None, formal))
+    assert verdict.status == ("valid" if first_error < 0 else "invalid")
+
+
+def statuses(chain):
+    return [verdict.status for verdict in judge_chain(stored(chain))]
+
+
+def test_a_chain_may_have_two_errors():
+    assert statuses(row(8, 25)) == ["invalid", "valid", "invalid"]
+
+
+def test_a_chain_may_correct_itself():
+    chain = row(8, 19)
+    chain["completions"][1:] = ["No: 2 × 3 = 6 boxes.", "She keeps 6 × 4 - 5 = 19."]
+    chain["formal"].update(
+        claims=["(= boxes 8)", "(= boxes 6)", "(= left 19)"],
+        uses_premises=[[0], [0], [1, 2]],
+        uses_steps=[[], [], [1]],
+    )
+    assert statuses(chain) == ["invalid", "valid", "valid"]
+
+
+def test_what_cannot_be_read_is_unknown_and_so_is_what_may_follow_from_it():
+    chain = row(8, 27)
+    chain["formal"]["claims"][0], chain["formal"]["checks"][0] = "true", "unread"
+    assert statuses(chain) == ["unknown", "unknown", "valid"]
+
+
+def test_a_step_whose_text_is_not_its_claim_is_unknown():
+    chain = row(6, 19)
+    chain["completions"][1] = "That is 6 × 4 = 25 pens."
+    assert statuses(chain) == ["valid", "unknown", "valid"]
+
+
+def test_a_chain_without_a_twin_is_checked_wherever_it_claims_a_proof():
+    evidence = ["none", "none", "proof"]
+    single = {"pair_id": None, "origin": "natural", "first_error": None, "step_evidence": evidence}
+    check_rows(row(6, 18, labels=[None, None, False], **single))
+    for spoiled in (
+        row(6, 19, labels=[None, None, False], **single),
+        row(6, 18, labels=[None, None, True], **single),
+        row(6, 18, labels=[True, None, False], **single),
+        row(6, 18, labels=[None, None, False], **single | {"first_error": 2}),
+    ):
+        assert rejection([spoiled]) == "label"
+
+
+def test_a_pair_may_end_before_its_answer(pair):
+    for chain in pair:
+        chain["answer"] = None
+    assert rejection(pair) == "answer"
+    check_rows(*[chain | {"complete": False} for chain in pair])
+
+
+def test_giving_up_on_a_question_that_the_premises_decide_is_never_sound():
+    def chain(first_claim, last_check, answer):
+        formal = Formal(
+            "(declare-const a Bool)(declare-const b Bool)(declare-const c Bool)",
+            [],
+            ["a", "b", "(=> b c)"],
+            [first_claim, "c"],
+            "c",
+            ["follows", last_check],
+            [[0], [1, 2] if last_check == "follows" else [2]],
+            [[], []],
+        )
+        return Stored("", [f"So {first_claim}.", f"It is {answer}."], answer, formal)
+
+    right, wrong = chain("a", "follows", "True"), chain("(not a)", "undetermined", "Uncertain")
+    assert judge_chain(wrong)[1][:2] == ("invalid", "gives_up")
+    assert judge_pair(right, wrong)[1].step_status == ["error", "propagated"]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from synth.config import Config
 from synth.errors import Redraw
 from synth.model import Chain, Pair
 from synth.sources.worked import ERROR_TYPES, RULES, make_pair
-from synth.verifiers.pairs import check_rows
+from synth.verifiers.rows import check_rows
 
 BAKERY = (
     "A baker fills 14 trays with 6 rolls each and 5 tins with 9 loaves each. She gives away "

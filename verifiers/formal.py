@@ -1,12 +1,14 @@
-"""The `formal` column, and the gate that keeps solver commands out of it."""
+"""What the verifier sees of a chain, and the gate that keeps solver commands out of it."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from typing import Protocol
 
-CHECKS = ("follows", "equivalent", "undetermined")
+CHECKS = ("follows", "equivalent", "undetermined", "unread")
+TEXT_CHECKS = ("prose", "calculations", "formulas")
 MAX_STEPS = 200
 MAX_CHARACTERS = 200_000
 MAX_DEPTH = 64
@@ -28,9 +30,9 @@ _NOT_BRACKETS = bytes(set(range(256)) - set(b"()"))
 
 
 class Rejected(Exception):
-    """A pair whose labels cannot be proved.
+    """A chain or pair whose labels cannot be proved.
 
-    `reason` is a short name to count it by; `side` is the chain at fault, 0 for the correct one.
+    `reason` is a short name to count it by. In a pair, `side` is 0 for the correct chain.
     """
 
     def __init__(self, reason: str, detail: str, side: int = 0) -> None:
@@ -56,6 +58,7 @@ class Formal:
     uses_premises: Sequence[Sequence[int]]
     uses_steps: Sequence[Sequence[int]]
     countermodel: str | None = None
+    text_check: str = "prose"
 
     def cited(self, step: int) -> tuple[str, ...]:
         """The terms that a step cites."""
@@ -71,6 +74,19 @@ class Formal:
             if not found.isdisjoint(self.uses_steps[later]):
                 found.add(later)
         return found
+
+
+class Evidence(Protocol):
+    """All that the verifier may know of a chain: no label, and no domain."""
+
+    @property
+    def prompt(self) -> str: ...
+    @property
+    def completions(self) -> Sequence[str]: ...
+    @property
+    def answer(self) -> str | None: ...
+    @property
+    def formal(self) -> Formal: ...
 
 
 def number_term(value: Fraction | int) -> str:
@@ -89,6 +105,10 @@ def check_form(formal: Formal) -> None:
         raise _malformed(f"has {steps} claims, outside 1 to {MAX_STEPS}")
     if not steps == len(formal.checks) == len(formal.uses_premises) == len(formal.uses_steps):
         raise _malformed("does not give every step one claim, one check and its citations")
+    if formal.text_check not in TEXT_CHECKS:
+        raise _malformed(f"names the text check {formal.text_check!r:.40}, which does not exist")
+    if "undetermined" in formal.checks[:-1]:
+        raise _malformed("holds a step other than the last to the undetermined check")
     premises, claims = set(range(len(formal.premises))), set(range(steps))
     for step, check in enumerate(formal.checks):
         if check not in CHECKS:

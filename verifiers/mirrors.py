@@ -2,8 +2,7 @@
 
 import re
 
-from synth.verifiers.formal import Rejected
-from synth.verifiers.pairs import Evidence
+from synth.verifiers.formal import Evidence, Rejected
 
 _SENTENCE_END = re.compile(r"(?<=[.?])\s+")
 

@@ -1,169 +1,195 @@
-"""The proof of a whole pair. Generation and `synth verify` both go through `judge_pair`."""
+"""A pair's rules, on top of the verdicts: a shared prefix, one error, a sound continuation."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Protocol
 
-from synth.verifiers.formal import Formal, Rejected, check_form
-from synth.verifiers.proof import (
-    STRUCTURAL_TYPES,
-    Verdict,
-    ask_ahead,
-    check_answer,
-    check_asides,
-    judge,
-)
-from synth.verifiers.shown import FORMULA_DOMAINS, check_shown
-from synth.verifiers.solver import open_session
-from synth.verifiers.text import check_text
+from synth.verifiers.answers import check_answer
+from synth.verifiers.chains import VALID, Verdict, judge_steps, passes_its_check, questions
+from synth.verifiers.formal import Evidence, Formal, Rejected, check_form
+from synth.verifiers.solver import Session, Terms, denial, open_session
+from synth.verifiers.text import check_answer_text
 
-
-class Evidence(Protocol):
-    """All that the checker may know of a chain. No label is part of it."""
-
-    @property
-    def prompt(self) -> str: ...
-    @property
-    def completions(self) -> Sequence[str]: ...
-    @property
-    def answer(self) -> str: ...
-    @property
-    def formal(self) -> Formal: ...
+STRUCTURAL_TYPES = ("redundant_step", "missing_prerequisite", "circular_reference")
+_ERROR_KINDS = {
+    "contradicted": "contradicted",
+    "gives_up": "contradicted",
+    "unsupported": "unsupported",
+    **dict.fromkeys(STRUCTURAL_TYPES, "structural"),
+}
 
 
 @dataclass(frozen=True)
-class Stored:
-    prompt: str
-    completions: Sequence[str]
-    answer: str
-    formal: Formal
+class Labels:
+    """Of one chain of a pair. `fault` is the verifier's own name for the error."""
+
+    first_error: int
+    step_status: list[str]
+    fault: str | None = None
+
+    @property
+    def labels(self) -> list[bool]:
+        return [status == "correct" for status in self.step_status]
+
+    @property
+    def error_kind(self) -> str | None:
+        return self.fault and _ERROR_KINDS[self.fault]
 
 
-def stored(row: Mapping[str, Any]) -> Stored:
-    return Stored(row["prompt"], row["completions"], row["answer"], Formal(**row["formal"]))
-
-
-def judge_pair(
-    correct: Evidence, corrupted: Evidence, domain: str, verbalizer: str
-) -> tuple[Verdict, Verdict]:
+def judge_pair(correct: Evidence, corrupted: Evidence) -> tuple[Labels, Labels]:
     """Prove that one chain is sound and that the other leaves it at exactly one faulty step."""
     for side, chain in enumerate((correct, corrupted)):
-        with _blaming(side):
+        with blaming(side):
             check_form(chain.formal)
     if _problem(correct) != _problem(corrupted):
         raise Rejected("different_problems", "the two chains are not about the same problem")
 
-    verdicts = []
     with open_session(correct.formal) as session:
-        for side, chain in enumerate((correct, corrupted)):
-            with _blaming(side):
-                ask_ahead(chain.formal, correct.formal, session)
-        for side, chain in enumerate((correct, corrupted)):
-            with _blaming(side):
-                verdict = judge(chain.formal, session)
-                error = verdict.first_error
-                if side == 0 and error >= 0:
-                    raise Rejected("unsound", f"step {error} of the correct chain is not sound")
-                if side == 1 and error < 0:
-                    raise Rejected("no_error", "every step of the corrupted chain is sound")
-                check_answer(chain.formal, chain.answer, session)
-                asides = check_wording(chain, error, domain, verbalizer)
-                check_asides(chain.formal, asides, error, session)
-            verdicts.append(verdict)
-
-    if _steps(correct)[:error] != _steps(corrupted)[:error]:
-        raise Rejected("prefix", f"the chains differ before the error at step {error}", side=1)
-    if correct.completions[error : error + 1] == corrupted.completions[error : error + 1]:
-        raise Rejected("same_text", f"step {error} reads the same in both chains", side=1)
-    return verdicts[0], verdicts[1]
+        session.prepare(questions(correct.formal))
+        with blaming(1):
+            _ask_ahead(corrupted.formal, correct.formal, session)
+        right = _label_correct(correct, session)
+        with blaming(1):
+            wrong = _label_corrupted(corrupted, session)
+            _check_parting(correct, corrupted, wrong.first_error)
+    return right, wrong
 
 
-def check_wording(
-    chain: Evidence, first_error: int, domain: str, verbalizer: str
-) -> list[list[str]]:
-    """All that can be asked of the text without Z3. Returns what each step shows in passing."""
-    if domain in FORMULA_DOMAINS:
-        return check_shown(chain.prompt, chain.completions, chain.answer, chain.formal)
-    strict = domain == "word_problem" and verbalizer != "source"
-    check_text(chain.completions, chain.answer, chain.formal, first_error, strict=strict)
-    return []
-
-
-def check_rows(correct: Mapping[str, Any], corrupted: Mapping[str, Any]) -> None:
-    """Prove a stored pair again, and compare every stored label with the verdict."""
-    rows = (correct, corrupted)
-    for side, row in enumerate(rows):
-        for column, value in (*row.items(), *(row["formal"] or {}).items()):
-            if column in _REQUIRED and _has_null(value):
-                raise Rejected("malformed", f"{column} holds a null", side=side)
-    for column in ("pair_id", "domain", "problem_key", "verbalizer"):
-        if correct[column] != corrupted[column]:
-            raise Rejected("different_problems", f"adjacent rows differ in {column}", side=1)
-
-    verdicts = judge_pair(
-        stored(correct), stored(corrupted), correct["domain"], correct["verbalizer"]
-    )
-    for side, verdict in enumerate(verdicts):
-        row = rows[side]
-        with _blaming(side):
-            check_labels(verdict, row["first_error"], row["error_type"])
-            proved = {
-                "labels": verdict.labels,
-                "step_status": verdict.step_status,
-                "error_kind": verdict.error_kind,
-                "gold_answer": correct["answer"],
-            }
-            for column, value in proved.items():
-                if row[column] != value:
-                    raise Rejected("label", f"{column} is {row[column]}, but Z3 proves {value}")
-            if len(row["step_rule"]) != len(row["completions"]):
-                raise Rejected("label", "step_rule does not name one rule for each step")
-
-
-def check_labels(verdict: Verdict, first_error: int, error_type: str | None) -> None:
-    """The verdict must put the error where, and of the sort that, the row says."""
-    if first_error != verdict.first_error:
-        raise Rejected(
-            "label", f"first_error is {first_error}, but Z3 proves {verdict.first_error}"
-        )
+def check_error(labels: Labels, first_error: int, error_type: str | None) -> None:
+    """The proved error must be where, and of the sort that, the row says."""
+    if first_error != labels.first_error:
+        raise Rejected("label", f"first_error is {first_error}, but Z3 proves {labels.first_error}")
     if (error_type is None) != (first_error < 0):
         raise Rejected("label", f"error_type is {error_type} where first_error is {first_error}")
-    if verdict.structural_type == "missing_prerequisite" != error_type:
+    if labels.fault == error_type:
+        return
+    if labels.fault == "missing_prerequisite":
         raise Rejected("derivable", f"step {first_error} follows from the premises after all")
-    if verdict.structural_type != (error_type if error_type in STRUCTURAL_TYPES else None):
-        proved = verdict.structural_type or f"an error that is {verdict.error_kind}"
-        raise Rejected("label", f"error_type is {error_type}, but Z3 proves {proved}")
+    if labels.fault in STRUCTURAL_TYPES or error_type in STRUCTURAL_TYPES:
+        raise Rejected("label", f"error_type is {error_type}, but Z3 proves {labels.fault}")
 
 
-_REQUIRED = frozenset(
-    {"prompt", "completions", "answer", "step_rule", "first_error", "formal"}
-    | set(Formal.__dataclass_fields__) - {"countermodel"}
-)
+@contextmanager
+def blaming(side: int) -> Iterator[None]:
+    try:
+        yield
+    except Rejected as rejection:
+        rejection.side = side
+        raise
 
 
-def _has_null(value: object) -> bool:
-    if not isinstance(value, list):
-        return value is None
-    nested = value and isinstance(value[0], list)
-    return None in value or bool(nested and any(map(_has_null, value)))
+def _label_correct(chain: Evidence, session: Session) -> Labels:
+    verdicts = judge_steps(chain, session)
+    if found := _first_fault(chain.formal, verdicts):
+        raise Rejected("unsound", f"step {found[0]} of the correct chain is not sound")
+    if chain.formal.countermodel is not None:
+        raise Rejected("no_error", "the chain has a countermodel, but every step is sound")
+    _check_ending(chain, session)
+    return Labels(-1, ["correct"] * len(verdicts))
+
+
+def _label_corrupted(chain: Evidence, session: Session) -> Labels:
+    formal, verdicts = chain.formal, judge_steps(chain, session)
+    if not (found := _first_fault(formal, verdicts)):
+        raise Rejected("no_error", "every step of the corrupted chain is sound")
+    error, fault = found
+    _check_countermodel(formal, error, session)
+    _check_continuation(formal, error, verdicts, session)
+    _check_ending(chain, session)
+
+    status, dependents = ["correct"] * error + ["error"], formal.dependents(error)
+    for step in range(error + 1, len(verdicts)):
+        # A chain that wrongly gives up does so because the error has led it astray.
+        touched = step in dependents or verdicts[step].reason == "gives_up"
+        status.append("propagated" if touched else "unaffected")
+    return Labels(error, status, fault)
+
+
+def _first_fault(formal: Formal, verdicts: Sequence[Verdict]) -> tuple[int, str] | None:
+    """The first step that a pair counts as wrong, and why. Raises if a step is in doubt."""
+    for step, (verdict, claim) in enumerate(zip(verdicts, formal.claims, strict=True)):
+        is_undetermined = formal.checks[step] == "undetermined"
+        if verdict is not VALID and verdict.reason not in _ERROR_KINDS:
+            raise Rejected(verdict.reason, verdict.detail)
+        if is_undetermined and len({*formal.uses_premises[step]}) < len(formal.premises):
+            raise Rejected("incomplete", f"step {step} gives up without citing every premise")
+        if verdict is not VALID:
+            return step, verdict.reason
+        if not is_undetermined and claim != "true" and claim in formal.claims[:step]:
+            return step, "redundant_step"
+    return None
+
+
+def _check_countermodel(formal: Formal, error: int, session: Session) -> None:
+    model, claim = formal.countermodel, formal.claims[error]
+    if model is None:
+        return
+    fits = (model, *formal.premises, *formal.claims[:error])
+    if session.satisfiable((model, claim)) or not session.satisfiable(fits):
+        raise Rejected("countermodel", f"the countermodel does not refute step {error}")
+
+
+def _check_continuation(
+    formal: Formal, error: int, verdicts: Sequence[Verdict], session: Session
+) -> None:
+    """After the error, the chain must carry on soundly from its mistake."""
+    if not session.satisfiable(_asserted_from(formal, error)):
+        raise Rejected("self_contradiction", f"the claims from step {error} on are contradictory")
+    for step in range(error + 1, len(verdicts)):
+        verdict = verdicts[step]
+        if verdict is VALID:
+            continue
+        if verdict.reason == "gives_up" and passes_its_check(formal, step, session):
+            continue
+        if verdict.reason not in _ERROR_KINDS:
+            raise Rejected(verdict.reason, verdict.detail)
+        cause = f"step {step} does not follow from what it cites, after the error at step {error}"
+        raise Rejected("not_recomputed", cause)
+
+
+def _check_ending(chain: Evidence, session: Session) -> None:
+    if chain.answer is not None:
+        check_answer(chain.formal, chain.answer, session)
+        check_answer_text(chain)
+
+
+def _check_parting(correct: Evidence, corrupted: Evidence, error: int) -> None:
+    if _steps(correct)[:error] != _steps(corrupted)[:error]:
+        raise Rejected("prefix", f"the chains differ before the error at step {error}")
+    if correct.completions[error : error + 1] == corrupted.completions[error : error + 1]:
+        raise Rejected("same_text", f"step {error} reads the same in both chains")
+
+
+def _ask_ahead(formal: Formal, correct: Formal, session: Session) -> None:
+    """Put most of what will be asked of the corrupted chain into one script, which is faster.
+
+    It guesses that the error is where the claims part. A wrong guess only costs time.
+    """
+    claims = enumerate(zip(formal.claims, correct.claims, strict=False))
+    error = next((step for step, (own, right) in claims if own != right), None)
+    if error is None or not (model := formal.countermodel):
+        return session.prepare(questions(formal))
+    claim, established = formal.claims[error], (*formal.premises, *formal.claims[:error])
+    refuted = denial((model, *established), claim)
+    cited = [term for step in range(error + 1, len(formal.claims)) for term in formal.cited(step)]
+    onward = tuple(dict.fromkeys((*_asserted_from(formal, error), *cited)))
+    session.prepare([*questions(formal), refuted, onward, (*established, claim), (model, claim)])
+    session.try_together(refuted)
+    session.try_together(onward)
+
+
+def _asserted_from(formal: Formal, error: int) -> Terms:
+    steps = zip(formal.claims[error:], formal.checks[error:], strict=True)
+    return tuple([claim for claim, check in steps if check != "undetermined"])
 
 
 def _problem(chain: Evidence) -> tuple[object, ...]:
     formal = chain.formal
-    return chain.prompt, formal.declarations, formal.background, formal.premises, formal.goal
+    theory = formal.declarations, formal.background, formal.premises, formal.goal
+    return chain.prompt, formal.text_check, *theory
 
 
 def _steps(chain: Evidence) -> list[tuple[object, ...]]:
     formal = chain.formal
     columns = formal.claims, formal.checks, formal.uses_premises, formal.uses_steps
     return list(zip(chain.completions, *columns, strict=True))
-
-
-@contextmanager
-def _blaming(side: int) -> Iterator[None]:
-    try:
-        yield
-    except Rejected as rejection:
-        rejection.side = side
-        raise

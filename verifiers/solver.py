@@ -15,13 +15,16 @@ RLIMIT = 2_000_000
 # A context keeps about a kilobyte of each problem for good, so it is replaced now and then.
 SESSIONS_PER_CONTEXT = 2000
 
+UNDECIDED = "undecided"
+
 _thread = threading.local()
 
 
 class Session:
     """Questions about one problem, with its background in force. Each is asked only once."""
 
-    def __init__(self) -> None:
+    def __init__(self, opening: str) -> None:
+        self._opening = opening
         self._answers: dict[Terms, str] = {}
         self._compatible: list[frozenset[str]] = []
 
@@ -47,6 +50,8 @@ class Session:
             script = "".join(
                 [f"(push)(assert (and true {' '.join(terms)}))(check-sat)(pop)" for terms in new]
             )
+            if _thread.context is None:  # An earlier question ran out of resources.
+                script = self._opening + script
             self._answers.update(zip(new, _run(script).split(), strict=True))
 
     def satisfiable(self, terms: Terms) -> bool:
@@ -73,9 +78,10 @@ def open_session(formal: Formal) -> Iterator[Session]:
     if _thread.sessions % SESSIONS_PER_CONTEXT == 0:
         _thread.context = None
     background = "".join(f"(assert {term})" for term in formal.background)
-    _run(f"(push){formal.declarations}{background}")
+    opening = f"(push){formal.declarations}{background}"
+    _run(opening)
     try:
-        yield Session()
+        yield Session(opening)
     finally:
         if _thread.context is not None:
             _run("(pop)")
@@ -87,7 +93,7 @@ def settings() -> str:
 
 
 def _undecided() -> Rejected:
-    return Rejected("unknown", "Z3 could not decide a check within its resource limit")
+    return Rejected(UNDECIDED, "Z3 could not decide a check within its resource limit")
 
 
 def _run(script: str) -> str:

@@ -1,7 +1,11 @@
-"""Whether the text that ships agrees with the formal column that was proved."""
+"""Whether the text that ships says what was proved. A row names one of three checks.
+
+prose         Every equation shown is true, and a step shows the number that it claims.
+calculations  A step also shows an equation, over numbers that it cites, that ends in its claim.
+formulas      The problem shows each premise as a formula, and a step its claim.
+"""
 
 import re
-from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
@@ -14,7 +18,8 @@ from synth.verifiers.arithmetic import (
     read_number,
     shows,
 )
-from synth.verifiers.formal import MAX_STEPS, Formal, Rejected
+from synth.verifiers.formal import MAX_STEPS, Evidence, Rejected
+from synth.verifiers.shown import check_premises_shown, ends_in, shown_beside_claim
 
 MAX_STEP_CHARACTERS = 20_000
 
@@ -23,31 +28,52 @@ _VALUE_CLAIM = re.compile(rf"\(= \w+ (\(- )?({_NUMERAL}|\(/ {_NUMERAL} {_NUMERAL
 _TERM_NUMBERS = re.compile(rf"\(/ {_NUMERAL} {_NUMERAL}\)|(?<![\w.]){_NUMERAL}")
 
 
-def check_text(
-    steps: Sequence[str], answer: str, formal: Formal, first_error: int, *, strict: bool
-) -> None:
-    """Raise `Rejected` where a step shows other arithmetic than its claim, or no answer.
-
-    If `strict`, a step must also show an equation, over numbers that it cites, that ends in its
-    claim. Other people's words may write an operand in another form, or give a bare result.
-    """
-    check_sizes(steps, len(formal.claims))
-    for step, written in enumerate(steps):
-        cited = formal.cited(step) if strict else None
-        if cause := _disagreement(written, formal.claims[step], cited, step == first_error):
-            raise Rejected("text", f"step {step} {cause}")
-    number, last = read_number(answer), steps[-1]
-    if not (answer.lower() in last.lower() if number is None else shows(plain(last), number)):
-        raise Rejected("text", f"step {len(steps) - 1} does not give the answer {answer}")
+def check_problem_text(chain: Evidence) -> None:
+    steps, claims = chain.completions, chain.formal.claims
+    if len(steps) != len(claims):
+        raise Rejected("text", f"the chain has {len(steps)} steps but {len(claims)} claims")
+    if chain.formal.text_check == "formulas":
+        _check_size(chain.prompt, "the problem")
+        check_premises_shown(chain.prompt, chain.formal)
 
 
-def check_sizes(steps: Sequence[str], claims: int) -> None:
-    if len(steps) != claims:
-        raise Rejected("text", f"the chain has {len(steps)} steps but {claims} claims")
-    for step, written in enumerate(steps):
-        if not written.strip() or len(written) > MAX_STEP_CHARACTERS:
-            cause = f"is empty or longer than {MAX_STEP_CHARACTERS} characters"
-            raise Rejected("text", f"step {step} {cause}")
+def check_step_text(chain: Evidence, step: int, *, is_sound: bool) -> list[str]:
+    """Returns the step's asides: terms for what it shows beside its claim, for Z3 to prove."""
+    formal, written = chain.formal, chain.completions[step]
+    _check_size(written, f"step {step}")
+    if formal.text_check == "formulas":
+        return shown_beside_claim(written, formal, step)
+    cited = formal.cited(step) if formal.text_check == "calculations" else None
+    if cause := _disagreement(written, formal.claims[step], cited, not is_sound):
+        raise Rejected("text", f"step {step} {cause}")
+    return []
+
+
+def check_answer_text(chain: Evidence) -> None:
+    answer, last = chain.answer, chain.completions[-1]
+    if answer is None:
+        return
+    if chain.formal.text_check == "formulas":
+        given = ends_in(last, answer)
+    elif (number := read_number(answer)) is not None:
+        given = shows(plain(last), number)
+    else:
+        given = answer.lower() in last.lower()
+    if not given:
+        raise Rejected("text", f"the last step does not give the answer {answer}")
+
+
+def check_wording(chain: Evidence, first_error: int) -> None:
+    """All that can be asked of the text without Z3, for new words on a chain that is proved."""
+    check_problem_text(chain)
+    for step in range(len(chain.completions)):
+        check_step_text(chain, step, is_sound=step != first_error)
+    check_answer_text(chain)
+
+
+def _check_size(written: str, place: str) -> None:
+    if not written.strip() or len(written) > MAX_STEP_CHARACTERS:
+        raise Rejected("text", f"{place} is empty or longer than {MAX_STEP_CHARACTERS} characters")
 
 
 # The two chains of a pair share most of their steps.

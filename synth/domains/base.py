@@ -136,6 +136,7 @@ class Domain(Generic[Problem, Fault, Step]):
     # The default share of corrupted chains with the right answer; None if there can be none.
     right_answer_rate: float | None = None
     max_steps: int = MAX_STEPS
+    text_check: str = "prose"
     # Dataclasses, or unions of them.
     problem_type: Any
     step_type: Any

@@ -17,7 +17,7 @@ from synth.countermodels import find_model
 from synth.domains import base
 from synth.errors import InputError, Redraw, what_and_where
 from synth.verifiers.formal import Formal, Rejected, check_form
-from synth.verifiers.proof import STRUCTURAL_TYPES
+from synth.verifiers.pairs import STRUCTURAL_TYPES
 from synth.wording.phrasebook import Speaker
 
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")

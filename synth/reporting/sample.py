@@ -1,18 +1,20 @@
-"""The pairs that a report shows, read without loading the rest."""
+"""The pairs that a report shows, drawn in one pass over the dataset."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from synth.model import Chain, Pair
 from synth.positions import third
 from synth.storage.manifest import Manifest
+from synth.storage.reading import read_shard
 from synth.storage.schema import SCHEMA, from_table
+
+_ROWS_AT_ONCE = 1000
 
 
 @dataclass
@@ -29,22 +31,14 @@ def read_sample(
 ) -> Sample:
     total = sum(shard.pairs for shard in manifest.shards)
     drawn, sample, start = {*Random(seed).sample(range(total), min(size, total))}, Sample(), 0
-    for file, group in _row_groups(folder, manifest):
-        light = file.read_row_group(group, ["id", "first_error", "labels"])
-        lengths = pc.list_value_length(light["labels"]).to_pylist()[1::2]
-        sample.positions.update(map(third, light["first_error"].to_pylist()[1::2], lengths))
-        asked = {row // 2 for row, own in enumerate(light["id"].to_pylist()) if own in ids}
-        if wanted := [n for n in range(len(lengths)) if n in asked or start + n in drawn]:
-            rows = [2 * n + side for n in wanted for side in (0, 1)]
-            table = file.read_row_group(group, SCHEMA.names).take(rows)
-            for n, pair in zip(wanted, from_table(table), strict=True):
+    for shard in manifest.shards:
+        for table in read_shard(folder / shard.path, SCHEMA.names, _ROWS_AT_ONCE):
+            lengths = pc.list_value_length(table["labels"]).to_pylist()[1::2]
+            sample.positions.update(map(third, table["first_error"].to_pylist()[1::2], lengths))
+            asked = {row // 2 for row, own in enumerate(table["id"].to_pylist()) if own in ids}
+            for n in (n for n in range(len(lengths)) if n in asked or start + n in drawn):
+                (pair,) = from_table(table.slice(2 * n, 2))
                 sample.pairs += [pair] * (start + n in drawn)
                 sample.named |= {c.id: c for c in (pair.correct, pair.corrupted) if c.id in ids}
-        start += len(lengths)
+            start += len(lengths)
     return sample
-
-
-def _row_groups(folder: Path, manifest: Manifest) -> Iterator[tuple[pq.ParquetFile, int]]:
-    for shard in manifest.shards:
-        with pq.ParquetFile(folder / shard.path) as file:
-            yield from ((file, group) for group in range(file.num_row_groups))

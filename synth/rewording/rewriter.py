@@ -16,7 +16,7 @@ from synth.rewording import prompts
 from synth.rewording.passages import Passage, Script, words_changed
 from synth.rewording.tally import ACCEPTED, Tally
 from synth.verifiers.formal import Rejected
-from synth.verifiers.pairs import check_wording
+from synth.verifiers.text import check_wording
 from synth.wording.reading import Unfaithful
 
 # A step that is hardly touched would stand out among rewritten ones.
@@ -180,7 +180,7 @@ def _verifier_verdict(pair: Pair) -> str:
     """The proof stands, since `formal` is untouched. What `synth verify` asks of text is asked."""
     try:
         for chain in (pair.correct, pair.corrupted):
-            check_wording(chain, chain.first_error, chain.domain, chain.verbalizer)
+            check_wording(chain, chain.first_error)
     except Rejected as rejection:
         return f"verifier_{rejection.reason}"
     error = slice(pair.corrupted.first_error, pair.corrupted.first_error + 1)

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from synth.config import validated
 from synth.errors import InputError
-from synth.storage.schema import FORMAT_VERSION
+from synth.storage.schema import FORMAT_VERSION, READABLE_VERSIONS, unreadable_version
 
 MANIFEST = "manifest.json"
 UNFINISHED = ".unfinished"
@@ -68,8 +68,8 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         stored = json.loads(path.read_bytes())
         found = stored.get("format_version") if isinstance(stored, dict) else None
-        if found != FORMAT_VERSION:
-            raise ValueError(f"has format version {found}; this release reads {FORMAT_VERSION}")
+        if found not in READABLE_VERSIONS:
+            raise ValueError(unreadable_version(found))
         return validated(Manifest, stored)
     except OSError as error:
         if (folder / UNFINISHED / MANIFEST).exists():

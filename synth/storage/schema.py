@@ -7,7 +7,8 @@ import pyarrow as pa
 from synth.model import Chain, Pair
 from synth.verifiers.formal import Formal
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+READABLE_VERSIONS = (1, 2)
 VERSION_KEY = b"prm_synth.format_version"
 
 # Only a diagnostic set has these two, after the others.
@@ -46,11 +47,22 @@ SCHEMA = pa.schema(
                 "uses_premises": _CITATIONS,
                 "uses_steps": _CITATIONS,
                 "countermodel": pa.string(),
+                "text_check": pa.string(),
             }
         ),
+        "origin": pa.string(),
+        "step_evidence": _TEXTS,
+        "complete": pa.bool_(),
+        "source_id": pa.string(),
+        "messages": pa.string(),
+        "tools": pa.string(),
     },
     metadata={VERSION_KEY: str(FORMAT_VERSION)},
 )
+
+
+def unreadable_version(found: object) -> str:
+    return f"has format version {found}; this release reads up to {FORMAT_VERSION}"
 
 
 def to_table(pairs: Iterable[Pair]) -> pa.Table:

@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 from synth.config import unknown_name
 from synth.errors import InputError, OptionError
 from synth.storage.manifest import MANIFEST, UNFINISHED, Shard, check_shards, read_manifest
+from synth.storage.reading import read_shard
 from synth.storage.shards import DATA
 
 _PAIRS_AT_ONCE = 500
@@ -59,5 +60,4 @@ class Split:
     def tables(self, columns: Sequence[str]) -> Iterator[pa.Table]:
         """Each holds whole pairs."""
         for shard in self.shards:
-            with pq.ParquetFile(self._folder / shard.path) as file:
-                yield from map(pa.table, file.iter_batches(2 * _PAIRS_AT_ONCE, columns=columns))
+            yield from read_shard(self._folder / shard.path, columns, 2 * _PAIRS_AT_ONCE)

@@ -79,5 +79,6 @@ def _check_labels(pair: Pair) -> None:
     status = ["correct"] * error + ["error"]
     for step in range(error + 1, steps):
         touched = {"error", "propagated"} & {status[i] for i in corrupted.formal.uses_steps[step]}
-        status.append("propagated" if touched else "unaffected")
+        gives_up = step == steps - 1 and corrupted.answer == "Uncertain" != corrupted.gold_answer
+        status.append("propagated" if touched or gives_up else "unaffected")
     require(corrupted.step_status == status, f"step_status is not {status}")

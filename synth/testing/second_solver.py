@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from synth.extras import require_extra
 from synth.model import Chain
+from synth.verifiers.answers import constant_for
 from synth.verifiers.arithmetic import read_number
 from synth.verifiers.formal import Formal, number_term
 from synth.verifiers.notation import read
-from synth.verifiers.proof import constant_for
 
 _MILLISECONDS_A_CHECK = 20_000
 

@@ -12,12 +12,13 @@ import numpy as np
 import pyarrow as pa
 
 from synth.storage.manifest import MANIFEST, NOT_FINISHED, checksum, read_manifest
+from synth.storage.reading import read_tables
 from synth.storage.schema import MIRROR_OF
 from synth.verification.report import Failure
 from synth.verification.rows import COLUMNS, ROWS_PER_JOB, opened
 from synth.verifiers.formal import Rejected
 from synth.verifiers.mirrors import check_mirror
-from synth.verifiers.pairs import Stored, stored
+from synth.verifiers.rows import Stored, stored
 
 
 def check_manifest(root: Path, files: list[str], failures: list[Failure]) -> int:
@@ -83,9 +84,9 @@ def _rows(
     """From the files that have these columns. One that cannot be read has been reported already."""
     for name in files:
         with suppress(pa.ArrowException, OSError, ValueError), opened(root / name) as file:
-            if {*columns} <= {*file.schema_arrow.names}:
-                batches = file.iter_batches(ROWS_PER_JOB, columns=columns, use_threads=False)
-                for number, row in enumerate(row for own in batches for row in own.to_pylist()):
+            if MIRROR_OF not in columns or MIRROR_OF in file.schema_arrow.names:
+                tables = read_tables(file, columns, ROWS_PER_JOB)
+                for number, row in enumerate(row for own in tables for row in own.to_pylist()):
                     yield name, number, row
 
 

@@ -18,6 +18,7 @@ class Failure:
 class VerifyReport:
     pairs: int = 0
     failures: list[Failure] = field(default_factory=list)
+    single_chains: int = 0
 
     @property
     def ok(self) -> bool:

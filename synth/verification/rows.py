@@ -11,10 +11,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import z3
 
-from synth.storage.schema import FORMAT_VERSION, SCHEMA, VERSION_KEY
-from synth.verification.report import Failure
+from synth.storage.reading import read_tables
+from synth.storage.schema import SCHEMA
+from synth.verification.report import Failure, VerifyReport
 from synth.verifiers.formal import Rejected
-from synth.verifiers.pairs import check_rows
+from synth.verifiers.rows import Row, check_rows
 
 ROWS_PER_JOB = 500
 COLUMNS = pa.schema([column for column in SCHEMA if column.name != "trace"])
@@ -57,23 +58,27 @@ def opened(path: Path) -> Iterator[pq.ParquetFile]:
 
 def _whole_pairs(path: Path) -> Iterator[pa.Table]:
     with opened(path) as file:
-        version = (file.schema_arrow.metadata or {}).get(VERSION_KEY, b"1").decode()
-        if version != str(FORMAT_VERSION):
-            raise ValueError(f"has format version {version}; this release reads {FORMAT_VERSION}")
-        if missing := [name for name in SCHEMA.names if name not in file.schema_arrow.names]:
-            raise ValueError(f"lacks the column {missing[0]}")
-        odd = COLUMNS.empty_table()
-        for batch in file.iter_batches(ROWS_PER_JOB, columns=COLUMNS.names, use_threads=False):
-            table = pa.concat_tables([odd, pa.table(batch).cast(COLUMNS)])
-            even = len(table) - len(table) % 2
-            yield table.slice(0, even)
-            odd = table.slice(even)
-        if len(odd):
-            raise ValueError(f"its last row, {odd['id'][0]}, has no partner")
+        waiting = COLUMNS.empty_table()
+        for read in read_tables(file, COLUMNS.names, ROWS_PER_JOB):
+            table = pa.concat_tables([waiting, read.cast(COLUMNS)])
+            end = len(table) - (len(table) - table["pair_id"].null_count) % 2
+            yield table.slice(0, end)
+            waiting = table.slice(end)
+        if len(waiting):
+            raise ValueError(f"its last row, {waiting['id'][0]}, has no partner")
 
 
-def check_job(job: Job, patience: float) -> tuple[int, list[Failure]]:
-    """The pairs checked, and their failures. After `GAVE_UP` the process must be killed."""
+def _groups(rows: list[Row]) -> Iterator[slice]:
+    """The two rows of each pair, and each chain that has no twin."""
+    first = 0
+    while first < len(rows):
+        size = 1 if rows[first]["pair_id"] is None else 2
+        yield slice(first, first + size)
+        first += size
+
+
+def check_job(job: Job, patience: float) -> VerifyReport:
+    """After `GAVE_UP` the process must be killed."""
     z3.set_param("memory_max_size", MAX_SOLVER_MEGABYTES)
     rows, failures = job.table.to_pylist(), list[Failure]()
     current = 0, time.process_time()
@@ -83,12 +88,12 @@ def check_job(job: Job, patience: float) -> tuple[int, list[Failure]]:
 
     def check_all() -> None:
         nonlocal current
-        for first in range(0, len(rows), 2):
-            current = first, time.process_time()
+        for group in _groups(rows):
+            current = group.start, time.process_time()
             try:
-                check_rows(rows[first], rows[first + 1])
+                check_rows(*rows[group])
             except Rejected as rejection:
-                fail(first + rejection.side, rejection.reason, rejection.detail)
+                fail(group.start + rejection.side, rejection.reason, rejection.detail)
 
     checking = _solving.submit(check_all)
     while not wait([checking], timeout=0.2).done:
@@ -96,6 +101,11 @@ def check_job(job: Job, patience: float) -> tuple[int, list[Failure]]:
         if time.process_time() - started > patience:
             cause = f"this pair takes over {patience:g} s to check; the later ones were not checked"
             fail(first, GAVE_UP, cause)
-            return first // 2 + 1, failures
+            return _report(rows[: first + 2], failures)
     checking.result()
-    return len(rows) // 2, failures
+    return _report(rows, failures)
+
+
+def _report(rows: list[Row], failures: list[Failure]) -> VerifyReport:
+    singles = sum(row["pair_id"] is None for row in rows)
+    return VerifyReport((len(rows) - singles) // 2, failures, singles)

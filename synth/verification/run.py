@@ -34,12 +34,13 @@ def verify(
     # Isolated, since a tampered row can keep Z3 busy until its process is killed.
     check, todo = partial(check_job, patience=MAX_SECONDS), jobs(root, files, report.failures)
     with closing(ordered_map(check, todo, workers, isolated=True)) as results:
-        for pairs, failures in results:
-            report.pairs += pairs
-            report.failures += failures
+        for part in results:
+            report.pairs += part.pairs
+            report.single_chains += part.single_chains
+            report.failures += part.failures
             if progress:
                 progress(report.pairs, max(total, report.pairs))
-            if any(failure.reason == GAVE_UP for failure in failures):
+            if any(failure.reason == GAVE_UP for failure in part.failures):
                 break
     check_mirrors(root, files, report.failures)
     report.failures.sort(key=lambda failure: (failure.row is None, failure.file, failure.row))

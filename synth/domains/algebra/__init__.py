@@ -9,6 +9,7 @@ ALGEBRA = Domain(
     rules=moves.RULES,
     error_types=errors.ERROR_TYPES,
     max_steps=max(plans.BY_LENGTH),
+    text_check="formulas",
     problem_type=board.Task,
     step_type=steps.Step,
     sample=sampler.sample,

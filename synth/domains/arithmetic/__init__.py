@@ -9,6 +9,7 @@ ARITHMETIC = Domain(
     rules=evaluation.RULES,
     error_types=errors.ERROR_TYPES,
     max_steps=14,
+    text_check="formulas",
     problem_type=problem.Exercise,
     step_type=steps.Step,
     sample=sampler.sample,

@@ -3,7 +3,7 @@
 from synth.domains.base import Claim, Theory
 from synth.domains.ordering.clues import Clue
 from synth.domains.ordering.puzzle import Lineup, Step
-from synth.verifiers.proof import constant_for
+from synth.verifiers.answers import constant_for
 
 _ASKED = "asked_place"
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
-from synth.verifiers.proof import constant_for
+from synth.verifiers.answers import constant_for
 from synth.wording.library import Sentence, Theme, WordList, Words
 
 MOST_THINGS = 7

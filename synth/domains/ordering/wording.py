@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from synth.domains.base import Account, Given, Names, Values
 from synth.domains.ordering.clues import Clue
 from synth.domains.ordering.puzzle import Lineup, Step
-from synth.verifiers.proof import constant_for
+from synth.verifiers.answers import constant_for
 from synth.wording.english import listed, sentence_case
 from synth.wording.phrasebook import Slot, Speaker
 

@@ -19,6 +19,7 @@ WORD_PROBLEM = Domain(
     rules=relations.RULES,
     error_types=errors.ERROR_TYPES,
     right_answer_rate=0.03,
+    text_check="calculations",
     problem_type=story.Story,
     step_type=story.Step,
     sample=sampler.sample,

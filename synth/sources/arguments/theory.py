@@ -9,7 +9,7 @@ from synth.errors import Redraw
 from synth.first_order.grounding import Ungroundable, grounded, size, term, witnesses
 from synth.first_order.syntax import EQUALS, QUANTIFIERS, Formula, atoms, constants, walk
 from synth.sources.arguments.rows import Row
-from synth.verifiers.proof import constant_for
+from synth.verifiers.answers import constant_for
 from synth.verifiers.solver import settings
 
 # Of the premises and the conclusion, once their quantifiers are written out.

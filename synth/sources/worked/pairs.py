@@ -51,6 +51,8 @@ def make_pair(question: str, solution: str, config: Config) -> Pair:
         theme="source",
         problem_key=digest("worked", theory.premises),
         verbalizer="source",
+        origin="injected",
+        evidence="source",
         error_type=fault.error_type,
         error_step=graph.step_of[fault.calculation],
     )

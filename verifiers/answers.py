@@ -1,0 +1,58 @@
+"""Whether a chain's last claim gives the answer that its row states."""
+
+import re
+import unicodedata
+
+from synth.verifiers.arithmetic import read_number
+from synth.verifiers.formal import Formal, Rejected, number_term
+from synth.verifiers.notation import Unreadable, read
+from synth.verifiers.solver import Session
+
+
+def check_answer(formal: Formal, answer: str, session: Session) -> None:
+    """The last claim must settle the goal as `answer` says."""
+    claim, goal = formal.claims[-1], formal.goal
+    if (answer == "Uncertain") != (formal.checks[-1] == "undetermined"):
+        settled = False
+    elif answer == "Uncertain":
+        settled = claim == goal
+    else:
+        meaning, exactly = _meaning(formal, answer)
+        settled = claim == meaning or (
+            session.entails((claim,), meaning)
+            and (not exactly or session.entails((meaning,), claim))
+        )
+    if not settled:
+        raise Rejected("answer", f"the last claim does not give the answer {answer[:40]!r}")
+
+
+def constant_for(name: str) -> str:
+    """The constant that an answer such as "the red van" must be declared as: `red_van`."""
+    letters = unicodedata.normalize("NFKD", name.lower()).encode("ascii", "ignore").decode()
+    return "_".join(re.findall(r"[a-z0-9]+", letters.removeprefix("the ")))
+
+
+def _meaning(formal: Formal, answer: str) -> tuple[str, bool]:
+    """What an answer says, and whether it is a solution set, which must be given exactly."""
+    goal = formal.goal
+    if answer in ("True", "False"):
+        return goal if answer == "True" else f"(not {goal})", False
+    if (value := read_number(answer)) is not None:
+        return f"(= {goal} {number_term(value)})", False
+    if len(name := constant_for(answer)) > 1 and f"(declare-const {name} " in formal.declarations:
+        return f"(= {goal} {name})", False
+    try:
+        reading = read(answer)
+    except Unreadable:
+        reading = None
+    if not reading or any(
+        f"(declare-const {letter} " not in formal.declarations
+        for letter in re.findall(r"\b[A-Za-z]\b", reading.term)
+    ):
+        cause = "is no truth value, number, declared name or formula"
+        raise Rejected("answer", f"the answer {answer[:40]!r} {cause}")
+    if reading.bare:
+        return f"(= {goal} {reading.term})", False
+    if goal not in re.findall(r"\w+", reading.term):
+        raise Rejected("answer", f"the answer {answer[:40]!r} says nothing of {goal[:40]}")
+    return reading.term, True

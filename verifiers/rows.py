@@ -1,0 +1,103 @@
+"""Stored rows: proves them again, and compares every stored label with what was proved."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from synth.verifiers.chains import judge_chain
+from synth.verifiers.formal import Formal, Rejected
+from synth.verifiers.pairs import blaming, check_error, judge_pair
+
+Row = Mapping[str, Any]
+
+ORIGINS = ("built", "injected", "natural")
+EVIDENCE = ("proof", "reference", "source", "rollouts", "judge", "consensus", "none")
+_NEVER_NULL = ("prompt", "completions", "step_rule", "step_evidence", "complete", "formal")
+_SHARED_BY_A_PAIR = ("pair_id", "domain", "problem_key", "verbalizer", "origin", "complete")
+
+
+@dataclass(frozen=True)
+class Stored:
+    prompt: str
+    completions: Sequence[str]
+    answer: str | None
+    formal: Formal
+
+
+def stored(row: Row) -> Stored:
+    return Stored(row["prompt"], row["completions"], row["answer"], Formal(**row["formal"]))
+
+
+def check_rows(*rows: Row) -> None:
+    """One chain, or the two of a pair with the correct one first. Raises `Rejected`."""
+    for side, row in enumerate(rows):
+        with blaming(side):
+            _check_shape(row)
+    if len(rows) == 1:
+        _check_single(*rows)
+    else:
+        _check_pair(*rows)
+
+
+def _check_shape(row: Row) -> None:
+    required = {column: row[column] for column in _NEVER_NULL} | (row["formal"] or {})
+    for column, value in required.items():
+        if column != "countermodel" and _has_null(value):
+            raise Rejected("malformed", f"{column} holds a null")
+    for column in ("step_rule", "step_evidence"):
+        if len(row[column]) != len(row["completions"]):
+            raise Rejected("label", f"{column} does not have one entry for each step")
+    if row["origin"] not in ORIGINS or not {*row["step_evidence"]} <= {*EVIDENCE}:
+        raise Rejected("malformed", "origin or step_evidence holds a value that it cannot have")
+    if row["complete"] == (row["answer"] is None):
+        raise Rejected("answer", "a chain has an answer if it is complete, and only then")
+
+
+def _check_pair(correct: Row, corrupted: Row) -> None:
+    for column in _SHARED_BY_A_PAIR:
+        if correct[column] != corrupted[column]:
+            raise Rejected("different_problems", f"adjacent rows differ in {column}", side=1)
+    proved = judge_pair(stored(correct), stored(corrupted))
+    for side, (row, labels) in enumerate(zip((correct, corrupted), proved, strict=True)):
+        with blaming(side):
+            check_error(labels, row["first_error"], row["error_type"])
+            for column in ("labels", "step_status", "error_kind"):
+                if row[column] != (value := getattr(labels, column)):
+                    raise Rejected("label", f"{column} is {row[column]}, but Z3 proves {value}")
+            if row["complete"] and row["gold_answer"] != correct["answer"]:
+                raise Rejected("label", f"gold_answer is not {correct['answer']}, which Z3 proves")
+            if "none" in row["step_evidence"]:
+                raise Rejected("label", "a step has a label, but no evidence")
+
+
+def _check_single(row: Row) -> None:
+    evidence, first_error = row["step_evidence"], row["first_error"]
+    labels = row["labels"] or [None] * len(evidence)
+    if [label is None for label in labels] != [own == "none" for own in evidence]:
+        raise Rejected("label", "a label must be null where its evidence is none, and only there")
+    if first_error != (shown := _first_error(labels)):
+        raise Rejected("label", f"first_error is {first_error}, but the labels give {shown}")
+
+    for step, verdict in enumerate(judge_chain(stored(row))):
+        expected = ["valid" if labels[step] else "invalid"]
+        # As in a pair, the steps after the first error are false even where they follow.
+        if first_error not in (None, -1) and step > first_error:
+            expected.append("valid")
+        if evidence[step] == "proof" and verdict.status not in expected:
+            cause = f"step {step} is labelled {labels[step]} by proof, but it is {verdict.status}"
+            raise Rejected("label", cause)
+
+
+def _first_error(labels: Sequence[bool | None]) -> int | None:
+    """Known only if every step before it is known to be right."""
+    for step, label in enumerate(labels):
+        if not label:
+            return None if label is None else step
+    return -1
+
+
+def _has_null(value: object) -> bool:
+    if not isinstance(value, list):
+        return value is None
+    holds_lists = bool(value) and isinstance(value[0], list)
+    return None in value or (holds_lists and any(map(_has_null, value)))
