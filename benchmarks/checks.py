@@ -32,8 +32,9 @@ def replay(context, scripts):
 
 
 def solver_for_each_check(scripts):
-    for opening, *rest in scripts:
-        for question in _QUESTION.findall("".join(rest)):
+    for script in map("".join, scripts):
+        opening = script.split("(push)")[1]
+        for question in _QUESTION.findall(script):
             own = z3.Solver()
-            own.from_string(opening.removeprefix("(push)") + question)
+            own.from_string(opening + question)
             own.check()

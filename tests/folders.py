@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 FINISHED = ["README.md", "data", "manifest.json"]
@@ -16,6 +17,12 @@ FINISHED = ["README.md", "data", "manifest.json"]
 def rows(folder, split="*"):
     files = sorted(Path(folder).glob(f"data/{split}-*.parquet"))
     return [row for file in files for row in pq.read_table(file).to_pylist()]
+
+
+def rewritten(folder, shard, changed, **settings):
+    """Writes these rows as a shard, in the format version that the folder has."""
+    schema = pq.read_schema(next(Path(folder).glob("data/*.parquet")))
+    pq.write_table(pa.Table.from_pylist(changed, schema), Path(folder, shard), **settings)
 
 
 def names(folder):

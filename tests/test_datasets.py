@@ -12,9 +12,10 @@ import datasets
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from folders import rows
+from folders import rewritten, rows
 
 import synth
+from synth.storage.reading import read_shard
 from synth.storage.schema import SCHEMA
 
 VERSION_1 = Path(__file__).parent / "data" / "version-1"
@@ -47,7 +48,7 @@ def test_splits_manifest_and_card(cli):
     result = cli("generate --n 60 --seed 4 --split train=3 --split test=1 --shard-size 25 --json")
     manifest = json.loads(Path("synth-data/manifest.json").read_text())
     assert json.loads(result.stdout) == {"out": "synth-data", **manifest}
-    assert manifest["format_version"] == 1 and "z3-solver" in manifest["versions"]
+    assert manifest["format_version"] == 2 and "z3-solver" in manifest["versions"]
     assert manifest["counts"]["domain"] == dict.fromkeys(synth.catalog()["domains"], 12)
     assert sum(manifest["redraws"].values()) > 0
 
@@ -119,10 +120,21 @@ def test_format_version_1_still_opens_and_verifies(stored):
     assert (report.pairs, report.failures) == (6, [])
 
 
+def test_format_version_1_reads_as_version_2(stored):
+    (table,) = read_shard(stored / SHARD, SCHEMA.names, 100)
+    assert table.schema.equals(SCHEMA)
+    for old, new in zip(rows(stored), table.to_pylist(), strict=True):
+        text_check = new["formal"].pop("text_check")
+        assert text_check == {"logic": "prose", "word_problem": "calculations"}[old["domain"]]
+        proofs = ["proof"] * len(old["labels"])
+        added = {"origin": "built", "step_evidence": proofs, "complete": True}
+        assert new == old | added | dict.fromkeys(["source_id", "messages", "tools"])
+
+
 def test_verify_names_the_failing_row(cli, stored):
     tampered = rows(stored)
     tampered[5]["first_error"] += 1
-    pq.write_table(pa.Table.from_pylist(tampered, SCHEMA), stored / SHARD, row_group_size=3)
+    rewritten(stored, SHARD, tampered, row_group_size=3)
     result = cli("verify stored")
     assert result.exit_code == 1
     assert f"{SHARD}, row 5 (id {tampered[5]['id']}): label: first_error is" in result.stdout
@@ -136,7 +148,7 @@ def rewrite(change):
 
 def leak_into_test(folder):
     copies = [{**row, "id": row["id"] + "x"} for row in rows(folder)[:2]]
-    pq.write_table(pa.Table.from_pylist(copies, SCHEMA), folder / "data/test-00000.parquet")
+    rewritten(folder, "data/test-00000.parquet", copies)
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,10 @@ import shutil
 from pathlib import Path
 
 import psutil
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
-from folders import names, rows, running
+from folders import names, rewritten, rows, running
 
 import synth
-from synth.storage.schema import SCHEMA
 
 VERSION_1 = Path(__file__).parent / "data" / "version-1"
 SHARD = "data/train-00000.parquet"
@@ -41,7 +38,7 @@ def tamper(folder, *changes):
     changed = rows(folder)
     for number, row in enumerate(changed[: 2 * len(changes)]):
         row["formal"] |= changes[number // 2]
-    pq.write_table(pa.Table.from_pylist(changed, SCHEMA), folder / SHARD)
+    rewritten(folder, SHARD, changed)
 
 
 def test_verify_refuses_commands_and_terms_past_each_limit(stored):

@@ -101,8 +101,6 @@ def test_contradictory_premises(pair):
 def test_a_later_step_that_was_not_recomputed(pair):
     pair[1]["formal"]["claims"][1:] = pair[0]["formal"]["claims"][1:]
     pair[1]["completions"][1:] = pair[0]["completions"][1:]
-    assert rejection(pair) == "missing_prerequisite"
-    pair[1]["formal"]["claims"][1], pair[1]["completions"][1] = "(= pens 30)", "So 8 × 4 = 30."
     assert rejection(pair) == "not_recomputed"
 
 

@@ -24,7 +24,7 @@ class Session:
     """Questions about one problem, with its background in force. Each is asked only once."""
 
     def __init__(self, opening: str) -> None:
-        self._opening = opening
+        self._opening, self.is_open = opening, False
         self._answers: dict[Terms, str] = {}
         self._compatible: list[frozenset[str]] = []
 
@@ -50,9 +50,10 @@ class Session:
             script = "".join(
                 [f"(push)(assert (and true {' '.join(terms)}))(check-sat)(pop)" for terms in new]
             )
-            if _thread.context is None:  # An earlier question ran out of resources.
-                script = self._opening + script
-            self._answers.update(zip(new, _run(script).split(), strict=True))
+            # After a script that fails, the next one starts in a new context.
+            opening, self.is_open = "" if self.is_open else self._opening, False
+            self._answers.update(zip(new, _run(opening + script).split(), strict=True))
+            self.is_open = True
 
     def satisfiable(self, terms: Terms) -> bool:
         if terms not in self._answers:
@@ -78,12 +79,11 @@ def open_session(formal: Formal) -> Iterator[Session]:
     if _thread.sessions % SESSIONS_PER_CONTEXT == 0:
         _thread.context = None
     background = "".join(f"(assert {term})" for term in formal.background)
-    opening = f"(push){formal.declarations}{background}"
-    _run(opening)
+    session = Session(f"(push){formal.declarations}{background}")
     try:
-        yield Session(opening)
+        yield session
     finally:
-        if _thread.context is not None:
+        if session.is_open:
             _run("(pop)")
 
 
