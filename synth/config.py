@@ -265,6 +265,8 @@ def read_config_file(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: {cause}") from None
     if not isinstance(options, dict):
         raise InputError(f"{path}: expected option names with their values")
+    if "config" in options:
+        raise InputError(f"{path}: config: unknown option; one config file cannot name another")
     version = options.pop("version", CONFIG_VERSION)
     if str(version) != str(CONFIG_VERSION):
         raise InputError(f"{path}: config version {version} is not one that this release reads")

@@ -2,19 +2,21 @@
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from functools import partial
+from itertools import count, islice
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
-from synth.config import ONLY_WITH_LLM, Config, merge_options, read_config_file, validated
+from synth.config import ONLY_WITH_LLM, Config, unknown_name, validated
 from synth.errors import InputError, OptionError
 from synth.llm.options import BACK_END_OPTIONS, back_end
 from synth.model import Pair
 from synth.rewording.rewriter import Rewriter
-from synth.run import DEFAULT_SHARD_SIZE, Run, write_dataset
+from synth.run import DEFAULT_SHARD_SIZE, Run, warn_if_short, write_dataset
+from synth.storage.remaking import with_config
 from synth.storage.schema import to_table
-from synth.streaming import iterable_dataset
+from synth.storage.shards import split_of, training_split
 from synth.supplies import Generated, Imported, is_by_index
 
 if TYPE_CHECKING:
@@ -29,12 +31,11 @@ class Generator:
 
     The options are those of docs/configuration.md; `config` names a file of them, which the
     keywords override. The sequence is endless, unless `source` names a file of worked solutions.
+    With several splits it is the training split, or the one that `split` names; `write` has all.
     """
 
     def __init__(self, *, config: str | PathLike[str] | None = None, **options: Any) -> None:
-        stored = {} if config is None else read_config_file(Path(config))
-        stored = {n: v for n, v in stored.items() if str(n).replace("-", "_") not in RUN_OPTIONS}
-        options = merge_options(stored, options)
+        options, self._split = _options_and_split(None if config is None else Path(config), options)
         settings = validated(
             Config, {n: v for n, v in options.items() if n not in BACK_END_OPTIONS}
         )
@@ -47,16 +48,20 @@ class Generator:
         self._by_index = is_by_index(settings)
         self._read: list[Pair] = []
         self._unread: Iterator[Pair] | None = None
+        self._places: dict[str, list[int]] = {}
+        if self._split:
+            self._chosen(self._split)
 
     def __repr__(self) -> str:
         options = self._supply.config.model_dump(mode="json", exclude_defaults=True)
+        options |= {"split": self._split} if self._split else {}
         return f"Generator({', '.join(f'{name}={value!r}' for name, value in options.items())})"
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_read": [], "_unread": None}
 
     def __iter__(self) -> Iterator[Pair]:
-        return self._worded(self._supply.pairs())
+        return self._worded(self._within(self._chosen(), self._supply.pairs()))
 
     @overload
     def __getitem__(self, index: int) -> Pair: ...
@@ -72,27 +77,31 @@ class Generator:
             raise IndexError("a generator has no end to count back from")
         return self._pairs([index])[0]
 
-    def to_dataset(self, n: int | None = None) -> "Dataset":
-        """The first `n` pairs in memory, as 2n rows. With a source, all of them by default."""
+    def to_dataset(self, n: int | None = None, *, split: str | None = None) -> "Dataset":
+        """The first `n` pairs of a split in memory, as 2n rows. With a source, all by default."""
         from datasets import Dataset
 
         n = validated(Run, {"n": n}).n
         if n is None and isinstance(self._supply, Generated):
             raise OptionError("n", "say how many pairs to make")
-        table = to_table(islice(self._worded(self._supply.pairs(), n), n))
+        pairs = self._within(self._chosen(split), self._supply.pairs())
+        table = to_table(islice(self._worded(pairs, n), n))
         if self._rewriter:
             self._rewriter.require_some_success()
-        if n is not None and len(table) < 2 * n:
-            raise OptionError(
-                "n", f"{self._supply.config.source} gives only {len(table) // 2} pairs"
-            )
+        warn_if_short(self._supply, len(table) // 2, n)
         return Dataset(table)
 
-    def to_iterable_dataset(self, n: int | None = None) -> "IterableDataset":
-        """The first `n` pairs, or pairs without end, made as they are read. See docs/report.md."""
+    def to_iterable_dataset(
+        self, n: int | None = None, *, split: str | None = None
+    ) -> "IterableDataset":
+        """The first `n` pairs of a split, or pairs without end, made as they are read."""
+        from synth.streaming import iterable_dataset
+
         if not self._by_index:
             raise InputError("where rows are skipped or dropped they cannot stream; use to_dataset")
-        return iterable_dataset(self._pairs_at, validated(Run, {"n": n}).n)
+        n = validated(Run, {"n": n}).n
+        pairs_at = self._pairs_at if n else self._pairs_among
+        return iterable_dataset(partial(pairs_at, self._chosen(split)), n)
 
     def write(
         self,
@@ -122,15 +131,48 @@ class Generator:
         if self._rewriter:
             self._rewriter.close()
 
-    def _pairs_at(self, indices: Sequence[int]) -> Iterator[Pair]:
+    def _chosen(self, split: str | None = None) -> str:
+        splits = self._supply.config.splits
+        if not (name := split or self._split or training_split(splits)):
+            raise OptionError("split", f"choose one of {', '.join(splits)}, so they are not mixed")
+        if name not in splits:
+            raise OptionError("split", unknown_name("split", name, splits))
+        return name
+
+    def _is_in(self, split: str, pair: Pair) -> bool:
+        return split_of(pair.correct.problem_key, self._supply.config.splits) == split
+
+    def _within(self, split: str, pairs: Iterator[Pair]) -> Iterator[Pair]:
+        return filter(partial(self._is_in, split), pairs)
+
+    def _pairs_among(self, split: str, places: Sequence[int]) -> Iterator[Pair]:
+        """`places` count over all splits."""
         assert isinstance(self._supply, Generated)
-        return self._worded(map(self._supply.pair, indices))
+        return self._worded(self._within(split, map(self._supply.pair, places)))
+
+    def _pairs_at(self, split: str, indices: Sequence[int]) -> Iterator[Pair]:
+        """`indices` count within the split."""
+        if len(self._supply.config.splits) == 1:
+            return self._pairs_among(split, indices)
+        return self._worded(self._found(split, index) for index in indices)
+
+    def _found(self, split: str, index: int) -> Pair:
+        """A pair's split is known only once it is made, so this goes through those before it."""
+        assert isinstance(self._supply, Generated)
+        places = self._places.setdefault(split, [])
+        if index < len(places):
+            return self._supply.pair(places[index])
+        untried = count(places[-1] + 1 if places else 0)
+        while len(places) <= index:
+            if self._is_in(split, pair := self._supply.pair(place := next(untried))):
+                places.append(place)
+        return pair
 
     def _pairs(self, indices: Sequence[int]) -> list[Pair]:
         if self._by_index:
-            return list(self._pairs_at(indices))
+            return list(self._pairs_at(self._chosen(), indices))
         needed = max(indices, default=-1) + 1
-        self._unread = self._unread or self._supply.pairs()
+        self._unread = self._unread or self._within(self._chosen(), self._supply.pairs())
         if (missing := needed - len(self._read)) > 0:
             # If this is cut short, pairs are lost on the way, so the next call must start over.
             read, unread = self._read, self._unread
@@ -143,3 +185,18 @@ class Generator:
 
     def _worded(self, pairs: Iterator[Pair], wanted: int | None = None) -> Iterator[Pair]:
         return self._rewriter.stream(pairs, wanted) if self._rewriter else pairs
+
+
+def _options_and_split(
+    config: Path | None, keywords: dict[str, Any]
+) -> tuple[dict[str, Any], str | None]:
+    """One name in `split` chooses among the splits, or else stands for `splits`."""
+    split = keywords.get("split")
+    is_name = isinstance(split, str) and split.isidentifier()
+    options = with_config(config, keywords | {"split": None} if is_name else keywords)
+    if is_name:
+        options.setdefault("splits", split)
+    kept = {
+        name: own for name, own in options.items() if name in keywords or name not in RUN_OPTIONS
+    }
+    return kept, split if is_name else None

@@ -52,6 +52,12 @@ class Plan:
     def missing(self, kept: Mapping[int, Receipt]) -> Iterator[int]:
         return (number for number in self.numbers() if number not in kept)
 
+    def left(self, kept: Mapping[int, Receipt]) -> int | None:
+        """How many pairs are still wanted."""
+        if self.by_index:
+            return sum(map(self.size_of, self.missing(kept)))
+        return self.wanted and self.wanted - sum(own.part.pairs for own in kept.values())
+
     def spans(self, kept: Mapping[int, Receipt]) -> list[Span]:
         """What to read of the supply for the missing parts."""
         if self.by_index:
@@ -61,7 +67,8 @@ class Plan:
         return [] if next(self.missing(kept), None) is None else [(place, None)]
 
     def _fits(self, part: Part, place: int) -> bool:
-        whole = part.pairs == self.size_of(part.number) or (part.ends_supply and not self.wanted)
+        size = self.size_of(part.number)
+        whole = part.pairs == size or (part.ends_supply and part.pairs < size)
         return whole and (self.by_index or part.start == place)
 
 

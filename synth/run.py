@@ -24,6 +24,7 @@ from synth.storage.folder import Folder, claimed
 from synth.storage.locks import WHOLE, Share
 from synth.storage.manifest import Manifest
 from synth.storage.receipts import Receipt
+from synth.storage.requests import PATHS
 from synth.supplies import Generated, Imported, Stored, is_by_index
 from synth.versions import GENERATOR, versions
 
@@ -86,9 +87,17 @@ def write_dataset(
             with ExitStack() as stack:
                 batches = _batches(supply, rewriter, run, plan, folder, done, stack, progress)
                 _fill(batches, supply, plan, folder, done)
+        if isinstance(supply, Imported):
+            warn_if_short(supply, _pairs_in(done), run.n)
         if plan.share == WHOLE:
             return finish(folder, done.values()).model_dump()
         return summed(folder, list(done.values())).model_dump() | plan.share._asdict()
+
+
+def warn_if_short(supply: Supply, pairs: int, wanted: int | None) -> None:
+    if wanted and pairs < wanted:
+        source = supply.config.source
+        _log.warning("%s gives only %s pairs, not %s.", source, f"{pairs:,}", f"{wanted:,}")
 
 
 def _plan(supply: Supply, run: Run, total: int | None) -> Plan:
@@ -96,7 +105,7 @@ def _plan(supply: Supply, run: Run, total: int | None) -> Plan:
     if run.share != WHOLE and not by_index:
         cause = "where rows are skipped or dropped, no rank can know where its part begins"
         raise OptionError("rank", f"does not go with --from or --on-reject drop: {cause}")
-    if (total or 0) > MAX_PARTS * run.shard_size:
+    if not isinstance(supply, Imported) and (total or 0) > MAX_PARTS * run.shard_size:
         raise OptionError(
             "shard_size", f"gives more than {MAX_PARTS:,} shards; choose a larger one"
         )
@@ -105,6 +114,10 @@ def _plan(supply: Supply, run: Run, total: int | None) -> Plan:
 
 def _request(supply: Supply, rewriter: Rewriter | None, plan: Plan) -> Manifest:
     options = supply.config.model_dump(mode="json", exclude_defaults=True)
+    # A dataset is for the public, and a path may name its owner.
+    options |= {
+        name: Path(options[name]).absolute().name for name in PATHS if name in options
+    }
     made_with, redraws = versions(), {}
     if isinstance(supply, Stored):
         now = {"rewording": made_with["prm-synth"], f"rewording {GENERATOR}": made_with[GENERATOR]}
@@ -132,7 +145,7 @@ def _batches(
     """The pairs of the missing parts, in order. `stack` stops all that is started for them."""
     work: Callable[[Any], Batch] = supply
     jobs: Iterable[Any] = (job for span in plan.spans(kept) for job in supply.jobs(*span))
-    left = plan.wanted and sum(map(plan.size_of, plan.missing(kept)))
+    left = plan.left(kept)
     on_ray = run.executor == "ray"
     if on_ray:
         stack.enter_context(connected())
@@ -169,24 +182,23 @@ def _fill(
     batches: Iterator[Batch], supply: Supply, plan: Plan, folder: Folder, done: dict[int, Receipt]
 ) -> None:
     sizes = ((number, plan.size_of(number)) for number in plan.missing(dict(done)))
-    wanted = plan.wanted and sum(map(plan.size_of, plan.numbers()))
-    pairs = _pairs_in(done)
+    wanted, pairs = plan.left(done), 0
     with closing(made_parts(batches, sizes, supply.config.splits, folder)) as parts:
         for files, receipt in parts:
             done[receipt.part.number] = receipt
             pairs += receipt.part.pairs
             if receipt.part.ends_supply or pairs == wanted:
-                _require_success(supply, wanted, done)
+                _require_success(supply, done)
             folder.commit(files, receipt)
-    _require_success(supply, wanted, done)
+    _require_success(supply, done)
 
 
-def _require_success(supply: Supply, wanted: int | None, done: Mapping[int, Receipt]) -> None:
+def _require_success(supply: Supply, done: Mapping[int, Receipt]) -> None:
     rewording: Counter[str] = Counter()
     for receipt in done.values():
         rewording.update(receipt.part.rewording)
     Tally(rewording).require_some_success()
-    if (pairs := _pairs_in(done)) >= (wanted or 1):
+    if _pairs_in(done):
         return
     skips = [skip for receipt in done.values() for skip in receipt.skips]
     first, source = {skip.reason: skip for skip in reversed(skips)}, supply.config.source
@@ -194,9 +206,6 @@ def _require_success(supply: Supply, wanted: int | None, done: Mapping[int, Rece
         f"\n  {rows} {reason}, first at line {first[reason].line}: {first[reason].detail}"
         for reason, rows in Counter(skip.reason for skip in skips).most_common(5)
     )
-    if pairs:
-        cause = f"{source} gives only {pairs} pairs, not {wanted}; leave it out to take them all"
-        raise OptionError("n", cause + causes)
     raise InputError(f"{source}: no row gives a pair{causes}")
 
 

@@ -138,10 +138,10 @@ def test_skipped_rows_are_counted_and_listed_by_line(cli, source):
     assert "[bold]are left" in cli(f"preview --from {source}").stdout
 
 
-def test_n_with_a_source_is_delivered_or_refused(cli, source):
+def test_n_with_a_source_is_delivered_as_far_as_it_goes(cli, source, caplog):
     assert json.loads(cli(f"generate --from {source} --n 2 --out two --json").stdout)["pairs"] == 2
     result = cli(f"generate --from {source} --n 4 --out four")
-    assert result.exit_code == 2 and "--n: rows.jsonl gives only 3 pairs" in result.stderr
+    assert result.exit_code == 0 and "rows.jsonl gives only 3 pairs, not 4" in caplog.text
     assert not Path("four").exists()
 
 
@@ -155,3 +155,16 @@ def test_a_spreadsheet_gives_the_same_pairs(cli, source):
     assert (
         result.exit_code == 2 and "question" in result.stderr and "problem" in result.stderr.lower()
     )
+
+
+@pytest.mark.parametrize(
+    ("line", "flag"),
+    [
+        ("generate --n 1 --steps 3:4 --steps=7:8", "--steps"),
+        ("generate --n 1 --from a.csv --from b.csv", "--from"),
+        ("export data --out a --format trl --out b", "--out"),
+    ],
+)
+def test_a_flag_with_one_value_is_refused_twice(cli, line, flag):
+    result = cli(line)
+    assert result.exit_code == 2 and f"{flag}: is given 2 times" in result.stderr

@@ -12,7 +12,7 @@ import datasets
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from folders import rewritten, rows
+from folders import contents, rewritten, rows
 
 import synth
 from synth.storage.reading import read_shard
@@ -61,6 +61,8 @@ def test_splits_manifest_and_card(cli):
     Path("config.yaml").write_text(card.split("```yaml")[1].split("```")[0])
     assert cli("generate --config config.yaml --n 60 --out again").exit_code == 0
     assert rows("again") == rows("synth-data")
+    assert cli("generate --config synth-data/manifest.json --out remade").exit_code == 0
+    assert contents("remade") == contents("synth-data")
 
 
 def test_the_card_credits_a_source_as_text_and_hides_its_folder(cli, tmp_path):
@@ -77,6 +79,28 @@ def test_the_card_credits_a_source_as_text_and_hides_its_folder(cli, tmp_path):
     assert rows("again") == rows("out") == rows("bare")
     assert "Credit: not given" in Path("bare/README.md").read_text()
     assert "--credit: only applies" in cli("generate --n 1 --credit me").stderr
+
+
+def test_a_manifest_has_no_path_and_makes_its_dataset_again(cli, tmp_path):
+    answer = "She has 12 + 30 = 42 pens.\nThat is 42 * 7 = 294.\n#### 294"
+    question = "Ann has 12 pens and gets 30. A pen is worth 7. What are all worth?"
+    source = tmp_path / "private" / "in.jsonl"
+    source.parent.mkdir()
+    source.write_text(json.dumps({"question": question, "answer": answer}) + "\n{}")
+    synth.Generator(source=source, seed=3).write("out")
+    assert not any(b"private" in path.read_bytes() for path in Path("out").glob("*.*"))
+    again = "generate --config out/manifest.json --out"
+    Path("in.jsonl").write_text("another file")
+    assert "give its place with --from" in cli(f"{again} lost").stderr
+    assert cli(f"{again} named --from {source}").exit_code == 0
+    shutil.copy(source, "in.jsonl")
+    assert cli(f"{again} found").exit_code == 0
+    assert contents("named") == contents("found") == contents("out")
+
+
+def test_the_manifest_of_format_version_1_is_a_config(cli, stored):
+    result = cli("generate --config stored/manifest.json --workers 1 --json")
+    assert json.loads(result.stdout)["counts"]["domain"] == {"logic": 3, "word_problem": 3}
 
 
 def test_emphasis_multiplies_the_chance_of_a_type(cli):

@@ -5,6 +5,7 @@ import pickle
 import shutil
 from pathlib import Path
 
+import datasets
 import pytest
 from folders import FINISHED, contents, manifest, names, rows
 from huggingface_hub import DatasetCard
@@ -86,6 +87,24 @@ def test_a_card_that_its_owner_has_edited_stays(cli):
     assert "6 pairs" in Path("out/README.md").read_text()
 
 
+@pytest.mark.parametrize("lay_out_anew", [False, True])
+def test_an_edited_card_takes_the_new_splits_and_counts(cli, lay_out_anew):
+    line = "generate --domain word_problem --steps 2 --workers 1 --split train=9,test=1 --out out"
+    passes(cli, f"{line} --n 1")
+    assert list(manifest("out")["counts"]["split"]) == ["test"]
+    path = Path("out/README.md")
+    card = path.read_text().replace("tags:", "license: mit\ntags:") + "Thanks to Zoë.\n"
+    if lay_out_anew:
+        card = str(DatasetCard(card))
+    path.write_text(card, encoding="utf-8", newline="\r\n")
+    passes(cli, f"{line} --n 40")
+    loaded = datasets.load_dataset("out")
+    assert sorted(loaded) == ["test", "train"] and sum(map(len, loaded.values())) == 80
+    card = DatasetCard.load(path)
+    assert card.data.license == "mit" and card.text.endswith("Thanks to Zoë.\n")
+    assert "40 pairs, made" in card.text and 'split="train")' in card.text
+
+
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"PAR1")])
 def test_a_damaged_shard_is_made_again(cli, caplog, damage):
     passes(cli, f"generate {SMALL} --n 12 --out out")
@@ -98,8 +117,12 @@ def test_a_damaged_shard_is_made_again(cli, caplog, damage):
 
 
 def test_each_change_is_refused_by_name(cli, monkeypatch):
-    def refusal(flags=""):
-        result = cli(f"generate {SMALL} --templates mine --n 8 --out out {flags}")
+    size = "--shard-size 4"
+
+    def refusal(flags=size):
+        result = cli(
+            f"generate {SMALL.removesuffix(size)} {flags} --templates mine --n 8 --out out"
+        )
         assert result.exit_code == 2 and contents("out") == before
         return result.stderr
 
@@ -109,7 +132,7 @@ def test_each_change_is_refused_by_name(cli, monkeypatch):
     shutil.copy(min(built_in.glob("*.toml")), theme)
     passes(cli, f"generate {SMALL} --templates mine --n 4 --out out")
     before = contents("out")
-    assert "seed was 0 and is now 1" in refusal("--seed 1")
+    assert "seed was 0 and is now 1" in refusal(f"{size} --seed 1")
     assert "shard_size was 4 and is now 5" in refusal("--shard-size 5")
     with monkeypatch.context() as patch:
         patch.setattr(versions, "generator_version", lambda: "newer")
@@ -128,7 +151,7 @@ def test_a_dataset_of_an_earlier_release_is_left_whole(cli):
     assert names("old") == FINISHED and synth.verify("old").ok
 
 
-def test_a_source_file_is_extended_with_its_skips_and_without_repeats(cli):
+def test_a_source_file_is_extended_with_its_skips_and_without_repeats(cli, caplog):
     def solution(a, b):
         answer = (
             f"Together they have {a} + {b} = <<{a}+{b}={a + b}>>{a + b} pens.\n"
@@ -148,8 +171,12 @@ def test_a_source_file_is_extended_with_its_skips_and_without_repeats(cli):
     assert manifest("out")["skipped"] == {"duplicate": 1, "unreadable": 2}
     passes(cli, f"{line} --out out")
     assert contents("out") == contents("whole")
-    assert "gives only 9 pairs" in cli(f"{line} --n 10 --out out").stderr
-    assert rows("out") == rows("whole") and names("out") == names("whole")
+    passes(cli, f"{line} --n 9 --out exact")
+    for out, n in [("out", 10), ("exact", 10), ("new", 10**12), ("new", 12)]:
+        caplog.clear()
+        passes(cli, f"{line} --n {n} --out {out}")
+        assert "gives only 9 pairs" in caplog.text
+        assert contents(out) == contents("whole") and names(out) == names("whole")
     Path("out/skipped.jsonl").unlink()
     assert "a dataset is never cut" in cli(f"{line} --n 1 --out out").stderr
     assert "does not go with --from" in cli(f"{line} --rank 0 --world-size 2").stderr

@@ -22,11 +22,20 @@ from synth.cli import (
     verbalize,
     verify,
 )
+from synth.cli.options import refuse_repeats
 from synth.cli.terminal import harmless
 from synth.errors import InputError, SynthError
 
 
 class _Commands(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, arguments = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            refuse_repeats(command, arguments)
+        return name, command, arguments
+
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):

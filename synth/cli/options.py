@@ -1,5 +1,6 @@
 """The flags that commands share, and where each option came from."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import reduce
@@ -59,7 +60,7 @@ row_options = together(
         "--config",
         type=click.Path(path_type=Path),
         metavar="FILE",
-        help="TOML or YAML file of options; flags override it.",
+        help="TOML or YAML file of options, or a dataset's manifest.json; flags override it.",
     ),
     click.option("--preset", metavar="NAME", help="'paper': logic with eleven error types."),
     click.option(
@@ -139,6 +140,16 @@ row_options = together(
 )
 
 
+def refuse_repeats(command: click.Command, arguments: list[str]) -> None:
+    """Of a flag that takes one value, click would keep the last and drop the rest in silence."""
+    parser = command.make_parser(click.Context(command, resilient_parsing=True))
+    _, _, in_order = parser.parse_args(list(arguments))
+    for flag, times in Counter(in_order).items():
+        is_switch = getattr(flag, "is_flag", False) and not flag.secondary_opts
+        if times > 1 and not (flag.multiple or is_switch):
+            raise InputError(f"{flag.opts[0]}: is given {times} times, and takes one value")
+
+
 def given(flags: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value not in (None, ())}
 
@@ -146,11 +157,11 @@ def given(flags: Mapping[str, Any]) -> dict[str, Any]:
 @contextmanager
 def merged_options(flags: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """The config file under the flags. An option at fault is named as the user gave it."""
-    from synth.config import merge_options, read_config_file
+    from synth.storage.remaking import with_config
 
     path = flags.pop("config")
     try:
-        yield merge_options(read_config_file(path) if path else {}, given(flags))
+        yield with_config(path, given(flags))
     except OptionError as error:
         name = error.option.partition(".")[0]
         place = f"{path}: {error.option}" if path and name not in given(flags) else _flag(name)

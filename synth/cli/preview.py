@@ -25,18 +25,20 @@ _MARKS = {"error": ("ERROR", "bold red"), "propagated": ("propagated", "yellow")
 @click.option(
     "--index", type=click.IntRange(min=0), default=0, show_default=True, help="The first of them."
 )
+@click.option("--split", metavar="NAME", help="One of the config's splits.  [default: train]")
 @row_options
 @model_options(required=False)
 @rewording_options
 @json_flag
-def command(n: int, index: int, as_json: bool, **flags: Any) -> None:
+def command(n: int, index: int, split: str | None, as_json: bool, **flags: Any) -> None:
     """Show pairs side by side: the ones that `generate` would write with the same options."""
     from rich.console import Console
 
     from synth.generator import RUN_OPTIONS, Generator
 
     with merged_options(flags) as options:
-        generator = Generator(**{k: v for k, v in options.items() if k not in RUN_OPTIONS})
+        for_rows = {name: own for name, own in options.items() if name not in RUN_OPTIONS}
+        generator = Generator(**for_rows, split=split)
         if "source" in options:
             pairs = list(islice(generator, index, index + n))
         else:

@@ -12,9 +12,9 @@ from pathlib import Path
 from filelock import Timeout
 
 from synth.errors import InputError, OptionError, SynthError
-from synth.files import write_atomically
+from synth.files import read_text, write_atomically
 from synth.seeding import digest
-from synth.storage.card import CARD, card_of, without_audit
+from synth.storage.card import CARD, brought_up_to_date, card_of
 from synth.storage.locks import WHOLE, Share, locked
 from synth.storage.manifest import MANIFEST, UNFINISHED, Manifest, Shard, read_manifest
 from synth.storage.receipts import SKIPPED, Receipt, read_receipts, write_receipt
@@ -58,6 +58,10 @@ class Folder:
 
     def finish(self, manifest: Manifest) -> None:
         self.add_missing_card(manifest)
+        with suppress(FileNotFoundError):
+            if (old := read_text(self.scratch / CARD)) != (new := card_of(manifest)):
+                card = brought_up_to_date(read_text(self.path / CARD), old, new)
+                write_atomically(self.path / CARD, card, self.scratch)
         write_atomically(self.path / MANIFEST, manifest.to_json(), self.scratch)
         self.finished = manifest
 
@@ -71,14 +75,12 @@ class Folder:
 
     def _reopen(self) -> None:
         """A finished dataset stays as it is until the first of its files is about to change."""
+        if self.finished:
+            # The card as it was written, by which its owner's edits are known at the end.
+            write_atomically(self.scratch / CARD, card_of(self.finished))
         kept = {"parts": self._stored.parts, "shards": self._stored.shards}
         write_atomically(self.scratch / MANIFEST, self.request.model_copy(update=kept).to_json())
         (self.path / MANIFEST).unlink(missing_ok=True)
-        with suppress(FileNotFoundError):
-            # A card that its owner has edited stays.
-            card = (self.path / CARD).read_bytes().decode(errors="replace")
-            if self.finished and without_audit(card) == card_of(self.finished):
-                (self.path / CARD).unlink()
         self.finished = None
 
 

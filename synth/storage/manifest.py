@@ -63,8 +63,8 @@ class Manifest(BaseModel):
         return self.model_dump_json(indent=2) + "\n"
 
 
-def read_manifest(folder: Path) -> Manifest:
-    path = folder / MANIFEST
+def read_manifest(folder: Path, name: str = MANIFEST) -> Manifest:
+    path = folder / name
     try:
         stored = json.loads(path.read_bytes())
         found = stored.get("format_version") if isinstance(stored, dict) else None

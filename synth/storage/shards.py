@@ -3,7 +3,7 @@
 import os
 from bisect import bisect
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
@@ -23,6 +23,12 @@ def split_of(problem_key: str, splits: Mapping[str, float]) -> str:
     bounds = list(accumulate(splits.values()))
     point = int(digest("split", problem_key)[:12], 16) / 16**12
     return list(splits)[bisect(bounds[:-1], point * bounds[-1])]
+
+
+def training_split(names: Collection[str]) -> str | None:
+    """`train`, or else the only split, or the only one with a name such as `training`."""
+    likely = [name for name in names if name.startswith("train") or len(names) == 1]
+    return "train" if "train" in names else likely[0] if len(likely) == 1 else None
 
 
 def shard_path(split: str, part: int) -> str:
