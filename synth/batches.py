@@ -12,7 +12,7 @@ PAIRS_PER_JOB = 250
 
 
 class Outcome(NamedTuple):
-    """`place` is a pair's index or a source file's row, which `row` then describes."""
+    """`place` is the index of a pair, or of an entry of a source file, which `row` locates."""
 
     place: int
     has_pair: bool = True

@@ -16,6 +16,7 @@ from pydantic import (
     Field,
     StringConstraints,
     ValidationError,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
@@ -161,9 +162,17 @@ class Config(BaseModel):
     on_reject: Literal["keep", "drop"] = "keep"
     splits: Weights = {"train": 1.0}
     source: Path | None = None
-    question_column: str = "question"
-    answer_column: str = "answer"
+    question_column: str | None = None
+    answer_column: str | None = None
+    gold_column: str | None = None
     credit: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)] | None = None
+
+    @field_validator("question_column", "answer_column")
+    @classmethod
+    def _drop_idle_column(cls, name: str | None, info: ValidationInfo) -> str | None:
+        """A config may spell out GSM8K's columns and have no source."""
+        is_idle = not info.data.get("source") and info.field_name == f"{name}_column"
+        return None if is_idle else name
 
     @field_validator("error_step", mode="plain")
     @classmethod
@@ -189,7 +198,7 @@ class Config(BaseModel):
     @model_validator(mode="after")
     def _check_source_options(self) -> Self:
         if self.source is None:
-            unused = {"question_column", "answer_column", "credit"}
+            unused = {"question_column", "answer_column", "gold_column", "credit"}
             cause = "only applies to solutions read with --from"
         else:
             unused = {*_NOT_FOR_SOURCES, "reserved", "verbalizer"}

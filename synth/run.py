@@ -115,9 +115,7 @@ def _plan(supply: Supply, run: Run, total: int | None) -> Plan:
 def _request(supply: Supply, rewriter: Rewriter | None, plan: Plan) -> Manifest:
     options = supply.config.model_dump(mode="json", exclude_defaults=True)
     # A dataset is for the public, and a path may name its owner.
-    options |= {
-        name: Path(options[name]).absolute().name for name in PATHS if name in options
-    }
+    options |= {name: Path(options[name]).absolute().name for name in PATHS if name in options}
     made_with, redraws = versions(), {}
     if isinstance(supply, Stored):
         now = {"rewording": made_with["prm-synth"], f"rewording {GENERATOR}": made_with[GENERATOR]}
@@ -128,6 +126,7 @@ def _request(supply: Supply, rewriter: Rewriter | None, plan: Plan) -> Manifest:
         versions=made_with,
         inputs=supply.inputs | (rewriter.inputs if rewriter else {}),
         redraws=redraws,
+        evidence=supply.evidence if isinstance(supply, Imported) else None,
         shard_size=plan.shard_size,
     )
 

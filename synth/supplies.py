@@ -27,13 +27,10 @@ from synth.model import Pair
 from synth.pipeline import Pipeline
 from synth.registry import DOMAINS, not_reworded, own_domains_for
 from synth.seeding import digest
-from synth.sources.cells import as_id
-from synth.sources.formats import format_of
-from synth.sources.tables import Record, read_records
+from synth.sources.formats import Entry, format_of
 from synth.specs import domain_weights, interleaved
 from synth.storage.manifest import MANIFEST, check_shards, checksum, read_manifest
 from synth.storage.reading import read_shard
-from synth.storage.receipts import Skip
 from synth.storage.schema import SCHEMA, from_table, to_table
 from synth.wording.library import Library
 
@@ -143,40 +140,40 @@ class Imported:
     @property
     def inputs(self) -> dict[str, str]:
         # The reader has the better words for a file that cannot be read.
-        next(self._records(), None)
+        next(self._format.entries(), None)
         return {"source": checksum(self._path)}
+
+    @property
+    def evidence(self) -> str | None:
+        return self._format.evidence
 
     def pairs(self) -> Iterator[Pair]:
         seen = set()
-        for _, record in self._records():
+        for entry in self._format.entries():
             with suppress(Redraw):
-                if (pair := self._pair(record)).correct.pair_id not in seen:
+                if (pair := self._pair(entry)).correct.pair_id not in seen:
                     seen.add(pair.correct.pair_id)
                     yield pair
 
-    def jobs(self, start: int, stop: int | None) -> Iterable[list[tuple[int, Record]]]:
-        records = islice(self._records(), start, stop)
-        return iter(lambda: list(islice(records, PAIRS_PER_JOB)), [])
+    def jobs(self, start: int, stop: int | None) -> Iterable[list[tuple[int, Entry]]]:
+        entries = islice(enumerate(self._format.entries()), start, stop)
+        return iter(lambda: list(islice(entries, PAIRS_PER_JOB)), [])
 
-    def __call__(self, job: list[tuple[int, Record]]) -> Batch:
+    def __call__(self, job: list[tuple[int, Entry]]) -> Batch:
         pairs, outcomes = [], []
-        for place, record in job:
-            own_id = as_id(record.values.get("id", record.values.get("example_id")))
-            row = Skip(line=record.line, row=place, id=own_id and own_id[:100])
+        for place, entry in job:
+            row = entry.row.model_copy()
             try:
-                pairs.append(self._pair(record))
+                pairs.append(self._pair(entry))
             except Redraw as skipped:
-                row.reason, row.detail = skipped.reason, skipped.detail
+                row.reason, row.detail = skipped.reason, entry.label + skipped.detail
             outcomes.append(Outcome(place, has_pair=not row.reason, row=row))
         return Batch(to_table(pairs), outcomes)
 
-    def _records(self) -> Iterator[tuple[int, Record]]:
-        return enumerate(read_records(self._path, self._format.columns))
-
-    def _pair(self, record: Record) -> Pair:
-        if record.fault:
-            raise Redraw("unreadable", record.fault)
-        return self._format.make_pair(record.values)
+    def _pair(self, entry: Entry) -> Pair:
+        if isinstance(entry.content, Redraw):
+            raise entry.content
+        return self._format.make_pair(entry.content)
 
 
 class Stored:

@@ -142,7 +142,7 @@ def test_n_with_a_source_is_delivered_as_far_as_it_goes(cli, source, caplog):
     assert json.loads(cli(f"generate --from {source} --n 2 --out two --json").stdout)["pairs"] == 2
     result = cli(f"generate --from {source} --n 4 --out four")
     assert result.exit_code == 0 and "rows.jsonl gives only 3 pairs, not 4" in caplog.text
-    assert not Path("four").exists()
+    assert synth.verify("four").pairs == 3
 
 
 def test_a_spreadsheet_gives_the_same_pairs(cli, source):
@@ -151,10 +151,9 @@ def test_a_spreadsheet_gives_the_same_pairs(cli, source):
         csv.writer(file, delimiter=";").writerows(lines)
     named = synth.Generator(source="rows.csv", question_column="problem", answer_column="Solution")
     assert list(named) == list(synth.Generator(source=source))
-    result = cli("generate --from rows.csv")
-    assert (
-        result.exit_code == 2 and "question" in result.stderr and "problem" in result.stderr.lower()
-    )
+    assert list(named) == list(synth.Generator(source="rows.csv"))
+    result = cli("generate --from rows.csv --question-column task")
+    assert result.exit_code == 2 and "'task'" in result.stderr and "'problem'" in result.stderr
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,9 @@ def test_a_kill_before_any_change_to_the_folder_is_survived(tmp_path, monkeypatc
 
 def test_ctrl_c_leaves_no_process_and_no_traceback(cli, tmp_path):
     out = tmp_path / "out"
-    with running(f"{GENERATE} --n 100000 --workers 2 --out {out}") as run:
+    with running(
+        f"{GENERATE.replace(f'--n {PAIRS}', '--n 100000')} --workers 2 --out {out}"
+    ) as run:
         wait_for(lambda: shards(out) > 1)
         family = run.children(recursive=True)
         assert "another run is writing" in cli(f"{GENERATE} --out {out}").stderr

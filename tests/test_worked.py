@@ -10,6 +10,7 @@ from synth.config import Config
 from synth.errors import Redraw
 from synth.model import Chain, Pair
 from synth.sources.worked import ERROR_TYPES, RULES, make_pair
+from synth.sources.worked.reading import read_solution
 from synth.verifiers.rows import check_rows
 
 BAKERY = (
@@ -216,11 +217,46 @@ def test_a_pair_depends_on_neither_spacing_nor_the_file() -> None:
     assert pair_of(spaced, source="rows.csv", question_column="q") == pair_of(BAKERY)
 
 
-def test_the_problem_key_ignores_names_but_not_numbers() -> None:
-    tram = TRIP[0].replace("bus", "tram"), TRIP[1].replace("It", "The tram")
+def test_the_problem_key_is_the_questions_alone() -> None:
+    other_way = (
+        TRIP[0].upper().replace(" ", "  "),
+        "In a week it goes 7 * 38 = 266 km.\nIt goes 266 * 3 = 798 km.\n#### 798",
+    )
     farther = TRIP[0].replace("38", "39"), TRIP[1].replace("38", "39").replace("798", "819")
-    keys = [pair_of(row).correct.problem_key for row in (TRIP, tram, farther)]
+    keys = [pair_of(row).correct.problem_key for row in (TRIP, other_way, farther)]
     assert keys[0] == keys[1] != keys[2]
+
+
+@pytest.mark.parametrize(
+    ("ending", "last"),
+    [
+        ("\n#### 798\nThe answer is: 798", ""),
+        (" #### 798", ""),
+        ("\n#### 798 km", ""),
+        ("\nA: 798", ""),
+        ("\nThe answer is $\\boxed{798}$.", ""),
+        ("\n**Final Answer:** 798 km", ""),
+        ("\nFinal answer:\n\\[ \\boxed{798} \\]", ""),
+        ("\nSo it has #### 798 km to go.", "So it has 798 km to go."),
+        ("\nSo it goes \\(\\boxed{798}\\) km.", "So it goes 798 km."),
+        ("\nSo it goes **798** km in all #### 798", "So it goes 798 km in all"),
+        ("\nIt is 798 km. So the answer is #### 798", "It is 798 km. So the answer is 798"),
+    ],
+)
+def test_any_usual_ending_gives_the_answer(ending: str, last: str) -> None:
+    body = TRIP[1].removesuffix("\n#### 798")
+    lines, answer = read_solution(body + ending)
+    assert ([line.text for line in lines], answer) == (f"{body}\n{last}".splitlines(), 798)
+
+
+@pytest.mark.parametrize("sign", ["¥", "₹", "₩", "R$", "US$", "Rs. ", "USD "])
+def test_any_currency_is_read(sign: str) -> None:
+    question = "A stamp costs @120. Rui buys 4 stamps and pays with @1000. What is his change?"
+    solution = "They cost 4 * @120 = @480.\nHis change is @1000 - @480 = @520.\n#### @520"
+    pair = pair_of((question.replace("@", sign), solution.replace("@", sign)), error_step=0)
+    change = int(pair.corrupted.answer)
+    wanted = f"His change is @1000 - @{1000 - change} = @{change}."
+    assert change != 520 and pair.corrupted.completions[1] == wanted.replace("@", sign)
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,8 @@ def test_the_verifier_reads_no_equation_from_a_second_factor() -> None:
     ("text", "reason", "detail"),
     [
         (" \n", "empty", "solution"),
-        (f"{FIRST}\n{SECOND}", "no_final_answer", "####"),
+        (f"{FIRST}\n{SECOND}\nAnd so", "no_final_answer", "####"),
+        (solution(FIRST, SECOND, "#### 66"), "no_final_answer", "more than one"),
         (solution(FIRST, SECOND, answer="many"), "no_final_answer", "'many'"),
         (solution(FIRST, answer=84), "too_few_steps", "at least 2"),
         (solution(*[FIRST] * 31), "too_large", "30 steps"),

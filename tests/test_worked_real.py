@@ -9,6 +9,7 @@ import pytest
 from synth.config import Config
 from synth.errors import Redraw
 from synth.model import Pair
+from synth.sources.formats import format_of
 from synth.sources.worked import make_pair
 
 ROWS = 750
@@ -44,3 +45,11 @@ def test_neither_end_of_a_chain_is_favoured(pairs: list[Pair], end: int) -> None
     statuses = [pair.corrupted.step_status for pair in pairs]
     excess = sum((status[end] == "error") - 1 / len(status) for status in statuses)
     assert abs(excess) / len(pairs) < 0.06
+
+
+def test_only_right_rollouts_are_accepted(real) -> None:
+    path = real / "rollouts/gsm8k-gpt-3.5.jsonl"
+    marks = [json.loads(line)["result"] for line in path.read_bytes().splitlines()]
+    entries = format_of(path, Config(source=path)).entries()
+    accepted = [marks[own.row.row] for own in entries if not isinstance(own.content, Redraw)]
+    assert len(accepted) > 900 and all(accepted)

@@ -129,11 +129,17 @@ row_options = together(
         "source",
         type=click.Path(path_type=Path),
         metavar="FILE",
-        help="Worked solutions as in GSM8K, or logic problems as in FOLIO or ProverQA. JSON Lines, "
+        help="Worked solutions, rollouts, or logic problems as in FOLIO or ProverQA. JSON Lines, "
         "JSON, CSV or Parquet.",
     ),
-    click.option("--question-column", metavar="NAME", help="With --from.  [default: question]"),
-    click.option("--answer-column", metavar="NAME", help="With --from.  [default: answer]"),
+    *(
+        click.option(flag, metavar="NAME", help=f"With --from: {held}.  [default: a usual name]")
+        for flag, held in [
+            ("--question-column", "the problem"),
+            ("--answer-column", "the solution, or a list of them"),
+            ("--gold-column", "the right answer, or a reference solution"),
+        ]
+    ),
     click.option(
         "--credit", metavar="TEXT", help="With --from: its authors and licence, for the card."
     ),

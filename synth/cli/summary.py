@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from synth.cli.terminal import show_json
+from synth.cli.terminal import harmless, show_json
 
 
 def show_written(manifest: Mapping[str, Any], out: str | Path, as_json: bool) -> None:
@@ -23,6 +23,13 @@ def show_written(manifest: Mapping[str, Any], out: str | Path, as_json: bool) ->
     if len(splits := manifest["config"].get("splits", ())) > 1:
         for split in splits:
             click.echo(f"  {manifest['counts']['split'].get(split, 0):>7,}  {split}")
+    if (evidence := manifest["evidence"]) == "none":
+        click.echo(
+            "No evidence: the file has no gold answer or correctness column to check its solutions "
+            "by, so only their arithmetic was checked. If it has one, give --gold-column."
+        )
+    elif evidence:
+        click.echo(f"Solutions were checked against the {harmless(evidence)}.")
     if skipped := manifest["skipped"]:
         listing = Path(out) / "skipped.jsonl"
         click.echo(f"Skipped {sum(skipped.values()):,} rows, listed by line in {listing}")

@@ -1,57 +1,142 @@
 """The kinds of file that `--from` reads, told apart by their columns."""
 
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from synth.config import Config
-from synth.domains.base import ErrorType
 from synth.errors import InputError, OptionError, Redraw
 from synth.model import Pair
 from synth.sources import arguments, worked
-from synth.sources.tables import column_key, read_records
+from synth.sources.evidence import Evidence, Survey
+from synth.sources.solutions import Layout, Solution, has_column, id_of
+from synth.sources.tables import Record, column_key, read_records
+from synth.storage.receipts import Skip
 
-_RECORDS_TO_JUDGE_BY = 20
-
-
-@dataclass(frozen=True)
-class Format:
-    """`make_pair` takes a row's values, and raises `Redraw` if the row must be skipped."""
-
-    columns: tuple[str, str]
-    error_types: Sequence[ErrorType]
-    make_pair: Callable[[Mapping[str, Any]], Pair]
+_RECORDS_TO_JUDGE_BY = 200
+_GSM8K = ("question", "answer")
 
 
-def format_of(path: Path, config: Config) -> Format:
-    columns = config.question_column, config.answer_column
-    if column_key(columns[0]) == column_key(columns[1]):
-        raise OptionError("answer_column", "must differ from the question's column")
-    if columns == ("question", "answer") and (logic := _logic_columns(path)):
-        make_pair = partial(arguments.make_pair, columns=logic, config=config)
-        return Format(logic, arguments.ERROR_TYPES, make_pair)
-    return Format(columns, worked.ERROR_TYPES, partial(_worked_pair, columns, config))
+class Entry(NamedTuple):
+    """What may give one pair, or why it gives none. `row` says where it stands in the file."""
+
+    row: Skip
+    content: Any | Redraw
+    # Of a solution in a list, for messages.
+    label: str = ""
+
+
+class Accepted(NamedTuple):
+    solution: Solution
+    evidence: Evidence
+
+
+class LogicFile:
+    error_types = arguments.ERROR_TYPES
+    evidence = None
+
+    def __init__(self, path: Path, config: Config, columns: tuple[str, str]) -> None:
+        self._path, self._config, self._columns = path, config, columns
+
+    def entries(self) -> Iterator[Entry]:
+        for row, record in _rows(self._path, self._columns):
+            yield Entry(row, Redraw("unreadable", record.fault) if record.fault else record.values)
+
+    def make_pair(self, content: Any) -> Pair:
+        return arguments.make_pair(content, columns=self._columns, config=self._config)
+
+
+class WorkedFile:
+    error_types = worked.ERROR_TYPES
+
+    def __init__(self, path: Path, config: Config) -> None:
+        self._path, self._config = path, config
+
+    @property
+    def evidence(self) -> str:
+        return str(self._survey)
+
+    def entries(self) -> Iterator[Entry]:
+        for entry in self._solutions():
+            try:
+                if isinstance(solution := entry.content, Solution):
+                    accepted = Accepted(solution, self._survey.evidence_for(solution))
+                    entry = entry._replace(content=accepted)
+            except Redraw as skip:
+                entry = entry._replace(content=skip)
+            yield entry
+
+    def make_pair(self, content: Accepted) -> Pair:
+        return worked.make_pair(content.solution.problem, content.solution.text, self._config)
+
+    @cached_property
+    def _survey(self) -> Survey:
+        return Survey(own.content for own in self._solutions() if isinstance(own.content, Solution))
+
+    def _solutions(self) -> Iterator[Entry]:
+        layout, required = _layout(self._path, self._config)
+        for row, record in _rows(self._path, required):
+            try:
+                if record.fault:
+                    raise Redraw("unreadable", record.fault)
+                solutions = layout.solutions_in(record.values, row.row)
+            except Redraw as skip:
+                yield Entry(row, skip)
+                continue
+            for place, solution in enumerate(solutions):
+                yield Entry(row, solution, f"solution {place}: " * (len(solutions) > 1))
+
+
+def format_of(path: Path, config: Config) -> LogicFile | WorkedFile:
+    options = ("question_column", "answer_column", "gold_column")
+    named = {own: column_key(name) for own in options if (name := getattr(config, own))}
+    for place, (option, name) in enumerate(named.items()):
+        if name in [*named.values()][:place]:
+            raise OptionError(option, "must differ from the other columns that are named")
+    if named.items() <= {*zip(options, _GSM8K, strict=False)} and (logic := _logic_columns(path)):
+        return LogicFile(path, config, logic)
+    return WorkedFile(path, config)
+
+
+def _rows(path: Path, required: Sequence[str]) -> Iterator[tuple[Skip, Record]]:
+    for number, record in enumerate(read_records(path, required)):
+        yield Skip(line=record.line, row=number, id=id_of(record.values)), record
+
+
+def _sample(path: Path, required: Sequence[str] = ()) -> list[Any]:
+    with closing(read_records(path, required)) as records:
+        return [*islice((own.values for own in records if own.values), _RECORDS_TO_JUDGE_BY)]
 
 
 def _logic_columns(path: Path) -> tuple[str, str] | None:
     try:
-        with closing(read_records(path)) as records:
-            found = {c for record in islice(records, _RECORDS_TO_JUDGE_BY) for c in record.values}
+        found = {column for row in _sample(path) for column in row}
     except InputError:
         # Reading it for its columns gives the better message, and may find a header further down.
         return None
     columns = arguments.columns_for(found)
-    is_worked = found >= {"question", "answer"} and columns == ("premises", "conclusion")
+    is_worked = found >= {*_GSM8K} and columns == ("premises", "conclusion")
     return None if is_worked else columns
 
 
-def _worked_pair(columns: tuple[str, str], config: Config, values: Mapping[str, Any]) -> Pair:
-    for column in map(column_key, columns):
-        if not isinstance(text := values.get(column), str) or not text.strip():
-            raise Redraw("unreadable", f"column {column} holds no text")
-    question, solution = (values[column_key(column)] for column in columns)
-    return worked.make_pair(question, solution, config)
+def _layout(path: Path, config: Config) -> tuple[Layout, Sequence[str]]:
+    """With the columns by which the reader finds the header, if it needs any."""
+    question, answer, gold = config.question_column, config.answer_column, config.gold_column
+    required: Sequence[str] = ()
+    layout = None
+    with suppress(InputError):
+        layout = Layout.of(rows := _sample(path), question, answer, gold)
+    if not layout:
+        required = (question or _GSM8K[0], answer or _GSM8K[1])
+        try:
+            layout = Layout.of(rows := _sample(path, required), *required, gold)
+        except InputError as error:
+            hint = "; name the columns with --question-column and --answer-column"
+            raise InputError(f"{error}{hint * ('no column' in str(error))}") from None
+    assert layout
+    if gold and not any(has_column(row, gold) for row in rows):
+        raise OptionError("gold_column", f"{path} has no column {gold!r}")
+    return layout, required

@@ -48,6 +48,7 @@ class Manifest(BaseModel):
     counts: dict[str, dict[str, int]]
     redraws: dict[str, int]
     skipped: dict[str, int]
+    evidence: str | None = None
     rewording: dict[str, Any] | None = None
     fingerprint: str | None = None
     short_cells: dict[str, int] | None = None

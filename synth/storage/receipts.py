@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -52,12 +53,15 @@ def write_receipt(receipt: Receipt, folder: Path) -> None:
 def read_receipts(folder: Path, manifest: Manifest, request: str) -> dict[int, Receipt]:
     """The manifest's parts, and over them any made since. One that cannot be read is made again."""
     found, skips = {}, _read_skips(folder)
+    # Each part's skips follow those of the part before, so with any missing none can be placed.
+    is_whole = len(skips) >= sum(part.skipped for part in manifest.parts or ())
+    unplaced = iter(skips if is_whole else ())
     listed = {shard.path: shard for shard in manifest.shards}
     splits = sorted({shard.split for shard in manifest.shards})
     for part in manifest.parts or ():
         paths = (shard_path(split, part.number) for split in splits)
         shards = [listed[path] for path in paths if path in listed]
-        own = [skip for skip in skips if part.start <= skip.row < part.stop]
+        own = list(islice(unplaced, part.skipped))
         if len(own) == part.skipped and sum(shard.pairs for shard in shards) == part.pairs:
             found[part.number] = Receipt(request=request, part=part, shards=shards, skips=own)
     for path in (folder / UNFINISHED).glob("part-*.json"):

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from synth.errors import Redraw
+from synth.sources.endings import MONEY
 from synth.sources.worked.expressions import (
     Expression,
     Operation,
@@ -27,11 +28,12 @@ _SYMBOLS = {
 _OPERATOR = re.compile(
     r"[+*×÷–−]|(?<![A-Za-z])[xX](?![A-Za-z-])|/(?! ?[A-Za-z])|(?<= )/(?= )|-(?![A-Za-z])"
 )
-_OPERATOR_WORD = re.compile(r"\b(?:plus|minus|times|(?:multiplied|divided) by)(?= [($€£]*$)")
-_SHARE_OF = re.compile(r"(?<=^[% ])of(?= [$€£]?$)|(?<=^% )of(?= [$€£]?$)")
+_SIGN = rf"(?:{MONEY} ?)?"
+_OPERATOR_WORD = re.compile(rf"\b(?:plus|minus|times|(?:multiplied|divided) by)(?= \(*{_SIGN}\(*$)")
+_SHARE_OF = re.compile(rf"(?<=^[% ])of(?= {_SIGN}$)|(?<=^% )of(?= {_SIGN}$)")
 _CLAUSE_END = re.compile(r"[:;?!]|,|\. +[A-Z]|\b(?:so|because|since|then)\b")
-_EQUALS = re.compile(r"=[ $€£%(]*$|\b(?:equals|is equal to) [$€£]?$")
-_BEFORE_A_VALUE = re.compile(r"(?:^|[=:] ?|\b(?:is|are|was|were|be|has|had|have) )[$€£]?$")
+_EQUALS = re.compile(rf"=(?:[ %(]|{MONEY})*$|\b(?:equals|is equal to) {_SIGN}$")
+_BEFORE_A_VALUE = re.compile(rf"(?:^|[=:] ?|\b(?:is|are|was|were|be|has|had|have) ){_SIGN}$")
 _REMARK = re.compile(r"\([^()]*\)")
 _HUNDRED = Fraction(100)
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from synth.errors import Redraw
+from synth.sources.endings import MONEY
 
 MAX_DIGITS = 15
-CURRENCY = "$€£"
 
 _NUMERAL = re.compile(
     r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![A-Za-z.])\.\d+", flags=re.ASCII
@@ -30,6 +30,7 @@ _WORD_VALUES = {
 }
 _LABEL_AFTER = re.compile(r"(?:st|nd|rd|th)s?\b|:\d| ?(?:[ap]\.?m\b|o['’]clock)", re.IGNORECASE)
 _LABEL_BEFORE = re.compile(r"(?:\d:|#|\b(?:step|day|week|month|year|round|grade) )$", re.IGNORECASE)
+_MONEY_BEFORE = re.compile(rf"{MONEY} ?$")
 _WORD = re.compile(r"[a-z]+|[^a-z\s-]+")
 
 
@@ -56,7 +57,7 @@ class Numeral:
 
     @property
     def is_money(self) -> bool:
-        return self.before.rstrip().endswith(tuple(CURRENCY))
+        return bool(_MONEY_BEFORE.search(self.before[-8:]))
 
     @property
     def is_percentage(self) -> bool:

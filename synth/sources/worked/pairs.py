@@ -10,6 +10,7 @@ from synth.labelling import label_pair
 from synth.model import Pair
 from synth.positions import position_weights
 from synth.seeding import digest, in_drawn_order, seeded
+from synth.sources.evidence import problem_key
 from synth.sources.worked.chains import Fault, Run, work_through
 from synth.sources.worked.drafts import Theory, draft
 from synth.sources.worked.equations import Calculation
@@ -49,7 +50,7 @@ def make_pair(question: str, solution: str, config: Config) -> Pair:
         pair_id=pair_id,
         domain="word_problem",
         theme="source",
-        problem_key=digest("worked", theory.premises),
+        problem_key=problem_key(question),
         verbalizer="source",
         origin="injected",
         evidence="source",

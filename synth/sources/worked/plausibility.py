@@ -4,6 +4,7 @@ import math
 import re
 from fractions import Fraction
 
+from synth.sources.endings import MONEY
 from synth.sources.worked.chains import Run
 from synth.sources.worked.equations import Calculation
 from synth.sources.worked.expressions import evaluate, operations
@@ -25,9 +26,10 @@ _REPETITION_COST = 0.5
 # Authors favour products of 2, 3 and 5, which divide evenly: 24 and 60, not 22 and 70.
 _ROUGHNESS_COST = 0.4
 
-_ARTICLE = re.compile(r"\ban? [$€£]?$", re.IGNORECASE)
+_ARTICLE = re.compile(rf"\ban? (?:{MONEY} ?)?$", re.IGNORECASE)
 _THRESHOLD = re.compile(
-    r"\b(?:over|above|under|below|than|least|most|exceeds?|up to|maximum of|limit of) [$€£]?$"
+    r"\b(?:over|above|under|below|than|least|most|exceeds?|up to|maximum of|limit of) "
+    rf"(?:{MONEY} ?)?$"
 )
 
 
@@ -46,7 +48,7 @@ def fits_the_words(run: Run) -> bool:
     """Whether the author's words are still true of every changed number."""
     solution = run.solution
     changed = [(c, value) for c, value in run.values.items() if value != c.value]
-    limits = [n.value for n in solution.givens.numerals if _THRESHOLD.search(n.before[-16:])]
+    limits = [n.value for n in solution.givens.numerals if _THRESHOLD.search(n.before[-20:])]
     for calculation, value in changed:
         if any((calculation.value > limit) != (value > limit) for limit in limits):
             return False
@@ -74,7 +76,7 @@ def _reads_well(numeral: Numeral, new: Fraction) -> bool:
         return False
     if numeral.after.startswith(" hours") and "day" in numeral.line and (old < 24) != (new < 24):
         return False
-    return not _ARTICLE.search(numeral.before[-5:]) or _takes_an(old) == _takes_an(new)
+    return not _ARTICLE.search(numeral.before[-9:]) or _takes_an(old) == _takes_an(new)
 
 
 def _takes_an(value: Fraction) -> bool:

@@ -6,9 +6,10 @@ from fractions import Fraction
 from functools import cached_property
 
 from synth.errors import Redraw
+from synth.sources.endings import CURRENCY, MONEY, ending_of, steps_of
 from synth.sources.worked.equations import Calculation, marked_expression, shown_calculations
 from synth.sources.worked.expressions import Operation, evaluate
-from synth.sources.worked.numerals import CURRENCY, Numeral, find_numerals
+from synth.sources.worked.numerals import Numeral, find_numerals
 from synth.verifiers import arithmetic
 
 MAX_CHARACTERS = 10_000
@@ -17,12 +18,11 @@ MAX_NUMBERS = 200
 MIN_LINES, MAX_LINES = 2, 30
 
 _MARK = re.compile(r"<<([^<>=]*)=([^<>=]*)>>")
-_FINAL_ANSWER = re.compile(r"#### ?[$€£]?(\S+)")
 _LETTER = r"(?<![A-Za-z'’./])[b-zB-HJ-Z](?![A-Za-z'’])"
 _UNKNOWN = re.compile(
     rf"(?<![\d ] ){_LETTER} ?[-+*/=] ?[\d($]|[-+*=] ?[\d.]*{_LETTER}(?!-)|\d[xyXY] ?[-+=]"
 )
-_UNREAD_SIGN = re.compile(r"[\^√½¼¾⅓⅔\\]|(?![0-9])\d|\d \d+/\d|(?:^|[=(] ?)[-–−][$€£]?\d")
+_UNREAD_SIGN = re.compile(rf"[\^√½¼¾⅓⅔\\]|(?![0-9])\d|\d \d+/\d|(?:^|[=(] ?)[-–−][{CURRENCY}]?\d")
 _SIGNPOST = re.compile(
     r"[^.]*:|(?:(?:first|next|then|now|finally),? )?(?:let|to find|we (?:need|have|want) to"
     r"|(?:we )?(?:find|calculate|determine|figure out|work out))\b[^.]*\.?",
@@ -56,13 +56,13 @@ def normalised(text: str) -> str:
 
 def read_solution(solution: str) -> tuple[list[Line], Fraction]:
     """The steps and the final answer of a `normalised` solution."""
-    *texts, last = re.sub(r" (?=####)", "\n", solution).split("\n")
-    final = _FINAL_ANSWER.fullmatch(last)
-    if not final or any("####" in text for text in texts):
-        raise Redraw("no_final_answer", "the solution must end in one line '#### NUMBER'")
-    answer = arithmetic.read_number(final[1])
+    if (final := ending_of(solution).answer) is None:
+        raise Redraw("no_final_answer", "it ends in no answer, such as '#### 18'")
+    answer = arithmetic.read_number(final)
     if answer is None or answer <= 0:
-        raise Redraw("no_final_answer", f"the answer {final[1][:40]!r} is not a positive number")
+        raise Redraw("no_final_answer", f"the answer {final[:40]!r} is not a positive number")
+    if (texts := steps_of(solution, final)) is None:
+        raise Redraw("no_final_answer", "it announces more than one answer")
     if len(texts) < MIN_LINES:
         raise Redraw("too_few_steps", f"a solution needs at least {MIN_LINES} steps, one a line")
     if len(texts) > MAX_LINES:
@@ -91,7 +91,7 @@ def _read_line(marked: str) -> Line:
     text, marks = _without_marks(marked)
     if "<<" in text or ">>" in text:
         raise Redraw("bad_mark", "a mark is not of the form <<expression=result>>")
-    if unknown := _UNKNOWN.search(text):
+    if unknown := _UNKNOWN.search(re.sub(MONEY, "$", text)):
         raise Redraw("algebra", f"{unknown.group().strip()!r} calculates with an unknown")
     if sign := _UNREAD_SIGN.search(text):
         raise Redraw("unreadable_calculation", f"{sign.group()!r} is beyond plain arithmetic")

@@ -1,0 +1,88 @@
+"""How a written solution ends: the answer that it gives, and its steps without the announcement."""
+
+import re
+from typing import NamedTuple
+
+from synth.answers import final_answer, same_answer
+
+CURRENCY = "$€£¥₹₩₽₺₪₫₱₦₴₡₲₵₸₭₮₨৳฿¤\uff04￥￡￦"
+# What may stand before an amount of money.
+MONEY = (
+    rf"(?:(?:US|HK|NZ|[ACRS])?[{CURRENCY}]"
+    r"|\b(?:Rs\.?|Rp\.?|RM|USD|EUR|GBP|INR|JPY|CNY|RMB|CHF|CAD|AUD|PHP))"
+)
+
+# The closing lines are enough, and keep the search short in a text of any length.
+_END = 2_000
+_NUMBER = r"-?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+|/\d+)?|\.\d+)"
+_AMOUNT = rf"(?:\\?{MONEY} ?)?({_NUMBER})"
+_NO_UNIT = r"(?:(?:and|to|times) \W?\d|(?:or|and a|dozen|hundred|thousand|\w+illion|squared|pi)\b)"
+_UNIT = rf"(?: ?[%{CURRENCY}¢])?(?: (?!{_NO_UNIT})[^\W\d_]{{2,}})"
+_WITH_UNITS = re.compile(rf"{_AMOUNT}{_UNIT}*(?: ?[%{CURRENCY}¢])?\.?")
+_HASHES = re.compile(rf"#### ?{_AMOUNT}(?![.,/:]?\d|[\w^]| {_NO_UNIT})")
+_BOX = re.compile(
+    rf"(\$\$?|\\[(\[])? ?\\boxed\{{(\\?{MONEY}?{_NUMBER})\}}(?(1) ?(?:\$\$?|\\[)\]]))"
+)
+_ANNOUNCEMENT = re.compile(
+    r"(?:#++ ?|A: ?|(?i:(?:(?:so|thus|hence|therefore),? )?(?:the )?(?:final )?answer(?: is)?):? ?)*"
+    rf"(?:{_AMOUNT}{_UNIT}{{0,3}}(?: ?[%{CURRENCY}¢])?\.?(?: I hope it is correct\.)?)?"
+)
+_BOLD = re.compile(r"(?<![\w)])\*\*(?=\S)([^*\n]+)\*\*(?![\w(])")
+# An announcement may follow the last step on its line. Elsewhere `####` stands within a sentence.
+_CLOSING = re.compile(r"(?<=[\d.!]) ?(?=####)|(?<=[.!]) (?=A: )")
+_REPEATED = re.compile(rf"(?<![\d.,])({_NUMBER})\b([^#.:=\n]*)(?<!\bis)(?<!\bof) (?=#### ?\1\Z)")
+
+
+class Ending(NamedTuple):
+    """An answer that is not `announced` is only the number that the last line arrives at."""
+
+    answer: str | None
+    announced: bool
+
+
+def ending_of(text: str) -> Ending:
+    end = "\n".join(" ".join(line.split()) for line in text[-_END:].strip().splitlines())
+    end = _unboxed(end, r"\\boxed{\2}")
+    end = _BOLD.sub(r"\1", end)
+    last = end.rpartition("\n")[2]
+    if marked := _HASHES.findall(last):
+        return Ending(marked[-1], announced=True)
+    if answer := final_answer(end):
+        return Ending(without_units(answer), announced=True)
+    shown = [own.lstrip("-") for own in re.findall(_NUMBER, last)]
+    results = re.findall(rf"= ?(?:<<[^<>]*>>)?{_AMOUNT}", end)
+    arrived = [own for own in results[-1:] if own in shown] or shown[-1:]
+    return Ending(next(iter(arrived), None), announced=False)
+
+
+def answer_in(reference: str) -> str | None:
+    """A gold cell holds an answer, or a whole solution."""
+    answer, announced = ending_of(reference)
+    return answer if announced or is_worked(reference) else without_units(reference)
+
+
+def is_worked(text: str) -> bool:
+    """Whether it is more than a bare answer."""
+    return "\n" in text or text.count(" ") > 12
+
+
+def without_units(answer: str) -> str:
+    return amount[1] if (amount := _WITH_UNITS.fullmatch(answer.strip())) else answer
+
+
+def steps_of(text: str, answer: str) -> list[str] | None:
+    """The lines without the announcements of `answer`; None if another is announced too."""
+    text = _BOLD.sub(r"\1", _unboxed(text, r" \2"))
+    lines = _CLOSING.sub("\n", _REPEATED.sub(r"\1\2\n", text)).split("\n")
+    lines = [" ".join(line.split()) for line in lines if line.strip()]
+    given = [own for line in lines for own in _HASHES.findall(line)]
+    while lines and (closing := _ANNOUNCEMENT.fullmatch(lines[-1])):
+        given += filter(None, closing.groups())
+        lines.pop()
+    if not all(same_answer(own, answer) for own in given):
+        return None
+    return [re.sub(r"#### ?", "", line).strip() for line in lines]
+
+
+def _unboxed(text: str, replacement: str) -> str:
+    return _BOX.sub(lambda box: box.expand(replacement).replace("\\$", "$"), text)
