@@ -24,7 +24,8 @@ _BOX = re.compile(
     rf"(\$\$?|\\[(\[])? ?\\boxed\{{(\\?{MONEY}?{_NUMBER})\}}(?(1) ?(?:\$\$?|\\[)\]]))"
 )
 _ANNOUNCEMENT = re.compile(
-    r"(?:#++ ?|A: ?|(?i:(?:(?:so|thus|hence|therefore),? )?(?:the )?(?:final )?answer(?: is)?):? ?)*"
+    r"(?:#++ ?|A: ?"
+    r"|(?i:(?:(?:so|thus|hence|therefore),? )?(?:the )?(?:final )?answer(?: is)?):? ?)*"
     rf"(?:{_AMOUNT}{_UNIT}{{0,3}}(?: ?[%{CURRENCY}¢])?\.?(?: I hope it is correct\.)?)?"
 )
 _BOLD = re.compile(r"(?<![\w)])\*\*(?=\S)([^*\n]+)\*\*(?![\w(])")

@@ -113,7 +113,7 @@ class Layout:
         """Raises `Redraw` if the row cannot be read. A sample that failed has an empty text."""
         filled = (own for own in self.groups if any(c.partition(".")[0] in row for c in own))
         columns = next(filled, self.groups[0])
-        cells = [cell.value if (cell := find(row, [column])) else None for column in columns]
+        cells = [found.value if (found := find(row, [column])) else None for column in columns]
         listed = cells if len(cells) > 1 else _responses(cells[0])
         candidates = listed or cells
         if not any(map(_text_of, candidates)):
