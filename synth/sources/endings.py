@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from synth.answers import final_answer, same_answer
+from synth.answers.finding import stated_answer
 
 CURRENCY = "$€£¥₹₩₽₺₪₫₱₦₴₡₲₵₸₭₮₨৳฿¤\uff04￥￡￦"
 # What may stand before an amount of money.
@@ -17,7 +18,7 @@ _END = 2_000
 _NUMBER = r"-?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+|/\d+)?|\.\d+)"
 _AMOUNT = rf"(?:\\?{MONEY} ?)?({_NUMBER})"
 _NO_UNIT = r"(?:(?:and|to|times) \W?\d|(?:or|and a|dozen|hundred|thousand|\w+illion|squared|pi)\b)"
-_UNIT = rf"(?: ?[%{CURRENCY}¢])?(?: (?!{_NO_UNIT})[^\W\d_]{{2,}})"
+_UNIT = rf"(?: ?[%{CURRENCY}¢])?(?: (?!{_NO_UNIT})[^\W\d_](?:-?[^\W\d_])+)"
 _WITH_UNITS = re.compile(rf"{_AMOUNT}{_UNIT}*(?: ?[%{CURRENCY}¢])?\.?")
 _HASHES = re.compile(rf"#### ?{_AMOUNT}(?![.,/:]?\d|[\w^]| {_NO_UNIT})")
 _BOX = re.compile(
@@ -48,8 +49,10 @@ def ending_of(text: str) -> Ending:
     last = end.rpartition("\n")[2]
     if marked := _HASHES.findall(last):
         return Ending(marked[-1], announced=True)
-    if answer := final_answer(end):
+    if answer := stated_answer(end):
         return Ending(without_units(answer), announced=True)
+    if answer := final_answer(end):
+        return Ending(without_units(answer), announced=False)
     shown = [own.lstrip("-") for own in re.findall(_NUMBER, last)]
     results = re.findall(rf"= ?(?:<<[^<>]*>>)?{_AMOUNT}", end)
     arrived = [own for own in results[-1:] if own in shown] or shown[-1:]
