@@ -24,6 +24,15 @@ PRMBENCH = {
     "idx": "p1",
     "classification": "circular",
 }
+PRM800K = {
+    "question": {"problem": "P", "pre_generated_steps": STEPS},
+    "label": {
+        "steps": [
+            {"completions": [{"text": STEPS[0], "rating": 1}], "chosen_completion": 0},
+            {"completions": [{"text": STEPS[1], "rating": "-1"}], "chosen_completion": None},
+        ]
+    },
+}
 
 
 @pytest.fixture
@@ -45,6 +54,7 @@ def read(tmp_path):
         (PROCESSBENCH | {"label": 1.0}, (True, False, None), True),
         (BIGBENCH, (True, False, None), True),
         (PRMBENCH, (True, False, True), None),
+        (PRM800K, (True, False, None), None),
     ],
 )
 def test_each_format_as_json_and_as_csv(read, tmp_path, row, labels, answer_is_right):

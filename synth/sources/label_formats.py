@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import zip_longest
 from typing import Any, TypeVar
 
-from synth.sources.cells import as_integer, as_list, as_text, as_truth
+from synth.sources.cells import as_integer, as_list, as_mapping, as_text, as_truth
 from synth.sources.columns import CHAT, PROBLEM, as_messages, as_problem, as_reply, find
 
 MAX_STEPS = 1000
@@ -39,8 +39,10 @@ def fields_of(row: Row, is_signed: Callable[[], bool]) -> Fields:
 
 def problem_of(row: Row) -> str:
     """Under any of its usual names, as text or in a chat. It is empty if the row has none."""
-    if not (found := find(row, ("question.problem", "prompt", *PROBLEM, *CHAT))):
+    if not (found := find(row, ("prompt", *PROBLEM, *CHAT))):
         return ""
+    with suppress(ValueError):  # PRM800K has it in an object.
+        found = find(as_mapping(found.value), PROBLEM) or found
     if isinstance(found.value, list | Mapping) and not as_messages(found.value):
         raise ValueError(f"{found.column}: is neither text nor a chat")
     if not (problem := as_problem(found.value)):
@@ -153,8 +155,8 @@ def _math_shepherd(row: Row) -> Fields:
 
 def _prm800k(row: Row) -> Fields:
     """The one solution that the labeller followed, without the alternatives to its steps."""
+    question, label = (_cell(row, name, as_mapping) for name in ("question", "label"))
     try:
-        question, label = row["question"], row["label"]
         if (ending := label.get("finish_reason")) in ("give_up", "bad_problem"):
             raise ValueError(f"finish_reason: is {ending}, so the solution was not judged")
         written = question.get("pre_generated_steps") or []
@@ -169,7 +171,7 @@ def _prm800k(row: Row) -> Fields:
     # Labelling stops at the first error, but the solution goes on.
     if False in labels and written[: len(steps)] == steps:
         steps, labels = written, labels + [None] * (len(written) - len(steps))
-    return {"problem": problem_of(row), "steps": _as_steps(steps), "labels": tuple(labels)}
+    return {"problem": problem_of(question), "steps": _as_steps(steps), "labels": tuple(labels)}
 
 
 def _followed(step: Row, written: list[str]) -> tuple[str, bool | None]:
@@ -181,8 +183,8 @@ def _followed(step: Row, written: list[str]) -> tuple[str, bool | None]:
     else:
         # Nothing is chosen at the error. It is the model's own step, or else one rated wrong.
         same = [own for own in offered if own["text"] in written]
-        taken = (same or [own for own in offered if own["rating"] == -1] or offered)[0]
-    return taken["text"], {1: True, 0: True, -1: False, None: None}[taken["rating"]]
+        taken = (same or [own for own in offered if as_integer(own["rating"]) == -1] or offered)[0]
+    return taken["text"], {1: True, 0: True, -1: False, None: None}[as_integer(taken["rating"])]
 
 
 def _processbench(row: Row) -> Fields:

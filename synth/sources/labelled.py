@@ -140,7 +140,8 @@ def _files_by_split(folder: Path) -> dict[str, list[Path]]:
         if path.is_dir() and dataset_at(path):
             raise InputError(f"{folder}: holds the dataset {inner}, which must be named itself")
         if path.is_file() and _holds_data(path):
-            name = inner.with_suffix("").as_posix().removeprefix("data/")
+            plain = inner.with_suffix("") if inner.suffix.lower() == ".gz" else inner
+            name = plain.with_suffix("").as_posix().removeprefix("data/")
             files[_SHARD_NUMBER.sub("", name)].append(path)
     if not files:
         raise InputError(f"{folder}: not a dataset folder, and it holds no data file")
@@ -213,9 +214,10 @@ def _is_signed(records: _Records) -> bool:
     return bool(negative)
 
 
-def _problem_at_least(row: Row, is_signed: Callable[[], bool]) -> Fields:
+def _problem_at_least(row: Row, _: Callable[[], bool]) -> Fields:
     with suppress(ValueError):
-        if (fields := fields_of(row, is_signed))["problem"]:
+        # The labels' scale does not bear on the problem, so it is not worth another pass.
+        if (fields := fields_of(row, lambda: False))["problem"]:
             return fields
     if not (problem := as_text(row.get("modified_question")) or problem_of(row)):
         raise ValueError(f"no problem is in the columns {', '.join(list(row)[:30])}")
