@@ -211,3 +211,108 @@ def test_the_folio_pool_is_found_to_overlap_pairs_from_the_folio_file(real, tmp_
     synth.Generator(source=real / "folio/folio-validation.jsonl").write(tmp_path / "train", 8)
     report = synth.rerank(real / "pools/folio-gpt-3.5.jsonl", train=tmp_path / "train")
     assert "also in the training data" in report["warnings"][0]
+
+
+RIGHT, WRONG = r"So \boxed{31}.", r"So \boxed{32}."
+ASKED = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "25 + 6?"}]
+
+
+def chat(reply):
+    return [*ASKED, {"role": "assistant", "content": reply}]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [{"question": "25 + 6?", "answer": "31", "response": [RIGHT, WRONG]}],
+        [{"problem": "25 + 6?", "answer": 31.0, "completions": [RIGHT, None]}],
+        [{"problem": "25 + 6?", "answer": ["31"], "outputs": [{"text": RIGHT}, {"error": "x"}]}],
+        [{"Problem": "25 + 6?", "Gold Answer": 31, "Answer": 32, "Responses": str([RIGHT, WRONG])}],
+        [{"prompt": ASKED, "reward_model": {"ground_truth": "31"}, "candidates": [RIGHT, ""]}],
+        [{"prompt": ASKED, "gt": "31", "candidates": [{"text": "So", "Answer": 31}, chat(WRONG)]}],
+        [{"problem": "25 + 6?", "solution": RIGHT, "response_1": RIGHT, "response_2": WRONG}],
+        [{"question": "25 + 6?", "gold": "31", "model_prediction": own} for own in (RIGHT, None)],
+        [{"problem": "25 + 6?", "answer": "31", "solution": own} for own in (RIGHT, WRONG)],
+        [{"messages": chat(own), "answer": "31"} for own in (RIGHT, WRONG)],
+    ],
+)
+def test_a_pool_is_read_as_samplers_save_it(tmp_path, rows):
+    asked = set()
+    report = synth.rerank(
+        saved(tmp_path / "pool.jsonl", *rows),
+        lambda problem, steps: asked.add(problem) or [1] * len(steps),
+    )
+    assert (report["problems"], report["n"], report["coverage"]) == (1, 2, 100)
+    assert report["accuracy"]["pass@1"] == 50 and asked == {"25 + 6?"}
+
+
+def test_rows_that_are_left_out_lower_the_coverage(tmp_path):
+    rows = [
+        {"problem": problem, "gold": gold, "answer": "31", "response": RIGHT}
+        for problem, gold in [("a", "31"), ("b", "7"), ("a", "31"), ("c", None)]
+    ]
+    report = synth.rerank(path := saved(tmp_path / "pool.jsonl", *rows))
+    assert (report["problems"], report["left_out"], report["coverage"]) == (2, 1, 75)
+    first = synth.rerank(path, limit=1)
+    assert (first["n"], first["accuracy"]["pass@1"], first["coverage"]) == (2, 100, 100)
+
+
+def test_a_reference_solution_is_no_candidate(tmp_path):
+    path = saved(tmp_path / "math.jsonl", {"problem": "25 + 6?", "solution": RIGHT, "answer": "31"})
+    with pytest.raises(synth.InputError, match="has no candidates"):
+        synth.rerank(path)
+
+
+def test_a_dataset_gives_one_split_and_must_be_intact(tmp_path):
+    splits = {"train": 0.5, "test": 0.5}
+    synth.Generator(domain="arithmetic", splits=splits).write(folder := tmp_path / "data", 12)
+    with StandIn(lambda _: says(RIGHT)) as server:
+        options = {"model": "m", "endpoint": server.url, "cache": tmp_path, "n": 1}
+        with pytest.raises(synth.InputError, match="choose one of test, train"):
+            synth.rerank(folder, **options)
+        sizes = [synth.rerank(folder, split=own, **options)["problems"] for own in splits]
+        assert sum(sizes) == 12
+        next(folder.glob("data/test*")).write_bytes(b"")
+        with pytest.raises(synth.InputError, match="test"):
+            synth.search(folder, "clean", split="test", **options)
+
+
+def test_search_scores_no_heading_or_formula_alone_and_survives_failures(tmp_path):
+    replies = ["### Step 1\n\nAdd them.", "$$\n25 + 6\n$$", "So we get\n\\[\n\n\\boxed{31}\n\\]"]
+    rows = [{"problem": own, "answer": "31"} for own in ("25 + 6?", "Fails")]
+
+    def policy(body):
+        prompt = body["messages"][0]["content"]
+        reply = replies[("Add them" in prompt) + ("$$" in prompt)]
+        if prompt.startswith("Fails"):
+            return says(RIGHT, "length")
+        return says(reply.partition("\n\n")[0] if body.get("stop") else reply)
+
+    with StandIn(policy) as server:
+        options = {"model": "m", "endpoint": server.url, "cache": tmp_path, "n": 2}
+        out = tmp_path / "found.jsonl"
+        report = synth.search(saved(tmp_path / "p.jsonl", *rows), "clean", out=out, **options)
+    guided, _ = json.loads(out.read_text().splitlines()[0])["candidates"]
+    assert guided["steps"] == ["\n\n".join(replies[:2]), replies[2]]
+    assert (report["accuracy"]["guided"], report["unanswered"]["guided"]) == (50, 1)
+
+
+@pytest.mark.parametrize(
+    ("command", "scorer", "engine", "share"),
+    [
+        (synth.search, by_letter, {}, 0.45),
+        (synth.search, "critic:judge", {}, 0.45),
+        (synth.search, by_letter, {"gpu_memory_utilization": 0.7}, 0.7),
+        (synth.search, "calculator", {}, None),
+        (synth.rerank, by_letter, {}, 0.45),
+        (synth.rerank, "critic:judge", {}, None),
+    ],
+)
+def test_a_policy_leaves_room_on_the_gpu(tmp_path, monkeypatch, command, scorer, engine, share):
+    def start(options):
+        raise synth.SynthError(f"started with {options.engine.get('gpu_memory_utilization')}")
+
+    monkeypatch.setattr("synth.llm.client.InProcess", start)
+    path = saved(tmp_path / "p.jsonl", {"problem": "25 + 6?", "answer": "31"})
+    with pytest.raises(synth.SynthError, match=f"started with {share}"):
+        command(path, scorer, model="m", engine=engine, cache=tmp_path)

@@ -1,60 +1,38 @@
-"""The steps and the answer in a model's text, and whether two answers are the same."""
+"""Whether answers are the same. Each is read once, so a vote costs as much as its answers."""
 
-import re
-import threading
-from functools import lru_cache
-from typing import Any
-from unicodedata import normalize
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
 
-from synth.verifiers.arithmetic import read_number
-
-MAX_ANSWER = 300
-_SECONDS_TO_COMPARE = 5
-_WITH_UNIT = re.compile(
-    r"(-?[\d.,/]+)"
-    r"(?: ?%| (?!(?:pi|or|and|times|dozen|hundred|thousand|\w+illion|squared)\b)[a-z]{2,})+"
-)
-_NO_FORMULA = re.compile(r"[^\W\d_]{2,}|\d\d?:\d\d(?: ?[ap]\.?m\.?)?", re.IGNORECASE)
-_WRAPPING = re.compile(r"\\(?:text|textbf|mathrm)\{([^{}]*)\}")
+from synth.answers.meaning import Meaning
+from synth.answers.structures import meaning_of
 
 
-@lru_cache(maxsize=100_000)
 def same_answer(first: str, second: str) -> bool:
-    """Words and numbers are compared here, and formulas by Math-Verify."""
-    one, other = _bare(first), _bare(second)
-    if one.casefold() == other.casefold():
-        return True
-    numbers = [read_number(_WITH_UNIT.sub(r"\1", own, count=1)) for own in (one, other)]
-    if all(number is not None for number in numbers):
-        return numbers[0] == numbers[1]
-    # As formulas, "no" and "on" would be the same product, and 1:15 and 2:30 the same ratio.
-    if any(len(own) > MAX_ANSWER or _NO_FORMULA.fullmatch(own) for own in (one, other)):
-        return False
-    from math_verify import verify
-
-    return bool(verify(_formula(one), _formula(other), timeout_seconds=_time_limit()))
+    """As a careful marker would have it. docs/best-of-n.md gives the rules."""
+    return meaning_of(first).agrees_with(meaning_of(second))
 
 
-def _bare(answer: str) -> str:
-    answer = _WRAPPING.sub(r"\1", answer).replace("\\$", "").replace("−", "-")
-    return " ".join(answer.removeprefix(r"\(").removesuffix(r"\)").strip(' $*"\t.').split())
+def leaders(answers: Sequence[str]) -> list[str]:
+    """For each answer, the commonest of those that it votes with, whatever their order.
 
+    "2" is the same as "2 hours" and as "2 minutes", and votes with the commoner.
+    """
+    counts = Counter(answers)
+    # For each leader, the answer in its group that says most, with which the others must agree.
+    fullest: dict[str, Meaning] = {}
+    by_reading: dict[Hashable, set[str]] = defaultdict(set)
+    leader_of = {}
 
-@lru_cache(maxsize=10_000)
-def _formula(answer: str) -> Any:
-    from math_verify import LatexExtractionConfig, parse
+    def rank(answer: str) -> tuple[int, str]:
+        return -counts[answer], answer
 
-    # Only its LaTeX reader has a grammar. Its reader of plain expressions runs them as code.
-    latex = re.sub(r"(?<!\\)sqrt\((\d+)\)|√(\d+)", r"\\sqrt{\1\2}", answer)
-    latex = re.sub("[⁰¹²³⁴-⁹]+", lambda power: f"^{normalize('NFKC', power[0])}", latex)
-    latex = re.sub(r"\^(?:\((-?\d+)\)|(\d\d+))", r"^{\1\2}", latex)
-    # It takes ± for two values only outside a fraction.
-    if len(around := re.split(r"±|\\pm(?![a-z])", latex)) == 2:
-        latex = ", ".join(sign.join(around) for sign in "+-")
-    latex = re.sub(r"(?<=[\w})]) +or +", ", ", latex)
-    return parse(rf"\boxed{{{latex}}}", [LatexExtractionConfig()], parsing_timeout=_time_limit())
-
-
-def _time_limit() -> int | None:
-    """Math-Verify keeps time by a signal, which only the main thread can take."""
-    return _SECONDS_TO_COMPARE if threading.current_thread() is threading.main_thread() else None
+    for answer in sorted(counts, key=rank):
+        meaning = meaning_of(answer)
+        near = {leader for reading in meaning.readings for leader in by_reading[reading]}
+        agreeing = (leader for leader in near if meaning.agrees_with(fullest[leader]))
+        leader_of[answer] = leader = min(agreeing, key=rank, default=answer)
+        if leader == answer or meaning.says_more_than(fullest[leader]):
+            fullest[leader] = meaning
+            for reading in meaning.readings:
+                by_reading[reading].add(leader)
+    return [leader_of[answer] for answer in answers]

@@ -11,7 +11,7 @@ from synth.answers.units import UNIT_WORD
 _REACH = 2000
 _NUMBER = r"[-−]?(?:\\?[$€£¥])?-?\d(?:,?\d)*(?:\.\d+)?(?: \d+/\d+|/\d+|:\d\d)?"
 
-_BOX = re.compile(r"\\(?:boxed|fbox|framebox)(?:\s*\{| +([^\s${}]*[^\s${}.,]))")
+_BOX = re.compile(r"\\(?:boxed|fbox|framebox)(?:\s*\{|\s*\Z| +([^\s${}]*[^\s${}.,]))")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _NAME = re.compile(r"(?<![\w\\^])[A-Za-z](?:_\{?\w\}?)? ?= ?$")
 _BETWEEN_BOXES = re.compile(r"(?:[\s$,;{}]|\\[][(), ]|\\q?quad|\\text|\b(?:and|or)\b)*")
@@ -28,19 +28,19 @@ _LABEL = re.compile(
     re.MULTILINE,
 )
 _DISPLAYED = re.compile(r"\\\[(.+?)\\\]|\$\$(.+?)\$\$", re.DOTALL)
-_SENTENCE = re.compile(r".*?(?=(?<![ap]\.m)(?<!\bsq)[.!](?:\s|$)|</answer>|\n|$)")
+_SENTENCE = re.compile(r".*?(?=(?<![ap]\.m)(?<!\bsq)(?<!\b[MD][rs])[.!](?:\s|$)|</answer>|\n|$)")
 _FILLER = re.compile(r"(?:(?:therefore|thus|then|indeed|simply|just|clearly|exactly),? )+")
 _ROUGHLY = re.compile(r"(?:approximately|about|roughly|around) ")
 _COMMENT = re.compile(
     r",? (?:because|since|which|as|so|given that|i\.e|where|when)\b.*| [–—] [^\W\d]{2}.*"
     r"|(?:[,;]| and) (?:[a-z]+ing|the|a|it|that|this|we|he|she|they|I|not|with|after) .*"
-    r"| \((?:[a-z]{3}(?<!base)|i\.e).*(?<!base \d\))|(?<=^[Yy]es),.*|(?<=^[Nn]o),.*"
+    r"| \((?:[a-z]{3}(?<!mod)|i\.e).*(?<!base \d\))|(?<=^[Yy]es),.*|(?<=^[Nn]o),.*"
 )
 # In "18 dollars every day at the market", all that follows the unit.
 _CIRCUMSTANCES = re.compile(
-    rf"({_NUMBER}%?(?: [A-Za-z/'-]+)*?) (?:at|a|an|after|before|by|during|each|every|for|from|of|on"
-    r"|over|between|that|with|in|to|than|this|is|are|was|were|if|will)\b(?<!out of)"
-    r"(?! \d+$| the power) .*"
+    rf"({_NUMBER}(?:[%$°\"/][A-Za-z]*)?(?: [A-Za-z/'-]+)*?) (?:(?:at|a|an|after|before|by|during"
+    r"|each|every|for|from|(?:out )?of|on|over|between|that|with|in|to|this|is|are|was|were|if|will"
+    r"|[a-z]+ing(?= \d))\b(?! \d+$| the power| least| most| base) .*|\d+-[a-z].*)"
 )
 # A sentence with one number, such as "She has 42 beads".
 _CLAUSE = re.compile(rf"(?:[A-Za-z'’,]{{2,}} )(?:[A-Za-z'’,]+ )+({_NUMBER}%?(?: [^\d=+*]*)?)")
@@ -98,8 +98,8 @@ def own_solution(text: str) -> str:
 
 def _stated(text: str) -> _Given | None:
     text = re.sub(r"(?<![\w)])\*\*|\*\*(?![\w(-])", "", text)
-    last = _last_boxes(text)
-    for label in _LABEL.finditer(text, last.end if last else 0):
+    box = _last_boxes(text)
+    for label in reversed([*_LABEL.finditer(text, box.end if box else 0)]):
         rest = text[label.end() : label.end() + _REACH]
         is_phrase = label[0][-1].islower() and not label[0].lstrip("# ").istitle()
         if label[0] == "####" and _is_heading(rest):
@@ -112,14 +112,15 @@ def _stated(text: str) -> _Given | None:
         if is_prose and not is_phrase and re.search(r"[.:!]\s+\w.*\d", rest, re.DOTALL):
             continue
         # After a box, a remark on the answer or its rounded value does not replace it.
-        if last and _BOX.match(text, last.start) and not _replaces_box(answer, is_phrase):
-            continue
-        last = _Given(label.start(), label.end(), _ROUGHLY.sub("", answer, count=1))
-    return last
+        if not box or _replaces_box(answer, is_phrase):
+            return _Given(*label.span(), _ROUGHLY.sub("", answer, count=1))
+    return box
 
 
 def _replaces_box(answer: str, is_phrase: bool) -> bool:
-    return bool(_VALUE.match(answer)) or (not is_phrase and len(answer.split()) == 1)
+    if is_phrase:
+        return bool(_VALUE.match(answer)) and answer.count("=") == answer[:4].count("=")
+    return bool(_VALUE.match(answer)) or len(answer.split()) == 1
 
 
 def _is_heading(rest: str) -> bool:

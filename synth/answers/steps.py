@@ -12,12 +12,14 @@ _ANSWER_LINE = re.compile(r"(?:A|(?i:(?:final )?answer)):.*|####.*")
 
 # Bounded, so that many openings that never close cost no more than their length.
 _DISPLAYED = (
-    r"(?<!\\)\\\[(?:(?!\\\[ ).){0,4000}?\\\]|\$\$.{1,4000}?\$\$|```.{0,8000}?```"
-    r"|\\begin\{(?P<environment>[a-z]+\*?)\}.{0,4000}?\\end\{(?P=environment)\}"
+    r"(?<!\\)\\\[(?:(?!\\\[).){0,4000}?\\\]|\$\$.{1,4000}?\$\$|```.{0,8000}?```"
+    r"|\\begin\{(?P<environment>[a-z]+\*?)\}(?:(?!\\begin\{(?P=environment)\}).){0,4000}?"
+    r"\\end\{(?P=environment)\}"
 )
 _INLINE = r"\\\([^\n]{0,500}?\\\)|\$(?![\d\s])[^$\n]{1,500}(?<!\s)\$"
 _ABBREVIATION = (
     r"\b(?:Mrs?|Ms|Mx|Dr|Prof|St|Mt|Jr|Sr|Capt|Sgt|Lt|Gen|Rev|Fig|Eqn?|Thm|vs|cf|approx|viz)\. "
+    r"(?:[A-Z]\. )*"
     r"|\b(?:[A-Za-z]\.){2,}(?<![ap]\.m\.) |\b[ap]\.m\. (?=[A-Z][a-z]+day)"
     r"|(?:^|(?<=[a-z.] ))(?<!is )(?:[A-Z]\. ){2,}|(?<=[a-z]{2} )(?<!is )[J-W]\. (?=[A-Z][a-z]{3})"
 )

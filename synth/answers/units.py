@@ -46,7 +46,7 @@ _TABLE = {
     "celsius": {"celsius": "1"},
     "fahrenheit": {"fahrenheit": "1"},
     "kelvin": {"kelvin": "1"},
-    "force": {"newton": "1", "kn kilonewton": "1000"},
+    "force": {"n newton": "1", "kn kilonewton": "1000"},
     "energy": {"j joule": "1", "kj kilojoule": "1000"},
     "power": {"w watt": "1", "kw kilowatt": "1000"},
     "voltage": {"v volt": "1"},
@@ -85,7 +85,8 @@ class Unit(NamedTuple):
 
 
 def is_unit(word: str) -> bool:
-    return bool(read_unit(word).kinds)
+    """Of single letters, only the symbols in their own case."""
+    return word in "smghlLJNVW" if len(word) == 1 else bool(read_unit(word).kinds)
 
 
 def read_unit(text: str) -> Unit:

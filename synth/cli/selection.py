@@ -15,6 +15,7 @@ _PATH = click.Path(path_type=Path)
 _shared_options = together(
     click.option("--temperature", default=0.7, show_default=True, help="Of the policy model."),
     click.option("--out", type=_PATH, metavar="FILE", help="A new file for the model's solutions."),
+    click.option("--split", metavar="NAME", help="Of a dataset folder that has several."),
     click.option("--limit", type=int, help="Take only the first so many problems."),
     train_option("Repeatable: training data, to warn of problems in common."),
     click.option("--seed", default=0, show_default=True),
@@ -65,7 +66,8 @@ def search_command(problems: Path, scorer: str, as_json: bool, **options: Any) -
     with named_by_flag(), progress_bar("Searching", "problems") as show:
         report = search(problems, scorer, progress=show, **given(options))
     unanswered = " and ".join(f"{count:,} {name}" for name, count in report["unanswered"].items())
-    _show(report, f"{report['problems']:,} problems; no answer in {unanswered} solutions", as_json)
+    heading = f"{report['problems']:,} problems ({report['coverage']:.1f}% of those given)"
+    _show(report, f"{heading}; no answer in {unanswered} solutions", as_json)
 
 
 def _show(report: Mapping[str, Any], heading: str, as_json: bool) -> None:

@@ -1,64 +1,83 @@
 """Problems with their gold answers, and perhaps candidate solutions, from a file or a dataset."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from synth.answers import final_answer, split_steps
-from synth.errors import InputError
+from synth.answers.choices import with_its_option
+from synth.answers.finding import stated_answer
+from synth.errors import InputError, OptionError
 from synth.overlap import Paths, paths, shared_problems
 from synth.seeding import seeded
-from synth.sources.cells import as_id, as_list, as_text
+from synth.selection.candidates import Candidate, has_column, listed_samples, read_candidate
+from synth.sources.cells import as_id, as_integer, as_text
+from synth.sources.columns import CHAT, GOLD, PROBLEM, SOLUTIONS, as_problem, as_reply, find
 from synth.sources.tables import Record, read_records
+from synth.storage.splits import Split
 
-_PROBLEM_COLUMNS = ("problem", "question", "prompt")
-_GOLD_COLUMNS = ("gold_answer", "ground_truth", "answer")
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """`place` is its index in the file, by which a scores file names it."""
-
-    place: int
-    text: str
-    steps: tuple[str, ...]
-    answer: str | None
-
-    @classmethod
-    def of(cls, place: int, text: str) -> "Candidate":
-        return cls(place, text, split_steps(text), final_answer(text))
+_SAMPLE = (*(name for name in SOLUTIONS if name != "solution"), *CHAT)
 
 
 @dataclass(frozen=True)
 class Entry:
+    """`rows` is the number of the file's rows that it was read from."""
+
     id: str
     problem: str
     gold: str
     candidates: Sequence[Candidate] = ()
+    rows: int = 1
+
+    @property
+    def expected(self) -> str:
+        """The gold answer; of a choice, both the letter and the option."""
+        return with_its_option(self.gold, self.problem)
 
 
-def read_pool(path: Path, limit: int | None, seed: int) -> tuple[list[Entry], list[str]]:
-    """The first `limit` entries, and warnings."""
-    files = sorted(path.glob("data/*.parquet")) if path.is_dir() else []
-    unused = ("formal", "trace", "completions")
-    records = (own for file in files or [path] for own in read_records(file, unused=unused))
-    entries: list[Entry] = []
-    faults = []
+class Pool(NamedTuple):
+    entries: list[Entry]
+    faults: list[str]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"{len(self.faults):,} rows cannot be read; first {own}" for own in self.faults[:1]]
+
+    def coverage(self, covered: Iterable[Entry]) -> float:
+        """The percentage of the rows that these entries come from."""
+        rows = sum(entry.rows for entry in self.entries) + len(self.faults)
+        return 100 * sum(entry.rows for entry in covered) / rows
+
+
+class _Row(NamedTuple):
+    """`reply` is the row's one sample. `solution` may be one, or else the reference."""
+
+    entry: Entry
+    reply: str | None
+    solution: str | None
+
+
+def read_pool(path: Path, split: str | None, limit: int | None, seed: int) -> Pool:
+    """The first `limit` problems."""
+    if split is not None and not path.is_dir():
+        raise OptionError("split", "only applies to a dataset folder")
+    rows, faults = list[_Row](), list[tuple[int, str]]()
+    records = islice(_of_dataset(path, split), limit) if path.is_dir() else read_records(path)
     for number, record in enumerate(records):
-        # The two rows of a pair are one problem.
-        if record.values.get("first_error") not in (None, -1):
-            continue
         try:
-            entries.append(_entry(record, number, seed))
+            # The two rows of a pair are one problem.
+            if not _is_flawed_twin(record.values):
+                rows.append(_row(record, str(number), seed))
         except ValueError as error:
-            faults.append(f"{path}, line {record.line}: {error}")
-        if len(entries) == limit:
-            break
-    if not entries:
-        raise InputError(faults[0] if faults else f"{path}: holds no problem")
-    return entries, [f"{len(faults):,} rows cannot be read; first {own}" for own in faults[:1]]
+            faults.append((len(rows), f"{path}, line {record.line}: {error}"))
+    if not rows:
+        raise InputError(faults[0][1] if faults else f"{path}: holds no problem")
+    entries = _entries(rows)
+    kept = entries[:limit]
+    reach = sum(entry.rows for entry in kept) if len(kept) == limit else len(rows) + 1
+    return Pool(kept, [fault for place, fault in faults if place < reach])
 
 
 def overlap_warnings(entries: Sequence[Entry], train: Paths) -> list[str]:
@@ -94,41 +113,74 @@ def check_new(path: Path) -> None:
         raise InputError(f"{path}: {'exists' if path.exists() else 'its folder does not exist'}")
 
 
-def _entry(record: Record, number: int, seed: int) -> Entry:
-    values = record.values
+def _of_dataset(folder: Path, split: str | None) -> Iterator[Record]:
+    tables = Split(folder, split).tables(["id", "prompt", "answer", "first_error"])
+    for line, row in enumerate((row for table in tables for row in table.to_pylist()), start=1):
+        if row["first_error"] == -1:
+            yield Record(line, row)
+
+
+def _is_flawed_twin(row: Mapping[str, Any]) -> bool:
+    return "pair_id" in row and as_integer(row.get("first_error")) not in (None, -1)
+
+
+def _row(record: Record, number: str, seed: int) -> _Row:
     if record.fault:
         raise ValueError(record.fault)
-    problem, gold = (
-        next(filter(None, (as_text(values.get(name)) for name in names)), None)
-        for names in (_PROBLEM_COLUMNS, _GOLD_COLUMNS)
-    )
-    if not problem or not gold:
-        names = _GOLD_COLUMNS if problem else _PROBLEM_COLUMNS
-        raise ValueError(f"it has no text in any of the columns {', '.join(names)}")
-    candidates = [*_listed(values.get("candidates"))]
-    if not candidates:
-        # GSM8K has a column for each model, from the weakest to the strongest.
-        texts = [own["solution"] for own in values.values() if _is_model_solution(own)]
-        candidates = [Candidate.of(place, text) for place, text in enumerate(texts)]
+    # In a file of ours, `completions` are the steps of one chain.
+    row = {**record.values, "completions": None} if "pair_id" in record.values else record.values
+    asked = find(row, (*PROBLEM, *CHAT))
+    if not (problem := asked and as_problem(asked.value)):
+        raise ValueError(f"it has no text in any of the columns {', '.join(PROBLEM)}")
+    own_id = as_id(row.get("id")) or number
+    # GSM8K has a column for each model, from the weakest to the strongest.
+    by_model = [own for own in row.values() if isinstance(own, Mapping) and "solution" in own]
+    listed = listed_samples(row)
+    candidates = [
+        read_candidate(f"{own_id}-{place}", sample)
+        for place, sample in enumerate(listed or by_model)
+    ]
+    if not listed:
         seeded(seed, problem).shuffle(candidates)
-    own_id = as_id(values.get("id")) or str(number)
-    return Entry(own_id, problem, final_answer(gold) or gold, candidates)
+    entry = Entry(own_id, problem, _gold(row), candidates)
+    if candidates or listed is not None:
+        return _Row(entry, None, None)
+    reply = find(row, _SAMPLE)
+    text = reply and read_candidate(own_id, reply.value).text
+    return _Row(entry, text or None, as_text(row.get("solution")))
 
 
-def _is_model_solution(cell: object) -> bool:
-    return isinstance(cell, Mapping) and isinstance(cell.get("solution"), str)
+def _gold(row: Mapping[str, Any]) -> str:
+    # Beside a column for the gold answer, even an empty one, `answer` is a model's.
+    found = find(row, GOLD if has_column(row, GOLD) else (*GOLD, "answer", "final_answer"))
+    if found is None:
+        is_reference = not has_column(row, (*GOLD, "answer"))
+        if is_reference and (stated := stated_answer(as_reply(row.get("solution")) or "")):
+            return stated
+        raise ValueError("it has no text in any of the columns gold_answer, ground_truth, answer")
+    text = ", ".join(map(str, found.value if isinstance(found.value, list) else [found.value]))
+    return stated_answer(text) or text.strip()
 
 
-def _listed(cell: Any) -> Iterator[Candidate]:
-    if isinstance(cell, str):
-        cell = json.loads(cell, strict=False) if cell.strip() else None
-    for place, item in enumerate(as_list(cell) if cell is not None else ()):
-        own = {"text": item} if isinstance(item, str) else item
-        if not isinstance(own, Mapping) or not (
-            own.get("steps") or isinstance(own.get("text"), str)
-        ):
-            raise ValueError(f"candidate {place} has neither text nor steps")
-        steps = tuple(map(str, as_list(own["steps"]))) if own.get("steps") else None
-        read = Candidate.of(place, as_text(own.get("text")) or "\n\n".join(steps or ()))
-        answer = as_text(own.get("answer")) or read.answer
-        yield Candidate(place, read.text, steps or read.steps, answer)
+def _entries(rows: Sequence[_Row]) -> list[Entry]:
+    """Where each row has one sample, the rows of a problem are put together."""
+    solutions = [(row.entry.problem, row.solution) for row in rows if row.solution]
+    # A `solution` is the reference, unless problems commonly have several.
+    are_samples = len(solutions) >= 1.5 * len(dict(solutions)) > 0
+    if not (are_samples or any(row.reply for row in rows)):
+        return [row.entry for row in rows]
+    groups: dict[object, list[_Row]] = {}
+    for place, row in enumerate(rows):
+        key = place if row.entry.candidates else (row.entry.problem, row.entry.gold)
+        groups.setdefault(key, []).append(row)
+    has_replies = any(row.reply for row in rows)
+    return [_together(group, has_replies) for group in groups.values()]
+
+
+def _together(rows: Sequence[_Row], has_replies: bool) -> Entry:
+    first = rows[0].entry
+    candidates = first.candidates or [
+        Candidate(f"{first.id}-{place}", (row.reply if has_replies else row.solution) or "")
+        for place, row in enumerate(rows)
+    ]
+    return replace(first, candidates=candidates, rows=len(rows))

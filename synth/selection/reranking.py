@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from synth.answers import same_answer
+from synth.answers.comparing import leaders, same_answer
 from synth.config import validated
 from synth.errors import OptionError
 from synth.llm.client import Client
@@ -22,15 +22,9 @@ from synth.scoring.running import Checked, are_probabilities, run_scorer
 from synth.scoring.score_files import NOT_COVERED
 from synth.scoring.specs import ScorerLike, opened
 from synth.selection.accuracy import accuracies
-from synth.selection.policy import Policy, Sampling
-from synth.selection.pools import (
-    Candidate,
-    Entry,
-    check_new,
-    overlap_warnings,
-    read_pool,
-    write_pool,
-)
+from synth.selection.candidates import Candidate
+from synth.selection.policy import Policy, Sampling, sharing_the_gpu
+from synth.selection.pools import Entry, check_new, overlap_warnings, read_pool, write_pool
 
 REPORT_VERSION = 1
 AGGREGATES: Mapping[str, Callable[[list[float]], float]] = {
@@ -50,6 +44,7 @@ def rerank(
     temperature: float = 0.7,
     max_tokens: int = 1024,
     out: str | PathLike[str] | None = None,
+    split: str | None = None,
     limit: int | None = None,
     train: Paths = (),
     seed: int = 0,
@@ -63,8 +58,8 @@ def rerank(
     """
     numbers = {"n": n, "temperature": temperature, "max_tokens": max_tokens, "limit": limit}
     sampling, settings = validated(Sampling, {**numbers, "seed": seed}), back_end_settings(settings)
-    entries, warnings = read_pool(Path(pool), sampling.limit, sampling.seed)
-    warnings += overlap_warnings(entries, train)
+    read = read_pool(Path(pool), split, sampling.limit, sampling.seed)
+    entries, warnings = read.entries, read.warnings + overlap_warnings(read.entries, train)
     if out is not None:
         if model is None:
             raise OptionError("out", "only applies to candidates that are sampled from a model")
@@ -74,7 +69,10 @@ def rerank(
     with ExitStack() as stack:
         made = None if scorer is None else stack.enter_context(opened(scorer, settings))
         if model is not None:
-            with Client(back_end({**settings, "model": model})) as client:
+            # Our own scorers load their model after the policy has freed the GPU. A user's may not.
+            is_ours = isinstance(scorer, str) and not scorer.startswith("python:")
+            own = sharing_the_gpu(settings, None if is_ours else scorer)
+            with Client(back_end({**own, "model": model})) as client:
                 entries = _sampled(entries, policy := Policy(client, sampling))
             warnings += policy.warnings
         if out is not None:
@@ -106,7 +104,8 @@ def rerank(
         "scorer": made and made.name,
         "n": max(len(entry.candidates) for entry, _ in covered),
         "problems": len(covered),
-        "coverage": 100 * len(covered) / len(entries),
+        "coverage": read.coverage(entry for entry, _ in covered),
+        "left_out": len(read.faults),
         "unanswered": sum(len(e.candidates) - len(_answering(e)) for e, _ in covered),
         "unscored": dict(unscored),
         **accuracies(results, sampling.seed),
@@ -117,7 +116,9 @@ def rerank(
 def _sampled(entries: Sequence[Entry], policy: Policy) -> list[Entry]:
     texts = policy.solutions([entry.problem for entry in entries])
     return [
-        replace(entry, candidates=[Candidate.of(*sample) for sample in enumerate(own)])
+        replace(
+            entry, candidates=[Candidate(f"{entry.id}-{n}", text) for n, text in enumerate(own)]
+        )
         for entry, own in zip(entries, texts, strict=True)
     ]
 
@@ -129,30 +130,28 @@ def _answering(entry: Entry) -> list[Candidate]:
 
 def _solutions(entry: Entry) -> list[Solution]:
     return [
-        Solution(f"{entry.id}-{own.place}", entry.problem, own.steps or (str(own.answer),))
+        Solution(own.name, entry.problem, own.steps or (str(own.answer),))
         for own in _answering(entry)
     ]
 
 
 def _results(entry: Entry, scores: Sequence[Checked] | None) -> dict[str, float]:
     answers = [str(candidate.answer) for candidate in _answering(entry)]
-    right = [same_answer(entry.gold, answer) for answer in answers]
-    # Each answer stands for the first that is the same.
-    alike = [
-        next(place for place, other in enumerate(answers) if same_answer(other, own))
-        for own in answers
-    ]
+    expected, alike = entry.expected, leaders(answers)
+    right = [same_answer(expected, answer) for answer in answers]
 
     def voted(weights: Sequence[float]) -> float:
         """A tie goes to the answer that came first."""
-        votes = dict.fromkeys(alike, 0.0)
-        for place, weight in zip(alike, weights, strict=True):
-            votes[place] += weight
-        return bool(votes) and right[max(votes, key=votes.__getitem__)]
+        votes: dict[str, list[float]] = {}
+        for leader, weight in zip(alike, weights, strict=True):
+            votes.setdefault(leader, []).append(weight)
+        winner = max(votes, key=lambda leader: math.fsum(votes[leader]), default=None)
+        return winner is not None and same_answer(expected, winner)
 
     def best(totals: Sequence[float]) -> float:
         """A tie counts as a random choice would on average."""
-        tied = [own for own, total in zip(right, totals, strict=True) if total == max(totals)]
+        highest = max(totals, default=0)
+        tied = [own for own, total in zip(right, totals, strict=True) if total == highest]
         return fmean(tied) if tied else 0
 
     found = {

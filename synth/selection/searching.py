@@ -12,6 +12,7 @@ from pydantic import Field
 
 from synth.answers import same_answer
 from synth.answers.finding import stated_answer
+from synth.answers.steps import extended, is_title
 from synth.config import Whole, validated
 from synth.errors import OptionError
 from synth.llm.client import Client
@@ -22,15 +23,9 @@ from synth.scoring.running import Checked, run_scorer
 from synth.scoring.score_files import ScoreFile
 from synth.scoring.specs import ScorerLike, opened
 from synth.selection.accuracy import accuracies
-from synth.selection.policy import Policy, Sampling
-from synth.selection.pools import (
-    Candidate,
-    Entry,
-    check_new,
-    overlap_warnings,
-    read_pool,
-    write_pool,
-)
+from synth.selection.candidates import Candidate
+from synth.selection.policy import Policy, Sampling, sharing_the_gpu
+from synth.selection.pools import Entry, check_new, overlap_warnings, read_pool, write_pool
 
 REPORT_VERSION = 1
 _Score = Callable[[Sequence[Solution]], list[Checked]]
@@ -50,6 +45,7 @@ def search(
     temperature: float = 0.7,
     max_tokens: int = 256,
     out: str | PathLike[str] | None = None,
+    split: str | None = None,
     limit: int | None = None,
     train: Paths = (),
     seed: int = 0,
@@ -62,9 +58,9 @@ def search(
     """
     numbers = {"n": n, "temperature": temperature, "max_tokens": max_tokens, "limit": limit}
     options = validated(_Options, {**numbers, "seed": seed, "max_steps": max_steps})
-    settings = back_end_settings(settings)
-    entries, warnings = read_pool(Path(problems), options.limit, options.seed)
-    warnings += overlap_warnings(entries, train)
+    settings = sharing_the_gpu(back_end_settings(settings), scorer)
+    read = read_pool(Path(problems), split, options.limit, options.seed)
+    entries, warnings = read.entries, read.warnings + overlap_warnings(read.entries, train)
     if out is not None:
         check_new(Path(out))
     unscored: Counter[str] = Counter()
@@ -87,7 +83,7 @@ def search(
         write_pool(solved, Path(out))
     results = [
         {
-            method: own.answer is not None and same_answer(entry.gold, own.answer)
+            method: own.answer is not None and same_answer(entry.expected, own.answer)
             for method, own in zip(found, entry.candidates, strict=True)
         }
         for entry in solved
@@ -97,6 +93,8 @@ def search(
         "scorer": made.name,
         "n": options.n,
         "problems": len(entries),
+        "coverage": read.coverage(entries),
+        "left_out": len(read.faults),
         "unanswered": {name: sum(own.answer is None for own in found[name]) for name in found},
         "unscored": dict(unscored),
         **accuracies(results, options.seed),
@@ -116,13 +114,15 @@ def _solve(
     steps: list[tuple[str, ...]] = [() for _ in entries]
     live = list(range(len(entries)))
     for _ in range(max_steps):
+        if not live:
+            break
         proposed = policy.next_steps(
             [(entries[place].problem, steps[place]) for place in live], width
         )
         ways = {
             place: [
-                Solution(entries[place].id, entries[place].problem, (*steps[place], step))
-                for step in dict.fromkeys(filter(None, own))
+                Solution(entries[place].id, entries[place].problem, extended(steps[place], step))
+                for step in _worth_scoring(own)
             ]
             for place, own in zip(live, proposed, strict=True)
         }
@@ -137,4 +137,13 @@ def _solve(
         live = [place for place in live if ways[place] and not stated_answer(steps[place][-1])]
         if progress:
             progress(len(entries) - len(live), len(entries))
-    return [Candidate(0, "\n\n".join(own), own, stated_answer("".join(own[-1:]))) for own in steps]
+    return [
+        Candidate(entry.id, "\n\n".join(own), own, given_answer="")
+        for entry, own in zip(entries, steps, strict=True)
+    ]
+
+
+def _worth_scoring(proposed: Sequence[str]) -> list[str]:
+    """A heading alone says nothing to score, and is taken only for want of a step."""
+    distinct = [*dict.fromkeys(filter(None, proposed))]
+    return [step for step in distinct if not is_title(step)] or distinct[:1]
