@@ -1,9 +1,9 @@
 """The kinds of file that `--from` reads, told apart by their columns."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from synth.sources.tables import Record, column_key, read_records
 from synth.storage.receipts import Skip
 
 _RECORDS_TO_JUDGE_BY = 200
+_COLUMNS_SHOWN = 30
 _GSM8K = ("question", "answer")
 
 
@@ -125,18 +126,22 @@ def _logic_columns(path: Path) -> tuple[str, str] | None:
 def _layout(path: Path, config: Config) -> tuple[Layout, Sequence[str]]:
     """With the columns by which the reader finds the header, if it needs any."""
     question, answer, gold = config.question_column, config.answer_column, config.gold_column
-    required: Sequence[str] = ()
-    layout = None
-    with suppress(InputError):
-        layout = Layout.of(rows := _sample(path), question, answer, gold)
-    if not layout:
-        required = (question or _GSM8K[0], answer or _GSM8K[1])
+    errors = []
+    # A header far down a spreadsheet is found only by its names.
+    for required in ((), (question or _GSM8K[0], answer or _GSM8K[1])):
         try:
-            layout = Layout.of(rows := _sample(path, required), *required, gold)
+            if layout := Layout.of(rows := _sample(path, required), question, answer, gold):
+                break
+            found = ", ".join(map(repr, islice(dict.fromkeys(chain(*rows)), _COLUMNS_SHOWN)))
+            raise InputError(
+                f"{path}: expected a problem in {question or 'question'!r} and a solution in "
+                f"{answer or 'answer'!r}, or under other usual names; found {found}. Name them "
+                "with --question-column and --answer-column"
+            )
         except InputError as error:
-            hint = "; name the columns with --question-column and --answer-column"
-            raise InputError(f"{error}{hint * ('no column' in str(error))}") from None
-    assert layout
+            errors.append(error)
+    else:
+        raise errors[0]
     if gold and not any(has_column(row, gold) for row in rows):
         raise OptionError("gold_column", f"{path} has no column {gold!r}")
     return layout, required
