@@ -12,7 +12,8 @@ from synth.errors import InputError, SynthError
 if TYPE_CHECKING:
     from synth.auditing import audit
     from synth.diagnostics import diagnostic
-    from synth.domains.custom import Domain, Problem, Step
+    from synth.domains.base import Domain
+    from synth.domains.parts import ErrorType, Glossary, Problem, Spec, Step, Templates
     from synth.evaluation import evaluate
     from synth.exporting import export
     from synth.generator import Generator
@@ -26,23 +27,30 @@ if TYPE_CHECKING:
     from synth.theming import write_themes
     from synth.training import train
     from synth.verbalization import verbalize
-    from synth.verification import verify
+    from synth.verification import judge, verify
+    from synth.wording.phrasebook import Speaker
 
 __all__ = [
     "Chain",
     "Domain",
+    "ErrorType",
     "Generator",
+    "Glossary",
     "InputError",
     "Pair",
     "Problem",
     "Scorer",
+    "Speaker",
+    "Spec",
     "Step",
     "SynthError",
+    "Templates",
     "audit",
     "catalog",
     "diagnostic",
     "evaluate",
     "export",
+    "judge",
     "merge",
     "register_domain",
     "report",
@@ -58,17 +66,23 @@ __all__ = [
 # Loaded on first use, so that `synth --help` need not wait for SymPy, Z3 or scikit-learn.
 _HOMES = {
     "Chain": "model",
-    "Domain": "domains.custom",
+    "Domain": "domains.base",
+    "ErrorType": "domains.parts",
+    "Glossary": "domains.parts",
     "Generator": "generator",
     "Pair": "model",
-    "Problem": "domains.custom",
+    "Problem": "domains.parts",
     "Scorer": "scoring.base",
-    "Step": "domains.custom",
+    "Speaker": "wording.phrasebook",
+    "Spec": "domains.parts",
+    "Step": "domains.parts",
+    "Templates": "domains.parts",
     "audit": "auditing",
     "catalog": "registry",
     "diagnostic": "diagnostics",
     "evaluate": "evaluation",
     "export": "exporting",
+    "judge": "verification",
     "merge": "merging",
     "register_domain": "registry",
     "report": "reporting.run",

@@ -1,86 +1,82 @@
 """One pair from start to finish: spec, problem, two runs of the solver, words, proof."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
 from random import Random
-from typing import Any, Generic, NamedTuple
-
-from pydantic import TypeAdapter, ValidationError
+from typing import NamedTuple
 
 from synth.config import VOICES, Config
-from synth.domains.base import AnyDomain, Claim, Problem, Spec, Step, Theory
-from synth.errors import InputError, Redraw, SynthError
+from synth.domains.base import Domain, called
+from synth.domains.checking import check_chain
+from synth.domains.parts import Problem, Spec, Step
+from synth.domains.traces import TRACE_VERSION, Trace, formal_of, write_trace
+from synth.errors import Redraw, SynthError
 from synth.labelling import label_pair
-from synth.model import Chain, Draft, Pair
+from synth.model import Draft, Pair
 from synth.seeding import digest
 from synth.specs import SpecSampler
-from synth.verifiers.formal import Formal, Rejected
+from synth.verifiers.formal import Rejected, claimed_value
 from synth.verifiers.mirrors import check_mirror
 from synth.verifiers.pairs import STRUCTURAL_TYPES
 from synth.wording.library import Library
-from synth.wording.phrasebook import Speaker
+from synth.wording.phrasebook import Phrasebook, Speaker
 
-TRACE_VERSION = 1
 MAX_ATTEMPTS = 3000
 # A proof costs far more than a draw, and so many failures mean a fault in the domain.
 MAX_REJECTIONS = 200
+# Some errors are untidy by their nature, as a lost sign is, so tidiness is asked for only so often.
+MAX_UNTIDY = 20
+# Keeps the solver's chances apart from those of the wording, which count up from the same seed.
+_SOLVER_SEED_OFFSET = 1000
+
+
+class Style(NamedTuple):
+    voice: str
+    seed: int
 
 
 @dataclass(frozen=True)
-class Trace(Generic[Problem, Step]):
-    """All that wording sees of a chain. It is stored, so a row can be worded again."""
+class _Solved:
+    """A pair before it has words."""
 
-    version: int
-    voice: str
-    phrasing_seed: int
+    pair_id: str
+    spec: Spec
+    theme: str
+    style: Style
     problem: Problem
-    steps: list[Step]
+    right: list[Step]
+    wrong: list[Step]
 
 
-class _Fault(NamedTuple):
-    error_type: str
-    error_step: int
+class _Attempt(NamedTuple):
+    solved: _Solved
+    correct: Draft
+    corrupted: Draft
 
 
-def _trace_format(domain: AnyDomain) -> TypeAdapter[Trace[Any, Any]]:
-    return _adapter(Trace[domain.problem_type, domain.step_type])  # type: ignore[name-defined]
-
-
-_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
-
-
-def read_trace(domain: AnyDomain, chain: Chain) -> Trace[Any, Any]:
-    try:
-        trace = _trace_format(domain).validate_json(chain.trace)
-    except ValidationError:
-        trace = None
-    if not trace or trace.version != TRACE_VERSION or len(trace.steps) != len(chain.completions):
-        raise InputError(f"row {chain.id}: its trace is not one that this release reads")
-    return trace
+def phrasebook_of(
+    domain: Domain, library: Library, voices: Sequence[str] = VOICES, *, reserved: bool = False
+) -> Phrasebook:
+    files = domain.template_files
+    folders = [domain.name, files.shared] if files.shared else [domain.name]
+    return library.over(files.root).phrasebook(folders, files.slots, voices, reserved=reserved)
 
 
 class Pipeline:
     """Makes the pairs of one domain under one config."""
 
-    def __init__(self, domain: AnyDomain, config: Config, library: Library) -> None:
-        self._domain = domain
+    def __init__(self, domain: Domain, config: Config, library: Library) -> None:
+        self._domain, self._is_checked = domain, False
         self._specs = SpecSampler(domain, config)
         self.error_types = self._specs.error_types
         self._voices = config.voices or VOICES
-        self._phrasebook = library.phrasebook(
-            (domain.name, *domain.shared_phrasings),
-            domain.slots,
-            self._voices,
-            reserved=config.reserved,
+        self._phrasebook = phrasebook_of(domain, library, self._voices, reserved=config.reserved)
+        files = domain.template_files
+        themes = library.over(files.root).vocabularies(
+            domain.name, files.theme, files.everyday, reserved=config.reserved
         )
-        self._themes = list(
-            library.vocabularies(
-                domain.name, domain.theme_model, domain.everyday_model, reserved=config.reserved
-            ).items()
-        )
-        self._traces = _trace_format(domain)
+        self._themes = list(themes.items()) if files.theme else [(domain.name, themes["none"])]
 
     def pair(self, pair_id: str, redraws: Counter[str]) -> Pair:
         """The pair with this id, which is also its seed. Failed attempts go into `redraws`."""
@@ -93,29 +89,43 @@ class Pipeline:
         """
         attempts = self._attempts(pair_id, redraws)
         first = next(attempts)
+        return lambda: self._first_proved(first, attempts, redraws)[1]
 
-        def prove() -> Pair:
-            attempt = first
-            for _ in range(MAX_REJECTIONS):
-                try:
-                    return attempt()
-                except Redraw as redraw:
-                    redraws[redraw.reason] += 1
-                    cause = redraw.detail
-                attempt = next(attempts)
-            raise SynthError(
-                f"the verifier rejected {MAX_REJECTIONS} {self._domain.name} pairs in a row, "
-                f"the last because {cause}"
-            )
+    def mirrored(self, pair_id: str) -> tuple[Pair, Pair]:
+        """A pair, and its two texts with traded labels under a problem changed in one premise.
 
-        return prove
+        Raises `Redraw` if the pair with this id has no mirror.
+        """
+        attempts = self._attempts(pair_id, Counter())
+        own, pair = self._first_proved(next(attempts), attempts, Counter())
+        error, change = own.spec.error_step, self._domain.mirror_problem
+        problem = called(change, Problem, own.problem, own.right[error], own.wrong, error)
+        traded = replace(own, problem=problem, right=own.wrong, wrong=own.right)
+        mirror = self._proved(self._worded(replace(traded, pair_id=digest("mirror", pair_id))))
+        try:
+            check_mirror(pair.correct, pair.corrupted, mirror.correct, mirror.corrupted)
+        except Rejected as rejection:
+            raise Redraw("no_mirror", rejection.detail) from None
+        return pair, mirror
 
-    def _attempts(self, pair_id: str, redraws: Counter[str]) -> Iterator[Callable[[], Pair]]:
+    def word_prompt(self, problem: Problem, style: Style) -> str:
+        return called(self._domain.word_prompt, str, problem, Speaker(self._phrasebook, *style))
+
+    def word_step(self, problem: Problem, step: Step, index: int, style: Style) -> str:
+        speaker = Speaker(self._phrasebook, style.voice, style.seed + 1 + index, index)
+        text = called(self._domain.word, str, problem, step, speaker)
+        return f"Step {index + 1}: {text}" if style.voice == "numbered" else text
+
+    def _attempts(self, pair_id: str, redraws: Counter[str]) -> Iterator[_Attempt]:
         rng = Random(int(pair_id, 16))
-        spec = self._specs.draw(rng)
+        spec, untidy = self._specs.draw(rng), 0
         for _ in range(MAX_ATTEMPTS):
             try:
-                yield self._attempt(pair_id, spec, rng)
+                solved = self._solved(pair_id, spec, rng)
+                if untidy < MAX_UNTIDY and not self._is_tidy(solved):
+                    untidy += 1
+                    raise Redraw("untidy_value")
+                yield self._worded(solved)
             except Redraw as redraw:
                 redraws[redraw.reason] += 1
         raise SynthError(
@@ -123,117 +133,96 @@ class Pipeline:
             f"{spec.error_step} was found in {MAX_ATTEMPTS} attempts; redraws: {dict(redraws)}"
         )
 
-    def _attempt(self, pair_id: str, spec: Spec, rng: Random) -> Callable[[], Pair]:
+    def _solved(self, pair_id: str, spec: Spec, rng: Random) -> _Solved:
         domain = self._domain
         theme, vocabulary = rng.choice(self._themes)
-        problem, fault = domain.sample(spec, vocabulary, rng)
-        style = TRACE_VERSION, rng.choice(self._voices), rng.getrandbits(48)
-        correct = Trace(*style, problem, domain.solve(problem, None))
-        corrupted = Trace(*style, problem, domain.solve(problem, fault))
-        theme = domain.topic(problem) if domain.topic else theme
-        return self._worded(correct, corrupted, pair_id, theme, spec.error_type, spec.error_step)
+        planned = called(domain.sample_for, Problem, spec, vocabulary, rng)
+        problem = replace(planned, plan=None)
+        style = Style(rng.choice(self._voices), rng.getrandbits(48))
+        seed = style.seed + _SOLVER_SEED_OFFSET
+        right = called(domain.work_through, list, problem, spec, None, seed)
+        wrong = called(domain.work_through, list, planned, spec, spec.error_type, seed)
+        if not self._is_checked:
+            check_chain(domain, problem, right)
+            check_chain(domain, problem, wrong)
+            self._is_checked = True
+        if (right[-1].answer == wrong[-1].answer) != spec.right_answer:
+            raise Redraw("other_ending")
+        return _Solved(pair_id, spec, problem.theme or theme, style, problem, right, wrong)
 
-    def mirror(self, pair: Pair) -> Pair:
-        """The same two texts with their labels traded, under a problem changed in one premise.
+    def _is_tidy(self, solved: _Solved) -> bool:
+        tidiness = self._domain.tidiness
+        for right, wrong in zip(solved.right, solved.wrong, strict=False):
+            if right.claim != wrong.claim:
+                one, other = claimed_value(right.claim), claimed_value(wrong.claim)
+                if one is not None and other is not None and tidiness(one) != tidiness(other):
+                    return False
+        return True
 
-        Raises `Redraw` if this pair has none.
-        """
-        right, wrong = (read_trace(self._domain, own) for own in (pair.correct, pair.corrupted))
-        chain, error = pair.corrupted, pair.corrupted.first_error
-        assert self._domain.mirror and chain.error_type
-        problem = self._domain.mirror(right.problem, right.steps[error], wrong.steps, error)
-        correct, corrupted = (replace(trace, problem=problem) for trace in (wrong, right))
-        pair_id = digest("mirror", chain.pair_id)
-        mirror = self._worded(correct, corrupted, pair_id, chain.theme, chain.error_type, error)()
-        try:
-            check_mirror(pair.correct, pair.corrupted, mirror.correct, mirror.corrupted)
-        except Rejected as rejection:
-            raise Redraw("no_mirror", rejection.detail) from None
-        return mirror
-
-    def _worded(
-        self,
-        correct: Trace[Any, Any],
-        corrupted: Trace[Any, Any],
-        pair_id: str,
-        theme: str,
-        error_type: str,
-        error_step: int,
-    ) -> Callable[[], Pair]:
-        domain, problem = self._domain, correct.problem
-        theory, prompt = domain.theory(problem), self.word_problem(correct)
-        right = [self._said(correct, index) for index in range(len(correct.steps))]
+    def _worded(self, solved: _Solved) -> _Attempt:
+        """Wording is given the problem and one step at a time, and so never sees a label."""
+        problem, style = solved.problem, solved.style
+        prompt = self.word_prompt(problem, style)
+        right = [self.word_step(problem, step, i, style) for i, step in enumerate(solved.right)]
         wrong = [
-            right[i] if correct.steps[i : i + 1] == [step] else self._said(corrupted, i)
-            for i, step in enumerate(corrupted.steps)
+            right[i]
+            if solved.right[i : i + 1] == [step]
+            else self.word_step(problem, step, i, style)
+            for i, step in enumerate(solved.wrong)
         ]
-        return partial(
-            label_pair,
-            self._draft(correct, prompt, right, theory, None),
-            self._draft(corrupted, prompt, wrong, theory, _Fault(error_type, error_step)),
-            pair_id=pair_id,
-            domain=domain.name,
-            theme=theme,
-            problem_key=digest(domain.name, domain.structure(problem)),
-            verbalizer="template",
-            error_type=error_type,
-            error_step=error_step,
+        return _Attempt(
+            solved,
+            self._draft(solved, solved.right, prompt, right, None),
+            self._draft(solved, solved.wrong, prompt, wrong, solved.spec.error_step),
         )
-
-    def word_problem(self, trace: Trace[Any, Any]) -> str:
-        speaker = Speaker(self._phrasebook, trace.voice, trace.phrasing_seed)
-        return self._domain.word_problem(trace.problem, speaker)
-
-    def word_steps(self, trace: Trace[Any, Any]) -> list[str]:
-        return [self._word_step(trace, index) for index in range(len(trace.steps))]
-
-    def _said(self, trace: Trace[Any, Any], index: int) -> tuple[str, Claim]:
-        return self._word_step(trace, index), self._domain.claim(trace.problem, trace.steps[index])
-
-    def _word_step(self, trace: Trace[Any, Any], index: int) -> str:
-        speaker = Speaker(self._phrasebook, trace.voice, trace.phrasing_seed + 1 + index)
-        text = self._domain.word_step(trace.problem, trace.steps[index], index, speaker)
-        return f"Step {index + 1}: {text}" if trace.voice == "numbered" else text
 
     def _draft(
-        self,
-        trace: Trace[Any, Any],
-        prompt: str,
-        said: list[tuple[str, Claim]],
-        theory: Theory,
-        fault: _Fault | None,
+        self, solved: _Solved, steps: list[Step], prompt: str, texts: list[str], error: int | None
     ) -> Draft:
-        claims = [claim for _, claim in said]
-        uses_premises = [[*claim.uses_premises] for claim in claims]
-        if claims[-1].check == "undetermined" and (
-            not fault or fault.error_step == len(claims) - 1
-        ):
+        domain, problem, last = self._domain, solved.problem, steps[-1]
+        if last.check == "undetermined" and error in (None, len(steps) - 1):
             # To call a question open is to speak of every premise, until an error contradicts some.
-            uses_premises[-1] = list(range(len(theory.premises)))
+            steps = [*steps[:-1], replace(last, uses_premises=range(len(problem.premises)))]
         countermodel = None
-        if (
-            fault
-            and fault.error_type not in STRUCTURAL_TYPES
-            and claims[fault.error_step].check != "undetermined"
-        ):
-            countermodel = self._domain.countermodel(trace.problem, trace.steps[fault.error_step])
-        formal = Formal(
-            declarations=theory.declarations,
-            background=list(theory.background),
-            premises=theory.premises,
-            claims=[claim.term for claim in claims],
-            goal=theory.goal,
-            checks=[claim.check for claim in claims],
-            uses_premises=uses_premises,
-            uses_steps=[[*claim.uses_steps] for claim in claims],
-            countermodel=countermodel,
-            text_check=self._domain.text_check,
-        )
+        is_refutable = solved.spec.error_type not in STRUCTURAL_TYPES
+        if error is not None and is_refutable and steps[error].check != "undetermined":
+            countermodel = domain.countermodel(problem, steps[error])
+        trace = Trace(TRACE_VERSION, *solved.style, problem.data, [step.data for step in steps])
         return Draft(
             prompt=prompt,
-            completions=[text for text, _ in said],
-            step_rule=[claim.rule for claim in claims],
-            answer=self._domain.answer(trace.problem, trace.steps[-1]),
-            trace=self._traces.dump_json(trace).decode(),
-            formal=formal,
+            completions=texts,
+            step_rule=[step.rule for step in steps],
+            answer=str(last.answer),
+            trace=write_trace(domain, trace),
+            formal=formal_of(problem, steps, domain.text_check, countermodel),
+        )
+
+    def _first_proved(
+        self, attempt: _Attempt, later: Iterator[_Attempt], redraws: Counter[str]
+    ) -> tuple[_Solved, Pair]:
+        for _ in range(MAX_REJECTIONS):
+            try:
+                return attempt.solved, self._proved(attempt)
+            except Redraw as redraw:
+                redraws[redraw.reason] += 1
+                cause = redraw.detail
+            attempt = next(later)
+        raise SynthError(
+            f"the verifier rejected {MAX_REJECTIONS} {self._domain.name} pairs in a row, "
+            f"the last because {cause}"
+        )
+
+    def _proved(self, attempt: _Attempt) -> Pair:
+        solved, own = attempt.solved, attempt.solved.problem
+        meaning = own.declarations, own.premises, own.goal, own.background
+        return label_pair(
+            attempt.correct,
+            attempt.corrupted,
+            pair_id=solved.pair_id,
+            domain=self._domain.name,
+            theme=solved.theme,
+            problem_key=digest(self._domain.name, meaning if own.key is None else own.key),
+            verbalizer="template",
+            error_type=solved.spec.error_type,
+            error_step=solved.spec.error_step,
         )

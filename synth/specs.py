@@ -8,7 +8,8 @@ from math import lcm
 from random import Random
 
 from synth.config import DEFAULT_DISTRACTORS, DEFAULT_STEPS, Config, unknown_name
-from synth.domains.base import AnyDomain, ErrorType, Spec
+from synth.domains.base import Domain
+from synth.domains.parts import ErrorType, Odds, Spec
 from synth.errors import OptionError, Unsuited
 from synth.positions import position_weights
 
@@ -32,9 +33,10 @@ class SpecSampler:
     Lengths are equally likely; then comes the step; then a type that is possible there.
     """
 
-    def __init__(self, domain: AnyDomain, config: Config) -> None:
+    def __init__(self, domain: Domain, config: Config) -> None:
         self._distractors = config.distractors or DEFAULT_DISTRACTORS
-        types = _requested_types(domain, config, self._distractors[1])
+        offered = domain.listed_error_types()
+        types = _requested_types(offered, config, self._distractors[1])
         weights = _joint_weights(types, config, domain.max_steps)
         if not weights and not config.error_types:
             cause = f"a chain of {domain.name} has at most {domain.max_steps} steps"
@@ -45,6 +47,8 @@ class SpecSampler:
         self.error_types = {error_type.name for error_type in placed}
         self._choices, self._cumulative = list(weights), list(accumulate(weights.values()))
         self._right_answer_rate = _conditional_right_answer_rate(domain, config, weights)
+        lengths = {choice.steps for choice in weights}
+        self._odds = {n: [_odds(offered, step, n) for step in range(n)] for n in lengths}
 
     def draw(self, rng: Random) -> Spec:
         (choice,) = rng.choices(self._choices, cum_weights=self._cumulative)
@@ -57,15 +61,16 @@ class SpecSampler:
             distractors=rng.randint(max(fewest, int(error_type.needs_distractor)), most),
             right_answer=error_type.structural or (choice.may_end_right and lucky),
             variant=rng.random(),
+            odds_by_step=self._odds[choice.steps],
         )
 
 
-def domain_weights(config: Config, domains: Mapping[str, AnyDomain]) -> dict[str, float]:
+def domain_weights(config: Config, domains: Mapping[str, Domain]) -> dict[str, float]:
     """The requested mix; by default, each of the domains that has a requested error type."""
     for name in config.domains or ():
         if name not in domains:
             raise OptionError("domains", unknown_name("domain", name, domains))
-    offered = {name: {t.name for t in domain.error_types} for name, domain in domains.items()}
+    offered = {name: {t.name for t in own.listed_error_types()} for name, own in domains.items()}
     weights = config.domains or dict.fromkeys(domains, 1.0)
     if config.error_types is None:
         return weights
@@ -100,11 +105,19 @@ def interleaved(weights: Mapping[str, float]) -> list[str]:
     return [name for _, name in sorted(turns)]
 
 
-def _requested_types(domain: AnyDomain, config: Config, most_distractors: int) -> list[ErrorType]:
+def _odds(types: Sequence[ErrorType], step: int, steps: int) -> Odds:
+    weights = {t.name: t.weight(step, steps) for t in types if not t.structural}
+    possible = {name: weight for name, weight in weights.items() if weight}
+    return Odds(list(possible), list(accumulate(possible.values())))
+
+
+def _requested_types(
+    offered: Sequence[ErrorType], config: Config, most_distractors: int
+) -> list[ErrorType]:
     if config.error_types is None:
-        ordinary = (t for t in domain.error_types if not t.structural)
+        ordinary = (t for t in offered if not t.structural)
         return [t for t in ordinary if most_distractors or not t.needs_distractor]
-    types = [t for t in domain.error_types if t.name in config.error_types]
+    types = [t for t in offered if t.name in config.error_types]
     for error_type in types:
         if error_type.needs_distractor and not most_distractors:
             raise OptionError("distractors", f"{error_type.name} needs at least one distractor")
@@ -138,7 +151,7 @@ def _joint_weights(
     return weights
 
 
-def _why_unplaced(error_type: ErrorType, config: Config, domain: AnyDomain) -> str:
+def _why_unplaced(error_type: ErrorType, config: Config, domain: Domain) -> str:
     shortest, longest = config.steps or DEFAULT_STEPS
     cause = error_type.why_not_elsewhere
     if shortest > domain.max_steps or not cause:
@@ -150,7 +163,7 @@ def _why_unplaced(error_type: ErrorType, config: Config, domain: AnyDomain) -> s
 
 
 def _conditional_right_answer_rate(
-    domain: AnyDomain, config: Config, weights: Mapping[_Choice, float]
+    domain: Domain, config: Config, weights: Mapping[_Choice, float]
 ) -> float:
     """The rate among errors before the last step that gives the requested rate among all."""
     asked = config.right_answer_rate

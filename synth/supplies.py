@@ -8,8 +8,6 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
-
 from synth.batches import PAIRS_PER_JOB, Batch, Outcome
 from synth.config import (
     DEFAULT_DISTRACTORS,
@@ -20,12 +18,11 @@ from synth.config import (
     unknown_name,
     validated,
 )
-from synth.domains import custom
-from synth.domains.base import AnyDomain
+from synth.domains.base import Domain
 from synth.errors import InputError, OptionError, Redraw, SynthError, Unsuited
 from synth.model import Pair
 from synth.pipeline import Pipeline
-from synth.registry import DOMAINS, not_reworded, own_domains_for
+from synth.registry import DOMAINS, domain_named, own_domains_for, packed
 from synth.seeding import digest
 from synth.sources.formats import Entry, format_of
 from synth.specs import domain_weights, interleaved
@@ -46,11 +43,11 @@ def is_by_index(config: Config) -> bool:
 class Generated:
     """Pair i of an endless sequence, from the config and i alone."""
 
-    def __init__(self, config: Config, own: Sequence[custom.Domain] | None = None) -> None:
+    def __init__(self, config: Config, own: Sequence[Domain] | None = None) -> None:
         self._own = own_domains_for(config) if own is None else own
-        domains = DOMAINS | {domain.name: custom.adapted(domain) for domain in self._own}
+        domains = DOMAINS | {domain.name: domain for domain in self._own}
         weights = domain_weights(config, domains)
-        library = Library(config.templates, list(DOMAINS))
+        library = Library(config.templates, list(domains))
         self._pipelines = _pipelines([domains[name] for name in weights], config, library)
         weights = {name: weights[name] for name in self._pipelines}
         self._cycle = interleaved(weights)
@@ -66,11 +63,7 @@ class Generated:
         self._identity = digest(options, self.inputs)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # A worker cannot import a class that a notebook defines, so that is sent by value.
-        try:
-            return _restored, (self.config, cloudpickle.dumps(self._own), self.inputs)
-        except (TypeError, pickle.PicklingError) as error:
-            raise InputError(f"a domain of your own cannot be sent to a worker: {error}") from None
+        return _restored, (self.config, packed(self._own), self.inputs)
 
     def pair(self, index: int) -> Pair:
         return self._prepare(index, Counter())()
@@ -105,7 +98,7 @@ def _restored(config: Config, own: bytes, inputs: dict[str, str]) -> Generated:
     return supply
 
 
-def _pipelines(domains: list[AnyDomain], config: Config, library: Library) -> dict[str, Pipeline]:
+def _pipelines(domains: list[Domain], config: Config, library: Library) -> dict[str, Pipeline]:
     """A domain that cannot do what is asked drops out of the mix, unless it is needed."""
     made, refusals = {}, []
     for domain in domains:
@@ -113,7 +106,7 @@ def _pipelines(domains: list[AnyDomain], config: Config, library: Library) -> di
             made[domain.name] = Pipeline(domain, config, library)
         except Unsuited as refusal:
             refusals.append(refusal)
-    offered = {t.name for domain in domains if domain.name in made for t in domain.error_types}
+    offered = {t.name for own in domains if own.name in made for t in own.listed_error_types()}
     if refusals and (config.domains or not made or not offered >= {*(config.error_types or ())}):
         raise refusals[0]
     drawn = {name for pipeline in made.values() for name in pipeline.error_types}
@@ -195,8 +188,11 @@ class Stored:
         except InputError as error:
             raise InputError(f"{folder / MANIFEST}: config: {error}") from None
         self.config = validated(Config, {**options, "verbalizer": "llm", **rewording})
-        for name in (self.config.domains or {}).keys() - DOMAINS.keys():
-            raise InputError(f"{folder}: {not_reworded(name)}")
+        for name in self.config.domains or ():
+            try:
+                domain_named(name)
+            except OptionError as error:
+                raise InputError(f"{folder}: its domain must be installed: {error.cause}") from None
         stored = digest([shard.sha256 for shard in self.manifest.shards])
         self.inputs = self.manifest.inputs | {"dataset": stored}
         check_shards(folder, self.manifest.shards)

@@ -4,7 +4,7 @@ import json
 import re
 from fractions import Fraction
 
-from synth.pipeline import read_trace
+from synth.domains.traces import read_trace
 from synth.registry import DOMAINS
 from synth.verifiers.answers import constant_for
 from synth.verifiers.arithmetic import equations, evaluate, numerals, plain
@@ -138,7 +138,7 @@ class Logic(Reader):
             theirs = self.parts(self.numbered_line(index))
             return ({*named}, sorted(said)) == ({*theirs[0]}, sorted(theirs[1]))
         # The guard reads a rule with a grammar of its own, and raises if the two differ.
-        guard = DOMAINS["logic"].guard(read_trace(DOMAINS["logic"], self.chain).problem)
+        guard = DOMAINS["logic"].rewording_guard(read_trace(DOMAINS["logic"], self.chain).problem)
         rules = len(self.formal.premises)
         line = (
             self.numbered_line(index)

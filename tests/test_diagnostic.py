@@ -3,7 +3,6 @@
 import json
 import shutil
 from collections import Counter
-from dataclasses import replace
 from random import Random
 
 import pyarrow as pa
@@ -15,7 +14,9 @@ from synth.config import Config
 from synth.diagnostics import run
 from synth.diagnostics.cells import SLICES, Cell, cells
 from synth.diagnostics.training import Training, likenesses
-from synth.pipeline import Pipeline, read_trace
+from synth.domains.parts import Problem
+from synth.domains.traces import read_trace
+from synth.pipeline import Pipeline, Style
 from synth.positions import third
 from synth.registry import DOMAINS
 from synth.storage.schema import SCHEMA, from_table
@@ -47,7 +48,10 @@ def mirrors(tmp_path_factory):
 def test_every_error_type_has_cells_of_every_length_that_it_can_have():
     core = list(cells(list(DOMAINS.values()), ["core"], 8))
     ordinary = {
-        (d.name, t.name) for d in DOMAINS.values() for t in d.error_types if not t.structural
+        (d.name, t.name)
+        for d in DOMAINS.values()
+        for t in d.listed_error_types()
+        if not t.structural
     }
     assert {(cell.domain, cell.error_type) for cell in core} == ordinary
     assert Counter(cell.error_type for cell in core)["converse_error"] == 3 * 3
@@ -168,8 +172,10 @@ def test_a_problem_is_known_in_another_voice_and_without_labels(tmp_path, domain
     pipeline = Pipeline(DOMAINS[domain], Config(), Library(None, [domain]))
     with (path := tmp_path / "train.jsonl").open("w") as file:
         for chain in chains:
-            trace = replace(read_trace(DOMAINS[domain], chain), voice="latex", phrasing_seed=1)
-            print(json.dumps({"Question": pipeline.word_problem(trace)}), file=file)
+            data = read_trace(DOMAINS[domain], chain).problem
+            problem = Problem(declarations="", premises=[], goal="", data=data)
+            reworded = pipeline.word_prompt(problem, Style("latex", 1))
+            print(json.dumps({"Question": reworded}), file=file)
     (training := Training()).add(path)
     assert all(training.taken.intersection(likenesses(chain)) for chain in chains)
     others = [pair.correct for pair in synth.Generator(domain=domain, seed=1)[:20]]

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 import synth
 from synth.domains.logic.errors import COMMON_TYPES, QUANTIFIED_TYPES
 from synth.domains.logic.puzzle import Puzzle
-from synth.pipeline import read_trace
+from synth.domains.traces import read_trace
 from synth.registry import DOMAINS
 from synth.rewording.passages import Passage, Script, words_changed
 from synth.rewording.rewriter import judge
@@ -46,7 +46,7 @@ def stored(name, label):
     for line in (REWRITES / f"{name}.jsonl").read_text(encoding="utf-8").splitlines():
         record = json.loads(line)
         problem = problems.validate_json(json.dumps(record["problem"]))
-        guard = own.guard(problem)
+        guard = own.rewording_guard(problem)
         for item in record["passages"]:
             kind, check = "statement", partial(guard.check_statement, item["original"])
             if "step" in item:

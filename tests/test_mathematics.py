@@ -11,7 +11,7 @@ import sympy
 import synth
 from synth.domains.algebra.terms import sum_expr
 from synth.domains.maths.expressions import STYLES, value_of, written
-from synth.pipeline import read_trace
+from synth.domains.traces import read_trace
 from synth.registry import DOMAINS
 from synth.verifiers.formal import Rejected
 from synth.verifiers.notation import Unreadable, read

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from stand_in import StandIn, says
 
 import synth
 from synth import InputError, SynthError, registry
@@ -55,8 +56,6 @@ def test_it_joins_a_mix_only_when_asked_for():
     assert synth.Generator()[:5] == before
     assert synth.Generator(error_type="fencepost")[0].correct.domain == "clock"
     assert synth.catalog()["domains"]["clock"]["rules"] == ["later", "earlier"]
-    with pytest.raises(InputError, match="clock has no guard"):
-        synth.Generator(domain="clock", verbalizer="llm", model="m", endpoint="http://127.0.0.1:1")
 
 
 def test_a_new_version_gives_new_ids():
@@ -82,8 +81,27 @@ def test_an_entry_point_installs_a_domain_and_a_broken_one_hides_nothing(
     result = cli("preview --domain broken")
     assert result.exit_code == 2 and "No module named 'nowhere'" in result.stderr
     assert "did you mean clock?" in cli("preview --domain clok").stderr
-    result = cli("verbalize out --out new --model m --endpoint http://127.0.0.1:1")
-    assert result.exit_code == 2 and "clock has no guard" in result.stderr
+    monkeypatch.undo()
+    with pytest.raises(InputError, match="its domain must be installed"):
+        synth.verbalize(
+            tmp_path / "out", tmp_path / "new", model="m", endpoints="http://127.0.0.1:1"
+        )
+
+
+def test_a_domain_with_only_the_three_methods_is_reworded_and_diagnosed(tmp_path):
+    synth.register_domain(Clock)
+
+    def rewrite(body):
+        return says(body["messages"][-1]["content"].replace("Since", "Now, given that"))
+
+    with StandIn(rewrite) as server:
+        options = {"verbalizer": "llm", "model": "m", "endpoint": server.url, "cache": tmp_path}
+        pairs = synth.Generator(domain="clock", steps=2, **options)[:12]
+    reworded = [pair.corrupted for pair in pairs if pair.corrupted.verbalizer == "m"]
+    assert reworded and all("Now, given that" in chain.completions[1] for chain in reworded)
+    manifest = synth.diagnostic(tmp_path / "test", domains="clock", per_cell=1)
+    assert manifest["counts"]["slice"] == {"core": 18, "long": 6}
+    assert synth.verify(tmp_path / "test").ok
 
 
 @pytest.mark.parametrize(
@@ -93,6 +111,7 @@ def test_an_entry_point_installs_a_domain_and_a_broken_one_hides_nothing(
         ({"name": "../x"}, "lower-case letters"),
         ({"error_types": ["a"]}, "error_types must map"),
         ({"error_types": {"redundant_step": ""}}, "reserved"),
+        ({"step": synth.Domain.step}, "needs the method step or work_through"),
         ({"max_steps": 99}, "from 2 to 30"),
         ({"word": synth.Domain.word}, "abstract method"),
     ],

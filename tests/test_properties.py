@@ -17,7 +17,7 @@ from synth.wording.library import Library
 
 LIBRARY = Library(None, list(DOMAINS))
 TYPES = [(name, t.name) for name, domain in DOMAINS.items() for t in domain.error_types]
-THEMED = [name for name, domain in DOMAINS.items() if domain.theme_model]
+THEMED = [name for name, domain in DOMAINS.items() if domain.template_files.theme]
 AT_LAST_ONLY = """missed_inference inequality_not_flipped needless_flip quotient_inverted extra_root
     exponents_divided"""
 IMPOSSIBLE = {

@@ -13,6 +13,7 @@ import pytest
 from stand_in import HANG_UP, STALL, StandIn, fails, says, theme_fields, theme_writer
 
 from synth import Generator, write_themes
+from synth.domains.logic import Logic
 from synth.registry import DOMAINS
 
 
@@ -115,13 +116,15 @@ def test_a_model_that_repeats_itself_gives_one_theme(tmp_path):
 
 
 def test_a_domain_needs_only_a_prompt_and_its_themes_must_make_pairs(tmp_path, monkeypatch):
-    def sample(spec, vocabulary, rng):
-        if len(server.bodies) == 1:
-            raise IndexError("nothing to choose from")
-        return logic.sample(spec, vocabulary, rng)
+    class Fragile(Logic):
+        template_files = replace(Logic.template_files, recipe=None)
 
-    logic = DOMAINS["logic"]
-    monkeypatch.setitem(DOMAINS, "logic", replace(logic, theme_recipe=None, sample=sample))
+        def sample_for(self, *arguments):
+            if len(server.bodies) == 1:
+                raise IndexError("nothing to choose from")
+            return super().sample_for(*arguments)
+
+    monkeypatch.setitem(DOMAINS, "logic", Fragile())
     with StandIn(theme_writer) as server:
         report = write_themes(tmp_path, model="m", endpoints=server.url, domains="logic", n=1)
     assert report["ok"] and report["rejected"] == {"makes_no_pairs": 1}

@@ -7,6 +7,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Protocol
 
+from synth.formulas.numerals import Exact, numeral_value
+
 CHECKS = ("follows", "equivalent", "undetermined", "unread")
 TEXT_CHECKS = ("prose", "calculations", "formulas")
 MAX_STEPS = 200
@@ -26,6 +28,8 @@ _OPERATORS = frozenset(
     {"not", "and", "or", "xor", "=>", "=", "distinct", "ite", "<", "<=", ">", ">="}
     | {"+", "-", "*", "/", "div", "mod", "abs", "to_real", "to_int", "is_int"}
 )
+_NUMERAL = r"([0-9]{1,60}(?:\.[0-9]{1,60})?)"
+_VALUE_CLAIM = re.compile(rf"\(= \w+ (\(- )?(?:{_NUMERAL}|\(/ {_NUMERAL} {_NUMERAL}\))\)+")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"()"))
 
 
@@ -96,6 +100,18 @@ def number_term(value: Fraction | int) -> str:
     if value.denominator == 1:
         return f"{value.numerator}.0"
     return f"(/ {value.numerator}.0 {value.denominator}.0)"
+
+
+@lru_cache(maxsize=MAX_STEPS)
+def claimed_value(claim: str) -> Exact | None:
+    """The number in a claim such as `(= x (- 3.0))`; None for any other claim."""
+    if not (found := _VALUE_CLAIM.fullmatch(claim)):
+        return None
+    minus, whole, top, bottom = found.groups()
+    if bottom and not numeral_value(bottom):
+        return None
+    value = numeral_value(whole) if whole else Fraction(numeral_value(top), numeral_value(bottom))
+    return -value if minus else value
 
 
 def check_form(formal: Formal) -> None:

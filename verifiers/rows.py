@@ -25,7 +25,7 @@ class Stored:
 
 
 def stored(row: Row) -> Stored:
-    return Stored(row["prompt"], row["completions"], row["answer"], Formal(**row["formal"]))
+    return Stored(row["prompt"], row["completions"], row.get("answer"), Formal(**row["formal"]))
 
 
 def check_rows(*rows: Row) -> None:

@@ -18,13 +18,12 @@ from synth.verifiers.arithmetic import (
     read_number,
     shows,
 )
-from synth.verifiers.formal import MAX_STEPS, Evidence, Rejected
+from synth.verifiers.formal import MAX_STEPS, Evidence, Rejected, claimed_value
 from synth.verifiers.shown import check_premises_shown, ends_in, shown_beside_claim
 
 MAX_STEP_CHARACTERS = 20_000
 
 _NUMERAL = r"\d+(?:\.\d+)?"
-_VALUE_CLAIM = re.compile(rf"\(= \w+ (\(- )?({_NUMERAL}|\(/ {_NUMERAL} {_NUMERAL}\))\)+")
 _TERM_NUMBERS = re.compile(rf"\(/ {_NUMERAL} {_NUMERAL}\)|(?<![\w.]){_NUMERAL}")
 
 
@@ -81,7 +80,7 @@ def _check_size(written: str, place: str) -> None:
 def _disagreement(
     written: str, claim: str, cited: tuple[str, ...] | None, is_error: bool
 ) -> str | None:
-    value = _claimed_value(claim)
+    value = claimed_value(claim)
     if value is None and "=" not in written:
         return None
     text = plain(written)
@@ -101,14 +100,6 @@ def _disagreement(
     if stray := [n for n in numerals(text.rpartition("=")[2]) if n != value]:
         return f"goes on to give {stray[0]} where it claims {value}"
     return None
-
-
-def _claimed_value(claim: str) -> Number | None:
-    found = _VALUE_CLAIM.fullmatch(claim)
-    if not found:
-        return None
-    value = _term_numbers(found[2])[-1]
-    return -value if found[1] else value
 
 
 @lru_cache(maxsize=MAX_STEPS)

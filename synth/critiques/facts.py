@@ -3,16 +3,18 @@
 import re
 import tomllib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 
-from synth.config import VOICES
-from synth.domains.base import Account, AnyDomain, Given, Values
-from synth.errors import InputError
+from synth.domains.base import Domain
+from synth.domains.parts import Account, Given, Values
+from synth.domains.traces import read_trace
+from synth.errors import InputError, OptionError
 from synth.model import Chain, Pair
-from synth.pipeline import read_trace
-from synth.registry import DOMAINS, catalog
+from synth.pipeline import phrasebook_of
+from synth.registry import DOMAINS, catalog, domain_named
 from synth.sources.arguments.glossary import in_words
 from synth.verifiers.arithmetic import equations, plain
 from synth.wording.library import BUILT_IN, Library
@@ -39,9 +41,11 @@ class Facts:
 
 
 def facts_of(pair: Pair) -> tuple[Facts, Facts]:
-    domain = DOMAINS.get(pair.correct.domain)
+    domain = None
+    with suppress(OptionError):  # The domain need not be installed.
+        domain = domain_named(pair.correct.domain)
     try:
-        if domain and pair.correct.verbalizer != "source":
+        if domain and domain.critique_glossary and pair.correct.verbalizer != "source":
             values = _values(pair.corrupted.formal.countermodel)
             return _traced(domain, pair.correct, values), _traced(domain, pair.corrupted, values)
         read = _argued if pair.correct.domain == "logic" else _quoted
@@ -68,13 +72,13 @@ def _descriptions(name: str) -> dict[str, str]:
     return {**described, **tomllib.loads((BUILT_IN / "critiques/faults.toml").read_text("utf-8"))}
 
 
-def _traced(domain: AnyDomain, chain: Chain, values: Values) -> Facts:
-    trace, glossary = read_trace(domain, chain), domain.glossary
+def _traced(domain: Domain, chain: Chain, values: Values) -> Facts:
+    trace, glossary = read_trace(domain, chain), domain.critique_glossary
     assert glossary
 
     def speaker(place: int) -> Speaker:
         # Seeded by place, so that both chains word the same thing alike.
-        return Speaker(_phrasebook(domain.name), trace.voice, trace.phrasing_seed + 100 + place)
+        return Speaker(_phrasebook(domain), trace.voice, trace.phrasing_seed + 100 + place)
 
     def case(step: int) -> list[str]:
         formal = chain.formal
@@ -122,7 +126,5 @@ def _values(countermodel: str | None) -> Values:
 
 
 @cache
-def _phrasebook(name: str) -> Phrasebook:
-    domain = DOMAINS[name]
-    folders = (name, *domain.shared_phrasings)
-    return Library(None, list(DOMAINS)).phrasebook(folders, domain.slots, VOICES, reserved=False)
+def _phrasebook(domain: Domain) -> Phrasebook:
+    return phrasebook_of(domain, Library(None, []))

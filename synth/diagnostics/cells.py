@@ -1,5 +1,6 @@
 """The cells of a diagnostic set, and the pairs that fill them."""
 
+import pickle
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count, islice, product
@@ -9,17 +10,18 @@ import pyarrow as pa
 
 from synth.config import MAX_STEPS, Config
 from synth.diagnostics.training import likenesses
-from synth.domains.base import AnyDomain
+from synth.domains.base import Domain
 from synth.errors import OptionError, Redraw
 from synth.model import Pair
 from synth.overlap import signatures
 from synth.pipeline import Pipeline
 from synth.positions import THIRDS
-from synth.registry import DOMAINS
+from synth.registry import packed
 from synth.seeding import digest
 from synth.specs import SpecSampler
 from synth.storage.schema import MIRROR_OF, SLICE, to_table
 from synth.wording.library import Library
+from synth.wording.phrasebook import COMMON_SLOTS
 
 SLICES = ("core", "long", "unseen", "right_answer", "mirror")
 LENGTHS = ((3, 4), (5, 6), (7, 8))
@@ -57,7 +59,7 @@ class Cell(NamedTuple):
 
 
 def cells(
-    domains: Sequence[AnyDomain],
+    domains: Sequence[Domain],
     slices: Sequence[str],
     longest: int,
     bands: Sequence[tuple[int, int]] = LENGTHS,
@@ -68,11 +70,11 @@ def cells(
     lengths = {"core": bands, "long": [longer] if longest < MAX_STEPS else []}
     whole = min(low for low, _ in bands), max(high for _, high in bands)
     for name, domain in product(slices, domains):
-        types = [own.name for own in domain.error_types if not own.structural]
+        types = [own.name for own in domain.listed_error_types() if not own.structural]
         types = [own for own in types if own in (error_types or types)]
         if name == "mirror":
             types = [own for own in types if own in domain.mirrored]
-        elif name == "unseen" and not domain.slots:
+        elif name == "unseen" and domain.template_files.slots is COMMON_SLOTS:
             types = []
         for own in product(types, THIRDS, lengths.get(name, [whole])):
             cell = Cell(name, domain.name, *own)
@@ -80,7 +82,7 @@ def cells(
                 yield cell
 
 
-def _is_possible(domain: AnyDomain, cell: Cell) -> bool:
+def _is_possible(domain: Domain, cell: Cell) -> bool:
     try:
         SpecSampler(domain, cell.config())
     except OptionError:
@@ -91,12 +93,20 @@ def _is_possible(domain: AnyDomain, cell: Cell) -> bool:
 class Filler:
     """Fills one cell at a time, with problems that are not among the `taken` signatures."""
 
-    def __init__(self, seed: int, per_cell: int, taken: Collection[int]) -> None:
+    def __init__(
+        self, domains: Sequence[Domain], seed: int, per_cell: int, taken: Collection[int]
+    ) -> None:
+        self._domains = {domain.name: domain for domain in domains}
         self._seed, self._per_cell, self._taken = seed, per_cell, taken
-        self._library = Library(None, list(DOMAINS))
+        self._library = Library(None, [])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Filler, (self._seed, self._per_cell, self._taken)
+        return _restored, (
+            packed([*self._domains.values()]),
+            self._seed,
+            self._per_cell,
+            self._taken,
+        )
 
     def __call__(self, cell: Cell) -> pa.Table:
         size = cell.pairs(self._per_cell) // (2 if cell.slice == "mirror" else 1)
@@ -116,14 +126,19 @@ class Filler:
 
     def _fresh(self, cell: Cell) -> Iterator[list[Pair]]:
         """A pair, or a pair and its mirror."""
-        pipeline = Pipeline(DOMAINS[cell.domain], cell.config(), self._library)
+        pipeline = Pipeline(self._domains[cell.domain], cell.config(), self._library)
         seen, last_found, repeats = set[int](), 0, 0
         for index in count():
             if index - last_found > _MOST_TRIES_A_PAIR or repeats > _MOST_REPEATS_IN_A_ROW:
                 return
-            group = [pipeline.pair(digest("diagnostic", self._seed, cell, index), Counter())]
+            pair_id = digest("diagnostic", self._seed, cell, index)
             try:
-                group += [pipeline.mirror(group[0])] if cell.slice == "mirror" else []
+                is_mirror = cell.slice == "mirror"
+                group = (
+                    [*pipeline.mirrored(pair_id)]
+                    if is_mirror
+                    else [pipeline.pair(pair_id, Counter())]
+                )
             except Redraw:
                 continue
             own = {s for p in group for s in signatures(p.correct.prompt, p.correct.problem_key)}
@@ -132,3 +147,7 @@ class Filler:
             if own.isdisjoint(seen) and not any(signature in self._taken for signature in alike):
                 seen, last_found, repeats = seen | own, index, 0
                 yield group
+
+
+def _restored(domains: bytes, seed: int, per_cell: int, taken: Collection[int]) -> Filler:
+    return Filler(pickle.loads(domains), seed, per_cell, taken)

@@ -13,10 +13,11 @@ from pydantic import BaseModel, Field
 from synth.config import Lengths, Names, OneOrMany, Whole, unknown_name, validated
 from synth.diagnostics.cells import LENGTHS, SLICES, Cell, Filler, cells
 from synth.diagnostics.training import Training, every_chain
+from synth.domains.base import Domain
 from synth.errors import OptionError
 from synth.overlap import Paths, fingerprint, paths
 from synth.parallel import ordered_map
-from synth.registry import DOMAINS
+from synth.registry import DOMAINS, domain_named
 from synth.storage.folder import claimed
 from synth.storage.manifest import MANIFEST, Manifest, read_manifest
 from synth.storage.shards import ShardWriter
@@ -58,20 +59,21 @@ def diagnostic(
     options = validated(
         _Options, {"seed": seed, "per_cell": per_cell, "workers": workers, **chosen}
     )
-    for option, known in (("domains", DOMAINS), ("slices", SLICES)):
-        for name in sorted({*getattr(options, option)} - {*known}):
-            raise OptionError(option, unknown_name(option[:-1], name, known))
+    for name in sorted({*options.slices} - {*SLICES}):
+        raise OptionError("slices", unknown_name("slice", name, SLICES))
+    used = [*map(domain_named, options.domains)]
     training = _read_training(paths(train), "unseen" in options.slices)
-    plan = _plan(options, training.longest)
+    plan = _plan(used, options, training.longest)
     config = options.model_dump(mode="json", exclude={"workers"}, exclude_none=True)
     request = Manifest.without_rows(
         pairs=0,
         config={"diagnostic": {**config, "longest_in_training": training.longest}},
-        versions=versions(),
+        versions=versions()
+        | {f"domain {d.name}": str(d.version) for d in used if d.name not in DOMAINS},
         inputs=training.inputs,
     )
     counts: dict[str, Counter[str]] = {c: Counter() for c in ("slice", "domain", "error_type")}
-    filler = Filler(options.seed, options.per_cell, training.taken)
+    filler = Filler(used, options.seed, options.per_cell, training.taken)
     tables = ordered_map(filler, plan, options.workers)
     with claimed(Path(out), request) as folder, closing(tables):
         short = {}
@@ -100,9 +102,8 @@ def diagnostic(
     return manifest.model_dump()
 
 
-def _plan(options: _Options, longest: int) -> list[Cell]:
-    domains = [DOMAINS[name] for name in options.domains]
-    known = {own.name for domain in domains for own in domain.error_types if not own.structural}
+def _plan(domains: Sequence[Domain], options: _Options, longest: int) -> list[Cell]:
+    known = {t.name for own in domains for t in own.listed_error_types() if not t.structural}
     for name in sorted({*(options.error_types or ())} - known):
         raise OptionError("error_types", unknown_name("error type for this set", name, known))
     slices = [name for name in SLICES if name in options.slices]

@@ -1,178 +1,127 @@
-"""What a domain provides. The pipeline knows nothing else about it."""
+"""The one interface of all domains, built in or a user's. docs/own-domains.md is the guide."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from random import Random
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from synth.config import MAX_STEPS
-from synth.domains.recipe import Recipe
-from synth.wording.library import Theme, Vocabulary, WordList
-from synth.wording.phrasebook import Slot, Speaker
+from synth.countermodels import find_model
+from synth.domains.parts import ErrorType, Glossary, Guard, Problem, Spec, Step, Templates
+from synth.errors import InputError, Redraw, SynthError, what_and_where
+from synth.wording.library import Vocabulary
+from synth.wording.phrasebook import COMMON_SLOTS, Speaker
+from synth.wording.text_guard import TextGuard
 
-Problem = TypeVar("Problem")
-Fault = TypeVar("Fault")
-Step = TypeVar("Step")
-
-
-@dataclass(frozen=True)
-class ErrorType:
-    """A way to go wrong, and the places where it is possible in principle."""
-
-    name: str
-    description: str
-    _: KW_ONLY
-    at_first: bool = True
-    at_middle: bool = True
-    at_last: bool = True
-    why_not_elsewhere: str = ""
-    structural: bool = False
-    needs_distractor: bool = False
-    default_weight: float = 1.0
-    # Given the step and the length, a factor on the default weight; 0 where it is impossible.
-    where: Callable[[int, int], float] | None = None
-
-    def possible(self, step: int, steps: int) -> bool:
-        return self.weight(step, steps) > 0
-
-    def weight(self, step: int, steps: int) -> float:
-        at_end = self.at_last if step == steps - 1 else self.at_middle
-        if not (self.at_first if step == 0 else at_end):
-            return 0
-        return self.default_weight * (self.where(step, steps) if self.where else 1)
+Result = TypeVar("Result")
 
 
-@dataclass(frozen=True)
-class Spec:
-    """What one pair must be. It stays fixed while problems are drawn until one fits."""
+class Domain(ABC):
+    """How to draw a problem, take a step and word it. Pass the class to `synth.register_domain`.
 
-    steps: int
-    error_step: int
-    error_type: str
-    distractors: int
-    # Whether the corrupted chain must still reach the right answer.
-    right_answer: bool
-    # Uniform in [0, 1), for a choice of the domain's own that retries must not bias.
-    variant: float
-
-
-@dataclass(frozen=True)
-class Theory:
-    """A problem in SMT-LIB."""
-
-    declarations: str
-    premises: list[str]
-    goal: str
-    background: Sequence[str] = ()
-
-
-@dataclass(slots=True)
-class Claim:
-    """A step in SMT-LIB."""
-
-    rule: str
-    term: str
-    uses_premises: list[int]
-    uses_steps: list[int]
-    check: str = "follows"
-
-
-class Given(NamedTuple):
-    """A premise as a clause, which is empty if it goes without saying. `ref` is its number."""
-
-    clause: str
-    ref: str = ""
-    in_problem: bool = True
-
-
-class Account(NamedTuple):
-    """A step's claim as a clause, with the equation or the move ("dividing by 3") behind it."""
-
-    claim: str
-    working: str = ""
-    move: str = ""
-
-
-# What a countermodel gives each constant.
-Values = Mapping[str, bool | Fraction]
-Names = Sequence[str]
-
-
-@dataclass(frozen=True)
-class Glossary(Generic[Problem, Step]):
-    """The parts of a chain in words, for critiques."""
-
-    premise: Callable[[Problem, int, Speaker], Given]
-    step: Callable[[Problem, Step, Speaker], Account]
-    # Clauses for some of the values. It is given the constants that a step claims and cites.
-    case: Callable[[Problem, Values, Names, Names, Speaker], list[str]] | None = None
-
-
-class Guard(Protocol):
-    """Judges rewrites of one problem's text. Each check raises `Unfaithful` or returns."""
-
-    def check_statement(self, original: str, rewrite: str) -> None:
-        """A sentence of the problem. One that fails against itself is never sent to a model."""
-
-    def check_step(self, step: Any, index: int, original: str, rewrite: str) -> None:
-        """A step, without its number and its closing answer."""
-
-    def locks(self, step: str) -> Mapping[str, str]:
-        """Spans of a step that a model is not to see, each with what it is shown instead."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Domain(Generic[Problem, Fault, Step]):
-    """A problem sampler, a solver, error types and wording.
-
-    `Problem` and `Step` hold no label. They are stored as the row's trace,
-    and are all that wording may see.
+    Write `sample` or `sample_for`, `step` or `work_through`, and `word`; the rest has defaults.
+    Take all chance from the `rng` that you are given, and raise `version` when the rows change.
     """
 
     name: str
     rules: Mapping[str, str]
-    error_types: Sequence[ErrorType]
-    # The default share of corrupted chains with the right answer; None if there can be none.
-    right_answer_rate: float | None = None
+    error_types: Mapping[str, str] | Sequence[ErrorType]
+    version: int = 1
     max_steps: int = MAX_STEPS
     text_check: str = "prose"
-    # Dataclasses, or unions of them.
-    problem_type: Any
-    step_type: Any
-
-    # Draws a problem and a faulty move that fit the spec, or raises `Redraw`.
-    sample: Callable[[Spec, Vocabulary, Random], tuple[Problem, Fault]]
-    # Works the problem out. Given a fault, makes that one move and carries on from its result.
-    solve: Callable[[Problem, Fault | None], list[Step]]
-    theory: Callable[[Problem], Theory]
-    claim: Callable[[Problem, Step], Claim]
-    # A term that fixes every value, satisfies the premises and refutes this wrong step, if any can.
-    countermodel: Callable[[Problem, Step], str | None]
-    # The problem without its names, as JSON values; its hash is the `problem_key`.
-    structure: Callable[[Problem], object]
-    answer: Callable[[Problem, Step], str]
-    # For the `mirrored` error types, the problem with one premise changed so that the wrong chain
-    # is right. Takes the right step, the wrong chain and the error's index; may raise `Redraw`.
-    mirror: Callable[[Problem, Step, Sequence[Step], int], Problem] | None = None
+    # The default share of corrupted chains with the right answer; None if there can be none.
+    right_answer_rate: float | None = None
+    # The error types that `mirror_problem` can make right.
     mirrored: Sequence[str] = ()
-
-    slots: Mapping[str, Slot]
-    # Folders of templates that it reads beside its own.
-    shared_phrasings: Sequence[str] = ()
-    # A domain without themes names the sort of each problem instead.
-    theme_model: type[Theme] | None = None
-    topic: Callable[[Problem], str] | None = None
-    everyday_model: type[WordList] | None = None
-    # How a language model writes a theme; by default in one request, held only to `theme_model`.
-    theme_recipe: Recipe | None = None
-    word_problem: Callable[[Problem, Speaker], str]
-    # Takes the step and its index. The last step also gives the answer.
-    word_step: Callable[[Problem, Step, int, Speaker], str]
+    # The types of a problem's and a step's `data`, if they are dataclasses and not JSON values.
+    data_types: tuple[Any, Any] = (Any, Any)
+    template_files: Templates = Templates(COMMON_SLOTS, shared="common")
     # Without one, critiques quote the steps.
-    glossary: Glossary[Problem, Step] | None = None
-    # With `templates/NAME/reword.jinja`, it lets a language model reword the text.
-    guard: Callable[[Problem], Guard] | None
+    critique_glossary: Glossary | None = None
+
+    def sample(self, steps: int, rng: Random) -> Problem | None:
+        """A problem that takes exactly this many steps, or None to be asked again."""
+        raise NotImplementedError
+
+    def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem | None:
+        """The same, knowing which error is wanted, and where."""
+        return called(self.sample, Problem, spec.steps, rng)
+
+    def step(
+        self, problem: Problem, earlier: Sequence[Step], mistake: str | None, rng: Random
+    ) -> Step | None:
+        """The next step, built on `earlier` even where those are wrong. None gives the problem up.
+
+        With a `mistake`, it must make the error of that name.
+        """
+        raise NotImplementedError
+
+    def work_through(
+        self, problem: Problem, spec: Spec, mistake: str | None, seed: int
+    ) -> list[Step]:
+        """A whole chain. It is run twice with one seed, the second time with the `mistake`."""
+        steps: list[Step] = []
+        for index in range(spec.steps):
+            here = mistake if index == spec.error_step else None
+            steps.append(called(self.step, Step, problem, tuple(steps), here, Random(seed + index)))
+        return steps
+
+    @abstractmethod
+    def word(self, problem: Problem, step: Step, rng: Speaker) -> str:
+        """The step's text. The last step's must give its answer."""
+
+    def word_prompt(self, problem: Problem, rng: Speaker) -> str:
+        return problem.text
+
+    def possible(self, error_type: str, step: int, steps: int) -> bool:
+        """Whether a chain of this length can have that error at that 0-based step."""
+        return True
+
+    def tidiness(self, value: Fraction | int) -> Hashable:
+        """What a wrong value should share with the right one, so that it does not stand out."""
+        return value.denominator == 1, value < 0
+
+    def countermodel(self, problem: Problem, wrong: Step) -> str | None:
+        """A term that fixes every value, fits the premises and refutes the step, if any can."""
+        terms = [*problem.background, *problem.premises, f"(not {wrong.claim})"]
+        return find_model(problem.declarations, terms)
+
+    def mirror_problem(
+        self, problem: Problem, right: Step, wrong: Sequence[Step], error: int
+    ) -> Problem | None:
+        """The problem changed in one sentence, so that the `wrong` chain is right."""
+        return None
+
+    def rewording_guard(self, data: Any) -> Guard:
+        """What checks a language model's rewrites, given the problem's `data`."""
+        return TextGuard()
+
+    def listed_error_types(self) -> list[ErrorType]:
+        if not isinstance(self.error_types, Mapping):
+            return list(self.error_types)
+        cause = "its domain's `possible` says so"
+        return [
+            ErrorType(name, str(text), why_not_elsewhere=cause, where=partial(self._weight, name))
+            for name, text in self.error_types.items()
+        ]
+
+    def _weight(self, error_type: str, step: int, steps: int) -> float:
+        return bool(called(self.possible, object, error_type, step, steps))
 
 
-AnyDomain = Domain[Any, Any, Any]
+def called(method: Callable[..., Any], returns: type[Result], *arguments: object) -> Result:
+    """Calls a domain's method. A fault in it is named with its line, and gets no traceback."""
+    try:
+        result = method(*arguments)
+    except (Redraw, SynthError):
+        raise
+    except Exception as error:  # A user's code can raise anything.
+        raise InputError(f"{method.__qualname__} raised {what_and_where(error)}") from error
+    if result is None and returns in (Problem, Step):
+        raise Redraw("given_up")
+    if not isinstance(result, returns):
+        cause = f"must return a {returns.__name__}, not {result!r:.60}"
+        raise InputError(f"{method.__qualname__} {cause}")
+    return result

@@ -11,10 +11,10 @@ from difflib import SequenceMatcher
 from functools import partial
 from typing import Literal
 
-from synth.domains.base import Guard
+from synth.domains.parts import Guard
+from synth.domains.traces import read_trace
 from synth.model import Chain, Pair
-from synth.pipeline import read_trace
-from synth.registry import DOMAINS
+from synth.registry import domain_named
 from synth.wording.reading import Unfaithful
 
 _SENTENCE = re.compile(r"(?:^\d+\. )?+(\S.*?(?:[.?!](?= )|$))", re.MULTILINE)
@@ -56,10 +56,9 @@ class Script:
 
     def __init__(self, pair: Pair) -> None:
         self.pair = pair
-        domain, chains = DOMAINS[pair.correct.domain], (pair.correct, pair.corrupted)
+        domain, chains = domain_named(pair.correct.domain), (pair.correct, pair.corrupted)
         traces = [read_trace(domain, chain) for chain in chains]
-        assert domain.guard is not None
-        guard = domain.guard(traces[0].problem)
+        guard = domain.rewording_guard(traces[0].problem)
         self._prompt = list(_problem_parts(pair.correct.prompt, guard))
         self._chains = [
             [_step_parts(chain, index, step, guard) for index, step in enumerate(trace.steps)]
@@ -109,7 +108,7 @@ def _step_parts(chain: Chain, index: int, step: object, guard: Guard) -> _Parts:
     _, number, text = _STEP_NUMBER.split(chain.completions[index], maxsplit=1)
     answer = ""
     if index == len(chain.completions) - 1:
-        end = text.rfind(". ") + 1
+        end = text.rfind(". ") + 1 or len(text)
         text, answer = text[:end], text[end:]
     check = partial(guard.check_step, step, index, text)
     return [number or "", Passage("step", index, text, check, guard.locks(text)), answer]

@@ -31,7 +31,7 @@ def request(
 @cache
 def _openings(domain: str, kind: str) -> dict[str, list[tuple[Message, ...]]]:
     """By pattern, the instructions with each style of examples. An engine can cache them all."""
-    folder = (domain, *DOMAINS[domain].shared_phrasings)[-1]
+    folder = (DOMAINS[domain].template_files.shared or domain) if domain in DOMAINS else "common"
     template = load_prompts(folder, PROMPT_FILE)
 
     def opening(examples: list[list[str]], style: int) -> tuple[Message, ...]:

@@ -1,6 +1,7 @@
 """Reads a shard of any released format version as rows of the current one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,12 @@ def read_tables(
     needed = [name for name in stored.names if name != "trace" or name in columns]
     for batch in file.iter_batches(rows_at_once, columns=needed, use_threads=False):
         yield pa.Table.from_pylist([*map(_from_version_1, batch.to_pylist())], schema)
+
+
+def as_current(row: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A row that was loaded by other means, such as `datasets`."""
+    is_version_1 = "step_status" in row and "origin" not in row
+    return _from_version_1(deepcopy(dict(row))) if is_version_1 else row
 
 
 def _from_version_1(row: dict[str, Any]) -> dict[str, Any]:

@@ -3,32 +3,36 @@
 import re
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from synth.config import MIN_STEPS, Config
-from synth.domains import custom
-from synth.domains.base import AnyDomain
-from synth.errors import Unsuited
-from synth.model import Pair
-from synth.pipeline import Pipeline, read_trace
-from synth.registry import checked
+from synth.domains.base import Domain
+from synth.domains.checking import checked
+from synth.domains.parts import Problem, Step
+from synth.domains.traces import read_trace
+from synth.errors import Redraw, Unsuited
+from synth.model import Chain, Pair
+from synth.pipeline import Pipeline, Style
 from synth.seeding import digest
 from synth.testing.second_solver import prove_labels, require
 from synth.wording.library import Library
 
 PLACES = ("first", "middle", "last")
+_MIRROR_TRIES = 100
 _UNTIDY = re.compile(r"  | [,.](?!\d)|(?<!\.)\.\.(?!\.)|[\ue000-\uf8ff]|\bNone\b(?! of)|\{\{")
 
 
-def check_domain(domain: custom.Domain | type[custom.Domain], *, pairs: int = 5) -> None:
+def check_domain(domain: Domain | type[Domain], *, pairs: int = 5) -> None:
     """Makes `pairs` pairs of each error type at each place, and of the shortest and longest length.
 
     Raises `AssertionError`, which shows the pair, if one of them breaks a rule of the data.
     """
-    own, library = custom.adapted(checked(domain)), Library(None, [])
+    own, library = checked(domain), Library(None, [])
     lengths = MIN_STEPS, min(own.max_steps, 8)
     configs = [Config(steps=(steps, steps)) for steps in (MIN_STEPS, own.max_steps)] + [
         Config.model_validate({"error_types": kind.name, "error_step": place, "steps": lengths})
-        for kind in own.error_types
+        for kind in own.listed_error_types()
         for place in PLACES
     ]
     seen = set()
@@ -40,19 +44,28 @@ def check_domain(domain: custom.Domain | type[custom.Domain], *, pairs: int = 5)
                 require(pair == pipeline.pair(pair_id, Counter()), "one seed gave two pairs")
                 check_pair(own, pipeline, pair)
                 seen.add(pair.corrupted.error_type)
-    for error_type in own.error_types:
+    for name in own.mirrored:
+        pipeline = Pipeline(own, Config(error_types=(name,), right_answer_rate=0), library)
+        require(_has_a_mirror(own, pipeline), f"no pair with {name} has a mirror")
+    for error_type in own.listed_error_types():
         require(error_type.name in seen, f"{error_type.name} is possible nowhere")
 
 
-def check_pair(domain: AnyDomain, pipeline: Pipeline, pair: Pair) -> None:
+def _has_a_mirror(domain: Domain, pipeline: Pipeline) -> bool:
+    for index in range(_MIRROR_TRIES):
+        with suppress(Redraw):
+            check_pair(domain, pipeline, pipeline.mirrored(digest("mirror", index))[1])
+            return True
+    return False
+
+
+def check_pair(domain: Domain, pipeline: Pipeline, pair: Pair) -> None:
     try:
         _check_labels(pair)
         for chain in (pair.correct, pair.corrupted):
             prove_labels(chain)
             require({*chain.step_rule} <= domain.rules.keys(), "a step's rule is not listed")
-            trace = read_trace(domain, chain)
-            worded = pipeline.word_problem(trace), pipeline.word_steps(trace)
-            require(worded == (chain.prompt, chain.completions), "the trace gives other words")
+            _check_trace(domain, pipeline, chain)
             hidden = not chain.error_type or f'"{chain.error_type}"' not in chain.trace
             require(hidden, "the trace names the error, so wording could see it")
             for text in (chain.prompt, *chain.completions):
@@ -62,6 +75,29 @@ def check_pair(domain: AnyDomain, pipeline: Pipeline, pair: Pair) -> None:
         shown = [wrong.prompt, "Correct:", *pair.correct.completions]
         shown += [f"With {wrong.error_type} at step {wrong.first_error}:", *wrong.completions]
         raise AssertionError("\n".join([str(error), *shown])) from None
+
+
+def _check_trace(domain: Domain, pipeline: Pipeline, chain: Chain) -> None:
+    """Typed data must come back from JSON whole, or a stored dataset could not be reworded."""
+    trace, formal = read_trace(domain, chain), chain.formal
+    if domain.data_types == (Any, Any):
+        return
+    problem = Problem(
+        chain.prompt,
+        declarations=formal.declarations,
+        premises=formal.premises,
+        goal=formal.goal,
+        data=trace.problem,
+    )
+    steps = [
+        Step(rule, claim, data=data)
+        for rule, claim, data in zip(chain.step_rule, formal.claims, trace.steps, strict=True)
+    ]
+    steps[-1] = replace(steps[-1], answer=chain.answer)
+    style = Style(trace.voice, trace.phrasing_seed)
+    texts = [pipeline.word_step(problem, step, index, style) for index, step in enumerate(steps)]
+    worded = pipeline.word_prompt(problem, style), texts
+    require(worded == (chain.prompt, chain.completions), "the trace gives other words")
 
 
 def _check_labels(pair: Pair) -> None:

@@ -33,7 +33,10 @@ class ThemeFolder:
                 vocabulary.theme
                 for reserved in (False, True)
                 for vocabulary in library.vocabularies(
-                    name, domain.theme_model, domain.everyday_model, reserved=reserved
+                    name,
+                    domain.template_files.theme,
+                    domain.template_files.everyday,
+                    reserved=reserved,
                 ).values()
             ]
             for name, domain in DOMAINS.items()

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from synth.domains.base import AnyDomain
+from synth.domains.base import Domain
 from synth.domains.recipe import Listing, Recipe
 from synth.llm.base import Message, Request
 from synth.theming.schemas import portable_schema
@@ -16,20 +16,19 @@ _SETTINGS = 3
 _TEMPERATURE = 0.8
 
 
-def has_prompt(domain: AnyDomain) -> bool:
+def has_prompt(domain: Domain) -> bool:
     return (BUILT_IN / domain.name / PROMPT_FILE).is_file()
 
 
 class Prompts:
-    def __init__(self, domain: AnyDomain, library: Library) -> None:
-        assert domain.theme_model is not None
-        self.domain, self.theme_model = domain, domain.theme_model
-        self.recipe = domain.theme_recipe or Recipe(domain.theme_model)
+    def __init__(self, domain: Domain, library: Library) -> None:
+        files = domain.template_files
+        assert files.theme is not None
+        self.domain, self.theme_model = domain, files.theme
+        self.recipe = files.recipe or Recipe(files.theme)
         self._template = load_prompts(domain.name, PROMPT_FILE)
         self.topics: list[str] = self._template.topics
-        built_in = library.vocabularies(
-            domain.name, domain.theme_model, domain.everyday_model, reserved=False
-        )
+        built_in = library.vocabularies(domain.name, files.theme, files.everyday, reserved=False)
         self.examples: dict[str, Theme] = {n: built_in[n].theme for n in self._template.examples}
         # The names and everyday words, which every theme shares.
         self.vocabulary = next(iter(built_in.values()))

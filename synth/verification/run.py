@@ -1,18 +1,24 @@
 """`verify`: the checks of the folder, and of every pair in worker processes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from synth.errors import InputError, OptionError
+from synth.model import Chain
 from synth.parallel import ordered_map
 from synth.storage.manifest import MANIFEST
+from synth.storage.reading import as_current
 from synth.storage.shards import DATA
 from synth.verification.folder import check_manifest, check_mirrors, check_repeats
 from synth.verification.report import VerifyReport
 from synth.verification.rows import GAVE_UP, MAX_SECONDS, check_job, jobs
+from synth.verifiers.chains import Verdict, judge_chain
+from synth.verifiers.formal import Rejected
+from synth.verifiers.rows import stored
 
 
 def verify(
@@ -45,3 +51,14 @@ def verify(
     check_mirrors(root, files, report.failures)
     report.failures.sort(key=lambda failure: (failure.row is None, failure.file, failure.row))
     return report
+
+
+def judge(chain: Chain | Mapping[str, Any]) -> list[Verdict]:
+    """The verdict on each step of a chain or a row: valid, invalid or unknown. No label is read."""
+    try:
+        return judge_chain(chain if isinstance(chain, Chain) else stored(as_current(chain)))
+    except Rejected as rejection:
+        raise InputError(f"the chain cannot be judged: {rejection}") from None
+    except (AttributeError, KeyError, TypeError) as error:
+        cause = "it needs the columns prompt, completions and formal, as a dataset's rows have them"
+        raise InputError(f"the chain cannot be judged: {cause} ({error!r})") from None

@@ -70,8 +70,11 @@ class Vocabulary:
 class Library:
     """A user's file replaces the built-in file of the same path; any other file adds to them."""
 
-    def __init__(self, folder: Path | None, domains: Sequence[str]) -> None:
-        self._files = _files(BUILT_IN)
+    def __init__(
+        self, folder: Path | None, domains: Sequence[str], root: Path | None = None
+    ) -> None:
+        self._folder, self._domains = folder, domains
+        self._files = _files(BUILT_IN) | (_files(root) if root else {})
         self._own = {} if folder is None else _users_files(folder, domains)
         self._files |= self._own
         names = self._read(_Names, "names.toml")
@@ -86,6 +89,10 @@ class Library:
     def fingerprint(self) -> str:
         """A hash of the user's files, wherever they lie."""
         return digest({name: read_small_text(path) for name, path in self._own.items()})
+
+    def over(self, root: Path | None) -> "Library":
+        """With the files of a domain that is not built in."""
+        return Library(self._folder, self._domains, root) if root else self
 
     def phrasebook(
         self,

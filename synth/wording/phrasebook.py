@@ -13,8 +13,19 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from synth.config import VOICES, unknown_name
 from synth.errors import InputError
 from synth.files import read_small_text
+from synth.formulas.grammar import parse
+from synth.formulas.printing import ASCII, LATEX, TYPESET, Style, written
+from synth.formulas.tree import Formula
+from synth.wording.english import capitalised, listed
 
 MAX_LINE = 1000
+VOICE_STYLES = {
+    "terse": ASCII,
+    "plain": TYPESET,
+    "conversational": Style(TYPESET.signs),
+    "numbered": Style(TYPESET.signs | {"*": "·"}, superscripts=True),
+    "latex": LATEX,
+}
 
 _HEADER = re.compile(r"\[([\w. ]+)(?::([\w ]+))?\]")
 _COMMENT = re.compile(r"\{#.*?#\}", re.DOTALL)
@@ -45,6 +56,12 @@ class Slot:
         return list(dict.fromkeys(f"{self.required} {self.optional}".replace("|", " ").split()))
 
 
+COMMON_SLOTS = {
+    "step": Slot("reason claim | Reason claim | reason Claim"),
+    "answer": Slot("answer"),
+}
+
+
 class Phrasebook:
     """Every phrasing of a domain, checked when it is loaded."""
 
@@ -64,22 +81,42 @@ class Phrasebook:
         return [(s, v) for s in slots for v in voices if (s, v) not in self.phrasings]
 
 
-class Speaker:
-    """Draws the phrasing of one passage. The same seed makes the same choices in both chains."""
+class Speaker(Random):
+    """The chances for wording one passage. The same seed makes the same choices in both chains.
 
-    def __init__(self, phrasebook: Phrasebook, voice: str, seed: int) -> None:
-        self.voice = voice
-        self._phrasings = phrasebook.phrasings
-        self._random = Random(seed).random
+    `step` is the 0-based place of the step that is being worded.
+    """
+
+    def __init__(self, phrasebook: Phrasebook, voice: str, seed: int, step: int = 0) -> None:
+        super().__init__(seed)
+        self.voice, self.step, self._phrasings = voice, step, phrasebook.phrasings
 
     def say(self, slot: str, /, **values: str) -> str:
         return self.pick(self._phrasings[slot, self.voice])(values)
 
     def pick(self, items: Sequence[Item]) -> Item:
-        return items[int(self._random() * len(items))]
+        return items[int(self.random() * len(items))]
 
     def chance(self, probability: float) -> bool:
-        return self._random() < probability
+        return self.random() < probability
+
+    def formula(self, formula: Formula | str) -> str:
+        """In this voice's notation. Text such as "2*x^2 = 8" is read first."""
+        style = VOICE_STYLES[self.voice]
+        text = written(parse(formula) if isinstance(formula, str) else formula, style)
+        return rf"\({text}\)" if style.latex else text
+
+    def infer(self, reasons: Sequence[str], claim: str, answer: str | None = None) -> str:
+        """A step made of clauses, in the phrasings that domains have in common."""
+        clauses = {"reason": listed(reasons), "claim": claim}
+        opening = {name.title(): _as_opening(clause) for name, clause in clauses.items()}
+        text = self.say("step", **clauses, **opening)
+        return text if answer is None else f"{text} {self.say('answer', answer=answer)}"
+
+
+def _as_opening(clause: str) -> str:
+    """A clause may start with a letter that is a variable, which must keep its case."""
+    return capitalised(clause) if re.match(r"[a-z]{2}|a [a-z]{2}", clause) else clause
 
 
 class _EveryWay(Speaker):
@@ -100,8 +137,8 @@ def _lines(
     text = _COMMENT.sub(lambda comment: "\n" * comment.group().count("\n"), read_small_text(file))
     names: list[str] = []
     tags: list[str] = []
-    for number, written in enumerate(text.split("\n"), start=1):
-        line, place = written.strip(), f"{file}, line {number}"
+    for number, raw in enumerate(text.split("\n"), start=1):
+        line, place = raw.strip(), f"{file}, line {number}"
         if header := _HEADER.fullmatch(line):
             names, tags = header[1].split(), (header[2] or "").split()
             for what, given, known in (

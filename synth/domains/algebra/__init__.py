@@ -1,29 +1,34 @@
 """The `algebra` domain: equations, inequalities, systems, polynomials and powers."""
 
-from synth.domains.algebra import board, errors, formal, moves, plans, sampler, wording
-from synth.domains.base import Domain, Glossary
-from synth.domains.maths import guard, steps
+from dataclasses import replace
+from random import Random
 
-ALGEBRA = Domain(
-    name="algebra",
-    rules=moves.RULES,
-    error_types=errors.ERROR_TYPES,
-    max_steps=max(plans.BY_LENGTH),
-    text_check="formulas",
-    problem_type=board.Task,
-    step_type=steps.Step,
-    sample=sampler.sample,
-    solve=moves.solve,
-    theory=formal.theory,
-    claim=steps.claim,
-    countermodel=formal.countermodel,
-    structure=formal.structure,
-    answer=steps.answer,
-    slots=wording.SLOTS,
-    shared_phrasings=("maths",),
-    topic=lambda task: task.topic,
-    word_problem=wording.word_problem,
-    word_step=steps.word_step,
-    glossary=Glossary(wording.given, steps.account, wording.case),
-    guard=guard.Actions("algebra", wording.SLOTS).guard,
-)
+from synth.domains.algebra import board, errors, formal, moves, plans, sampler, wording
+from synth.domains.maths import steps
+from synth.domains.maths.base import Mathematics
+from synth.domains.parts import Glossary, Problem, Spec, Step, Templates
+from synth.wording.library import Vocabulary
+from synth.wording.phrasebook import Speaker
+
+
+class Algebra(Mathematics):
+    name, rules, error_types = "algebra", moves.RULES, errors.ERROR_TYPES
+    max_steps = max(plans.BY_LENGTH)
+    data_types = board.Task, steps.Step
+    template_files = Templates(wording.SLOTS, shared="maths")
+    critique_glossary = Glossary(wording.given, steps.account, wording.case)
+
+    def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
+        task, fault = sampler.sample(spec, vocabulary, rng)
+        return replace(formal.posed(task), plan=fault)
+
+    def work_through(
+        self, problem: Problem, spec: Spec, mistake: str | None, seed: int
+    ) -> list[Step]:
+        return [*map(steps.claimed, moves.solve(problem.data, problem.plan))]
+
+    def word_prompt(self, problem: Problem, rng: Speaker) -> str:
+        return wording.word_problem(problem.data, rng)
+
+    def countermodel(self, problem: Problem, wrong: Step) -> str | None:
+        return formal.countermodel(problem.data, wrong.data)

@@ -4,7 +4,7 @@ from functools import cache, partial
 
 from synth.domains.algebra.moves import MOVES
 from synth.domains.algebra.plans import BY_LENGTH, Plan
-from synth.domains.base import ErrorType
+from synth.domains.parts import ErrorType
 
 _DESCRIPTIONS = {
     "sign_lost": "takes a term across without changing its sign",

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
+from synth.domains import parts
 from synth.domains.algebra.board import Task
 from synth.domains.algebra.moves import work
 from synth.domains.algebra.terms import sum_expr, value_in
-from synth.domains.base import Theory
 from synth.domains.maths.expressions import Expr, term, value_of, written
 from synth.domains.maths.steps import VALUE, Step
 from synth.verifiers.formal import number_term
@@ -31,18 +31,21 @@ _BINARY: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-def theory(task: Task) -> Theory:
+def posed(task: Task) -> parts.Problem:
     premises = [term(line.expr) for line in task.lines]
     if task.target:
         premises.append(term(sum_expr(task.target)))
     names = letters(task)
     if not task.asks:
         premises[-1], names = f"(= {VALUE} {premises[-1]})", [*names, VALUE]
-    return Theory(
+    return parts.Problem(
         declarations="".join([f"(declare-const {name} Real)" for name in names]),
         premises=premises,
         goal=task.asks[-1:] or VALUE,
         background=[f"(distinct {x} {number_term(value)})" for x, value in excluded(task).items()],
+        data=task,
+        key=_structure(task),
+        theme=task.topic,
     )
 
 
@@ -58,7 +61,7 @@ def excluded(task: Task) -> dict[str, int]:
     return {own.under[0].letters: -own.under[1].coefficient for own in line.left if own.under}
 
 
-def structure(task: Task) -> object:
+def _structure(task: Task) -> object:
     """The same whichever letter is the unknown."""
     names = letters(task)
     text = [written(line.expr) for line in task.lines], task.asks, written(sum_expr(task.target))

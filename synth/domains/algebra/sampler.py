@@ -13,7 +13,7 @@ from synth.domains.algebra.moves import work
 from synth.domains.algebra.plans import Plan
 from synth.domains.algebra.shapes import Drawer
 from synth.domains.algebra.terms import Line, Sum, Term, collected, scaled, value_in
-from synth.domains.base import Spec
+from synth.domains.parts import Spec
 from synth.errors import Redraw
 from synth.wording.library import Vocabulary
 

@@ -5,10 +5,10 @@ from fractions import Fraction
 from synth.domains.algebra.board import Task
 from synth.domains.algebra.formal import excluded
 from synth.domains.algebra.terms import sum_expr
-from synth.domains.base import Given, Names, Values
 from synth.domains.maths import steps
 from synth.domains.maths.expressions import number
 from synth.domains.maths.steps import VALUE, shown, stated
+from synth.domains.parts import Given, Names, Values
 from synth.wording.phrasebook import Slot, Speaker
 
 _ACTIONS = {

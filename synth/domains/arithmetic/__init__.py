@@ -1,29 +1,35 @@
 """The `arithmetic` domain: nested expressions, worked out one operation at a time."""
 
-from synth.domains.arithmetic import errors, evaluation, problem, sampler
-from synth.domains.base import Domain, Glossary
-from synth.domains.maths import guard, steps
+from dataclasses import replace
+from random import Random
 
-ARITHMETIC = Domain(
-    name="arithmetic",
-    rules=evaluation.RULES,
-    error_types=errors.ERROR_TYPES,
-    max_steps=14,
-    text_check="formulas",
-    problem_type=problem.Exercise,
-    step_type=steps.Step,
-    sample=sampler.sample,
-    solve=evaluation.solve,
-    theory=problem.theory,
-    claim=steps.claim,
-    countermodel=evaluation.countermodel,
-    structure=problem.structure,
-    answer=steps.answer,
-    slots=problem.SLOTS,
-    shared_phrasings=("maths",),
-    topic=lambda exercise: exercise.numbers,
-    word_problem=problem.word_problem,
-    word_step=steps.word_step,
-    glossary=Glossary(problem.given, steps.account),
-    guard=guard.Actions("arithmetic", problem.SLOTS).guard,
-)
+from synth.domains.arithmetic import errors, evaluation, sampler
+from synth.domains.arithmetic.problem import SLOTS, Exercise, given, posed, word_problem
+from synth.domains.maths import steps
+from synth.domains.maths.base import Mathematics
+from synth.domains.parts import Glossary, Problem, Spec, Step, Templates
+from synth.wording.library import Vocabulary
+from synth.wording.phrasebook import Speaker
+
+
+class Arithmetic(Mathematics):
+    name, rules, error_types = "arithmetic", evaluation.RULES, errors.ERROR_TYPES
+    max_steps = 14
+    data_types = Exercise, steps.Step
+    template_files = Templates(SLOTS, shared="maths")
+    critique_glossary = Glossary(given, steps.account)
+
+    def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
+        exercise, fault = sampler.sample(spec, vocabulary, rng)
+        return replace(posed(exercise), plan=fault)
+
+    def work_through(
+        self, problem: Problem, spec: Spec, mistake: str | None, seed: int
+    ) -> list[Step]:
+        return [*map(steps.claimed, evaluation.solve(problem.data, problem.plan))]
+
+    def word_prompt(self, problem: Problem, rng: Speaker) -> str:
+        return word_problem(problem.data, rng)
+
+    def countermodel(self, problem: Problem, wrong: Step) -> str:
+        return evaluation.countermodel(problem.data, wrong.data)

@@ -8,8 +8,8 @@ from sympy import divisors
 
 from synth.domains.arithmetic.operations import Value, calculate, magnitude
 from synth.domains.arithmetic.problem import Numbers
-from synth.domains.base import ErrorType
 from synth.domains.maths.expressions import Expr, number
+from synth.domains.parts import ErrorType
 from synth.slips import carry_slips, neighbouring_products
 
 # A wrong result, with the working that shows it, if that differs from the right working.

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from synth.domains.base import Given, Theory
 from synth.domains.maths import steps
 from synth.domains.maths.expressions import Expr, term
 from synth.domains.maths.steps import VALUE, shown
+from synth.domains.parts import Given, Problem
 from synth.verifiers.notation import definitions
 from synth.wording.english import listed
 from synth.wording.phrasebook import Slot, Speaker
@@ -35,19 +35,18 @@ class Exercise:
     shows_working: list[bool]
 
 
-def theory(exercise: Exercise) -> Theory:
+def posed(exercise: Exercise) -> Problem:
     premises = [f"(= {name} {term(expr)})" for name, expr in exercise.parts.items()]
     defined = definitions(" ".join(premises))
-    return Theory(
+    return Problem(
         declarations="".join(f"(declare-const {n} Real)" for n in (*exercise.parts, *defined)),
         premises=premises,
         goal=VALUE,
         background=list(defined.values()),
+        data=exercise,
+        key=exercise.parts,
+        theme=exercise.numbers,
     )
-
-
-def structure(exercise: Exercise) -> object:
-    return exercise.parts
 
 
 def word_problem(exercise: Exercise, speaker: Speaker) -> str:

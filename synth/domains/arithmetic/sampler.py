@@ -19,9 +19,9 @@ from synth.domains.arithmetic.errors import (
 from synth.domains.arithmetic.evaluation import Fault, regroup
 from synth.domains.arithmetic.operations import Value, calculate, magnitude
 from synth.domains.arithmetic.problem import Exercise, Numbers
-from synth.domains.base import Spec
 from synth.domains.maths.expressions import Expr, number
 from synth.domains.maths.steps import VALUE
+from synth.domains.parts import Spec
 from synth.errors import Redraw
 from synth.wording.library import Vocabulary
 

@@ -1,52 +1,59 @@
 """The `logic` domain: facts and rules about named people, and a statement to decide."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
 
-from synth.domains.base import Domain, Glossary
-from synth.domains.logic import (
-    cases,
-    errors,
-    formal,
-    guard,
-    mirrors,
-    puzzle,
-    recipe,
-    rules,
-    themes,
-    wording,
-)
-from synth.domains.logic.families import by_family, sample
-from synth.domains.logic.quantified import argument, moves
-from synth.domains.logic.quantified import formal as quantified_formal
-from synth.domains.logic.quantified import guard as quantified_guard
-from synth.domains.logic.quantified import wording as quantified_wording
+from synth.domains.base import Domain
+from synth.domains.logic import cases, formal, mirrors
+from synth.domains.logic.errors import ERROR_TYPES
+from synth.domains.logic.families import RULES, SLOTS, family_for, family_of
+from synth.domains.logic.puzzle import Puzzle
+from synth.domains.logic.puzzle import Step as Deduction
+from synth.domains.logic.quantified.argument import Argument, Inference
+from synth.domains.logic.recipe import RECIPE
+from synth.domains.logic.themes import Everyday, LogicTheme
+from synth.domains.parts import Glossary, Guard, Problem, Spec, Step, Templates
+from synth.wording.library import Vocabulary
+from synth.wording.phrasebook import Speaker
 
-LOGIC: Domain[Any, Any, Any] = Domain(
-    name="logic",
-    rules=rules.RULES | moves.RULES,
-    error_types=errors.ERROR_TYPES,
-    right_answer_rate=0.15,
-    problem_type=puzzle.Puzzle | argument.Argument,
-    step_type=puzzle.Step | argument.Inference,
-    sample=sample,
-    solve=by_family(puzzle.solve, argument.solve),
-    theory=by_family(formal.theory, quantified_formal.theory),
-    claim=by_family(formal.claim, quantified_formal.claim),
-    countermodel=by_family(formal.countermodel, quantified_formal.countermodel),
-    structure=by_family(formal.structure, quantified_formal.structure),
-    answer=by_family(wording.answer, quantified_wording.answer),
-    mirror=mirrors.mirror,
-    mirrored=mirrors.MIRRORED,
-    slots=wording.SLOTS | quantified_wording.SLOTS,
-    theme_model=themes.LogicTheme,
-    everyday_model=themes.Everyday,
-    theme_recipe=recipe.RECIPE,
-    word_problem=by_family(wording.word_problem, quantified_wording.word_problem),
-    word_step=by_family(wording.word_step, quantified_wording.word_step),
-    glossary=Glossary(
-        by_family(wording.given, quantified_wording.given),
-        by_family(wording.account, quantified_wording.account),
+
+class Logic(Domain):
+    name, rules, error_types = "logic", RULES, ERROR_TYPES
+    right_answer_rate = 0.15
+    mirrored = mirrors.MIRRORED
+    data_types = Puzzle | Argument, Deduction | Inference
+    template_files = Templates(SLOTS, theme=LogicTheme, everyday=Everyday, recipe=RECIPE)
+    critique_glossary = Glossary(
+        lambda data, index, speaker: family_of(data).given(data, index, speaker),
+        lambda data, step, speaker: family_of(data).account(data, step, speaker),
         cases.case,
-    ),
-    guard=by_family(guard.Guard, quantified_guard.guard),
-)
+    )
+
+    def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
+        family = family_for(spec)
+        data, fault = family.sample(spec, vocabulary, rng)
+        return replace(family.posed(data), plan=fault)
+
+    def work_through(
+        self, problem: Problem, spec: Spec, mistake: str | None, seed: int
+    ) -> list[Step]:
+        data, family = problem.data, family_of(problem.data)
+        return [family.claimed(data, step) for step in family.solve(data, problem.plan)]
+
+    def word_prompt(self, problem: Problem, rng: Speaker) -> str:
+        return family_of(problem.data).word_problem(problem.data, rng)
+
+    def word(self, problem: Problem, step: Step, rng: Speaker) -> str:
+        return family_of(problem.data).word_step(problem.data, step.data, rng)
+
+    def countermodel(self, problem: Problem, wrong: Step) -> str:
+        return family_of(problem.data).countermodel(problem.data, wrong.data)
+
+    def mirror_problem(
+        self, problem: Problem, right: Step, wrong: Sequence[Step], error: int
+    ) -> Problem:
+        return formal.posed(mirrors.mirror(problem.data, right.data, wrong[error].data))
+
+    def rewording_guard(self, data: Puzzle | Argument) -> Guard:
+        return family_of(data).guard(data)

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from synth.domains.base import Names, Values
+from synth.domains.parts import Names, Values
 from synth.wording.english import third_person
 from synth.wording.phrasebook import Speaker
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from synth.domains.base import ErrorType
 from synth.domains.logic.rules import SHAPES, Move
+from synth.domains.parts import ErrorType
 
 # How often a chain, correct or corrupted, ends in "uncertain".
 UNCERTAIN_RATE = 0.25

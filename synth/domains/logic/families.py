@@ -2,31 +2,67 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
-from synth.domains.base import Spec
-from synth.domains.logic import sampler
+from synth.domains.logic import formal, guard, puzzle, rules, sampler, wording
 from synth.domains.logic.errors import QUANTIFIED_TYPES, quantified_share
-from synth.domains.logic.quantified import sampler as quantified
-from synth.domains.logic.quantified.argument import Argument
+from synth.domains.logic.quantified import argument, moves
+from synth.domains.logic.quantified import formal as quantified_formal
+from synth.domains.logic.quantified import guard as quantified_guard
+from synth.domains.logic.quantified import sampler as quantified_sampler
+from synth.domains.logic.quantified import wording as quantified_wording
+from synth.domains.parts import Account, Given, Guard, Problem, Spec, Step
 from synth.wording.library import Vocabulary
+from synth.wording.phrasebook import Speaker
 
-Result = TypeVar("Result")
+RULES = rules.RULES | moves.RULES
+SLOTS = wording.SLOTS | quantified_wording.SLOTS
 
 
-def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Any, Any]:
+class Family(NamedTuple):
+    sample: Callable[[Spec, Vocabulary, Random], tuple[Any, Any]]
+    solve: Callable[[Any, Any], list[Any]]
+    posed: Callable[[Any], Problem]
+    claimed: Callable[[Any, Any], Step]
+    countermodel: Callable[[Any, Any], str]
+    word_problem: Callable[[Any, Speaker], str]
+    word_step: Callable[[Any, Any, Speaker], str]
+    given: Callable[[Any, int, Speaker], Given]
+    account: Callable[[Any, Any, Speaker], Account]
+    guard: Callable[[Any], Guard]
+
+
+_PUZZLES = Family(
+    sampler.sample,
+    puzzle.solve,
+    formal.posed,
+    formal.claimed,
+    formal.countermodel,
+    wording.word_problem,
+    wording.word_step,
+    wording.given,
+    wording.account,
+    guard.Guard,
+)
+_ARGUMENTS = Family(
+    quantified_sampler.sample,
+    argument.solve,
+    quantified_formal.posed,
+    quantified_formal.claimed,
+    quantified_formal.countermodel,
+    quantified_wording.word_problem,
+    quantified_wording.word_step,
+    quantified_wording.given,
+    quantified_wording.account,
+    quantified_guard.guard,
+)
+
+
+def family_for(spec: Spec) -> Family:
     # Either family may give up too early, or "uncertain" would tell them apart.
     shared = spec.error_type == "missed_inference" and spec.variant < quantified_share(spec.steps)
-    family = quantified if shared or spec.error_type in QUANTIFIED_TYPES else sampler
-    return family.sample(spec, vocabulary, rng)  # type: ignore[no-any-return]
+    return _ARGUMENTS if shared or spec.error_type in QUANTIFIED_TYPES else _PUZZLES
 
 
-def by_family(
-    for_puzzles: Callable[..., Result], for_arguments: Callable[..., Result]
-) -> Callable[..., Result]:
-    """One function of a problem, made of each family's own."""
-
-    def either(problem: object, *rest: object) -> Result:
-        return (for_arguments if isinstance(problem, Argument) else for_puzzles)(problem, *rest)
-
-    return either
+def family_of(data: object) -> Family:
+    return _ARGUMENTS if isinstance(data, argument.Argument) else _PUZZLES

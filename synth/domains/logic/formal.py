@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from synth.domains.base import Claim, Theory
+from synth.domains import parts
 from synth.domains.logic.puzzle import Premise, Puzzle, Step
 from synth.domains.logic.rules import SHAPES, Tree
 
@@ -18,16 +18,18 @@ def _pattern(tree: Tree) -> str:
 _PATTERNS = {name: _pattern(shape.tree) for name, shape in SHAPES.items()}
 
 
-def theory(puzzle: Puzzle) -> Theory:
+def posed(puzzle: Puzzle) -> parts.Problem:
     """A rule about everyone is written out for each person named, which proves the same."""
     premises = [
         _conjunction([_instance(premise, person) for person in _people(puzzle, premise)])
         for premise in puzzle.premises
     ]
-    return Theory(
+    return parts.Problem(
         declarations="".join([f"(declare-const p{p}_a{a} Bool)" for p, a in _atoms(puzzle)]),
         premises=premises,
         goal=_literal(0, puzzle.question),
+        data=puzzle,
+        key=_structure(puzzle),
     )
 
 
@@ -35,17 +37,26 @@ def countermodel(puzzle: Puzzle, wrong: Step) -> str:
     return _conjunction([_literal(p, puzzle.worlds[p][a - 1]) for p, a in _atoms(puzzle)])
 
 
-def claim(puzzle: Puzzle, step: Step) -> Claim:
+def claimed(puzzle: Puzzle, step: Step) -> parts.Step:
     premises = sorted({step.premise, *[f.premise for f in step.facts if f.premise is not None]})
     steps = [fact.step for fact in step.facts if fact.step is not None]
-    if not step.settled:
-        return Claim("undetermined", _literal(0, puzzle.question), premises, steps, "undetermined")
-    backward = SHAPES[step.rule.shape].is_condition(step.rule.place(step.claim))
-    rule = f"{step.rule.shape}_backward" if backward else step.rule.shape
-    return Claim(rule, _literal(0, step.claim), premises, steps)
+    rule, claim, check = "undetermined", puzzle.question, "undetermined"
+    if step.settled:
+        backward = SHAPES[step.rule.shape].is_condition(step.rule.place(step.claim))
+        rule = f"{step.rule.shape}_backward" if backward else step.rule.shape
+        claim, check = step.claim, "follows"
+    return parts.Step(
+        rule,
+        _literal(0, claim),
+        uses_premises=premises,
+        uses_steps=steps,
+        check=check,
+        answer=puzzle.answer(step) if step.manner.final else None,
+        data=step,
+    )
 
 
-def structure(puzzle: Puzzle) -> object:
+def _structure(puzzle: Puzzle) -> object:
     """The premises and question, the same however attributes are named and premises ordered.
 
     Attributes are told apart by the premises they stand in, refined over a few rounds.

@@ -1,6 +1,5 @@
 """The puzzle in which a misquotation would have been right."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from synth.countermodels import find_model
@@ -11,8 +10,8 @@ from synth.errors import Redraw
 MIRRORED = ("misquoted_fact", "misquoted_rule")
 
 
-def mirror(puzzle: Puzzle, right: Step, wrong: Sequence[Step], error: int) -> Puzzle:
-    step, premises = wrong[error], list(puzzle.premises)
+def mirror(puzzle: Puzzle, right: Step, step: Step) -> Puzzle:
+    premises = list(puzzle.premises)
     if step.premise != right.premise:
         raise Redraw("no_mirror")
     premises[step.premise] = step.rule
@@ -20,8 +19,8 @@ def mirror(puzzle: Puzzle, right: Step, wrong: Sequence[Step], error: int) -> Pu
         if fact.premise is not None:
             premises[fact.premise] = Premise("fact", (fact.literal,), 0)
     changed = replace(puzzle, premises=premises)
-    theory = formal.theory(changed)
-    denial = [f"(not {formal.claim(changed, right).term})"] if right.settled else []
+    theory = formal.posed(changed)
+    denial = [f"(not {formal.claimed(changed, right).claim})"] if right.settled else []
     if not (model := find_model(theory.declarations, [*theory.premises, *denial])):
         raise Redraw("no_mirror")
     worlds = [

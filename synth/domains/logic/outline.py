@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from random import Random
 
-from synth.domains.base import Spec
 from synth.domains.logic.errors import COMMON_TYPES, FAULTY_MOVES, UNCERTAIN_RATE
 from synth.domains.logic.puzzle import Manner
 from synth.domains.logic.rules import DEAD_ENDS, OUTCOME, SHAPES, SOUND, Move
+from synth.domains.parts import Spec
 from synth.errors import Redraw
 
 Look = tuple[str, int, int]

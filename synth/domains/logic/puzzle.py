@@ -100,6 +100,9 @@ class Puzzle:
     agenda: list[Task]
     worlds: list[list[int]]
 
+    def answer(self, last: Step) -> str:
+        return str(last.claim == self.question) if last.settled else "Uncertain"
+
 
 @dataclass(frozen=True)
 class Fault:

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from random import Random
 
-from synth.domains.base import Spec
 from synth.domains.logic.branches import Branches
 from synth.domains.logic.faults import faulty_step
 from synth.domains.logic.outline import choose_ending, outline
 from synth.domains.logic.puzzle import Fact, Fault, Layout, Premise, Puzzle, Step, Task
 from synth.domains.logic.themes import draw_attributes
+from synth.domains.parts import Spec
 from synth.errors import Redraw
 from synth.wording.library import Vocabulary
 

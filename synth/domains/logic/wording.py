@@ -2,9 +2,9 @@
 
 import re
 
-from synth.domains.base import Account, Given
 from synth.domains.logic.puzzle import Fact, Premise, Puzzle, Step
 from synth.domains.logic.rules import SHAPES, Tree
+from synth.domains.parts import Account, Given
 from synth.wording.english import listed, sentence_case, third_person, with_article
 from synth.wording.library import Person
 from synth.wording.phrasebook import Slot, Speaker
@@ -37,10 +37,6 @@ SLOTS = {
 }
 
 
-def answer(puzzle: Puzzle, last: Step) -> str:
-    return str(last.claim == puzzle.question) if last.settled else "Uncertain"
-
-
 def word_problem(puzzle: Puzzle, speaker: Speaker) -> str:
     sentences = [
         sentence_case(_named(f"{_premise(puzzle, p, speaker)}.", puzzle.people[p.person or 0]))
@@ -58,11 +54,11 @@ def word_problem(puzzle: Puzzle, speaker: Speaker) -> str:
     return "\n".join([opening, "", heading, *lines, "", question])
 
 
-def word_step(puzzle: Puzzle, step: Step, index: int, speaker: Speaker) -> str:
+def word_step(puzzle: Puzzle, step: Step, speaker: Speaker) -> str:
     name_each_sentence, with_number = speaker.chance(0.5), speaker.chance(0.7)
     facts = step.facts[::-1] if speaker.chance(0.5) else step.facts
     facts = sorted(facts, key=lambda fact: fact.literal < 0)
-    quoted = [_fact(puzzle, fact, step, index, speaker) for fact in facts]
+    quoted = [_fact(puzzle, fact, step, speaker) for fact in facts]
     claim = step.claim if step.settled else abs(puzzle.question)
     values = {
         "facts": f"{_WHO} {' and '.join(quoted)}",
@@ -79,7 +75,7 @@ def word_step(puzzle: Puzzle, step: Step, index: int, speaker: Speaker) -> str:
     passages = _SENTENCE_END.split(text) if name_each_sentence else [text]
     text = "".join([_named(passage, puzzle.people[0]) for passage in passages])
     if step.manner.final:
-        text += " " + speaker.say("answer", answer=answer(puzzle, step).lower())
+        text += " " + speaker.say("answer", answer=puzzle.answer(step).lower())
     return sentence_case(text)
 
 
@@ -146,9 +142,9 @@ def reference(puzzle: Puzzle, premise: int) -> str:
     return f"{kind} {premise + 1}"
 
 
-def _fact(puzzle: Puzzle, fact: Fact, step: Step, index: int, speaker: Speaker) -> str:
+def _fact(puzzle: Puzzle, fact: Fact, step: Step, speaker: Speaker) -> str:
     predicate = _predicate(puzzle, fact.literal)
-    if not step.manner.names_sources or fact.step == index:
+    if not step.manner.names_sources or fact.step == speaker.step:
         return predicate
     if fact.premise is not None and puzzle.layout != "paragraph":
         source = speaker.say("source.number", ref=reference(puzzle, fact.premise))
@@ -157,5 +153,5 @@ def _fact(puzzle: Puzzle, fact: Fact, step: Step, index: int, speaker: Speaker) 
     elif speaker.voice == "numbered":
         source = speaker.say("source.number", ref=f"step {fact.step + 1}")
     else:
-        source = speaker.say("source.earlier" if fact.step < index else "source.later")
+        source = speaker.say("source.earlier" if fact.step < speaker.step else "source.later")
     return f"{predicate} {source}"

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from synth.domains.base import Account, Claim
+from synth.domains import parts
 from synth.domains.maths.expressions import STYLES, Expr, term, written
+from synth.domains.parts import Account
 from synth.wording.english import capitalised, gerund
 from synth.wording.phrasebook import Slot, Speaker
 
@@ -43,14 +44,17 @@ class Step:
     concludes: Expr | None = None
 
 
-def claim(problem: object, step: Step) -> Claim:
+def claimed(step: Step) -> parts.Step:
     said = term(step.concludes or step.result)
-    said = f"(= {step.name} {said})" if step.name else said
-    return Claim(step.rule, said, step.premises, step.steps, step.check)
-
-
-def answer(problem: object, last: Step) -> str:
-    return written(last.answer)
+    return parts.Step(
+        step.rule,
+        f"(= {step.name} {said})" if step.name else said,
+        uses_premises=step.premises,
+        uses_steps=step.steps,
+        check=step.check,
+        answer=None if step.answer is None else written(step.answer),
+        data=step,
+    )
 
 
 def shown(expr: Expr, speaker: Speaker) -> str:
@@ -81,7 +85,7 @@ def word_action(step: Step, speaker: Speaker) -> str:
     return speaker.say(f"action.{step.action}", **operands)
 
 
-def word_step(problem: object, step: Step, index: int, speaker: Speaker) -> str:
+def word_step(step: Step, speaker: Speaker) -> str:
     action = word_action(step, speaker)
     named = () if step.name in (None, VALUE) else (step.name,)
     values = {

@@ -1,30 +1,48 @@
 """The `ordering` domain: three to seven things, put in their places by clues and elimination."""
 
-from synth.domains.base import Domain, Glossary
-from synth.domains.ordering import errors, formal, guard, mirrors, puzzle, sampler, themes, wording
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
 
-ORDERING = Domain(
-    name="ordering",
-    rules=puzzle.RULES,
-    error_types=errors.ERROR_TYPES,
-    right_answer_rate=0.1,
-    max_steps=10,
-    problem_type=puzzle.Lineup,
-    step_type=puzzle.Step,
-    sample=sampler.sample,
-    solve=puzzle.solve,
-    theory=formal.theory,
-    claim=formal.claim,
-    countermodel=formal.countermodel,
-    structure=formal.structure,
-    answer=wording.answer,
-    mirror=mirrors.mirror,
-    mirrored=mirrors.MIRRORED,
-    slots=wording.SLOTS,
-    theme_model=themes.OrderingTheme,
-    everyday_model=themes.Axes,
-    word_problem=wording.word_problem,
-    word_step=wording.word_step,
-    glossary=Glossary(wording.given, wording.account, wording.case),
-    guard=guard.guard,
-)
+from synth.domains.base import Domain
+from synth.domains.ordering import errors, formal, guard, mirrors, puzzle, sampler, themes, wording
+from synth.domains.parts import Glossary, Guard, Problem, Spec, Step, Templates
+from synth.wording.library import Vocabulary
+from synth.wording.phrasebook import Speaker
+
+
+class Ordering(Domain):
+    name, rules, error_types = "ordering", puzzle.RULES, errors.ERROR_TYPES
+    max_steps = 10
+    right_answer_rate = 0.1
+    mirrored = mirrors.MIRRORED
+    data_types = puzzle.Lineup, puzzle.Step
+    template_files = Templates(wording.SLOTS, theme=themes.OrderingTheme, everyday=themes.Axes)
+    critique_glossary = Glossary(wording.given, wording.account, wording.case)
+
+    def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
+        lineup, fault = sampler.sample(spec, vocabulary, rng)
+        return replace(formal.posed(lineup), plan=fault)
+
+    def work_through(
+        self, problem: Problem, spec: Spec, mistake: str | None, seed: int
+    ) -> list[Step]:
+        lineup = problem.data
+        return [formal.claimed(lineup, step) for step in puzzle.solve(lineup, problem.plan)]
+
+    def word_prompt(self, problem: Problem, rng: Speaker) -> str:
+        return wording.word_problem(problem.data, rng)
+
+    def word(self, problem: Problem, step: Step, rng: Speaker) -> str:
+        return wording.word_step(problem.data, step.data, rng)
+
+    def countermodel(self, problem: Problem, wrong: Step) -> str:
+        return formal.true_order(problem.data)
+
+    def mirror_problem(
+        self, problem: Problem, right: Step, wrong: Sequence[Step], error: int
+    ) -> Problem:
+        return formal.posed(mirrors.mirror(problem.data, right.data, wrong[error].data))
+
+    def rewording_guard(self, data: puzzle.Lineup) -> Guard:
+        return guard.guard(data)

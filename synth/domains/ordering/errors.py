@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from synth.domains.base import ErrorType
 from synth.domains.ordering.clues import Clue, Kind
 from synth.domains.ordering.puzzle import Step, possible
+from synth.domains.parts import ErrorType
 
 Slip = Callable[[Step, Clue | None, int], Iterator[Step]]
 

@@ -1,6 +1,6 @@
 """Line-ups in SMT-LIB. Each thing is an Int, its place, under the name that an answer gives it."""
 
-from synth.domains.base import Claim, Theory
+from synth.domains import parts
 from synth.domains.ordering.clues import Clue
 from synth.domains.ordering.puzzle import Lineup, Step
 from synth.verifiers.answers import constant_for
@@ -8,35 +8,39 @@ from synth.verifiers.answers import constant_for
 _ASKED = "asked_place"
 
 
-def theory(lineup: Lineup) -> Theory:
+def posed(lineup: Lineup) -> parts.Problem:
     names, size = [*map(constant_for, lineup.things)], len(lineup.things)
     background = [*[f"(<= 1 {name} {size})" for name in names], f"(distinct {' '.join(names)})"]
     asked = [] if lineup.asked_place is None else [_ASKED]
-    return Theory(
+    return parts.Problem(
         declarations="".join([f"(declare-const {name} Int)" for name in (*names, *asked)]),
         premises=[_premise(clue, names) for clue in lineup.clues],
         goal=_ASKED if lineup.asked_thing is None else names[lineup.asked_thing],
         background=background + [f"(= {name} {lineup.asked_place})" for name in asked],
+        data=lineup,
+        key=_structure(lineup),
     )
 
 
-def claim(lineup: Lineup, step: Step) -> Claim:
+def claimed(lineup: Lineup, step: Step) -> parts.Step:
     name = constant_for(lineup.things[step.subject])
     options = [f"(= {name} {place})" for place in step.places]
-    return Claim(
+    return parts.Step(
         rule="elimination" if step.clue is None else lineup.clues[step.clue].kind,
-        term=options[0] if len(options) == 1 else f"(or {' '.join(options)})",
+        claim=options[0] if len(options) == 1 else f"(or {' '.join(options)})",
         uses_premises=[] if step.clue is None else [step.clue],
         uses_steps=sorted([fact.step for fact in step.facts]),
+        answer=lineup.answer(step) if step.final else None,
+        data=step,
     )
 
 
-def countermodel(lineup: Lineup, wrong: Step) -> str:
+def true_order(lineup: Lineup) -> str:
     places = zip(map(constant_for, lineup.things), lineup.places, strict=True)
     return f"(and {' '.join([f'(= {name} {place})' for name, place in places])})"
 
 
-def structure(lineup: Lineup) -> object:
+def _structure(lineup: Lineup) -> object:
     """The clues, with each thing known only by its place."""
     place: dict[int | None, int] = dict(enumerate(lineup.places))
     clues = [(c.kind, place[c.thing], place.get(c.other, 0), c.number) for c in lineup.clues]

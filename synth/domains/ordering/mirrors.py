@@ -1,6 +1,5 @@
 """The line-up in which a misread clue would have been read rightly."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import permutations
 
@@ -12,8 +11,8 @@ MIRRORED = ("reversed_relation", "wrong_end", "miscounted_places")
 _MOST_PLACES_IN_WORDS = 4
 
 
-def mirror(lineup: Lineup, right: Step, wrong: Sequence[Step], error: int) -> Lineup:
-    step, size = wrong[error], len(lineup.things)
+def mirror(lineup: Lineup, right: Step, step: Step) -> Lineup:
+    size = len(lineup.things)
     if step.clue is None or step.clue != right.clue or step.restates_clue:
         raise Redraw("no_mirror")
     clue = lineup.clues[step.clue]

@@ -72,6 +72,9 @@ class Lineup:
     agenda: list[Task]
     places: list[int]
 
+    def answer(self, last: Step) -> str:
+        return self.things[last.subject] if self.asked_thing is None else str(last.places[0])
+
 
 @dataclass(frozen=True)
 class Fault:

@@ -3,17 +3,14 @@
 Every clue is true of one arrangement, also those that only the wrong chain uses.
 """
 
-from bisect import bisect
 from collections.abc import Iterator
-from functools import cache
-from itertools import accumulate
 from random import Random
 
-from synth.domains.base import Spec
 from synth.domains.ordering.clues import Clue, allowed, true_clue
-from synth.domains.ordering.errors import ERROR_TYPES, HABITS
+from synth.domains.ordering.errors import HABITS
 from synth.domains.ordering.progress import Progress
 from synth.domains.ordering.puzzle import COUNTS, Fault, Lineup, Move, Step, Task, answers, narrow
+from synth.domains.parts import Spec
 from synth.errors import Redraw
 from synth.wording.library import Vocabulary
 
@@ -98,11 +95,9 @@ class _Builder:
         """Each step takes its kind of clue from an error type, as if it were to be the error."""
         spec, rng = self._spec, self._rng
         for _ in range(3):
-            habit, count, by_clue = spec.error_type, self._error_count, None
+            habit, count, by_clue = spec.trap(index, rng), self._error_count, None
             if index != spec.error_step:
-                totals = _habit_weights(index, spec.steps)
-                habit, count = ERROR_TYPES[bisect(totals, rng.random() * totals[-1])].name, 0
-                by_clue = None if rng.random() < _SOUND_ELIMINATION_RATE else True
+                count, by_clue = 0, None if rng.random() < _SOUND_ELIMINATION_RATE else True
             for move, right in self._steps(habit, self.right, _TRIES, count, by_clue):
                 if self._is_last(index):
                     who = rng.random() < WHO_RATE
@@ -253,11 +248,6 @@ class _Builder:
             elif agrees and step.facts != right.facts and not self._spec.right_answer:
                 return False
         return self.wrong.admits(step)
-
-
-@cache
-def _habit_weights(index: int, steps: int) -> list[float]:
-    return list(accumulate(error_type.weight(index, steps) for error_type in ERROR_TYPES))
 
 
 def _look_alike(one: Step, other: Step) -> bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from synth.domains.base import Account, Given, Names, Values
 from synth.domains.ordering.clues import Clue
 from synth.domains.ordering.puzzle import Lineup, Step
+from synth.domains.parts import Account, Given, Names, Values
 from synth.verifiers.answers import constant_for
 from synth.wording.english import listed, sentence_case
 from synth.wording.phrasebook import Slot, Speaker
@@ -39,10 +39,6 @@ SLOTS = {
 }
 
 
-def answer(lineup: Lineup, last: Step) -> str:
-    return lineup.things[last.subject] if lineup.asked_thing is None else str(last.places[0])
-
-
 def word_problem(lineup: Lineup, speaker: Speaker) -> str:
     size, axis = len(lineup.things), lineup.axis
     cast = speaker.say("cast", things=listed(sorted(lineup.things)), count=_COUNTS[size])
@@ -64,7 +60,7 @@ def word_problem(lineup: Lineup, speaker: Speaker) -> str:
     return "\n".join([opening, "", "Clues:", *clues, "", sentence_case(question)])
 
 
-def word_step(lineup: Lineup, step: Step, index: int, speaker: Speaker) -> str:
+def word_step(lineup: Lineup, step: Step, speaker: Speaker) -> str:
     def said(thing: int, places: Sequence[int]) -> str:
         return place_clause(lineup, places, lineup.things[thing], speaker)
 
@@ -79,7 +75,7 @@ def word_step(lineup: Lineup, step: Step, index: int, speaker: Speaker) -> str:
         slot = f"{'step' if step.facts else 'direct'}.{'restate' if step.restates_clue else 'cite'}"
     text = speaker.say(slot, **values)
     if step.final:
-        text += " " + speaker.say("answer", answer=answer(lineup, step))
+        text += " " + speaker.say("answer", answer=lineup.answer(step))
     return sentence_case(text)
 
 

@@ -1,41 +1,52 @@
 """The `word_problem` domain: school word problems over a graph of quantities with units."""
 
-from synth.domains.base import Domain, Glossary
-from synth.domains.word_problem import (
-    errors,
-    formal,
-    guard,
-    mirrors,
-    recipe,
-    relations,
-    sampler,
-    story,
-    themes,
-    wording,
-)
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
 
-WORD_PROBLEM = Domain(
-    name="word_problem",
-    rules=relations.RULES,
-    error_types=errors.ERROR_TYPES,
-    right_answer_rate=0.03,
-    text_check="calculations",
-    problem_type=story.Story,
-    step_type=story.Step,
-    sample=sampler.sample,
-    solve=story.solve,
-    theory=formal.theory,
-    claim=formal.claim,
-    countermodel=formal.countermodel,
-    structure=formal.structure,
-    answer=wording.answer,
-    mirror=mirrors.mirror,
-    mirrored=mirrors.MIRRORED,
-    slots=wording.SLOTS,
-    theme_model=themes.StoryTheme,
-    theme_recipe=recipe.RECIPE,
-    word_problem=wording.word_problem,
-    word_step=wording.word_step,
-    glossary=Glossary(wording.given, wording.account),
-    guard=guard.Guard,
-)
+from synth.domains.base import Domain
+from synth.domains.parts import Glossary, Guard, Problem, Spec, Step, Templates
+from synth.domains.word_problem import formal, guard, mirrors, sampler, story, wording
+from synth.domains.word_problem.errors import ERROR_TYPES
+from synth.domains.word_problem.recipe import RECIPE
+from synth.domains.word_problem.relations import RULES
+from synth.domains.word_problem.themes import StoryTheme
+from synth.wording.library import Vocabulary
+from synth.wording.phrasebook import Speaker
+
+
+class WordProblem(Domain):
+    name, rules, error_types = "word_problem", RULES, ERROR_TYPES
+    text_check = "calculations"
+    right_answer_rate = 0.03
+    mirrored = mirrors.MIRRORED
+    data_types = story.Story, story.Step
+    template_files = Templates(wording.SLOTS, theme=StoryTheme, recipe=RECIPE)
+    critique_glossary = Glossary(wording.given, wording.account)
+
+    def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
+        told, fault = sampler.sample(spec, vocabulary, rng)
+        return replace(formal.posed(told), plan=fault)
+
+    def work_through(
+        self, problem: Problem, spec: Spec, mistake: str | None, seed: int
+    ) -> list[Step]:
+        told = problem.data
+        return [formal.claimed(told, step) for step in story.solve(told, problem.plan)]
+
+    def word_prompt(self, problem: Problem, rng: Speaker) -> str:
+        return wording.word_problem(problem.data, rng)
+
+    def word(self, problem: Problem, step: Step, rng: Speaker) -> str:
+        return wording.word_step(problem.data, step.data, rng)
+
+    def countermodel(self, problem: Problem, wrong: Step) -> str:
+        return formal.true_values(problem.data)
+
+    def mirror_problem(
+        self, problem: Problem, right: Step, wrong: Sequence[Step], error: int
+    ) -> Problem:
+        return formal.posed(mirrors.mirror(problem.data, [step.data for step in wrong], error))
+
+    def rewording_guard(self, data: story.Story) -> Guard:
+        return guard.Guard(data)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from synth.domains.base import ErrorType
+from synth.domains.parts import ErrorType
 from synth.domains.word_problem.forms import Number, Values, form
 from synth.domains.word_problem.numbers import LISTED, choices, near, span
 from synth.domains.word_problem.plot import Calculation, Plot

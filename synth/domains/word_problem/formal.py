@@ -1,7 +1,8 @@
 """Stories and steps in SMT-LIB. Each quantity is a Real, named by its facet and index."""
 
-from synth.domains.base import Claim, Theory
+from synth.domains import parts
 from synth.domains.word_problem.forms import form
+from synth.domains.word_problem.notation import decimal
 from synth.domains.word_problem.relations import KINDS
 from synth.domains.word_problem.story import GIVEN, Relation, Step, Story
 from synth.verifiers.formal import number_term
@@ -9,33 +10,37 @@ from synth.verifiers.formal import number_term
 PERCENT_SLOTS = ("percent", "rise", "fall")
 
 
-def theory(story: Story) -> Theory:
+def posed(story: Story) -> parts.Problem:
     names = [_name(story, index) for index in range(len(story.quantities))]
-    return Theory(
+    return parts.Problem(
         declarations="".join([f"(declare-const {name} Real)" for name in names]),
         premises=[_premise(relation, names) for relation in story.premises],
         goal=names[story.goal],
+        data=story,
+        key=_structure(story),
     )
 
 
-def countermodel(story: Story, wrong: Step) -> str:
+def true_values(story: Story) -> str:
     values = [f"(= {_name(story, i)} {number_term(v)})" for i, v in enumerate(story.values)]
     return f"(and {' '.join(values)})"
 
 
-def claim(story: Story, step: Step) -> Claim:
+def claimed(story: Story, step: Step) -> parts.Step:
     operands = step.operands.values()
-    return Claim(
+    return parts.Step(
         rule=KINDS[step.reading.kind].rule_name(step.target),
-        term=f"(= {_name(story, step.quantity)} {number_term(step.value)})",
+        claim=f"(= {_name(story, step.quantity)} {number_term(step.value)})",
         uses_premises=sorted(
             {step.premise, *[o.premise for o in operands if o.premise is not None]}
         ),
         uses_steps=sorted({o.step for o in operands if o.step is not None}),
+        answer=decimal(step.value) if step.final else None,
+        data=step,
     )
 
 
-def structure(story: Story) -> object:
+def _structure(story: Story) -> object:
     """Each premise with its numbers, and with its quantities known only by their values."""
     values = story.values
     premises = [

@@ -8,7 +8,7 @@ from synth.domains.word_problem.story import Step, Story, Task
 MIRRORED = ("misread_quantity", "reversed_comparison")
 
 
-def mirror(story: Story, right: Step, wrong: Sequence[Step], error: int) -> Story:
+def mirror(story: Story, wrong: Sequence[Step], error: int) -> Story:
     step, premises, values = wrong[error], list(story.premises), list(story.values)
     premises[step.premise] = step.reading
     for operand in step.operands.values():

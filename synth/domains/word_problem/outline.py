@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import accumulate
 
-from synth.domains.base import Spec
+from synth.domains.parts import Spec
 from synth.domains.word_problem.drawing import draw
 from synth.domains.word_problem.errors import LOOKALIKES, SPOILERS, Mistake, emphasis
 from synth.domains.word_problem.goals import draw_goal, draw_value

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from synth.domains.base import Spec
+from synth.domains.parts import Spec
 from synth.domains.word_problem.errors import decoy_for
 from synth.domains.word_problem.numbers import near
 from synth.domains.word_problem.outline import Outline

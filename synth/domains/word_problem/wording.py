@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from synth.domains.base import Account, Given
+from synth.domains.parts import Account, Given
 from synth.domains.word_problem.forms import Number, form
 from synth.domains.word_problem.notation import amount, decimal, equation
 from synth.domains.word_problem.quantities import MONEY, Quantity
@@ -121,10 +121,6 @@ class _Phrase:
         return _joined(head, self.who, self.did, self.tail)
 
 
-def answer(story: Story, last: Step) -> str:
-    return decimal(last.value)
-
-
 def word_problem(story: Story, speaker: Speaker) -> str:
     sentences = [story.setting]
     topic = None
@@ -144,7 +140,7 @@ def word_problem(story: Story, speaker: Speaker) -> str:
     return " ".join([*sentences, sentence_case(asked)])
 
 
-def word_step(story: Story, step: Step, index: int, speaker: Speaker) -> str:
+def word_step(story: Story, step: Step, speaker: Speaker) -> str:
     quantity = story.quantities[step.quantity]
     reason = _reason(story, step, speaker)
     shown = equation(story, step, speaker.voice, speaker.chance(0.5))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
-from synth.domains.base import ErrorType
 from synth.domains.logic.errors import ERROR_TYPES as LOGIC_ERROR_TYPES
+from synth.domains.parts import ErrorType
 from synth.first_order.syntax import Formula, constants, negated, substituted
 from synth.sources.arguments.proofs import Literal, Prover, Rule, Step
 

@@ -2,8 +2,8 @@
 
 import json
 
-from synth.domains.base import Account, Given
 from synth.domains.logic.wording import concluded
+from synth.domains.parts import Account, Given
 from synth.first_order.syntax import parse
 from synth.sources.arguments.phrases import Phrases
 from synth.sources.arguments.proofs import CONCLUSION, Literal, as_literal

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from synth.domains.base import ErrorType
+from synth.domains.parts import ErrorType
 
 # A weight holds for each fault of its type, so a type that offers many faults at a step has less.
 ERROR_TYPES: Sequence[ErrorType] = (

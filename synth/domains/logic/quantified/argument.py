@@ -56,6 +56,9 @@ class Argument:
     question: Statement
     agenda: list[Task]
 
+    def answer(self, last: Inference) -> str:
+        return str(last.option.claim == self.question) if last.settled else "Uncertain"
+
 
 @dataclass(frozen=True)
 class Fault:

@@ -7,7 +7,7 @@ import re
 import sys
 from functools import cache, lru_cache
 
-from synth.domains.base import Claim, Theory
+from synth.domains import parts
 from synth.domains.logic.quantified.argument import Argument, Inference
 from synth.domains.logic.quantified.moves import rule_for
 from synth.domains.logic.quantified.statements import FORMS, PEOPLE, RELATIONS, Statement
@@ -21,24 +21,30 @@ _ATOM = re.compile(r"p\d+_\w+")
 _REMEMBERED = 4000
 
 
-def theory(argument: Argument) -> Theory:
+def posed(argument: Argument) -> parts.Problem:
     size = _individuals(argument)
-    return Theory(
+    return parts.Problem(
         declarations="".join([f"(declare-const {atom} Bool)" for atom in _atoms(argument, size)]),
         premises=[_term(statement, size) for statement in argument.statements],
         goal=_term(argument.question, size),
+        data=argument,
+        key=_structure(argument),
     )
 
 
-def claim(argument: Argument, step: Inference) -> Claim:
+def claimed(argument: Argument, step: Inference) -> parts.Step:
     premises = sorted({*step.option.premises, *[place for given, place in step.sources if given]})
     steps = [place for given, place in step.sources if not given]
-    size = _individuals(argument)
-    if not step.settled:
-        goal = _term(argument.question, size)
-        return Claim("undetermined", goal, premises, steps, "undetermined")
-    said = step.option.claim
-    return Claim(rule_for(step.known, said), _term(said, size), premises, steps)
+    said = step.option.claim if step.settled else argument.question
+    return parts.Step(
+        rule_for(step.known, said) if step.settled else "undetermined",
+        _term(said, _individuals(argument)),
+        uses_premises=premises,
+        uses_steps=steps,
+        check="follows" if step.settled else "undetermined",
+        answer=argument.answer(step) if step.final else None,
+        data=step,
+    )
 
 
 def countermodel(argument: Argument, wrong: Inference) -> str:
@@ -54,7 +60,7 @@ def countermodel(argument: Argument, wrong: Inference) -> str:
     return f"(and {' '.join([atom if world.get(atom) else f'(not {atom})' for atom in atoms])})"
 
 
-def structure(argument: Argument) -> object:
+def _structure(argument: Argument) -> object:
     """The same however things are named and premises ordered.
 
     Attributes, relations and people are told apart by where they stand, refined over a few rounds.

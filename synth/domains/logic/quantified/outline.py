@@ -5,9 +5,9 @@ from functools import cache
 from itertools import accumulate, count
 from random import Random
 
-from synth.domains.base import Spec
 from synth.domains.logic.quantified.moves import LOOKS, Binding, Look, Move, Pattern, match
 from synth.domains.logic.quantified.statements import PEOPLE, Statement
+from synth.domains.parts import Spec
 
 _MOST_PEOPLE = 3
 # Keeps a proof from being one long run of the same rule.

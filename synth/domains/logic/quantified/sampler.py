@@ -9,13 +9,13 @@ from dataclasses import replace
 from functools import cache
 from random import Random
 
-from synth.domains.base import Spec
 from synth.domains.logic.outline import Ending, choose_ending
 from synth.domains.logic.quantified.argument import Argument, Fault, Option, Source, Task
 from synth.domains.logic.quantified.moves import SOUND, Look, Move, licensed, match
 from synth.domains.logic.quantified.outline import Sketch, Symbols, outline
 from synth.domains.logic.quantified.statements import EXAMPLES, FORMS, PEOPLE, RELATIONS, Statement
 from synth.domains.logic.themes import draw_attributes
+from synth.domains.parts import Spec
 from synth.errors import Redraw
 from synth.wording.library import BUILT_IN, Vocabulary
 

@@ -1,10 +1,10 @@
 """Arguments and their steps in English."""
 
-from synth.domains.base import Account, Given
 from synth.domains.logic.quantified.argument import Argument, Inference
 from synth.domains.logic.quantified.moves import rule_for
 from synth.domains.logic.quantified.statements import FORMS, PEOPLE, RELATIONS, Statement
 from synth.domains.logic.wording import concluded, introduce
+from synth.domains.parts import Account, Given
 from synth.wording.english import sentence_case, third_person, with_article
 from synth.wording.phrasebook import Slot, Speaker
 
@@ -34,10 +34,6 @@ SLOTS = {
 }
 
 
-def answer(argument: Argument, last: Inference) -> str:
-    return str(last.option.claim == argument.question) if last.settled else "Uncertain"
-
-
 def word_problem(argument: Argument, speaker: Speaker) -> str:
     lines = [
         f"{number}. {sentence_case(clause(argument, statement, speaker))}."
@@ -49,7 +45,7 @@ def word_problem(argument: Argument, speaker: Speaker) -> str:
     return "\n".join([" ".join([argument.setting, *cast]), "", "Premises:", *lines, "", question])
 
 
-def word_step(argument: Argument, step: Inference, index: int, speaker: Speaker) -> str:
+def word_step(argument: Argument, step: Inference, speaker: Speaker) -> str:
     case, facts, claim = spoken(argument, step)
     ref, *others = [f"premise {place + 1}" for place in sorted(step.option.premises)]
     joint = ", and " if facts[1:] and facts[0].form == "case" else " and "
@@ -68,7 +64,7 @@ def word_step(argument: Argument, step: Inference, index: int, speaker: Speaker)
         opening = "suppose.again" if facts else "suppose"
         sentences.insert(0, speaker.say(opening, case=clause(argument, case, speaker)))
     if step.final:
-        sentences.append(speaker.say("answer", answer=answer(argument, step).lower()))
+        sentences.append(speaker.say("answer", answer=argument.answer(step).lower()))
     return sentence_case(" ".join(sentences))
 
 

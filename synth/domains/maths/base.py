@@ -1,0 +1,28 @@
+"""What the domains whose steps are formulas do alike."""
+
+from collections.abc import Hashable
+from fractions import Fraction
+from functools import cached_property
+
+from synth.domains.base import Domain
+from synth.domains.maths import guard, steps
+from synth.domains.parts import Guard, Problem, Step
+from synth.wording.phrasebook import Speaker
+
+
+class Mathematics(Domain):
+    text_check = "formulas"
+
+    def word(self, problem: Problem, step: Step, rng: Speaker) -> str:
+        return steps.word_step(step.data, rng)
+
+    def tidiness(self, value: Fraction | int) -> Hashable:
+        """Nothing: negative numbers and fractions are as common in right chains as in wrong."""
+        return None
+
+    def rewording_guard(self, data: object) -> Guard:
+        return self._actions.guard(data)
+
+    @cached_property
+    def _actions(self) -> guard.Actions:
+        return guard.Actions(self.name, self.template_files.slots)

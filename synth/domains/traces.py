@@ -1,0 +1,78 @@
+"""How a domain's problem and steps are stored: in the columns `formal` and `trace`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter
+
+from synth.domains.base import Domain
+from synth.domains.parts import Problem, Step
+from synth.errors import InputError
+from synth.model import Chain
+from synth.verifiers.formal import Formal
+
+TRACE_VERSION = 2
+
+ProblemData = TypeVar("ProblemData")
+StepData = TypeVar("StepData")
+
+
+@dataclass(frozen=True)
+class Trace(Generic[ProblemData, StepData]):
+    """The `data` of a problem and of its steps, with the voice that they were worded in."""
+
+    version: int
+    voice: str
+    phrasing_seed: int
+    problem: ProblemData
+    steps: list[StepData]
+
+
+def formal_of(
+    problem: Problem, steps: Sequence[Step], text_check: str, countermodel: str | None = None
+) -> Formal:
+    return Formal(
+        declarations=problem.declarations,
+        background=list(problem.background),
+        premises=list(problem.premises),
+        claims=[step.claim for step in steps],
+        goal=problem.goal,
+        checks=[step.check for step in steps],
+        uses_premises=[list(step.uses_premises) for step in steps],
+        uses_steps=[list(step.uses_steps) for step in steps],
+        countermodel=countermodel,
+        text_check=text_check,
+    )
+
+
+def write_trace(domain: Domain, trace: Trace[Any, Any]) -> str:
+    return _format(*domain.data_types).dump_json(trace).decode()
+
+
+def read_trace(domain: Domain, chain: Chain) -> Trace[Any, Any]:
+    try:
+        trace = _format(*domain.data_types).validate_json(_as_version_2(chain.trace))
+    except (ValueError, TypeError, KeyError, RecursionError):
+        trace = None
+    if not trace or trace.version != TRACE_VERSION or len(trace.steps) != len(chain.completions):
+        raise InputError(f"row {chain.id}: its trace is not one that this release reads")
+    return trace
+
+
+def _as_version_2(stored: str) -> str:
+    """Version 1 differs only for a user's domain, whose whole problem and steps it held."""
+    trace = json.loads(stored)
+    if trace["version"] != 1:
+        return stored
+    if {*trace["problem"]} == {"problem", "steps", "seed"}:
+        trace["problem"] = trace["problem"]["problem"]["data"]
+        trace["steps"] = [step["data"] for step in trace["steps"]]
+    return json.dumps(trace | {"version": 2})
+
+
+@cache
+def _format(problem_type: Any, step_type: Any) -> TypeAdapter[Trace[Any, Any]]:
+    return TypeAdapter(Trace[problem_type, step_type])
