@@ -21,7 +21,7 @@ SAME = r"""
 25% | 0.25 | 25 | 25\% | 25 percent | \frac14 | 25\text{\%}
 2 hours | 2 | 120 minutes | 2 h | 2\text{ hrs} | two hours | 2\,\mathrm{h} | t = 2
 150 minutes | 2 hours 30 minutes | 2 hours and 30 minutes | 2.5 hours
-$5 | 5 dollars | 500 cents | 5 | 5$ | $5 per hour | 5 USD | five
+$5 | 5 dollars | 500 cents | 5 | 5$ | $5 per hour | $5/day | 5 USD | five
 20 square feet | 20 ft^2 | 20\text{ ft}^2 | 20 sq ft | 20 ft² | 20
 60 mph | 60 miles per hour | 60 mi/h | 60
 5 m | 500 cm | 5\text{m} | 5m | 5 metres | 500cm
@@ -182,6 +182,7 @@ FOUND = {
     "It makes #### $10,000/day from these visits.": "$10,000/day",
     "He saw #### 3 30-minute episodes.": "3",
     "The answer is 12 in base 5.": "12 in base 5",
+    "She has #### 5 more pens than Jo.": "5 more pens",
     "42": "42",
 }
 THOUGHTS = [

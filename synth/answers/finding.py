@@ -40,7 +40,8 @@ _COMMENT = re.compile(
 _CIRCUMSTANCES = re.compile(
     rf"({_NUMBER}(?:[%$°\"/][A-Za-z]*)?(?: [A-Za-z/'-]+)*?) (?:(?:at|a|an|after|before|by|during"
     r"|each|every|for|from|(?:out )?of|on|over|between|that|with|in|to|this|is|are|was|were|if|will"
-    r"|[a-z]+ing(?= \d))\b(?! \d+$| the power| least| most| base) .*|\d+-[a-z].*)"
+    r"|[a-z]+ing(?= \d)|than(?= [A-Z][a-z]| the))\b"
+    r"(?! \d+$| the power| least| most| base) .*|\d+-[a-z].*)"
 )
 # A sentence with one number, such as "She has 42 beads".
 _CLAUSE = re.compile(rf"(?:[A-Za-z'’,]{{2,}} )(?:[A-Za-z'’,]+ )+({_NUMBER}%?(?: [^\d=+*]*)?)")

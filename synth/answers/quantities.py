@@ -20,7 +20,9 @@ _NO_UNIT = re.compile(
     r"|abc|xyz|factorial|hal(?:f|ves)|thirds|quarters of|\w+ths|at (?:least|most)|than|not|maybe)\b"
     r"|^(?:squared|cubed|times \w\b|and\b)"
 )
-_UNIT_START = re.compile(rf"(?<=[\d)}}!a-zπ]) ?(?:{TEXT}|(?=[%°$€£¢])|(?<![a-z])(?=[A-Za-z]))| ")
+_UNIT_START = re.compile(
+    rf"(?<=[\d)}}!a-zπ]) ?(?:{TEXT}|(?=[%°$€£¢]|/[a-z]{{4}}|/day)|(?<![a-z])(?=[A-Za-z]))| "
+)
 _UNIT = re.compile(r"(?:[A-Za-z%°$€£¢/ .'’&]|(?<=[a-z])-(?=[a-z]{2})|\^\{?-?\d\}?|\\cdot)+")
 _BASE = re.compile(
     r"(-?[\dA-F]+(?:\.[\dA-F]+)?) ?(?:_ ?\{? ?\(?|\(?(?:in )?base[- ])(\d+)\)?\}?", re.IGNORECASE
