@@ -1,17 +1,17 @@
 """The grammar of first-order formulas, and their grounding."""
 
 from contextlib import suppress
+from operator import eq
 
 import pytest
+import z3
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from synth.errors import Redraw
 from synth.first_order.syntax import MAX_CHARACTERS, MAX_DEPTH, Malformed, parse, written
 from synth.sources.arguments.rows import Row, Said
-from synth.sources.arguments.theory import Theory, gold_answer
-from synth.testing.second_solver import Prover
-from synth.verifiers.formal import Formal
+from synth.sources.arguments.theory import gold_answer
 
 quick = settings(max_examples=150, derandomize=True, deadline=None)
 ASCII = {"¬": ["~", "!", "not ", "-"], "∧": ["&", "&&", "and", "/\\"], "⊕": ["^", "xor"]}
@@ -51,18 +51,30 @@ def test_any_text_is_read_or_refused(pieces):
         assert parse(written(formula)) == formula
 
 
+def quantified(formula):
+    """For Z3, with the quantifiers left in."""
+    operator, *parts = formula
+    thing = z3.DeclareSort("Thing")
+    if operator == "atom":
+        predicate = z3.Function(parts[0], *[thing] * len(parts[1]), z3.BoolSort())
+        return predicate(*[z3.Const(name, thing) for name in parts[1]])
+    if operator in ("all", "some"):
+        bind = z3.ForAll if operator == "all" else z3.Exists
+        return bind([z3.Const(parts[0], thing)], quantified(parts[1]))
+    connectives = {"not": z3.Not, "and": z3.And, "or": z3.Or, "xor": z3.Xor, "implies": z3.Implies}
+    return connectives.get(operator, eq)(*map(quantified, parts))
+
+
 @quick
 @given(st.lists(formulas(depth=2), min_size=2, max_size=4))
 def test_grounding_keeps_the_answer_that_real_quantifiers_give(statements):
     *premises, conclusion = (Said(formula, "", None) for formula in statements)
     row = Row(premises, conclusion, None, None)
     with suppress(Redraw):
-        answer, theory = gold_answer(row), Theory(row)
-        prover = Prover(Formal(theory.declarations, [], [], [], "", [], [], []))
-        cases = [
-            prover.possible(*theory.premises, g) for g in (theory.goal, f"(not {theory.goal})")
-        ]
-        assert cases == [answer != "False", answer != "True"]
+        answer = gold_answer(row)
+        *given, goal = map(quantified, statements)
+        possible = [z3.Solver().check(*given, case) == z3.sat for case in (goal, z3.Not(goal))]
+        assert possible == [answer != "False", answer != "True"]
 
 
 @pytest.mark.parametrize(

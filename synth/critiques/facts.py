@@ -97,7 +97,7 @@ def _traced(domain: Domain, chain: Chain, values: Values) -> Facts:
 
 def _argued(chain: Chain) -> Facts:
     premises, steps = in_words(chain.trace)
-    return Facts(chain, steps, premises.__getitem__)
+    return Facts(chain, steps or _quoted(chain).steps, premises.__getitem__)
 
 
 def _quoted(chain: Chain) -> Facts:
@@ -118,11 +118,18 @@ def _values(countermodel: str | None) -> Values:
     values: dict[str, bool | Fraction] = {}
     for name, positive, negative, false, true in _VALUE.findall(body):
         if name:
-            top, bottom, *_ = *map(Fraction, re.findall(r"[\d.]+", positive or negative)), 1
-            values[name] = top / bottom * (1 if positive else -1)
+            values[name] = _number(positive) if positive else -_number(negative)
         else:
             values[false or true] = bool(true)
     return values
+
+
+def _number(term: str) -> Fraction:
+    """Of a term such as `2.5` or `(/ 5 2)`."""
+    if not term.startswith("(/"):
+        return Fraction(term)
+    top, bottom = term.strip("(/ )").split()
+    return Fraction(top) / Fraction(bottom)
 
 
 @cache

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 from synth.first_order.syntax import EQUALS, QUANTIFIERS, Formula, constants, parts, substituted
 
-_OPERATORS = {"implies": "=>", "iff": "=", "all": "forall", "some": "exists"}
+_OPERATORS = {"implies": "=>", "iff": "="}
 
 
 class Ungroundable(ValueError):
@@ -68,9 +68,8 @@ def grounded(formula: Formula, individuals: Sequence[str]) -> Formula:
 
 
 def term(formula: Formula, atom: Callable[[Formula], str]) -> str:
-    """In SMT-LIB. A quantifier that is left ranges over the sort `Thing`, and binds `v_NAME`."""
+    """In SMT-LIB. Its quantifiers must have been written out."""
     if formula[0] == "atom":
         return atom(formula)
-    bound = f" ((v_{formula[1]} Thing))" if formula[0] in QUANTIFIERS else ""
     operands = " ".join([term(part, atom) for part in parts(formula)])
-    return f"({_OPERATORS.get(formula[0], formula[0])}{bound} {operands})"
+    return f"({_OPERATORS.get(formula[0], formula[0])} {operands})"

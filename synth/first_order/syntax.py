@@ -122,6 +122,13 @@ def substituted(formula: Formula, names: Mapping[str, str]) -> Formula:
     return formula[0], *[substituted(part, names) for part in formula[1:]]
 
 
+def renamed(formula: Formula, predicates: Mapping[Any, str]) -> Formula:
+    if formula[0] == "atom":
+        return "atom", predicates[formula[1]], formula[2]
+    head = formula[: 1 + (formula[0] in QUANTIFIERS)]
+    return *head, *[renamed(part, predicates) for part in parts(formula)]
+
+
 def negated(formula: Formula) -> Formula:
     return formula[1] if formula[0] == "not" else ("not", formula)
 

@@ -1,148 +1,190 @@
-"""Plain signs that a sentence does not say what its formula says.
+"""Evidence that a sentence says what its formula says.
 
-The prompt shows the sentences and the labels are proved of the formulas, so such a row is skipped.
+The sentence is read on its own, its phrases are paired with the formula's atoms, and the two must
+then have the same truth table. Every word of the sentence is a connective or part of a phrase.
 """
 
 import re
-import unicodedata
-from itertools import permutations
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from itertools import permutations, product
+from typing import NamedTuple
 
-from synth.first_order.syntax import Formula, atoms, walk
-from synth.sources.arguments.rows import Said
-
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_SLIGHT = re.compile("is|are|has|have|an?|the|of|in|on|to|for|with|at|be|by|from|can|not?")
-_EXCLUSIVE = re.compile(
-    r"(not|never|cannot|can't)( \w+){0,2}(?<!necessarily) both|(exactly|only) one"
-    r"|(?<!not )(?<!not necessarily )mutually exclusive"
+from synth.first_order.syntax import QUANTIFIERS, Formula, atoms, constants, negated, walk
+from synth.first_order.truth_tables import MOST_ATOMS, equivalent
+from synth.sources.arguments.clauses import (
+    BARE_OR,
+    EITHER_OR,
+    HEDGED_OR,
+    SOMEONE,
+    SOMETHING_ELSE,
+    Clues,
 )
-_INCLUSIVE = re.compile(
-    r"(or|possibly|maybe|necessarily|(can|may|could|might)( \w+)?) both|one or both"
-    r"|not (necessarily )?mutually exclusive|at least one of"
+from synth.sources.arguments.sentences import Reading, readings
+from synth.sources.arguments.verbs import (
+    ARTICLES,
+    OTHER,
+    POSSESSIVES,
+    PREPOSITIONS,
+    SURE_VERBS,
+    Phrase,
+    Unclear,
+    singular,
+    words_of,
 )
-_ALTERNATIVE = re.compile(r"\b(or|either|nor|one of|unless)\b")
-_DENIAL = re.compile(
-    r"\b(no[tnr]|no(?!\.)|none|nobody|nothing|never|neither|cannot|without)\b|n['’]t\b"
-)
-_HEDGE = re.compile(r"may or may not|not necessarily(?!( \w+)? both| mutually)|\bnot all\b")
-_AROUND_OR = re.compile(r"((?:\S+ ){1,3})or(?= ((?:\S+ ?){1,4}))")
-_CONDITIONALS = [
-    re.compile(pattern)
-    for pattern in (
-        r"(?:if|when|whenever) (?P<condition>.*?),? then (?P<consequence>.*)",
-        r"(?:if|when) (?P<condition>[^,]*), (?P<consequence>[^,]*)$",
-        r"(?!.*\bif,? and only)(?P<condition>.*) only if (?P<consequence>.*)",
-        r"(?!if |.*only if|.*, if )(?P<consequence>.*) if (?P<condition>.*)",
-    )
-]
+
+_SLIGHT = {"be", *SURE_VERBS, *ARTICLES, *POSSESSIVES, *PREPOSITIONS}
+_TITLE = r"(?:(?:[Tt]he|Dr\.|Mrs?\.|Ms\.|Professor|Captain|Brother|Sister) )?"
+_NOTES = {"xor": ' (This "or" rules out both.)', "or": ' (This "or" allows both.)'}
 
 
-def words_of(name: str) -> list[str]:
-    """Of a name in camel case, or with underscores."""
-    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-    return [word.lower() for word in _WORD.findall(plain)]
+class Use(NamedTuple):
+    """A sentence's words for a predicate, which is None if the formula has no atom for them.
+
+    `order` gives the place among the arguments of the subject, and then of each other party.
+    """
+
+    predicate: str | None
+    phrase: Phrase
+    order: tuple[int, ...]
 
 
-def clarification(said: Said) -> str:
-    """A note for a sentence whose bare "or" might be read the other way; else nothing."""
-    sentence, operators = (said.sentence or "").lower(), {part[0] for part in walk(said.formula)}
-    if _EXCLUSIVE.search(sentence) or _INCLUSIVE.search(sentence):
-        return ""
-    if operators & {"or", "xor"} == {"xor"} and "or" in sentence.split():
-        return ' (This "or" rules out both.)'
-    inclusive = operators & {"or", "xor", "not"} == {"or"} and "either" in sentence.split()
-    return ' (This "or" allows both.)' if inclusive else ""
+class Agreement(NamedTuple):
+    """`formula` is what the sentence says, with a `Use` for each predicate.
+
+    `note` settles an open "or". `names` has each individual as the sentence spells it.
+    """
+
+    formula: Formula
+    note: str
+    names: dict[str, str]
 
 
-def disagreement(said: Said) -> str | None:
-    if said.sentence is None:
-        return None
-    sentence, formula = said.sentence.lower(), said.formula
-    predicates = [atom[1] for atom in atoms(formula)]
-    if absent := [name for name in predicates if not _mentions(sentence, name)]:
-        return f"has no word of {absent[0]}"
-    # A word that is part of a predicate's name is no connective.
-    named = " ".join([word for name in predicates for word in words_of(name)])
-    return (
-        _other_alternative(sentence, formula, named)
-        or _other_polarity(sentence, formula, named)
-        or _other_quantifier(sentence, formula)
-        or _misplaced_condition(sentence, formula)
-    )
+def agreement(sentence: str, formula: Formula, clues: Clues) -> Agreement:
+    """Raises `Unclear` unless they agree."""
+    quantifier, variables, body = _opened(formula)
+    if len(atoms(body)) > MOST_ATOMS or any(part[0] in QUANTIFIERS for part in walk(body)):
+        raise Unclear("has a formula that is too involved to compare with it")
+    marked, names = _with_individuals_marked(sentence, constants(formula))
+    clues = replace(clues, names=[words_of(atom[1]) for atom in atoms(body)])
+    individuals = {f"{OTHER}{number}": name for number, name in enumerate(names)}
+    found = []
+    for reading, chosen in product(readings(marked, clues), permutations(variables[:2])):
+        terms = individuals | dict(zip((SOMEONE, SOMETHING_ELSE), chosen, strict=False))
+        uses, fit = _paired(reading, atoms(body), terms)
+        if reading.quantifier == quantifier and uses:
+            found += [(fit, *own) for own in _agreeing(reading, uses, body)]
+    if not found:
+        raise Unclear("does not say what its formula says")
+    _, said, note = max(found, key=lambda own: own[0])
+    for variable in reversed(variables):
+        said = quantifier, variable, said
+    return Agreement(said, note, names)
 
 
-def _other_alternative(sentence: str, formula: Formula, named: str) -> str | None:
-    operators = {part[0] for part in walk(formula)}
-    if any(p[0] == "xor" and "xor" in (p[1][0], p[2][0]) for p in walk(formula)):
-        return "chains exclusive ors, which asks for an odd number and not for exactly one"
-    if "xor" in operators and "or" not in operators and _INCLUSIVE.search(sentence):
-        return "allows both, and the formula does not"
-    if "or" in operators and not operators & {"xor", "not"} and _EXCLUSIVE.search(sentence):
-        return "rules out both, and the formula does not"
-    if operators & {"or", "xor"} and not _ALTERNATIVE.search(sentence):
-        return "has no 'or', and the formula has"
-    # A predicate may stand for a whole phrase, such as "young child or teenager".
-    between = any(
-        _mentions(before, one[1]) and _mentions(after, other[1]) > _mentions(before, other[1])
-        for before, after in _AROUND_OR.findall(sentence)
-        for one, other in permutations(atoms(formula), 2)
-    )
-    says_or = "either" in sentence.split() or (between and "or" not in named.split())
-    if says_or and not operators & {"or", "xor", "not"}:
-        return "has an 'or', and the formula has none"
-    return None
+def stems(words: Collection[str]) -> set[str]:
+    """Of the words that carry meaning. They are rough: "logical" and "logically" have the same."""
+    meaningful = [singular(word) for word in words if word not in _SLIGHT]
+    return {re.sub(r"(?<=\w{3})(ing|ed|e|y)$", "", word)[:5] for word in meaningful}
 
 
-def _other_polarity(sentence: str, formula: Formula, named: str) -> str | None:
-    operators = {part[0] for part in walk(formula)}
-    if _HEDGE.search(sentence) and "not" not in operators:
-        return "is hedged, and the formula is not"
-    if "xor" in operators or _DENIAL.search(named):
-        return None
-    denies = bool(_DENIAL.search(_INCLUSIVE.sub("", _EXCLUSIVE.sub("", sentence))))
-    if denies != ("not" in operators) and "unless" not in sentence:
-        return f"{'denies' if denies else 'affirms'} what the formula does not"
-    return None
-
-
-def _other_quantifier(sentence: str, formula: Formula) -> str | None:
-    opening = {"all": "some|there (is|are) (a|some)", "some": "all|every|each|any|no"}.get(
-        formula[0]
-    )
-    if opening and re.match(rf"({opening})\b", sentence):
-        return "has another quantifier than the formula"
-    return None
-
-
-def _misplaced_condition(sentence: str, formula: Formula) -> str | None:
-    while formula[0] == "all":
+def _opened(formula: Formula) -> tuple[str | None, list[str], Formula]:
+    """Its leading quantifier, the variables, and the rest. "Not some" is opened as "all not"."""
+    if formula[0] == "not" and formula[1][0] == "some":
+        formula = "all", formula[1][1], negated(formula[1][2])
+    quantifier, variables = formula[0] if formula[0] in QUANTIFIERS else None, []
+    while formula[0] == quantifier:
+        variables.append(formula[1])
         formula = formula[2]
-    found = next(filter(None, (pattern.match(sentence) for pattern in _CONDITIONALS)), None)
-    if formula[0] != "implies" or not found:
-        return None
-    halves = found["condition"], found["consequence"]
-    for side, own, other in zip(formula[1:], halves, halves[::-1], strict=True):
-        for name in [atom[1] for atom in atoms(side)]:
-            if _mentions(other, name) > _mentions(own, name):
-                return f"has {name} on the other side of its 'if'"
-        if _DENIAL.search(other) and not _DENIAL.search(own) and _denies_alone(side, formula):
-            return "has its 'not' on the other side of its 'if'"
-    return None
+    return quantifier, variables, formula
 
 
-def _denies_alone(side: Formula, formula: Formula) -> bool:
-    """Whether every negation of the formula is on this side."""
-    inside, overall = (sum(p[0] in ("not", "xor") for p in walk(own)) for own in (side, formula))
-    return 0 < inside == overall and not any(part[0] == "xor" for part in walk(formula))
+def _with_individuals_marked(sentence: str, individuals: list[str]) -> tuple[str, dict[str, str]]:
+    if OTHER in sentence:
+        raise Unclear(f"has a {OTHER}")
+    names: dict[str, str] = {}
+    for number, individual in enumerate(individuals):
+        letters = r"[ .'’-]{0,2}".join(map(re.escape, individual.replace("_", "")))
+        pattern = rf"(?<!\w){_TITLE}(?:[\"“](?i:{letters})[\"”]|(?i:{letters})(?: [A-Z]\w+)*(?!\w))"
+        spellings = {re.sub("^The ", "the ", own) for own in re.findall(pattern, sentence)}
+        if len(spellings) != 1:
+            raise Unclear(f"does not plainly name {individual}")
+        names[individual] = spellings.pop()
+        sentence = re.sub(pattern, f"{OTHER}{number}", sentence)
+    return sentence, names
 
 
-def _mentions(text: str, name: str) -> int:
-    """How many of the name's words the text holds, going by their first letters."""
-    words = words_of(name)
-    stems = [
-        word.removesuffix("s").rstrip("ey")[:4] for word in words if not _SLIGHT.fullmatch(word)
+def _paired(
+    reading: Reading, written: list[Formula], terms: Mapping[str, str]
+) -> tuple[dict[Formula, Formula], float]:
+    """An atom for each of the reading's, by likeness of words, and how alike they are in all.
+
+    It is empty unless every atom on both sides is paired. Only a kind may go without.
+    """
+    spoken = atoms(("and", reading.body, *reading.kinds))
+    if not all(term in terms for atom in spoken for term in atom[2]):
+        return {}, 0
+    arguments = {atom: tuple(terms[term] for term in atom[2]) for atom in spoken}
+    options = [
+        (_likeness(said[1], atom[1]), said, atom)
+        for said, atom in product(spoken, written)
+        if sorted(arguments[said]) == sorted(atom[2])
     ]
-    said = words_of(text.replace(".", ""))
-    spelt = " ".join([*said, "".join([word[0] for word in said])])  # the last for acronyms
-    # A name of slight words, or in another script, gives nothing to go by.
-    return sum(stem in spelt for stem in stems) if stems else 1
+    uses: dict[Formula, Formula] = {}
+    holders: dict[Formula, tuple[str, ...]] = {}
+    fit = 0.0
+    for likeness, said, atom in sorted(options, key=lambda own: -own[0]):
+        if likeness and said not in uses and holders.setdefault(atom, said[1].key) == said[1].key:
+            order = tuple(map(atom[2].index, arguments[said]))
+            order = order if len(set(order)) == len(order) else tuple(range(len(order)))
+            uses[said] = "atom", Use(atom[1], said[1], order), atom[2]
+            fit += likeness
+    for kind in reading.kinds:
+        uses.setdefault(kind, ("atom", Use(None, kind[1], (0,)), arguments[kind]))
+    return (uses, fit) if len(uses) == len(spoken) and len(holders) == len(written) else ({}, 0)
+
+
+def _likeness(phrase: Phrase, predicate: str) -> float:
+    said, named = stems(words_of(phrase.affirmed)), stems(words_of(predicate))
+    shared = [own for own in named if any(o.startswith(own) or own.startswith(o) for o in said)]
+    return len(shared) / (len(said | named) or 1)
+
+
+def _agreeing(
+    reading: Reading, uses: Mapping[Formula, Formula], body: Formula
+) -> Iterator[tuple[Formula, str]]:
+    """The reading and its note, if some way to take its open "or"s makes it equal to `body`."""
+    ors = [part for part in walk(reading.body) if part[0].endswith("or")]
+    kinds = [uses[kind] for kind in reading.kinds]
+    written = {own: ("atom", use[1].predicate, use[2]) for own, use in uses.items()}
+    conditions = [written[kind] for kind in reading.kinds if written[kind][1]]
+    for open_or, hedged_or in product(("or", "xor"), repeat=2):
+        operators = {BARE_OR: open_or, EITHER_OR: open_or, HEDGED_OR: hedged_or}
+        # Chained exclusive ors ask for an odd number, and English for exactly one.
+        if any(len(own) > 3 and operators.get(own[0], own[0]) == "xor" for own in ors):
+            continue
+        if not equivalent(_given(conditions, _filled(reading.body, written, operators)), body):
+            continue
+        noted = [own for own in ors if own[0] == EITHER_OR or (own[0], open_or) == (BARE_OR, "xor")]
+        if noted and len(ors) > 1:  # The note could be taken for the other one.
+            return
+        said = _filled(reading.body, uses, operators | {HEDGED_OR: "or"})
+        yield _given(kinds, said), _NOTES[open_or] if noted else ""
+        return
+
+
+def _given(conditions: list[Formula], body: Formula) -> Formula:
+    if not conditions:
+        return body
+    if body[0] == "implies":
+        conditions, body = [*conditions, body[1]], body[2]
+    return "implies", ("and", *conditions) if conditions[1:] else conditions[0], body
+
+
+def _filled(
+    formula: Formula, replacements: Mapping[Formula, Formula], operators: Mapping[str, str]
+) -> Formula:
+    if formula[0] == "atom":
+        return replacements[formula]
+    parts = [_filled(part, replacements, operators) for part in formula[1:]]
+    return operators.get(formula[0], formula[0]), *parts

@@ -76,12 +76,14 @@ class Chains:
         prover = self._prover
         known = prover.known_after([*start, *found])
         if prover.goal.atom in known:
-            return start + needed_for([prover.goal.atom], found) or [Step(None, (), None)]
-        asked = {prover.goal.atom, *[a for r in prover.rules if not r.premises for a in r.atoms]}
+            proof = [*start, *needed_for([prover.goal.atom], found)]
+            return proof or [Step(None, (), None)]
+        # The goal, and the parts of a compound conclusion.
+        asked = {prover.goal.atom}.union(*[own.atoms for own in prover.rules if not own.premises])
         dead_ends = [
-            Step(rule if rule.premises else None, tuple(facts), None)
+            Step(rule if rule.premises else None, tuple(rule.facts(known)), None)
             for rule in prover.rules
-            if not asked.isdisjoint({*rule.atoms} - known.keys()) and (facts := rule.facts(known))
+            if rule.facts(known) and asked.intersection(rule.atoms) - known.keys()
         ]
         # Failing that, it stops at the last thing that it can learn of the one asked about.
         names = {name for atom in asked for name in constants(atom)}

@@ -23,7 +23,7 @@ def wrong_steps(prover: Prover, before: Sequence[Step], right: Step) -> Iterator
     atoms = [prover.goal.atom, *[own.atom for own in (*right.facts, right.claim) if own]]
     names = {name for atom in atoms for name in atom[2]}
     rules = [rule for rule in prover.rules if names.issuperset(constants(rule.formula)[:1])]
-    rules = [rule for rule in rules if rule.premises]
+    rules = [rule for rule in rules if rule.premises and all(map(prover.sorts.invites, rule.atoms))]
     for rule in (rule for rule in rules if rule.facts(known)):
         for error_type, misreading in _misreadings(rule.formula, condition=False):
             for step in Rule(rule.premises, misreading).steps(known):
@@ -38,7 +38,9 @@ def wrong_steps(prover: Prover, before: Sequence[Step], right: Step) -> Iterator
     if right.claim and right.claim.atom == prover.goal.atom and right.facts:
         yield "missed_inference", right._replace(claim=None)
     if not right.claim:
-        for rule in (rule for rule in rules if right.facts and right.facts[0].atom in rule.atoms):
+        # The premise that comes nearest to settling it, or else any that bears on what is known.
+        bearing = [rule for rule in rules if right.facts and right.facts[0].atom in rule.atoms]
+        for rule in [right.rule] if right.rule else bearing:
             for true in (True, False):
                 yield "unsupported_leap", Step(rule, right.facts, Literal(prover.goal.atom, true))
 
@@ -78,13 +80,14 @@ def _mistaken_identities(
 ) -> Iterator[Step]:
     """Steps that take a fact or rule about someone else to be about the one at hand."""
     for rule in rules:
-        for (atom, true), premise in prover.given.items():
-            for own in (own for own in rule.atoms if own[1] == atom[1] and own != atom):
-                for step in rule.steps({**known, own: true}) if known.get(own) != true else ():
-                    if Literal(own, true) in step.facts:
+        for (fact, true), premise in prover.given.items():
+            namesakes = [atom for atom in rule.atoms if atom[1] == fact[1] and atom != fact]
+            for atom in (atom for atom in namesakes if known.get(atom) != true):
+                for step in rule.steps({**known, atom: true}):
+                    if Literal(atom, true) in step.facts:
                         yield step._replace(misread=(premise,))
     formulas = {rule.formula for rule in prover.rules}
-    mentioned = {atom for rule in prover.rules for atom in rule.atoms}
+    mentioned = {atom for rule in prover.rules for atom in rule.atoms if prover.sorts.invites(atom)}
     for rule, name in product(prover.rules, constants(prover.goal.atom)[:1]):
         if len(names := constants(rule.formula)) == 1 and rule.premises:
             moved = Rule(rule.premises, substituted(rule.formula, {names[0]: name}))

@@ -4,28 +4,19 @@ import json
 
 from synth.domains.logic.wording import concluded
 from synth.domains.parts import Account, Given
-from synth.first_order.syntax import parse
-from synth.sources.arguments.phrases import Phrases
-from synth.sources.arguments.proofs import CONCLUSION, Literal, as_literal
-from synth.sources.arguments.rows import Row, Said
 
 
-def in_words(trace: str) -> tuple[list[Given], list[Account]]:
+def in_words(trace: str) -> tuple[list[Given], list[Account] | None]:
+    """A trace of version 1 keeps no words for its steps, so it gives no accounts."""
     stored = json.loads(trace)
-    *premises, conclusion = [
-        Said(parse(own["formula"]), own["formula"], own["sentence"])
-        for own in (*stored["problem"]["premises"], stored["problem"]["conclusion"])
-    ]
-    phrases = Phrases(Row(premises, conclusion, None, None))
-
-    def account(claim: str | None) -> Account:
-        if claim and claim.removeprefix("¬") == CONCLUSION[1]:
-            return Account(phrases.literal(Literal(CONCLUSION, claim == CONCLUSION[1])))
-        literal = as_literal(parse(claim) if claim else conclusion.formula)
-        return concluded(phrases.literal(literal or Literal(CONCLUSION, True)), bool(claim))
-
     givens = [
-        Given(phrases.clause(said.sentence) if said.sentence else said.text, f"premise {number}")
-        for number, said in enumerate(premises, start=1)
+        Given(said.get("clause") or _quoted(said), f"premise {number}")
+        for number, said in enumerate(stored["problem"]["premises"], start=1)
     ]
-    return givens, [account(step["claim"]) for step in stored["steps"]]
+    if stored["version"] == 1:
+        return givens, None
+    return givens, [concluded(step["clause"], bool(step["claim"])) for step in stored["steps"]]
+
+
+def _quoted(said: dict[str, str]) -> str:
+    return f'"{said["sentence"].rstrip(".")}"' if said["sentence"] else said["formula"]

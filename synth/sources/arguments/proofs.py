@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, reduce
+from functools import cached_property, reduce
 from itertools import combinations, islice, product
-from operator import and_, or_
+from operator import and_
 from typing import NamedTuple
 
 from synth.first_order.grounding import grounded
+from synth.first_order.sorts import Sorts
 from synth.first_order.syntax import QUANTIFIERS, Formula, atoms, substituted
+from synth.first_order.truth_tables import MOST_ATOMS, columns_of, models
 from synth.sources.arguments.rows import Row
 from synth.sources.arguments.theory import Theory
 
@@ -21,7 +23,6 @@ RULES = {
 # Stands for a conclusion that is more than a literal.
 CONCLUSION: Formula = ("atom", "the conclusion", ())
 MOST_PREMISES = 3
-_MOST_ATOMS = 10
 _MOST_COMBINATIONS = 1500
 
 
@@ -47,11 +48,11 @@ class Rule:
 
     @cached_property
     def _columns(self) -> dict[Formula, int]:
-        return dict(zip(self.atoms, _truth_table(len(self.atoms)), strict=True))
+        return columns_of(self.atoms)
 
     @cached_property
     def _models(self) -> int:
-        return _rows_where(self.formula, self._columns) & ((1 << (1 << len(self.atoms))) - 1)
+        return models(self.formula, self._columns)
 
     def facts(self, known: Mapping[Formula, bool]) -> list[Literal]:
         return [Literal(atom, known[atom]) for atom in self.atoms if atom in known]
@@ -61,9 +62,10 @@ class Rule:
         facts = self.facts(known)
         left = self._left(facts)
         for atom in self.atoms if left else ():
-            if atom in known or 0 != left & self._columns[atom] != left:
+            true_in = left & self._columns[atom]
+            if atom in known or true_in not in (0, left):
                 continue
-            claim, needed = Literal(atom, bool(left & self._columns[atom])), facts
+            claim, needed = Literal(atom, true_in == left), facts
             for fact in facts:
                 fewer = [own for own in needed if own != fact]
                 if not self._left([*fewer, Literal(atom, not claim.true)]):
@@ -88,6 +90,7 @@ class Prover:
     """`goal` is true just when the conclusion is. `given` has each fact with its premise."""
 
     def __init__(self, row: Row, theory: Theory) -> None:
+        self.sorts = Sorts([said.formula for said in row.statements])
         self.given: dict[Literal, int] = {}
         self.rules: list[Rule] = []
         for place, premise in enumerate(row.premises):
@@ -100,7 +103,11 @@ class Prover:
         self.goal = as_literal(conclusion) or Literal(CONCLUSION, True)
         if self.goal.atom == CONCLUSION:
             self.rules += [Rule((), own) for own in _definition(conclusion, theory)]
-        self.rules = [rule for rule in self.rules if len(rule.atoms) <= _MOST_ATOMS]
+        self.rules = [
+            rule
+            for rule in self.rules
+            if len(rule.atoms) <= MOST_ATOMS and any(map(self.sorts.fits, rule.atoms))
+        ]
 
     def known_after(self, steps: Iterable[Step]) -> dict[Formula, bool]:
         return dict([*self.given, *[step.claim for step in steps if step.claim]])
@@ -115,6 +122,8 @@ class Prover:
         while self.goal.atom not in known and size <= most_premises:
             # A whole round draws on the same facts, which keeps proofs shallow.
             drawn = [step for rule in self._combined(size, known) for step in rule.steps(known)]
+            # No step speaks of an unnamed individual, or of one who is out of place.
+            drawn = [step for step in drawn if step.claim and self.sorts.fits(step.claim.atom)]
             for step in sorted(drawn, key=lambda step: len(step.facts)):
                 if step.claim and step.claim.atom not in known:
                     known[step.claim.atom] = step.claim.true
@@ -135,7 +144,7 @@ class Prover:
         )
         for group in islice(linked, _MOST_COMBINATIONS):
             premises = tuple(sorted({place for rule in group for place in rule.premises}))
-            if len({atom for rule in group for atom in rule.atoms}) <= _MOST_ATOMS:
+            if len({atom for rule in group for atom in rule.atoms}) <= MOST_ATOMS:
                 yield Rule(premises, ("and", *[rule.formula for rule in group]))
 
 
@@ -191,25 +200,3 @@ def _definition(conclusion: Formula, theory: Theory) -> Iterator[Formula]:
             if conclusion[0] == "some"
             else ("implies", stands_for, case)
         )
-
-
-@cache
-def _truth_table(size: int) -> list[int]:
-    """For each atom, the rows in which it is true, as the bits of a number."""
-    return [sum(1 << row for row in range(1 << size) if row >> atom & 1) for atom in range(size)]
-
-
-def _rows_where(formula: Formula, columns: Mapping[Formula, int]) -> int:
-    if formula[0] == "atom":
-        return columns[formula]
-    first, *rest = [_rows_where(part, columns) for part in formula[1:]]
-    match formula[0]:
-        case "not":
-            return ~first
-        case "implies":
-            return ~first | rest[0]
-        case "xor":
-            return first ^ rest[0]
-        case "iff":
-            return ~first ^ rest[0]
-    return reduce(and_ if formula[0] == "and" else or_, rest, first)

@@ -31,11 +31,15 @@ _BACKGROUND = re.compile(r"^\[BG\]\s*")
 
 
 class Said(NamedTuple):
-    """`text` is the formula as the file writes it. `sentence` is None where the file has none."""
+    """`text` is the formula as the file writes it. `sentence` is None where the file has none.
+
+    `note` follows the sentence in the prompt, to say which "or" is meant.
+    """
 
     formula: Formula
     text: str
     sentence: str | None
+    note: str = ""
 
 
 @dataclass(frozen=True)

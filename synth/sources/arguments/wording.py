@@ -6,10 +6,9 @@ from random import Random
 
 from synth.config import VOICES
 from synth.domains.logic import wording as logic
-from synth.sources.arguments.agreement import clarification
 from synth.sources.arguments.phrases import Phrases
 from synth.sources.arguments.proofs import Literal, Step
-from synth.sources.arguments.rows import Row, Said
+from synth.sources.arguments.rows import Row
 from synth.wording.english import capitalised, listed, sentence_case
 from synth.wording.library import BUILT_IN
 from synth.wording.phrasebook import Phrasebook, Slot, Speaker
@@ -34,10 +33,10 @@ class Wording:
 
     def problem(self) -> str:
         premises = enumerate(self._row.premises, start=1)
-        lines = [f"{n}. {said.sentence or said.text}{clarification(said)}" for n, said in premises]
-        asked = self._clause(self._row.conclusion)
+        lines = [f"{n}. {said.sentence or said.text}{said.note}" for n, said in premises]
+        asked = self._phrases.clause(self._row.conclusion)
         question = self._filled(self._speaker(0), "question", statement=asked)
-        return "\n".join(["Premises:", *lines, "", question + clarification(self._row.conclusion)])
+        return "\n".join(["Premises:", *lines, "", question + self._row.conclusion.note])
 
     def step(self, step: Step, index: int, answer: str | None) -> str:
         """`answer` is given for the last step."""
@@ -52,7 +51,7 @@ class Wording:
             if others:
                 values["ref"] += f" along with premise{'s' * (len(others) > 1)} {listed(others)}"
         if restates:
-            values["rule"] = self._clause(self._row.premises[premises[0]])
+            values["rule"] = self._phrases.clause(self._row.premises[premises[0]])
         kind = "open" if not step.claim else "step" if step.facts else "alone"
         form = "both" if restates else "cite" if premises else "bare"
         text = self._filled(speaker, f"{kind}.{form}", **values)
@@ -62,9 +61,6 @@ class Wording:
 
     def _speaker(self, place: int) -> Speaker:
         return Speaker(_phrasebook(), self.voice, self.seed + place)
-
-    def _clause(self, said: Said) -> str:
-        return self._phrases.clause(said.sentence) if said.sentence else said.text
 
     def _filled(self, speaker: Speaker, slot: str, **values: str) -> str:
         holes = {name: chr(0xE000 + place) for place, name in enumerate(values)}
