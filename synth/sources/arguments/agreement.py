@@ -107,7 +107,7 @@ def _with_individuals_marked(sentence: str, individuals: list[str]) -> tuple[str
         letters = r"[ .'’-]{0,2}".join(map(re.escape, individual.replace("_", "")))
         pattern = rf"(?<!\w){_TITLE}(?:[\"“](?i:{letters})[\"”]|(?i:{letters})(?: [A-Z]\w+)*(?!\w))"
         spellings = {re.sub("^The ", "the ", own) for own in re.findall(pattern, sentence)}
-        if len(spellings) != 1:
+        if len(spellings) != 1 or re.match("[Aa]n? ", min(spellings)):
             raise Unclear(f"does not plainly name {individual}")
         names[individual] = spellings.pop()
         sentence = re.sub(pattern, f"{OTHER}{number}", sentence)

@@ -137,7 +137,7 @@ def _completed(part: str, before: str, shared: str, clues: Clues, *, plural: boo
     """Gives "kind" in "is tall or kind" the verb of the part before it."""
     _, head, complement = split_verb(before)
     _, word, rest = split_verb(part)
-    if word in SURE_VERBS:
+    if word in SURE_VERBS and not (head in _MODALS and word in ("have", "do")):
         return part
     denied = complement.startswith("not ") or before.startswith("no longer ")
     named_with_head = clues.opens_a_name(head, word) and head not in AUXILIARIES

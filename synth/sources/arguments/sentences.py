@@ -11,6 +11,7 @@ from typing import NamedTuple
 from synth.first_order.syntax import Formula, negated
 from synth.sources.arguments.clauses import SOMEONE, SOMETHING_ELSE, TERM, Clues, read_clause
 from synth.sources.arguments.verbs import (
+    PREPOSITIONS,
     SURE_VERBS,
     Unclear,
     being,
@@ -60,7 +61,7 @@ def readings(sentence: str, clues: Clues) -> list[Reading]:
     kinds = []
     if for_all := _FOR_ALL.fullmatch(text):
         noun = for_all["noun"] or "person"
-        kinds = _kind(SOMEONE, noun, clues)
+        kinds = _kind(SOMEONE, noun, clues, plural=text.startswith("for all"))
         text = re.sub(rf"\b(x|(a|an|the) {singular(noun)})(?= )", SOMEONE, for_all["rest"])
         text = re.sub(rf"^if (it|{SOMEONE}) ", "if someone ", text).replace(
             "if they ", "if people "
@@ -83,7 +84,7 @@ def _conditional(
     topic, plural = _only_individual(f"{condition} {result}"), condition.startswith("people ")
     if found := _ANYONE.fullmatch(condition):
         topic, condition = SOMEONE, found["rest"]
-        kinds = kinds or (_kind(SOMEONE, "people", clues) if plural else [])
+        kinds = kinds or (_kind(SOMEONE, "people", clues, plural=True) if plural else [])
     elif found := re.fullmatch(r"an? (.+)", condition):
         noun, condition = next(_splits(found[1], clues, plural=False), ("", ""))
         topic, kinds = SOMEONE, [*kinds, *_kind(SOMEONE, noun, clues)]
@@ -108,27 +109,37 @@ def _generalisations(text: str, clues: Clues) -> Iterator[Reading]:
     found = _QUANTIFIED.fullmatch(text)
     word = found and (found["word"] or found["determiner"])
     rest = found["rest"] if found else text
+    if word == "some" and rest.endswith(" exist"):
+        for kind in _kind(SOMEONE, rest.removesuffix(" exist"), clues, plural=True):
+            yield Reading("some", [], kind)
     numbers = [True, False] if word in ("no", "some") else [word in ("all", None)]
     for plural in numbers:
         for subject, predicate in _splits(f" {rest}", clues, plural=plural):
             noun, *relative = re.split(r" (?:who|that|which) ", subject, maxsplit=1)
-            if not found and not _is_bare_plural(noun.split(), clues):
-                continue
+            noun = noun.strip()
             with suppress(Unclear):
-                kinds = _kind(SOMEONE, noun.strip(), clues)
+                if found and found["word"]:
+                    kinds = _description(noun)
+                elif (noun or relative) and (found or _is_bare_plural(noun.split(), clues)):
+                    kinds = _kind(SOMEONE, noun, clues, plural=plural)
+                else:
+                    continue
                 *conditions, result = [
                     read_clause(own, clues, SOMEONE, plural=plural)
                     for own in (*relative, predicate)
                 ]
-                # "All bakers are not calm" may mean that none is, or that not all are.
-                if word in ("all", "every") and not relative and result[0] == "not":
-                    continue
-                if word == "some":
-                    yield Reading("some", [], ("and", *kinds, *conditions, result))
-                    continue
-                result = negated(result) if word == "no" else result
-                body = ("implies", *conditions, result) if conditions else result
-                yield Reading("all", kinds, body)
+                yield _quantified(word, kinds, conditions, result)
+
+
+def _quantified(
+    word: str | None, kinds: list[Formula], conditions: list[Formula], result: Formula
+) -> Reading:
+    if word == "some":
+        return Reading("some", [], ("and", *kinds, *conditions, result))
+    if word in ("all", "every") and not conditions and result[0] == "not":
+        raise Unclear("may mean that none is, or that not all are")
+    result = negated(result) if word == "no" else result
+    return Reading("all", kinds, ("implies", *conditions, result) if conditions else result)
 
 
 def _is_bare_plural(words: list[str], clues: Clues) -> bool:
@@ -144,21 +155,34 @@ def _splits(text: str, clues: Clues, *, plural: bool) -> Iterator[tuple[str, str
         subject, predicate = text[: space.start()], text[space.end() :]
         _, verb, _ = split_verb(re.sub("^(n?either|both) ", "", predicate))
         agrees = (singular(verb) == verb) == plural or is_past(verb)
-        known = singular(verb) in clues.verbs or clues.opens_a_name(verb)
+        # In "who rows likes cats", a name of one word, `Cats`, does not show that it is a verb.
+        doubtful = re.search(r" (who|that|which) \S+ ", subject) and any(
+            name in ([verb], [singular(verb)]) for name in clues.names
+        )
+        known = singular(verb) in clues.verbs or (clues.opens_a_name(verb) and not doubtful)
         if verb in SURE_VERBS or (agrees and known):
             yield subject, predicate
 
 
-def _kind(variable: str, noun: str, clues: Clues) -> list[Formula]:
+def _kind(variable: str, noun: str, clues: Clues, *, plural: bool = False) -> list[Formula]:
     """Nothing for a noun, such as "person", that leaves nobody out."""
     if singular(noun) in ("", "x", *clues.everyone):
         return []
     words = noun.split()
-    read_phrase(f"is {noun}", plural=False)  # Refuses a noun that hides some logic.
     hedged = words[0] in ("most", "many", "few", "several", "certain", "other", "the", "of")
     if hedged or len(words) > _LONGEST_NOUN or TERM.search(noun) or SURE_VERBS & set(words):
         raise Unclear(f"is about {noun!r}, which is no plain noun")
-    return [("atom", being(noun), (variable,))]
+    return [("atom", being(noun, plural=plural), (variable,))]
+
+
+def _description(words: str) -> list[Formula]:
+    """Of what may follow "anyone", such as "from Earth", "with a van" or "kind to cats"."""
+    if not words:
+        return []
+    if TERM.search(words) or PREPOSITIONS.isdisjoint(words.split()[:2]):
+        raise Unclear(f"is about anyone {words!r}, which is not plain")
+    text = f"has {words.removeprefix('with ')}" if words.startswith("with ") else f"is {words}"
+    return [("atom", read_phrase(text, plural=False)[0], (SOMEONE,))]
 
 
 def _only_individual(text: str) -> str | None:

@@ -22,7 +22,13 @@ _ADVERB = re.compile(r"(?!.*(?:ply|^rely|^fly|^rally)$)\w+ly|often|always|still"
 _PAST = re.compile(r"\w+[^e]ed|left|won|lost|wrote|made|met|took|gave|built|sold|bought|had|went")
 _PLURAL = re.compile(r"[\w-]*[^\W\dsui]s|skis")
 _IRREGULAR = {"people": "person", "men": "man", "women": "woman", "children": "child"}
-_IRREGULAR |= {"movies": "movie", "cookies": "cookie", "heroes": "hero", "wolves": "wolf"}
+_IRREGULAR |= {
+    "movies": "movie",
+    "cookies": "cookie",
+    "gentlemen": "gentleman",
+    "heroes": "hero",
+    "wolves": "wolf",
+}
 # A phrase is taken whole, so it must hide no logic and point to nothing outside itself.
 _LOGICAL = re.compile(
     r"(?<![\w-])(and|n?or|but|if|then|unless|n?either|both|not?|never|none|nothing|nobody|only|all"
@@ -97,13 +103,12 @@ def is_past(verb: str) -> bool:
     return bool(_PAST.fullmatch(verb))
 
 
-def being(noun: str) -> Phrase:
-    """For a noun such as "early risers", "baker" or "lazy person", or what follows "anyone"."""
-    first, _, rest = noun.partition(" ")
-    if first == "with":
-        return Phrase(f"has {rest}", f"does not have {rest}")
-    one = noun if first in PREPOSITIONS else _one_of(noun) or with_article(noun)
-    return Phrase(f"is {one}", f"is not {one}")
+def being(noun: str, *, plural: bool) -> Phrase:
+    """For a noun such as "early risers" or "lazy person"."""
+    one = _one_of(noun)
+    if bool(one) != plural:
+        raise Unclear(f"is about {noun!r}, which is no plain noun")
+    return read_phrase(f"is {one or with_article(noun)}", plural=False)[0]
 
 
 def read_phrase(text: str, *, plural: bool) -> tuple[Phrase, bool]:
@@ -141,7 +146,14 @@ def read_phrase(text: str, *, plural: bool) -> tuple[Phrase, bool]:
 def _one_of(nouns: str) -> str | None:
     """Turns "products of Acme" into "a product of Acme". None if the words are not a plural."""
     words = nouns.split()
-    end = next((place for place, word in enumerate(words) if word in PREPOSITIONS), len(words))
+    # The noun ends where "of Acme" or "working in the lab" begins.
+    ends = [
+        place
+        for place, word in enumerate(words)
+        if word in PREPOSITIONS
+        or (place and ends_in_s(words[place - 1]) and word.endswith(("ing", "ed")))
+    ]
+    end = min(ends, default=len(words))
     if not end or words[0] in ARTICLES or singular(words[end - 1]) == words[end - 1]:
         return None
     words[end - 1] = singular(words[end - 1])
