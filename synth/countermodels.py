@@ -31,6 +31,7 @@ def find_model(declarations: str, terms: Sequence[str]) -> str | None:
         return None
     if "root-obj" in values:  # An irrational value has no term.
         return None
+    # Z3 prints `((a true) (b 2))`, which is to become `(= a true) (= b 2)`.
     pairs = " ".join(values.split())[1:-1]
     equations = re.sub(r"\((?=[A-Za-z_])", "(= ", pairs)
     return f"(and true {_TRUTH.sub(_as_literal, equations)})"

@@ -198,6 +198,8 @@ def test_folio(imported):
     contradicted = [s["row"] for s in skips if s["reason"] == "label_contradicted"]
     assert contradicted == [5, 27, 29, 47, 112, 114, 138, 139]
     assert {9, 10, 11, 87, 105, 106, 107, 173, 174, 175} <= {skip["row"] for skip in skips}
+    # Their formulas have an answer that their sentences do not.
+    assert {28, 71, 78, 85} <= {skip["row"] for skip in skips}
     assert len(chains) >= 5
 
 

@@ -22,6 +22,7 @@ from synth.wording.phrasebook import Phrasebook, Speaker
 
 _CONSTANT = re.compile(r"(?<![(\w])[A-Za-z_]\w*")
 _NUMBER = r"[\d.]+|\(/ [\d.]+ [\d.]+\)"
+# `(= name 2)`, `(= name (- 2))`, `(not name)` or a bare `name`.
 _VALUE = re.compile(rf"\(= (\w+) (?:({_NUMBER})|\(- ({_NUMBER})\))\)|\(not (\w+)\)|(\w+)")
 _STEP_NUMBER = re.compile(r"^Step \d+:\s*")
 
@@ -60,9 +61,8 @@ def fault_of(chain: Chain) -> str:
     imported = chain.verbalizer == "source"
     if chain.domain not in (["logic"] if imported else DOMAINS):
         return ""
-    return _descriptions("logic_problems" if imported else chain.domain).get(
-        str(chain.error_type), ""
-    )
+    descriptions = _descriptions("logic_problems" if imported else chain.domain)
+    return descriptions.get(str(chain.error_type), "")
 
 
 @cache
@@ -84,7 +84,8 @@ def _traced(domain: Domain, chain: Chain, values: Values) -> Facts:
         formal = chain.formal
         if not (glossary.case and values) or formal.checks[step] == "undetermined":
             return []
-        claimed, cited = map(_CONSTANT.findall, (formal.claims[step], " ".join(formal.cited(step))))
+        claimed = _CONSTANT.findall(formal.claims[step])
+        cited = _CONSTANT.findall(" ".join(formal.cited(step)))
         return glossary.case(trace.problem, values, claimed, cited, speaker(0))
 
     return Facts(

@@ -55,11 +55,16 @@ def critiques(pair: Pair, protocol: str, *, with_rejected: bool = False) -> Iter
 
     for lesson, judged in zip(questions(pair, protocol), (right, wrong), strict=True):
         if with_rejected:
-            drafts = ([write(judged, own) for _ in range(_DRAFTS)] for own in (right, wrong))
-            true, false = min(product(*drafts), key=lambda two: abs(len(two[0]) - len(two[1])))
+            true_drafts = [write(judged, right) for _ in range(_DRAFTS)]
+            false_drafts = [write(judged, wrong) for _ in range(_DRAFTS)]
+            true, false = min(product(true_drafts, false_drafts), key=_difference_in_length)
             yield lesson._replace(critique=true, rejected=false)
         else:
             yield lesson._replace(critique=write(judged, right))
+
+
+def _difference_in_length(texts: tuple[str, str]) -> int:
+    return abs(len(texts[0]) - len(texts[1]))
 
 
 def _visible(pair: Pair) -> int:

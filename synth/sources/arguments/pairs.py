@@ -98,6 +98,7 @@ def _candidates(chains: Chains, config: Config, rng: Random) -> Iterator[Corrupt
         ]
         alike = Counter(own.error_type for own in found)
         shares = [own.weight / alike[own.error_type] for own in found]
-        scale = chance * max([own.weight for own in found], default=0) / (sum(shares) or 1)
+        best = max([own.weight for own in found], default=0)
+        scale = chance * best / (sum(shares) or 1)
         weighted += [(own, share * scale) for own, share in zip(found, shares, strict=True)]
     yield from in_drawn_order(weighted, rng)

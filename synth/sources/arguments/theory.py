@@ -5,19 +5,18 @@ Names are reduced to plain letters, so no text of a file reaches a solver.
 
 from collections.abc import Sequence
 
-import z3
-
 from synth.errors import Redraw
 from synth.first_order.grounding import Ungroundable, grounded, size, term, witnesses
 from synth.first_order.syntax import Formula, constants
 from synth.sources.arguments.rows import Row
 from synth.verifiers.answers import constant_for
-from synth.verifiers.solver import settings
+from synth.verifiers.formal import Formal, Rejected
+from synth.verifiers.solver import open_session
 
 # Of the premises and the conclusion, once their quantifiers are written out.
 MAX_ATOMS = 3000
 # By whether the premises allow a claim, and whether they allow its denial.
-_ANSWERS = {("sat", "unsat"): "True", ("unsat", "sat"): "False", ("sat", "sat"): "Uncertain"}
+_ANSWERS = {(True, False): "True", (False, True): "False", (True, True): "Uncertain"}
 
 
 class Theory:
@@ -46,17 +45,17 @@ class Theory:
 
     def answers(self, claims: Sequence[Formula]) -> list[str | None]:
         """True, False or Uncertain for each, or None if the premises contradict each other."""
-        cases = [case for own in map(self.term, claims) for case in (own, f"(not {own})")]
-        script = f"{settings()}{self.declarations}(assert (and true {' '.join(self.premises)}))"
-        script += "".join(f"(push)(assert {case})(check-sat)(pop)" for case in cases)
-        context = z3.Context()
+        terms = [self.term(claim) for claim in claims]
+        problem = Formal(self.declarations, self.premises, [], [], self.goal, [], [], [])
         try:
-            verdicts = z3.Z3_eval_smtlib2_string(context.ref(), script).split()
-        except z3.Z3Exception:
-            verdicts = ["unknown"]
-        if "unknown" in verdicts:
-            raise Redraw("undecided", "Z3 could not decide it within its resource limit")
-        return [_ANSWERS.get(two) for two in zip(verdicts[::2], verdicts[1::2], strict=True)]
+            with open_session(problem) as session:
+                allowed = [
+                    (session.satisfiable((own,)), session.satisfiable((f"(not {own})",)))
+                    for own in terms
+                ]
+        except Rejected as error:
+            raise Redraw("undecided", error.detail) from None
+        return [_ANSWERS.get(two) for two in allowed]
 
     def _name(self, atom: Formula) -> str:
         if atom not in self._names:

@@ -21,6 +21,7 @@ _SLOTS = {
     "step.bare": Slot("facts claim"),
     "open.bare": Slot("facts claim"),
 }
+# A private character holds the place of each value. The first group shows that a sentence opens.
 _HOLE = re.compile("(^|[.?] )?([\ue000-\ue003])")
 
 
