@@ -20,6 +20,7 @@ _PRONOUNS = {
 class Phrases:
     def __init__(self, english: English) -> None:
         self._english = english
+        self._sentences = [said.sentence or "" for said in english.row.statements]
 
     def literal(self, literal: Literal) -> str:
         """A clause, which starts with a capital only if it must."""
@@ -47,13 +48,16 @@ class Phrases:
         if not said.sentence:
             return said.text
         sentence = said.sentence.rstrip(".")
-        named = sentence.startswith((*self._english.names.values(), "Dr.")) or sentence[1].isupper()
-        return sentence if named else sentence[0].lower() + sentence[1:]
+        first = sentence.split()[0]
+        named = sentence.startswith((*self._english.names.values(), "Dr.")) or first[1:2].isupper()
+        # "Greeks" keeps its capital if the row has "Greek" inside a sentence.
+        inside = re.compile(rf"\w {re.escape(first.removesuffix('s'))}s?\b")
+        proper = len(first) > 3 and any(map(inside.search, self._sentences))
+        return sentence if named or proper else sentence[0].lower() + sentence[1:]
 
     def _pronouns(self, individual: str) -> tuple[str, str]:
         """Those that the sentences use of this individual."""
         name = self._english.names[individual]
-        sentences = [said.sentence or "" for said in self._english.row.statements]
-        about = " ".join(sentence for sentence in sentences if name in sentence)
+        about = " ".join(sentence for sentence in self._sentences if name in sentence)
         found = [forms for pattern, forms in _PRONOUNS.items() if re.search(pattern, about)]
         return found[0] if len(found) == 1 else ("their", "themselves")
