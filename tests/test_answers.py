@@ -41,6 +41,8 @@ xy | yx | x \cdot y
 y = 2x + 1 | 2x - y + 1 = 0 | 2y = 4x + 2 | 2x + 1 | 1 + 2x = y
 2, 9 | 9, 2 | 2 or 9 | 9 and 2 | \{9,2\} | x = 2 \text{ or } x = 9 | x_1 = 9, x_2 = 2 | $2$ and $9$
 1 \pm \sqrt2 | 1 - \sqrt2, 1 + \sqrt2 | x = \frac{2 ± \sqrt8}{2} | \{1 \pm \sqrt2\}
+1200.5 | 1200,5 | 1.200,50 | 1 200,5
+330,90 | 90, 330
 45,135 | 45135 | 135, 45
 45^\circ, 135^\circ | 135, 45
 (2,9) | \left( 2, 9 \right) | x = 2, y = 9 | y = 9 and x = 2 | (x, y) = (2, 9) | 2, 9 | 2 < x < 9
@@ -183,6 +185,7 @@ FOUND = {
     "He saw #### 3 30-minute episodes.": "3",
     "The answer is 12 in base 5.": "12 in base 5",
     "She has #### 5 more pens than Jo.": "5 more pens",
+    "\x1b[32m<b>The\xa0answer is 31.</b>\x1b[0m": "31",
     "42": "42",
 }
 THOUGHTS = [

@@ -249,10 +249,10 @@ def test_a_pool_is_read_as_samplers_save_it(tmp_path, rows):
 def test_rows_that_are_left_out_lower_the_coverage(tmp_path):
     rows = [
         {"problem": problem, "gold": gold, "answer": "31", "response": RIGHT}
-        for problem, gold in [("a", "31"), ("b", "7"), ("a", "31"), ("c", None)]
+        for problem, gold in [("a", "31"), ("b", "7"), ("a", "31"), ("c", None), ("d", "#N/A")]
     ]
     report = synth.rerank(path := saved(tmp_path / "pool.jsonl", *rows))
-    assert (report["problems"], report["left_out"], report["coverage"]) == (2, 1, 75)
+    assert (report["problems"], report["left_out"], report["coverage"]) == (2, 2, 60)
     first = synth.rerank(path, limit=1)
     assert (first["n"], first["accuracy"]["pass@1"], first["coverage"]) == (2, 100, 100)
 

@@ -11,6 +11,7 @@ from synth.answers.units import UNIT_WORD
 _REACH = 2000
 _NUMBER = r"[-−]?(?:\\?[$€£¥])?-?\d(?:,?\d)*(?:\.\d+)?(?: \d+/\d+|/\d+|:\d\d)?"
 
+_EMPHASIS = re.compile(r"(?<![\w)])\*\*|\*\*(?![\w(-])|</?(?:b|i|p|em|strong)>")
 _BOX = re.compile(r"\\(?:boxed|fbox|framebox)(?:\s*\{|\s*\Z| +([^\s${}]*[^\s${}.,]))")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _NAME = re.compile(r"(?<![\w\\^])[A-Za-z](?:_\{?\w\}?)? ?= ?$")
@@ -98,7 +99,7 @@ def own_solution(text: str) -> str:
 
 
 def _stated(text: str) -> _Given | None:
-    text = re.sub(r"(?<![\w)])\*\*|\*\*(?![\w(-])", "", text)
+    text = _EMPHASIS.sub("", re.sub("[\xa0\u202f]|&nbsp;", " ", text))
     box = _last_boxes(text)
     for label in reversed([*_LABEL.finditer(text, box.end if box else 0)]):
         rest = text[label.end() : label.end() + _REACH]

@@ -14,7 +14,7 @@ _END = re.compile(
     r"<\|(?:im_end|endoftext|end_of_text|eot_id|eom_id|eot|return|END_OF_TURN_TOKEN)\|>"
     r"|<\|end\|>(?!<\|start\|>)|<\uff5cend▁of▁sentence\uff5c>|</s>|<eos>|<end_of_turn>"
 )
-_TOKEN = re.compile(r"<[|\uff5c][\w▁]{1,40}[|\uff5c]>|<(?:s|bos|pad)>")
+_TOKEN = re.compile(r"<[|\uff5c][\w▁]{1,40}[|\uff5c]>|<(?:s|bos|pad)>|\x1b\[[\d;]*m")
 
 
 def without_thoughts(text: str) -> str:

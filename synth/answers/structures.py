@@ -28,6 +28,8 @@ _NAME = re.compile(
     r"|[A-Za-z][a-z]{3,}(?: [a-z]+)*)"
     r"(?:_\{?\w+\}?)?(?:'|\^\{-1\})?(?:\([a-z\d, ]+\))?"
 )
+# As a spreadsheet writes 1200.5. "3,5" is more often a list.
+_DECIMAL_COMMA = re.compile(r"(-?\d{1,3}(?:[. ]\d{3})+|-?\d{3,}),(\d\d?)")
 _FLIPPED = {">": "<", "≥": "≤"}
 
 
@@ -71,6 +73,9 @@ def _matrix(text: str) -> Meaning | None:
 
 def _list(text: str) -> Meaning | None:
     """Its members in any order; a union of intervals is one too."""
+    if decimal := _DECIMAL_COMMA.fullmatch(text):
+        number = read_single(f"{re.sub('[. ]', '', decimal[1])}.{decimal[2]}")
+        return number._replace(short=_read(text.replace(",", ", ")).full)
     unspaced = without_thousands(text)
     found = parts(unspaced, _LISTING)
     if len(found) == 1:

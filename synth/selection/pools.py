@@ -1,6 +1,7 @@
 """Problems with their gold answers, and perhaps candidate solutions, from a file or a dataset."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -18,6 +19,7 @@ from synth.sources.columns import CHAT, GOLD, PROBLEM, SOLUTIONS, as_problem, as
 from synth.sources.tables import Record, read_records
 from synth.storage.splits import Split
 
+_PLACEHOLDER = re.compile(r"(?i:n/a|nan|null|<NA>)|#[A-Z/0]+[!?]?")
 _SAMPLE = (*(name for name in SOLUTIONS if name != "solution"), *CHAT)
 
 
@@ -159,6 +161,8 @@ def _gold(row: Mapping[str, Any]) -> str:
             return stated
         raise ValueError("it has no text in any of the columns gold_answer, ground_truth, answer")
     text = ", ".join(map(str, found.value if isinstance(found.value, list) else [found.value]))
+    if _PLACEHOLDER.fullmatch(text):
+        raise ValueError(f"{found.column} holds {text!r}, which is no answer")
     return stated_answer(text) or text.strip()
 
 
