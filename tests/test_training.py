@@ -5,7 +5,9 @@ import math
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -23,12 +25,13 @@ pytestmark = pytest.mark.skipif(
 
 SIZES = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2}
 ROWS = {"domain": "arithmetic", "steps": "2:3", "voice": "terse"}
+TWELVE_UPDATES = {"epochs": 3, "batch_size": 4, "save_every": 3}
 SOLUTIONS = [Solution("s", "What is 2 + 3 * 4?", ("First, 3 * 4 = 12.", "So it is 15."))]
 
 
 @pytest.fixture(scope="module")
 def tiny(tmp_path_factory):
-    """A causal model, and one that reads both ways and whose tokenizer drops newlines."""
+    """Two causal models, and one that reads both ways and whose tokenizer drops newlines."""
     tokenizer = transformers.AutoTokenizer.from_pretrained("HuggingFaceTB/SmolLM2-135M-Instruct")
     texts = [
         t for p in synth.Generator(**ROWS)[:50] for t in (p.correct.prompt, *p.correct.completions)
@@ -42,6 +45,8 @@ def tiny(tmp_path_factory):
             transformers.BertTokenizer({token: n for n, token in enumerate(tokens)}),
         ),
     }
+    experts = partial(transformers.MixtralConfig, num_local_experts=2, num_key_value_heads=2)
+    kinds["experts"] = experts, kinds["causal"][1]
     root = tmp_path_factory.mktemp("tiny")
     for name, (config, own) in kinds.items():
         torch.manual_seed(0)
@@ -93,9 +98,9 @@ def test_it_learns_a_small_set_and_the_saved_model_scores_as_the_trained_one(
     assert not (out / "adapter_config.json").exists()
 
 
-def test_a_stopped_run_resumes_to_the_weights_of_an_unbroken_one(tiny, data, tmp_path, monkeypatch):
-    options = {"model": tiny["causal"], "epochs": 3, "batch_size": 4, "save_every": 3}
-    synth.train(data, tmp_path / "whole", **options)
+@pytest.fixture
+def stopped(data, tmp_path, monkeypatch):
+    """The folder of a run that was stopped after ten updates."""
     step = transformers.Trainer.training_step
 
     def stopping(trainer, *arguments):
@@ -103,9 +108,22 @@ def test_a_stopped_run_resumes_to_the_weights_of_an_unbroken_one(tiny, data, tmp
             raise KeyboardInterrupt
         return step(trainer, *arguments)
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(transformers.Trainer, "training_step", stopping)
-        synth.train(data, out := tmp_path / "broken", **options)
+    def run(options):
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(transformers.Trainer, "training_step", stopping)
+            synth.train(data, tmp_path / "broken", **options)
+        return tmp_path / "broken"
+
+    return run
+
+
+@pytest.mark.parametrize(("kind", "lora"), [("causal", None), ("experts", None), ("experts", 4)])
+def test_a_stopped_run_resumes_to_the_weights_of_an_unbroken_one(
+    tiny, data, tmp_path, stopped, kind, lora
+):
+    options = {"model": tiny[kind], "lora": lora, "learning_rate": 1e-2, **TWELVE_UPDATES}
+    synth.train(data, tmp_path / "whole", **options)
+    out = stopped(options)
     # As if it had been killed while it saved.
     (out / "checkpoint-9/trainer_state.json").write_text("{")
     with pytest.raises(synth.InputError, match=r"unfinished run, but its epochs was 3\.0, not 4"):
@@ -114,6 +132,40 @@ def test_a_stopped_run_resumes_to_the_weights_of_an_unbroken_one(tiny, data, tmp
     assert scores(out) == pytest.approx(scores(tmp_path / "whole"), abs=1e-6)
     with pytest.raises(synth.InputError, match="holds a trained model"):
         synth.train(data, out, **options)
+
+
+def test_a_resume_on_another_number_of_gpus_is_refused(tiny, data, stopped, monkeypatch):
+    out = stopped(options := {"model": tiny["causal"], **TWELVE_UPDATES})
+    monkeypatch.setattr(transformers.TrainingArguments, "n_gpu", 2)
+    with pytest.raises(synth.InputError, match="its batch would be 8, not 4"):
+        synth.train(data, out, **options)
+
+
+def test_a_run_is_done_only_when_its_model_loads(tiny, data, tmp_path, monkeypatch):
+    out, save = tmp_path / "prm", transformers.Trainer.save_model
+
+    def only_checkpoints(trainer, *folder, **keywords):
+        return folder and save(trainer, *folder, **keywords)
+
+    with monkeypatch.context() as patch, pytest.raises(synth.SynthError, match="cannot be loaded"):
+        patch.setattr(transformers.Trainer, "save_model", only_checkpoints)
+        synth.train(data, out, model=tiny["causal"])
+    record = json.loads((out / "training.json").read_text())
+    assert record["result"] is None
+    # As an earlier release left it.
+    (out / "training.json").write_text(json.dumps(record | {"result": {"steps": 2}}))
+    assert synth.train(data, out, model=tiny["causal"])["resumed_from"] == "checkpoint-2"
+    assert len(scores(out)) == 2
+
+
+@pytest.mark.parametrize(("generation", "native"), [(7, False), (8, True)])
+def test_emulated_bfloat16_does_not_count(monkeypatch, generation, native):
+    from synth.scoring.checkpoints import has_bfloat16
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "current_device", lambda: "cpu")
+    monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _: Mock(major=generation))
+    assert torch.cuda.is_bf16_supported() and has_bfloat16() == native
 
 
 def test_no_error_is_cut_off_in_silence(tiny, data, tmp_path, caplog):

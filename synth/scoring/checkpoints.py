@@ -42,6 +42,13 @@ def context_length(config: Any, tokenizer: Any) -> int:
     return int(min(filter(None, limits)))
 
 
+def has_bfloat16() -> bool:
+    """In the GPU itself. A T4 or V100 only emulates it, slowly."""
+    import torch
+
+    return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+
+
 @contextmanager
 def loading(model: str) -> Iterator[None]:
     try:
@@ -126,9 +133,8 @@ class _InProcess(Tokenized):
         import torch
 
         device = self._options.device or ("cuda" if torch.cuda.is_available() else "cpu")
-        dtype = getattr(
-            torch, self._options.dtype or ("float32" if device == "cpu" else "bfloat16")
-        )
+        half = "float16" if device.startswith("cuda") and not has_bfloat16() else "bfloat16"
+        dtype = getattr(torch, self._options.dtype or ("float32" if device == "cpu" else half))
         load = self._model_class().from_pretrained
         model, found = self._load(load, dtype=dtype, output_loading_info=True)
         # transformers would fill them in at random, and every score would be noise.

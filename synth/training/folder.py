@@ -57,6 +57,17 @@ def last_checkpoint(folder: Path) -> Path | None:
     return whole[max(whole)] if whole else None
 
 
+def check_same_batch(checkpoint: Path, size: int) -> None:
+    """One process spreads its batch over all the GPUs that it sees, so their number counts too."""
+    was = json.loads((checkpoint / "trainer_state.json").read_bytes()).get("train_batch_size")
+    if was not in (None, size):
+        cause = f"on this number of GPUs its batch would be {size}, not {was}"
+        advice = "give it as many as before, with CUDA_VISIBLE_DEVICES"
+        raise OptionError(
+            "out", f"{checkpoint.parent} holds an unfinished run, but {cause}; {advice}"
+        )
+
+
 def _holds_only(folder: Path, *names: str) -> bool:
     """Apart from what a killed run leaves."""
     return folder.is_dir() and all(
@@ -72,7 +83,8 @@ def _check_same(folder: Path, request: dict[str, Any]) -> None:
         raise InputError(f"{folder / RECORD}: cannot be read: {error!r}") from None
     if version != RECORD_VERSION:
         raise InputError(f"{folder / RECORD}: version {version} is not one that this release reads")
-    if result:
+    # A sharded run could once be recorded as done with no model saved. It is taken up again.
+    if result and (folder / "config.json").is_file():
         raise OptionError("out", f"{folder} holds a trained model; choose another")
     for name, value in json.loads(json.dumps(request)).items():
         if stored.get(name) != value:

@@ -6,7 +6,7 @@ from typing import Any
 
 from synth.config import unknown_name
 from synth.errors import InputError, OptionError
-from synth.scoring.checkpoints import context_length, loading
+from synth.scoring.checkpoints import context_length, has_bfloat16, loading
 from synth.scoring.encoding import ENCODER_KEY, StepEncoder
 from synth.training.options import TrainOptions
 
@@ -58,19 +58,20 @@ class Base:
         opening = tokenizer.bos_token or tokenizer.cls_token or ""
         return StepEncoder(opening=opening, separator=separator or default or "\n")
 
-    def model(self, bf16: bool) -> Any:
+    def model(self, settings: Any) -> Any:
         import torch
         from transformers import AutoModelForTokenClassification
 
         options, config = self._options, self.config
         config.id2label, config.label2id = _LABELS, {name: n for n, name in _LABELS.items()}
         setattr(config, ENCODER_KEY, self.encoder.model_dump())
+        frozen = torch.bfloat16 if settings.bf16 else torch.float16 if settings.fp16 else None
         with loading(options.model):
             model, found = AutoModelForTokenClassification.from_pretrained(
                 options.model,
                 config=config,
                 # Small updates to a weight would be rounded away in 16 bits.
-                dtype=torch.bfloat16 if options.lora and bf16 else torch.float32,
+                dtype=frozen if options.lora and frozen else torch.float32,
                 attn_implementation=options.architecture.get(_ATTENTION),
                 # It may come with a head for other labels.
                 ignore_mismatched_sizes=True,
@@ -115,7 +116,7 @@ def arguments(options: TrainOptions, out: Path) -> Any:
         "learning_rate": options.learning_rate or (_LORA_RATE if options.lora else _FULL_RATE),
         "warmup_steps": 0.05,
         "seed": options.seed,
-        "bf16": on_gpu and torch.cuda.is_bf16_supported() and not options.trainer.get("fp16"),
+        "bf16": on_gpu and has_bfloat16() and not options.trainer.get("fp16"),
         "use_cpu": not (on_gpu or torch.accelerator.is_available()),
         "train_sampling_strategy": "group_by_length",
         "save_steps": options.save_every,

@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Mapping
 from contextlib import ExitStack, redirect_stdout
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from synth.seeding import digest
 from synth.storage.manifest import read_manifest
 from synth.storage.splits import Split
 from synth.training.data import REASONS, Collator, Tokens, tokenized
-from synth.training.folder import claimed, last_checkpoint, write_record
+from synth.training.folder import check_same_batch, claimed, last_checkpoint, write_record
 from synth.training.models import Base, arguments
 from synth.training.options import TrainOptions
 
@@ -118,18 +119,21 @@ def _fit(base: Base, settings: Any, tokens: list[Tokens], out: Path) -> dict[str
 
     from synth.training.trainer import StepTrainer
 
+    checkpoint = last_checkpoint(out)
+    if checkpoint and not settings.auto_find_batch_size:
+        check_same_batch(checkpoint, settings.train_batch_size)
     set_seed(settings.seed)
     # Given no fingerprint, `datasets` would hash the whole table for one.
     rows, *held_out = (Dataset(own.table, fingerprint=f"split{n}") for n, own in enumerate(tokens))
+    untrained = partial(base.model, settings)
     trainer = StepTrainer(
-        base.model(settings.bf16),
+        untrained(),
         settings,
         Collator(base.tokenizer.pad_token_id or 0, base.max_length),
         train_dataset=rows,
         eval_dataset=next(iter(held_out), None),
         processing_class=base.tokenizer,
     )
-    checkpoint = last_checkpoint(out)
     try:
         trainer.train(checkpoint and str(checkpoint))
         eval_loss = trainer.evaluate()["eval_loss"] if held_out else None
@@ -137,12 +141,7 @@ def _fit(base: Base, settings: Any, tokens: list[Tokens], out: Path) -> dict[str
         advice = "try a smaller batch size, LoRA, or the setting gradient_checkpointing=true"
         raise SynthError(f"the device ran out of memory; {advice}") from None
     log = [own for own in trainer.state.log_history if own.keys() & {"loss", "eval_loss"}]
-    if not all(weight.isfinite().all() for weight in trainer.model.parameters()):
-        raise SynthError("training diverged; try a lower learning rate, in another folder")
-    if hasattr(trainer.model, "merge_and_unload"):
-        # vLLM and the scorers then need no adapter.
-        trainer.model = trainer.model.merge_and_unload()
-    trainer.save_model()
+    trainer.save_plain(untrained)
     trainer.accelerator.wait_for_everyone()
     return {
         "steps": trainer.state.global_step,
