@@ -4,6 +4,7 @@ import logging
 import os
 import pickle
 import sys
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import lru_cache
@@ -11,12 +12,14 @@ from typing import Any
 
 from synth.errors import SynthError
 from synth.extras import require_extra
-from synth.parallel import TRIES, Job, Result, collect_garbage_rarely, held_back
+from synth.parallel import TRIES, Job, Result, available_cores, collect_garbage_rarely
 from synth.versions import generator_version
 
 # Each may be a finished job of a few megabytes.
 MAX_IN_FLIGHT = 512
 LOCAL = {"address": "local", "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+# A resource that marks a cluster as started here, and so as one that cannot grow.
+_OWN = "prm_synth_local"
 
 
 @contextmanager
@@ -29,7 +32,7 @@ def connected() -> Iterator[None]:
     if ray.is_initialized():
         yield
         return
-    settings = {"address": address} if (address := os.environ.get("RAY_ADDRESS")) else LOCAL
+    settings = {"address": address} if (address := os.environ.get("RAY_ADDRESS")) else _local()
     try:
         ray.init(**settings, logging_level=logging.WARNING)
     except Exception as error:  # Its errors share no base class.
@@ -42,16 +45,32 @@ def connected() -> Iterator[None]:
         ray.shutdown()
 
 
+def _local() -> dict[str, Any]:
+    # Ray heeds a container's quota, but not the cores that Slurm or taskset leave a process.
+    cores = available_cores() if available_cores() != os.cpu_count() else None
+    return {**LOCAL, "num_cpus": cores, "resources": {_OWN: 1}}
+
+
+def may_grow() -> bool:
+    import ray
+
+    return _OWN not in ray.cluster_resources()
+
+
 def ray_map(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Generator[Result, None, None]:
     """`map(work, jobs)`. Ray runs a job again if its worker or its node dies."""
     import ray
 
     task, sent = ray.remote(max_retries=TRIES)(_run), ray.put(pickle.dumps(work))
-    started = (task.remote(sent, generator_version(), job) for job in jobs)
-    # Twice the cores, so that a cluster which scales itself sees a queue.
-    most = min(2 * int(ray.cluster_resources().get("CPU", 0)) + 2, MAX_IN_FLIGHT)
-    for reference in held_back(started, most):
-        yield fetched(reference)
+    pending: deque[Any] = deque()
+    for job in jobs:
+        pending.append(task.remote(sent, generator_version(), job))
+        # Twice the cores that it has by now, so that a cluster which scales itself sees a queue.
+        most = min(2 * int(ray.cluster_resources().get("CPU", 0)) + 2, MAX_IN_FLIGHT)
+        while len(pending) > most:
+            yield fetched(pending.popleft())
+    while pending:
+        yield fetched(pending.popleft())
 
 
 def fetched(reference: Any) -> Any:

@@ -4,6 +4,7 @@ import json
 import os
 
 import pytest
+from stand_in import StandIn
 
 import synth
 from synth.scoring.base import Solution
@@ -53,6 +54,29 @@ def test_a_token_classifier_is_read_at_each_separator(classifier, tokenizer, sco
         expected.append(model(torch.tensor([ids])).logits[0, -1].softmax(-1)[1].item())
     assert scores(rf"tokens:{folder},separator=\n\n") == pytest.approx(expected, abs=1e-4)
     assert scores(f"tokens:{folder},max_length=20") == "too_long"
+
+
+def test_two_pooling_servers_of_one_name_share_no_scores(classifier, scores):
+    def giving(chance):
+        def respond(body):
+            tokens = [[1 - chance, chance]] * len(body["input"])
+            return 200, json.dumps({"data": [{"data": tokens}]}), {}
+
+        return StandIn(respond)
+
+    with giving(0.25) as one, giving(0.75) as two:
+        for server, chance in [(one, 0.25), (two, 0.75)] * 2:
+            assert scores(f"pooling:{classifier[0]},endpoint={server.url}") == [chance] * 2
+    assert len(one.bodies) == len(two.bodies) == 2
+
+
+def test_pooling_hands_its_revision_to_the_engine(classifier, scores, monkeypatch):
+    def starting(options):
+        raise synth.SynthError(str(options.engine))
+
+    monkeypatch.setattr("synth.llm.in_process.Pooler", starting)
+    with pytest.raises(synth.SynthError, match="'revision': 'v2'"):
+        scores(f"pooling:{classifier[0]},revision=v2")
 
 
 def test_a_checkpoint_of_another_kind_is_refused(scores):

@@ -19,12 +19,13 @@ VERDICT = "Verification: Is the step correct (Yes/No)?"
 @pytest.fixture
 def scored(tmp_path):
     def run(spec, respond, steps=STEPS):
-        with StandIn(respond) as server:
-            with opened(spec, {"endpoints": server.url, "cache": tmp_path}) as scorer:
-                (scores,) = run_scorer(scorer, [Solution("s", "The problem.", steps)])
-            return scores, server.bodies, scorer
+        server.respond, server.bodies = respond, []
+        with opened(spec, {"endpoints": server.url, "cache": tmp_path}) as scorer:
+            (scores,) = run_scorer(scorer, [Solution("s", "The problem.", steps)])
+        return scores, server.bodies, scorer
 
-    return run
+    with StandIn(None) as server:
+        yield run
 
 
 def current(body):
@@ -38,13 +39,16 @@ def current(body):
         (says(r"\boxed{\text{-1}}"), [1, 1, 1]),
         (says(r"\boxed{3}"), "unreadable_verdict"),
         (says("It all looks right."), "unreadable_verdict"),
-        (says(r"\boxed{-1} but then", "length"), "truncated"),
+        (says(r"\boxed{1}, since since since", "length"), [1, 0, 1]),
+        (says(r"<think>Perhaps \boxed{1}, but", "length"), "truncated"),
+        (says("First, the", "length"), "truncated"),
         (fails(400, "maximum context length"), "too_long"),
     ],
 )
 def test_a_critic_is_read_by_its_last_box(scored, reply, scores):
-    found, (body,), _ = scored("critic:m", lambda body: reply)
-    assert found == scores and body["temperature"] == 0
+    found, (body, *_), scorer = scored("critic:m", lambda body: reply)
+    assert found == scores and (body["temperature"], body["max_tokens"]) == (0, 8192)
+    assert any("cut off" in own for own in scorer.warnings) == ('"length"' in reply[1])
     assert "<paragraph_1>\nbad two\n</paragraph_1>" in body["messages"][0]["content"]
 
 
@@ -113,6 +117,18 @@ def test_gprm_sees_its_earlier_verdicts_and_the_later_steps(scored):
     assert found == [1, 0, 1] and "<later_steps>\nbad two\nfine three" in first
     assert "fine one [CORRECT]\nbad two [INCORRECT]" in last
     assert scored("gprm:other", lambda body: says("Fine."))[0] == "unreadable_verdict"
+
+
+def test_two_servers_of_one_name_are_compared_and_not_confused(tmp_path):
+    row = {"problem": "p", "steps": ["a"], "label": 0}
+    (data := tmp_path / "data.jsonl").write_text(json.dumps(row))
+    with (
+        StandIn(lambda _: says(r"\boxed{0}")) as good,
+        StandIn(lambda _: says(r"\boxed{-1}")) as bad,
+    ):
+        first, second = (f"critic:m,endpoint={own.url}" for own in (good, bad))
+        report = synth.evaluate(data, first, compare=second, cache=tmp_path)
+    assert (report["error_acc"], report["comparison"]["other"]["error_acc"]) == (100, 0)
 
 
 def test_an_unreadable_verdict_is_no_clean_one(tmp_path):

@@ -87,6 +87,44 @@ def test_each_gpu_gets_an_actor_and_a_dead_ones_requests_are_asked_again(tmp_pat
     assert {gpu for _, gpu in answers.values()} == {"0", "1"} and (tmp_path / "died").exists()
 
 
+def test_a_local_cluster_keeps_to_the_cores_of_the_process():
+    import ray
+
+    from synth.cluster import connected, may_grow
+
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        with connected():
+            assert ray.cluster_resources()["CPU"] == 1 and not may_grow()
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def test_a_cluster_that_starts_empty_is_asked_for_gpus_and_then_filled(request, monkeypatch):
+    """The node is real, but is hidden until there has been a demand for it."""
+    import ray
+
+    from synth.cluster import LOCAL, ray_map
+    from synth.llm.actors import Actors
+    from synth.llm.options import ModelOptions
+
+    ray.cloudpickle.register_pickle_by_value(request.module)
+    ray.init(**LOCAL, num_cpus=1, num_gpus=2)
+    request.addfinalizer(ray.shutdown)
+    jobs, cores = iter(range(100)), iter([0, 0])
+    monkeypatch.setattr(ray, "cluster_resources", lambda: {"CPU": next(cores, 4)})
+    assert next(ray_map(abs, jobs)) == 0 and next(jobs) == 2 * 4 + 3
+
+    nodes, remote, demands = ray.nodes, ray.remote, []
+    head = {"Alive": True, "Resources": {}}
+    monkeypatch.setattr("synth.llm.actors._is_for_cpus", lambda: False)
+    monkeypatch.setattr(ray, "remote", lambda **own: demands.append(own) or remote(**own))
+    monkeypatch.setattr(ray, "nodes", lambda: nodes() if demands else [head])
+    assert Actors(ModelOptions(model="m"), Echo).count == 2
+    assert [own["num_gpus"] for own in demands] == [1, 1]
+
+
 @pytest.mark.skipif(not MODEL, reason="SYNTH_VLLM_MODEL names no model")
 def test_real_vllm_in_an_actor(tmp_path):
     out, engine = tmp_path / "out", json.loads(os.environ.get("SYNTH_VLLM_ENGINE", "{}"))

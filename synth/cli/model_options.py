@@ -57,13 +57,22 @@ back_end_options = together(
     settings_option("--engine", "in-process vLLM", "tensor_parallel_size=2"),
     click.option("--concurrency", type=int, help="Requests at once to each server.  [default: 16]"),
     click.option(
-        "--timeout", type=float, metavar="SECONDS", help="Wait for a server.  [default: 120]"
+        "--timeout",
+        type=float,
+        metavar="SECONDS",
+        help="Wait for a server.  [default: 120, and more for long replies]",
     ),
     click.option("--retries", type=int, help="Of a request that a server fails.  [default: 5]"),
     click.option(
         "--cache",
         metavar="DIR",
         help="Where replies and scores are kept.  [default: ~/.cache/prm-synth]",
+    ),
+    click.option(
+        "--cache-by-name",
+        is_flag=True,
+        default=None,
+        help="Also use replies that other servers gave under the model's name, as after a move.",
     ),
 )
 

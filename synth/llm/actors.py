@@ -1,11 +1,13 @@
 """The back end that runs a vLLM engine in a Ray actor for each GPU, or each group of GPUs."""
 
+import logging
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from importlib.metadata import distributions
 from typing import Any
 
-from synth.cluster import fetched
+from synth.cluster import fetched, may_grow
 from synth.errors import InputError, SynthError
 from synth.llm.base import Backend, Completion, Refusal, Request
 from synth.llm.in_process import InProcess
@@ -16,19 +18,48 @@ _Outcomes = list[tuple[str, Completion | Refusal]]
 # Its first answer may have to wait for a large model's download.
 _PATIENCE_MINUTES = 60
 
+_log = logging.getLogger("synth")
 
-def engines(options: ModelOptions) -> tuple[int, int]:
-    """How many engines the cluster has room for, and the GPUs of each. Without GPUs, one."""
+
+def _engines(options: ModelOptions) -> tuple[int, int]:
+    """How many engines the cluster has room for, and the GPUs of each. For CPUs, one."""
     import ray
 
-    gpus = [int(node["Resources"].get("GPU", 0)) for node in ray.nodes() if node["Alive"]]
-    if not any(gpus):
-        return 1, 0
     each = options.engine.get("tensor_parallel_size", 1)
-    if not isinstance(each, int) or not 1 <= each <= max(gpus):
-        raise InputError(f"tensor_parallel_size is {each}, but no node has over {max(gpus)} GPUs")
-    free = int(ray.available_resources().get("GPU", 0)) // each
-    return max(min(sum(own // each for own in gpus), free), 1), each
+    if not isinstance(each, int) or each < 1:
+        raise InputError(f"tensor_parallel_size is {each}, not a number of GPUs")
+    most = max(_gpus())
+    if not most and (_is_for_cpus() or not may_grow()):
+        return 1, 0
+    if most and each > most:
+        raise InputError(f"tensor_parallel_size is {each}, but no node has over {most} GPUs")
+    free = int(ray.available_resources().get("GPU", 0))
+    if not most:
+        _ask_for_node(each)
+        free = sum(_gpus())
+    return max(min(sum(own // each for own in _gpus()), free // each), 1), each
+
+
+def _gpus() -> list[int]:
+    import ray
+
+    return [int(node["Resources"].get("GPU", 0)) for node in ray.nodes() if node["Alive"]]
+
+
+def _is_for_cpus() -> bool:
+    builds = (own.version for own in distributions(name="vllm"))
+    return os.environ.get("VLLM_TARGET_DEVICE") == "cpu" or any("cpu" in own for own in builds)
+
+
+def _ask_for_node(gpus: int) -> None:
+    """A cluster that scales itself starts a node for a task that waits."""
+    import ray
+
+    _log.warning("The cluster has no GPU yet; waiting for a node with %d.", gpus)
+    task = ray.remote(num_cpus=0, num_gpus=gpus)(lambda: None).remote()
+    if not ray.wait([task], timeout=60 * _PATIENCE_MINUTES)[0]:
+        ray.cancel(task)
+        raise SynthError(f"no node with GPUs joined the cluster in {_PATIENCE_MINUTES} minutes")
 
 
 class _Engine:
@@ -68,10 +99,10 @@ class Actors:
     ) -> None:
         import ray
 
-        count, gpus = engines(options)
+        self.count, gpus = _engines(options)
         actor = ray.remote(num_cpus=0, num_gpus=gpus)(_Engine)
         self._new_actor: Callable[[], Any] = lambda: actor.remote(start, options)
-        self._lanes = [_Lane(self._new_actor()) for _ in range(count)]
+        self._lanes = [_Lane(self._new_actor()) for _ in range(self.count)]
 
     def submit(self, key: str, request: Request) -> None:
         lane = min(self._lanes, key=lambda own: len(own.owed))

@@ -1,19 +1,26 @@
-"""The cache on disk. Completions go by a hash of the model and the whole request."""
+"""The cache on disk. Completions go by the model, the whole request, and who was asked."""
 
 import json
 import os
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from synth.errors import InputError, SynthError
 from synth.llm.base import Completion, Request
+from synth.llm.options import ModelOptions
+from synth.llm.replies import is_cut
 from synth.seeding import digest
 
-CACHE_VERSION = 1
+CACHE_VERSION = 2
 # Each version has its own file, so that releases can share a folder.
 CACHE_FILE = f"replies-v{CACHE_VERSION}.sqlite"
+_FIRST_FILE = "replies-v1.sqlite"
+# What critics were given then. A reply that ended within it is the same under a higher limit.
+_FIRST_CRITIC_TOKENS = 2048
 
 
 def default_folder() -> Path:
@@ -63,16 +70,41 @@ class Store:
 
 
 class ReplyCache:
-    def __init__(self, folder: Path) -> None:
-        self._store = Store(folder / CACHE_FILE, "replies", "completion")
+    """Servers that a run names together are replicas, so a reply counts as from each of them."""
+
+    def __init__(self, options: ModelOptions) -> None:
+        folder = options.cache or default_folder()
+        self._options, self._sources = options, options.sources
+        self._store = Store(folder / CACHE_FILE, "replies", "completions")
+        first = folder / _FIRST_FILE
+        self._first = Store(first, "replies", "completion") if first.is_file() else None
 
     def get(self, key: str) -> Completion | None:
-        text = self._store.get(key)
-        return None if text is None else Completion(**json.loads(text))
+        entries = self._entries(key)
+        own = [entry for entry in entries if {*entry["sources"]} & {*self._sources}]
+        usable = own or (entries if self._options.cache_by_name else [])
+        return Completion(**usable[0]["completion"]) if usable else None
 
     def put(self, key: str, completion: Completion) -> None:
-        fields = {name: value for name, value in vars(completion).items() if value is not None}
-        self._store.put({key: json.dumps(fields)})
+        entry = {"sources": self._sources, "completion": vars(completion)}
+        self._store.put({key: json.dumps([*self._entries(key), entry])})
+
+    def of_unknown_source(self, request: Request) -> Completion | None:
+        """A whole reply from version 1, which did not record who was asked."""
+        if self._first is None:
+            return None
+        for most in (request.max_tokens, min(request.max_tokens, _FIRST_CRITIC_TOKENS)):
+            key = request_key(self._options.identity, replace(request, max_tokens=most))
+            if text := self._first.get(key):
+                completion = Completion(**json.loads(text))
+                if not is_cut(completion):
+                    return completion
+        return None
 
     def close(self) -> None:
         self._store.close()
+        if self._first:
+            self._first.close()
+
+    def _entries(self, key: str) -> list[dict[str, Any]]:
+        return list(json.loads(self._store.get(key) or "[]"))

@@ -1,17 +1,22 @@
 """The one way to ask a model: a batch of requests in, their replies out, none paid for twice."""
 
+import logging
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from synth.llm.actors import Actors, engines
-from synth.llm.base import Backend, Completion, Request
-from synth.llm.cache import ReplyCache, default_folder, request_key
+from synth.llm.actors import Actors
+from synth.llm.base import Backend, Completion, Refusal, Request
+from synth.llm.cache import ReplyCache, request_key
 from synth.llm.in_process import InProcess
 from synth.llm.options import ModelOptions
-from synth.llm.replies import Reply, read_reply
+from synth.llm.replies import Reply, is_cut, read_reply
 
 _CHARACTERS_PER_TOKEN = 3.5
+# A model that gives so many old replies again, word for word, is taken to have written them all.
+REPEATS_NEEDED = 5
+
+_log = logging.getLogger("synth")
 
 
 @dataclass
@@ -50,10 +55,13 @@ class Client:
     def __init__(self, options: ModelOptions, *, on_ray: bool = False) -> None:
         self.usage = Usage()
         self._options, self._on_ray = options, on_ray and not options.endpoints
-        self._capacity = options.capacity * (engines(options)[0] if self._on_ray else 1)
-        self._cache = ReplyCache(options.cache or default_folder())
+        self._capacity = options.capacity
+        self._cache = ReplyCache(options)
+        # How many old replies the model has yet to repeat. None once it has given another.
+        self._to_repeat: int | None = 0 if options.cache_by_name else REPEATS_NEEDED
         self._backend: Backend | None = None
         self._asked: dict[str, tuple[Request, list[_Batch]]] = {}
+        self._arrived: dict[str, Completion | Refusal] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -85,25 +93,22 @@ class Client:
         distinct = dict(zip(batch.keys, requests, strict=True))
         # Sorted, prompts that start alike run together and share the engine's prefix cache.
         for key, request in sorted(distinct.items(), key=lambda item: item[1].messages):
-            if stored := self._cache.get(key):
+            if stored := self._stored(key, request):
                 batch.replies[key] = read_reply(request, stored)
                 self.usage.cached += 1
-                continue
-            if key not in self._asked:
-                # Started only now, so that a run answered by the cache loads no model.
-                self._backend = self._backend or _start(self._options, self._on_ray)
-                self._backend.submit(key, request)
-            self._asked.setdefault(key, (request, []))[1].append(batch)
+            else:
+                self._send(key, request).append(batch)
+            self._try_old_reply(key, request, stored)
         batch.finish_if_whole()
 
     def wait(self) -> None:
         """Take in the next replies to arrive. Something must have been submitted."""
-        assert self._backend is not None
-        for key, outcome in self._backend.collect():
-            request, batches = self._asked.pop(key)
+        if not self._arrived:
+            self._receive()
+        for key in list(self._arrived):
+            outcome, (request, batches) = self._arrived.pop(key), self._asked.pop(key)
             self.usage.requests += 1
             if isinstance(outcome, Completion):
-                self._cache.put(key, outcome)
                 self.usage.prompt_tokens += outcome.prompt_tokens
                 self.usage.reply_tokens += outcome.reply_tokens
                 reply = read_reply(request, outcome)
@@ -113,10 +118,51 @@ class Client:
                 batch.replies[key] = reply
                 batch.finish_if_whole()
 
+    def _stored(self, key: str, request: Request) -> Completion | None:
+        stored = self._cache.get(key)
+        if not stored and self._to_repeat == 0 and (old := self._cache.of_unknown_source(request)):
+            self._cache.put(key, old)
+            return old
+        return stored
 
-def _start(options: ModelOptions, on_ray: bool) -> Backend:
-    if options.endpoints:
-        from synth.llm.servers import Servers
+    def _try_old_reply(self, key: str, request: Request, own: Completion | Refusal | None) -> None:
+        """Holds the model's own reply against one of unknown source, until it is clear whose."""
+        if not self._to_repeat or not (old := self._cache.of_unknown_source(request)):
+            return
+        while not (own := own or self._arrived.get(key)):
+            self._receive()
+        if isinstance(own, Completion) and own.text == old.text:
+            self._to_repeat -= 1
+        elif isinstance(own, Completion):
+            self._to_repeat = None
+            _log.warning(
+                "Warning: %s does not repeat what an earlier release cached under its name, so it "
+                "is asked anew. If those replies are its own, use them with --cache-by-name.",
+                self._options.model,
+            )
 
-        return Servers(options)
-    return Actors(options) if on_ray else InProcess(options)
+    def _send(self, key: str, request: Request) -> list[_Batch]:
+        """The batches that wait for the reply."""
+        if key not in self._asked:
+            # Started only now, so that a run answered by the cache loads no model.
+            self._backend = self._backend or self._start()
+            self._backend.submit(key, request)
+        return self._asked.setdefault(key, (request, []))[1]
+
+    def _receive(self) -> None:
+        assert self._backend is not None
+        for key, outcome in self._backend.collect():
+            self._arrived[key] = outcome
+            if isinstance(outcome, Completion) and not is_cut(outcome):
+                self._cache.put(key, outcome)
+
+    def _start(self) -> Backend:
+        if self._options.endpoints:
+            from synth.llm.servers import Servers
+
+            return Servers(self._options)
+        if not self._on_ray:
+            return InProcess(self._options)
+        actors = Actors(self._options)
+        self._capacity *= actors.count
+        return actors

@@ -1,23 +1,32 @@
 """One OpenAI-compatible server. The `openai` client retries, backs off and honours Retry-After."""
 
+import logging
 import os
 import re
+import time
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 import openai
 from pydantic import BaseModel, Field, ValidationError
 
 from synth.errors import InputError, SynthError
-from synth.llm.base import LIKELIEST_TOKENS, Completion, Refusal, Request, chances_of
+from synth.llm.base import Completion, Refusal, Request, chances_of
+from synth.llm.bodies import LIMIT, TOO_LONG, body_of, next_to_give_up
 from synth.llm.options import KEY_VARIABLE, ModelOptions
 
-_TOO_LONG = re.compile(r"context[ _](length|size|window)|maximum model length|too long", re.I)
 _FILTERED = re.compile(r"content[ _](filter|policy|management)|invalid_prompt|moderation", re.I)
-_ABOUT_SCHEMA = re.compile(r"response_format|json[ _]schema", re.I)
+# The statuses with which servers refuse one field of a body.
+_ABOUT_A_FIELD = (400, 403, 404, 413, 416, 422, 500, 501)
+# In seconds. Past the first, the `openai` client either gives up or retries at once.
+_CLIENTS_PATIENCE, _PATIENCE = 60, 3600
+
+_log = logging.getLogger("synth")
 
 
 class Unreachable(SynthError):
-    """No connection, even after the retries."""
+    """No connection, even after the retries, or none for a long time."""
 
 
 class _Message(BaseModel):
@@ -66,28 +75,27 @@ class _PoolingBody(BaseModel):
 class Endpoint:
     def __init__(self, url: str, options: ModelOptions) -> None:
         self.url = url
-        self._model = options.model
-        self._takes_schemas = True
+        self._options = options
+        self._refused: set[str] = set()
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"{KEY_VARIABLE} holds characters that cannot be sent in a header")
         self._client = openai.OpenAI(
             base_url=url,
             api_key=self._key or "none",
-            timeout=options.timeout,
+            timeout=options.seconds_for(0),
             max_retries=options.retries,
-            # A redirect could lead to a host that the user did not name.
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            http_client=openai.DefaultHttpxClient(
+                # A redirect could lead to a host that the user did not name.
+                follow_redirects=False,
+                event_hooks={"response": [self._sit_out_long_wait]},
+            ),
         )
 
     def complete(self, request: Request) -> Completion | Refusal:
-        with_schema = request.schema is not None and self._takes_schemas
         try:
-            body = _Body.model_validate_json(self._post(request, with_schema))
+            body = _Body.model_validate_json(self._post(request, {*self._refused}))
         except (ValidationError, openai.APIError) as error:
-            if with_schema and _refuses_schemas(error):
-                self._takes_schemas = False
-                return self.complete(request)
             return self._refusal(error)
         choice, tokens = body.choices[0], body.usage or _Tokens()
         if choice.finish_reason == "content_filter":
@@ -105,7 +113,7 @@ class Endpoint:
     def pool(self, tokens: list[int]) -> list[list[float]] | Refusal:
         """Each token's class probabilities, from vLLM's /pooling."""
         url = f"{self.url.removesuffix('/v1')}/pooling"
-        body = {"model": self._model, "input": tokens, "task": "token_classify"}
+        body = {"model": self._options.model, "input": tokens, "task": "token_classify"}
         try:
             text = self._client.post(url, body=body, cast_to=str)
             return _PoolingBody.model_validate_json(text).data[0].data
@@ -115,22 +123,33 @@ class Endpoint:
     def close(self) -> None:
         self._client.close()
 
-    def _post(self, request: Request, with_schema: bool) -> bytes:
-        arguments: dict[str, Any] = {
-            "model": self._model,
-            "messages": request.chat,
-            "seed": request.seed,
-            "max_tokens": request.max_tokens,
-            "temperature": request.temperature,
-        }
-        if request.stop:
-            arguments["stop"] = list(request.stop)
-        if request.weigh:
-            arguments |= {"logprobs": True, "top_logprobs": LIKELIEST_TOKENS}
-        if with_schema:
-            schema = {"name": "reply", "schema": request.schema}
-            arguments["response_format"] = {"type": "json_schema", "json_schema": schema}
-        return self._client.chat.completions.with_raw_response.create(**arguments).content
+    def _post(self, request: Request, refused: set[str]) -> bytes:
+        """A field that the server refuses is given up, and not sent to it again."""
+        try:
+            response = self._client.chat.completions.with_raw_response.create(
+                model=self._options.model,
+                timeout=self._options.seconds_for(request.max_tokens),
+                **body_of(request, refused),
+            )
+        except openai.APIStatusError as error:
+            field = next_to_give_up(request, refused, error.response.text)
+            if field is None or error.status_code not in _ABOUT_A_FIELD:
+                raise
+            return self._post(request, refused | {field})
+        for field in (refused - self._refused) & {"seed", "temperature"}:
+            _log.warning("Warning: %s refuses the %s, and uses its own", self.url, field)
+        self._refused |= refused - {LIMIT}
+        return response.content
+
+    def _sit_out_long_wait(self, response: Any) -> None:
+        """Leaves the client one second of it, so that the client still counts the tries."""
+        wait = _retry_after(response)
+        tries = int(response.request.headers.get("x-stainless-retry-count", 0))
+        if _CLIENTS_PATIENCE < wait <= _PATIENCE and tries < self._options.retries:
+            response.read()
+            _log.warning("Warning: %s asks for a wait of %d seconds", self.url, wait)
+            time.sleep(wait - 1)
+            response.headers["retry-after-ms"] = "1000"
 
     def _refusal(self, error: Exception) -> Refusal:
         """Raises what no other request would escape either."""
@@ -142,9 +161,11 @@ class Endpoint:
         if not isinstance(error, openai.APIStatusError):
             return "server_error"
         status, text = error.status_code, error.response.text
+        if (wait := _retry_after(error.response)) > _PATIENCE:
+            raise Unreachable(f"{self.url} asks for a wait of {wait:,.0f} seconds") from None
         if status == 429:
             return "rate_limited"
-        if status == 413 or _TOO_LONG.search(text):
+        if status == 413 or TOO_LONG.search(text):
             return "too_long"
         if status == 400 and _FILTERED.search(text):
             return "filtered"
@@ -168,12 +189,15 @@ class Endpoint:
         return "".join(filter(str.isprintable, " ".join(text.split())))[:300]
 
 
-def _refuses_schemas(error: Exception) -> bool:
-    if not isinstance(error, openai.APIStatusError) or error.status_code not in (400, 404, 422):
-        return False
-    return bool(
-        _ABOUT_SCHEMA.search(error.response.text) and not _TOO_LONG.search(error.response.text)
-    )
+def _retry_after(response: Any) -> float:
+    """In seconds. The header has either those or a date."""
+    if response.status_code == 429 or response.status_code >= 500:
+        text = response.headers.get("retry-after", "0")
+        with suppress(ValueError):
+            return float(text)
+        with suppress(ValueError):
+            return parsedate_to_datetime(str(text)).timestamp() - time.time()
+    return 0
 
 
 def _weighed(choice: _Choice) -> list[tuple[str, list[tuple[str, float]]]]:

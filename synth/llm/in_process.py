@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
 from typing import Any
 
 from synth.errors import InputError, SynthError
@@ -41,11 +42,13 @@ class InProcess:
 
         with _explained("vLLM failed"):
             tokens = self._tokens(request)
-            if len(tokens) + request.max_tokens > self._engine.model_config.max_model_len:
+            room = self._engine.model_config.max_model_len - len(tokens)
+            if room < 1:
                 self._finished.append((key, "too_long"))
             else:
                 self._weighed[key] = request.weigh
-                self._engine.add_request(key, tokens_input(tokens), _sampling(request))
+                fitted = replace(request, max_tokens=min(request.max_tokens, room))
+                self._engine.add_request(key, tokens_input(tokens), _sampling(fitted))
 
     def collect(self) -> list[tuple[str, Completion | Refusal]]:
         # The engine is stepped by hand, since `LLM.chat` returns nothing until all is done.

@@ -1,6 +1,7 @@
 """Which model to ask, where, and how hard."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
@@ -16,12 +17,15 @@ from pydantic import (
 
 from synth.config import ModelName, OneOrMany, Whole, merge_options, unknown_name, validated
 from synth.errors import OptionError
+from synth.seeding import digest
 
 KEY_VARIABLE = "OPENAI_API_KEY"
 # The engine settings that choose the weights. The rest may change without voiding the cache.
 _WEIGHT_SETTINGS = ("revision", "quantization", "tokenizer")
 # vLLM's largest default for `max_num_seqs`.
 _ENGINE_SEQUENCES = 1024
+_LEAST_TIMEOUT, _SLOW_TOKENS_A_SECOND = 120, 10
+_WEIGHT_FILES = (".safetensors", ".bin", ".gguf", ".pt")
 
 
 def _checked_url(url: str) -> str:
@@ -46,9 +50,10 @@ class ModelOptions(BaseModel):
     endpoints: Annotated[tuple[Annotated[str, AfterValidator(_checked_url)], ...], OneOrMany] = ()
     engine: dict[str, Any] = {}
     concurrency: Annotated[Whole, Field(ge=1, le=1000)] = 16
-    timeout: Annotated[float, Field(gt=0, le=86_400)] = 120
+    timeout: Annotated[float, Field(gt=0, le=86_400)] | None = None
     retries: Annotated[Whole, Field(ge=0, le=100)] = 5
     cache: Path | None = None
+    cache_by_name: bool = False
 
     @model_validator(mode="after")
     def _check_back_end(self) -> Self:
@@ -68,9 +73,23 @@ class ModelOptions(BaseModel):
 
     @property
     def identity(self) -> list[str]:
-        """What, beside the request, decides a reply."""
+        """The name of the weights."""
         chosen = (name for name in _WEIGHT_SETTINGS if name in self.engine)
         return [self.model, *(f"{name}={self.engine[name]}" for name in chosen)]
+
+    @property
+    def sources(self) -> list[str]:
+        """Who answers to that name: each server or this process, with a folder's weights."""
+        weights = []
+        # Most names are no folder's, and some cannot be.
+        with suppress(OSError, ValueError):
+            files = sorted(f for f in Path(self.model).iterdir() if f.suffix in _WEIGHT_FILES)
+            weights = [(f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in files]
+        return sorted({digest(place, weights) for place in self.endpoints or ["in process"]})
+
+    def seconds_for(self, tokens: int) -> float:
+        """How long to wait for a reply of up to so many tokens."""
+        return self.timeout or max(_LEAST_TIMEOUT, tokens / _SLOW_TOKENS_A_SECOND)
 
 
 # They say where and how a model runs, so they are stored in no manifest.

@@ -19,12 +19,22 @@ class Reply:
     text: str = ""
     failure: Refusal | Literal["truncated", "empty", "malformed"] | None = None
     chances: dict[str, float] | None = None
+    # What a truncated reply had said when it was cut, apart from its thoughts.
+    so_far: str = ""
+
+
+def is_cut(completion: Completion) -> bool:
+    return completion.truncated or bool(_OPEN_THOUGHT.match(_said(completion)))
+
+
+def _said(completion: Completion) -> str:
+    return _THOUGHTS.sub("", completion.text).strip()
 
 
 def read_reply(request: Request, completion: Completion) -> Reply:
-    text = _THOUGHTS.sub("", completion.text).strip()
-    if completion.truncated or _OPEN_THOUGHT.match(text):
-        return Reply(failure="truncated")
+    text = _said(completion)
+    if is_cut(completion):
+        return Reply(failure="truncated", so_far=_OPEN_THOUGHT.split(text)[0])
     if not text:
         return Reply(failure="empty")
     if request.schema is None:

@@ -29,7 +29,8 @@ class CriticOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     samples: Annotated[int, Field(ge=1, le=256)] = 1
-    max_tokens: Annotated[int, Field(ge=1)] = 2048
+    # As in ProcessBench. A model with less room gets what it has.
+    max_tokens: Annotated[int, Field(ge=1)] = 8192
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
     seed: int = 0
 
@@ -41,6 +42,8 @@ class RPrmOptions(CriticOptions):
 class _Asking(Scorer):
     def __init__(self, back_end: ModelOptions, options: CriticOptions) -> None:
         self._client, self._options = Client(back_end), options
+        self._remarks: dict[str, str] = {}
+        self._cut = 0
 
     def close(self) -> None:
         self._client.close()
@@ -60,8 +63,17 @@ class _Asking(Scorer):
         ]
 
     def _ask(self, groups: Sequence[Sequence[Request]]) -> list[list[Reply]]:
-        replies = iter(self._client.ask([request for group in groups for request in group]))
-        return [[next(replies) for _ in group] for group in groups]
+        replies = self._client.ask([request for group in groups for request in group])
+        self._cut += sum(reply.failure == "truncated" for reply in replies)
+        if self._cut:
+            limit = f"max_tokens={self._options.max_tokens} or the end of the model's context"
+            self._remark("cut", f"{self._cut:,} of the critic's replies were cut off at {limit}")
+        rest = iter(replies)
+        return [[next(rest) for _ in group] for group in groups]
+
+    def _remark(self, subject: str, text: str) -> None:
+        self._remarks[subject] = text
+        self.warnings = [*self._remarks.values()]
 
 
 def _why_not(replies: Sequence[Reply]) -> str:
@@ -76,7 +88,8 @@ class Critic(_Asking):
         asked = [self._requests(asking("critic", own.problem, own.steps)) for own in solutions]
         for solution, replies in zip(solutions, self._ask(asked), strict=True):
             indices = {str(index): index for index in range(-1, len(solution.steps))}
-            said = (verdict_in("critic", reply.text) for reply in replies)
+            # ProcessBench reads a reply that was cut like any other.
+            said = (verdict_in("critic", reply.text or reply.so_far) for reply in replies)
             votes = Counter(indices[text] for text in said if text in indices)
             if not votes:
                 yield _why_not(replies)
@@ -126,9 +139,8 @@ class RPrm(_Asking):
 
     def _chance(self, word: str, reply: Reply, *, is_last: bool) -> float:
         if not reply.chances:
-            self.warnings = [
-                "the model gave no log-probabilities, so each Yes counts 1 and each No 0"
-            ]
+            cause = "the model gave no log-probabilities"
+            self._remark("chances", f"{cause}, so each Yes counts 1 and each No 0")
         if not (reply.chances and is_last):
             return float(word == "Yes")
         return reply.chances.get("Yes", 0.0) / sum(reply.chances.values())

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import cycle
 from typing import Any
 
-from synth.errors import SynthError
+from synth.errors import OptionError, SynthError
 from synth.llm.options import ModelOptions
 from synth.scoring.base import Scores
 from synth.scoring.checkpoints import AtSeparators, TokenOptions
@@ -17,12 +17,14 @@ _TOKENS_AT_ONCE = 10**7
 
 class Pooling(AtSeparators):
     def __init__(self, back_end: ModelOptions, options: TokenOptions) -> None:
+        shared = _shared_settings(back_end, options)
+        if not back_end.endpoints:
+            back_end = back_end.model_copy(update={"engine": back_end.engine | shared})
         # vLLM makes its own batches.
-        super().__init__(
-            back_end.model, options.model_copy(update={"batch_tokens": _TOKENS_AT_ONCE})
-        )
+        own = {"batch_tokens": _TOKENS_AT_ONCE, "revision": shared.get("revision")}
+        super().__init__(back_end.model, options.model_copy(update=own))
         self._back_end = back_end
-        self.identity = f"{self.identity} {back_end.identity}"
+        self.identity = f"{self.identity} {back_end.identity} {back_end.sources}"
 
     def _run(self, batch: Sequence[Encoded]) -> list[Scores]:
         ids = [own.ids for own in batch]
@@ -57,3 +59,15 @@ class Pooling(AtSeparators):
     def close(self) -> None:
         if pooler := vars(self).pop("_pooler", None):
             pooler.close()
+
+
+def _shared_settings(back_end: ModelOptions, options: TokenOptions) -> dict[str, Any]:
+    """Those that both the scorer and the engine take, from whichever was given them."""
+    shared = {}
+    for name in ("revision", "dtype"):
+        own, engines = getattr(options, name), back_end.engine.get(name)
+        if own and engines and own != engines:
+            raise OptionError(name, f"is {own}, but the engine's is {engines}")
+        if own or engines:
+            shared[name] = str(own or engines)
+    return shared
