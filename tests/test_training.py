@@ -188,6 +188,41 @@ def test_no_error_is_cut_off_in_silence(tiny, data, tmp_path, caplog):
     assert f"{len(late)} of 16 pairs" in caplog.text
 
 
+ASKED, SOUND, WRONG = "What is 3 * 14?", "We multiply.", "3 * 14 = 44."
+RATED = [{"completions": [{"text": t, "rating": r}]} for t, r in ((SOUND, 0), (WRONG, -1))]
+RATED[0]["chosen_completion"] = 0
+MARKED = f"{ASKED} Step 1: {SOUND} {{}}\nStep 2: {WRONG} {{}}"
+THREE = {"prompt": ASKED, "completions": [SOUND, WRONG, SOUND], "labels": [True, False, True]}
+
+
+@pytest.mark.parametrize(
+    ("row", "flags", "labels"),
+    [
+        ({"question": {"problem": ASKED}, "label": {"steps": RATED}}, "", [1, 0]),
+        ({"input": MARKED.format("ки", "ки"), "label": MARKED.format("+", "-")}, "", [1, 0]),
+        (THREE, "", [1, 0, 1]),
+        (THREE, "--after-error mask", [1, 0]),
+        (THREE, "--after-error wrong", [1, 0, 0]),
+    ],
+)
+def test_any_labelled_file_is_trained_on_and_its_bad_rows_are_counted(
+    cli, tiny, monkeypatch, row, flags, labels
+):
+    seen, step = [], transformers.Trainer.training_step
+
+    def noting_labels(trainer, model, inputs, *arguments):
+        seen.extend(inputs["labels"][inputs["labels"] >= 0].tolist())
+        return step(trainer, model, inputs, *arguments)
+
+    monkeypatch.setattr(transformers.Trainer, "training_step", noting_labels)
+    rows = [row | {"split": "train"}, {"split": "train"}, row | {"split": "test"}]
+    Path("rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    report = json.loads(cli(f"train rows.jsonl --model {tiny['causal']} --json {flags}").stdout)
+    assert (seen, report["solutions"]) == (labels, 1)
+    (left_out,) = report["left_out"]["unreadable"]
+    assert left_out.startswith("rows.jsonl, line 2")
+
+
 def test_the_scorer_takes_the_stored_encoder_and_refuses_another(tiny, data, tmp_path):
     report = synth.train(data, out := tmp_path / "prm", model=tiny["encoder"])
     assert report["encoder"] == {"version": 1, "opening": "[CLS]", "separator": "[SEP]"}

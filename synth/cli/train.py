@@ -12,16 +12,16 @@ from synth.cli.terminal import show_result
 
 
 @click.command("train")
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("folder", metavar="DATA", type=click.Path(path_type=Path))
 @click.option("--model", required=True, metavar="NAME", help="A hub name or a folder.")
 @click.option("--out", default="synth-prm", show_default=True, metavar="DIR")
 @click.option("--split", metavar="NAME", help="[default: train]")
 @click.option("--eval-split", metavar="NAME", help="Report its loss at each checkpoint.")
-@after_error_option("mask")
+@after_error_option("dependent")
 @separator_option("a newline, if the tokenizer keeps it")
 @click.option("--max-length", type=int, metavar="TOKENS", help="[default: the model's]")
 @click.option("--epochs", type=float, help="[default: 1]")
-@click.option("--batch-size", type=int, metavar="PAIRS", help="On each device.  [default: 8]")
+@click.option("--batch-size", type=int, help="Pairs, or a file's rows, a device.  [default: 8]")
 @click.option("--learning-rate", type=float, help="[default: 2e-5; with LoRA 2e-4]")
 @click.option("--lora", type=int, metavar="RANK", help="Train adapters, and merge them at the end.")
 @click.option("--seed", type=int, help="[default: 0]")
@@ -30,8 +30,9 @@ from synth.cli.terminal import show_result
 @settings_option("--architecture", "the model's config", "attn_implementation=eager")
 @json_flag
 def command(folder: Path, out: str, as_json: bool, **options: Any) -> None:
-    """Train a step classifier. The same command again resumes a run that was stopped.
+    """Train a step classifier on a dataset or a labelled file.
 
+    The same command again resumes a run that was stopped.
     For several GPUs: accelerate launch -m synth train ...
     """
     from synth.training import train
@@ -40,6 +41,7 @@ def command(folder: Path, out: str, as_json: bool, **options: Any) -> None:
         report = train(folder, out, **given(options))
     if os.environ.get("RANK", "0") != "0":
         return
-    done = f"Trained on {report['pairs']:,} pairs in {report['steps']:,} updates."
+    unit = "pairs" if report["pairs"] else "solutions"
+    done = f"Trained on {report[unit]:,} {unit} in {report['steps']:,} updates."
     advice = f"Next: synth eval DATA --scorer {out}"
     show_result(report, f"{done} {advice}", as_json)

@@ -1,4 +1,4 @@
-"""Pairs as token ids. A pair is one item, so that its two chains meet in every batch."""
+"""Items as token ids. An item is a pair, or a single solution."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,13 +7,16 @@ from typing import Any
 import pyarrow as pa
 
 from synth.scoring.encoding import StepEncoder, padded
-from synth.step_labels import COLUMNS, MASK, Example, in_pairs
-from synth.storage.splits import Split
+from synth.step_labels import MASK
+from synth.training.sources import Chain, Source
 
 _PER_CHAIN = dict.fromkeys(("ids", "places", "labels"), pa.list_(pa.list_(pa.int32())))
 _SCHEMA = pa.schema({**_PER_CHAIN, "length": pa.int32()})
+_ITEMS_AT_ONCE = 500
 
 REASONS = {
+    "unreadable": "they cannot be read",
+    "too_long": "no labelled step comes before the last token",
     "error_too_late": "their error lies past the last token",
     "same_tokens": "the tokenizer cannot tell their wrong step from the sound one",
 }
@@ -21,46 +24,49 @@ REASONS = {
 
 @dataclass(frozen=True)
 class Tokens:
-    """`left_out` has pair ids by reason. A `shortened` pair lost only steps after its error."""
+    """`left_out` has ids by reason. A `shortened` item lost some last steps, but no first error."""
 
     table: pa.Table
     left_out: dict[str, list[str]]
     shortened: int
 
 
-def tokenized(
-    split: Split, tokenizer: Any, encoder: StepEncoder, after_error: str, most: int
-) -> Tokens:
-    tables, left_out, shortened = [], dict[str, list[str]](), 0
-    for table in split.tables(COLUMNS):
-        items = []
-        for pair in in_pairs(table, after_error):
-            item, whole = _item(pair, tokenizer, encoder, most)
-            if isinstance(item, str):
-                left_out.setdefault(item, []).append(pair[0].row["pair_id"])
-            else:
-                items.append(item)
-                shortened += not whole
-        tables.append(pa.Table.from_pylist(items, _SCHEMA))
+def tokenized(source: Source, tokenizer: Any, encoder: StepEncoder, most: int) -> Tokens:
+    tables, items, left_out, shortened = [], [], dict[str, list[str]](), 0
+    for row in source.skipped:
+        left_out.setdefault("unreadable", []).append(f"{row.file}, line {row.line}: {row.reason}")
+    for item_id, chains in source.items():
+        item, whole = _item(chains, tokenizer, encoder, most)
+        if isinstance(item, str):
+            left_out.setdefault(item, []).append(item_id)
+            continue
+        items.append(item)
+        shortened += not whole
+        if len(items) == _ITEMS_AT_ONCE:
+            tables.append(pa.Table.from_pylist(items, _SCHEMA))
+            items = []
+    tables.append(pa.Table.from_pylist(items, _SCHEMA))
     return Tokens(pa.concat_tables(tables), left_out, shortened)
 
 
 def _item(
-    pair: Sequence[Example], tokenizer: Any, encoder: StepEncoder, most: int
+    given: Sequence[Chain], tokenizer: Any, encoder: StepEncoder, most: int
 ) -> tuple[dict[str, Any] | str, bool]:
-    chains = [encoder.encode(tokenizer, own.problem, own.steps) for own in pair]
-    error = pair[1].first_error
-    if any(own.places[error] >= most for own in chains):
-        return "error_too_late", False
-    sound, wrong = (own.ids[: own.places[error]] for own in chains)
-    if sound == wrong:
+    chains = [encoder.encode(tokenizer, own.problem, own.steps) for own in given]
+    marks = given[-1].labels
+    # The step that must fit: the first error, or else the first that has a label.
+    needed = marks.index(False not in marks)
+    if any(own.places[needed] >= most for own in chains):
+        return "error_too_late" if False in marks else "too_long", False
+    first, *twin = (own.ids[: own.places[needed]] for own in chains)
+    if first in twin:
         return "same_tokens", False
     # Both chains lose the same steps, or their lengths would tell them apart.
     beyond = [step for own in chains for step, place in enumerate(own.places) if place >= most]
     end = min(beyond, default=None)
     places = [own.places[:end] for own in chains]
     ids = [own.ids[: kept[-1] + 1] for own, kept in zip(chains, places, strict=True)]
-    labels = [own.whole_labels[:end] for own in pair]
+    labels = [[MASK if mark is None else int(mark) for mark in own.labels[:end]] for own in given]
     item = {"ids": ids, "places": places, "labels": labels, "length": max(map(len, ids))}
     return item, not beyond
 
@@ -70,12 +76,12 @@ class Collator:
     pad: int
     most: int
 
-    def __call__(self, pairs: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    def __call__(self, items: Sequence[dict[str, Any]]) -> dict[str, Any]:
         import torch
 
-        shape = 2 * len(pairs), padded(max(pair["length"] for pair in pairs), self.most)
+        chains = [c for own in items for c in zip(*(own[name] for name in _PER_CHAIN), strict=True)]
+        shape = len(chains), padded(max(item["length"] for item in items), self.most)
         ids, mask, labels = (torch.full(shape, filler) for filler in (self.pad, 0, MASK))
-        chains = ((p["ids"][s], p["places"][s], p["labels"][s]) for p in pairs for s in (0, 1))
         for row, (own, places, marks) in enumerate(chains):
             ids[row, : len(own)], mask[row, : len(own)] = torch.tensor(own), 1
             labels[row, places] = torch.tensor(marks)

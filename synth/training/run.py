@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping
 from contextlib import ExitStack, redirect_stdout
 from functools import partial
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,11 @@ from synth.config import validated
 from synth.errors import OptionError, SynthError
 from synth.extras import require_extra
 from synth.seeding import digest
-from synth.storage.manifest import read_manifest
-from synth.storage.splits import Split
 from synth.training.data import REASONS, Collator, Tokens, tokenized
 from synth.training.folder import check_same_batch, claimed, last_checkpoint, write_record
 from synth.training.models import Base, arguments
 from synth.training.options import TrainOptions
+from synth.training.sources import Source, sources
 
 _log = logging.getLogger("synth")
 
@@ -30,7 +29,7 @@ def train(
     model: str,
     split: str | None = None,
     eval_split: str | None = None,
-    after_error: str = "mask",
+    after_error: str = "dependent",
     separator: str | None = None,
     max_length: int | None = None,
     epochs: float = 1,
@@ -42,7 +41,7 @@ def train(
     trainer: Mapping[str, Any] | None = None,
     architecture: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
-    """Train on a dataset folder, and leave a checkpoint in `out` that `evaluate` takes as a scorer.
+    """Train on a dataset or a labelled file, and leave a checkpoint in `out` for `evaluate`.
 
     The same call again resumes a run that was stopped. `trainer` has further `TrainingArguments`,
     and `architecture` has changes to the model's config. docs/training.md describes the rest.
@@ -52,12 +51,12 @@ def train(
     require_extra(
         "train", "training", "torch", "transformers", "accelerate", *["peft"] * bool(lora)
     )
-    splits, path = _splits(Path(folder), options), Path(out)
+    splits, path = sources(fspath(folder), options), Path(out)
     from safetensors import SafetensorError
 
     settings, base = arguments(options, path), Base(options)
     request = {
-        "data": digest([shard.sha256 for own in splits for shard in own.shards]),
+        "data": digest([part for own in splits for part in own.hashes]),
         **options.model_dump(exclude={"save_every", "split"}),
         "processes": settings.world_size,
     }
@@ -72,7 +71,8 @@ def train(
                 "out": str(path),
                 "model": options.model,
                 "split": splits[0].name,
-                "pairs": len(tokens[0].table),
+                "pairs": len(tokens[0].table) if splits[0].unit == "pairs" else 0,
+                "solutions": len(tokens[0].table) * (2 if splits[0].unit == "pairs" else 1),
                 "left_out": tokens[0].left_out,
                 "shortened": tokens[0].shortened,
                 "max_length": base.max_length,
@@ -86,19 +86,9 @@ def train(
     return report
 
 
-def _splits(folder: Path, options: TrainOptions) -> list[Split]:
-    has_train = any(shard.split == "train" for shard in read_manifest(folder).shards)
-    splits = [Split(folder, options.split or ("train" if has_train else None))]
-    if options.eval_split == splits[0].name:
-        raise OptionError("eval_split", "must be another split than the one that is trained on")
-    if options.eval_split:
-        splits.append(Split(folder, options.eval_split, "eval_split"))
-    return splits
-
-
-def _tokens(split: Split, base: Base, options: TrainOptions, *, warn: bool) -> Tokens:
-    tokens = tokenized(split, base.tokenizer, base.encoder, options.after_error, base.max_length)
-    of_all = f"of {split.pairs:,} pairs in {split.name}, at {base.max_length:,} tokens,"
+def _tokens(split: Source, base: Base, options: TrainOptions, *, warn: bool) -> Tokens:
+    tokens = tokenized(split, base.tokenizer, base.encoder, base.max_length)
+    of_all = f"of {split.size:,} {split.unit} in {split.name}, at {base.max_length:,} tokens,"
     remarks = [
         f"{len(ids):,} {of_all} are left out: {REASONS[reason]}, as in {ids[0]}"
         for reason, ids in tokens.left_out.items()
@@ -106,8 +96,8 @@ def _tokens(split: Split, base: Base, options: TrainOptions, *, warn: bool) -> T
     if not len(tokens.table):
         raise OptionError("max_length" if options.max_length else "model", "; ".join(remarks))
     if tokens.shortened:
-        remarks.append(f"{tokens.shortened:,} {of_all} lose some steps after their error")
-    for remark in remarks if warn else ():
+        remarks.append(f"{tokens.shortened:,} {of_all} lose their last steps, but no first error")
+    for remark in (*split.notes, *remarks) if warn else ():
         _log.warning("Warning: %s", remark)
     return tokens
 
