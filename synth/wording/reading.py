@@ -2,22 +2,15 @@
 
 Every word must be one of the problem's own, one that carries meaning, or one listed as carrying
 none. So a hedge or a correction needs no list of its own: its words are on no list.
-
-The marks that all domains share, beside punctuation: s so, m means, b because, a and, c but,
-n then, ! need to.
+Those are "glue". A "refused" phrase means something although each of its words is harmless.
 """
 
 import re
 import unicodedata
-from collections.abc import Hashable, Mapping, Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
-GLUE = ""
-SO, MEANS, BECAUSE, AND, BUT, THEN = "s", "m", "b", "a", "c", "n"
-# "We need to" and the like, after which nothing is asserted.
-WISH = "!"
-# A phrase that means something although each of its words is harmless.
-REFUSED = "~"
+from synth.wording.patterns import Mark, Marks, declare, find
 
 _TOKEN = re.compile(
     r"\$?\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?%?|'s\b|[^\W\d_]+(?:(?:-|'(?!s\b))[^\W\d_]+)*|\S"
@@ -39,21 +32,21 @@ _CONTRACTIONS = [
 # What any solution may say. The first pattern that fits wins, so idioms come before their words.
 _COMMON = [
     (
-        REFUSED,
+        "refused",
         r"from what (i|we)|the looks? of|the problem with|(this|that) is (what|because of)"
         r"|take it(?! slowly)|for now|at first|(let (me|us) )?check(ing)? (that|this)(?! against)",
     ),
     (
-        BECAUSE,
+        "because",
         r"(because of|as a result of|based on)(?! (rule|premise|clue|fact \d|step|this|that))",
     ),
     (
-        BECAUSE,
+        "because",
         r"(this|that|which) follows from|know (this|that) from"
         r"|(considering|(bearing|keeping) in mind) that",
     ),
     (
-        GLUE,
+        "glue",
         r"(if|when|once|after) (i|we) (put|combine|compare|check|apply|use|set)"
         r"|(doing|do) so|so far|so as to|in order to|because of|as well|as for|in addition"
         r"|the problem|right(?= ,)|based on"
@@ -64,31 +57,26 @@ _COMMON = [
         r"|it (helps|is (useful|helpful)) to|(keep|keeping|bear|bearing) in mind"
         r"|(work|works|working|worked) (it |this |that )?out|(turns?|comes?) out",
     ),
-    (WISH, r"(have|has) to|needs?|needed|wants?|check|to (show|conclude|infer|deduce)"),
+    ("need_to", r"(have|has) to|needs?|needed|wants?|check|to (show|conclude|infer|deduce)"),
     (
-        BECAUSE,
+        "because",
         r"since|because|given that|seeing that|now that|the reason is|as(?! a result)"
         r"|(follows?|comes?) from(?! (rule|premise|clue|fact|step|this|that|these))",
     ),
-    (SO, r"so|therefore|thus|hence|consequently|accordingly|as a result"),
+    ("so", r"so|therefore|thus|hence|consequently|accordingly|as a result"),
     (
-        MEANS,
+        "means",
         r"means?|meaning|tells?|telling|shows?|showing|gives?|giving|yields?|yielding|impl(y|ies)"
         r"|implying|follows?|conclude|conclusion|infer|deduce|establish(es)?|leads?|forces"
         r"|says|states|indicates|proves",
     ),
-    (THEN, r"then"),
-    (AND, r"and|while"),
-    (BUT, r"but|yet|however|although|though|even though"),
-    (".", r"\."),
-    (";", r";"),
-    (":", r":"),
-    (",", r"[,—]"),
-    ("(", r"\("),
-    (")", r"\)"),
-    ("?", r"\?"),
+    ("then", r"then"),
+    ("and", r"and|while"),
+    ("but", r"but|yet|however|although|though|even though"),
+    *{"stop": r"\.", "semicolon": ";", "colon": ":", "comma": "[,—]", "question": r"\?"}.items(),
+    *{"bracket": r"\(", "unbracket": r"\)"}.items(),
     (
-        GLUE,
+        "glue",
         r"the|an?|that|this|these|it|its|we|us|our|i|me|my|is|are|am|was|were|be|been|have|has|do"
         r"|does|to|of|in|on|at|with|by|from|for|which|what|there|here|now|also|too|well|okay|ok"
         r"|alright|hmm|next|first|things?|lets?|see|get|got|getting|find|know|knowing|known"
@@ -112,18 +100,27 @@ def require(condition: object, reason: str, detail: str = "") -> None:
         raise Unfaithful(reason, detail)
 
 
-class Mark(NamedTuple):
-    """A word or phrase that matters. `kind` is one character, so that patterns can read marks.
-
-    `gap` has the words without meaning that came just before it.
-    """
-
-    kind: str
-    value: Hashable = None
-    gap: tuple[str, ...] = ()
+def refuse(marks: Marks, pattern: str, reason: str, example: str) -> None:
+    """`example` is English that the pattern finds."""
+    require(not find(marks, pattern), reason, f"as in: {example}")
 
 
-Phrases = Mapping[tuple[str, ...], Sequence[Mark]]
+class BaseGuard:
+    """Unless a guard says otherwise, a model rewords the steps alone, and sees all of them."""
+
+    def check_statement(self, original: str, rewrite: str) -> None:
+        raise Unfaithful("unreadable", "the problem keeps its words")
+
+    def locks(self, step: str) -> dict[str, str]:
+        return {}
+
+
+def hidden(spans: Iterable[str]) -> dict[str, str]:
+    """Locks for the first three spans, the longest first, as one may hold another."""
+    return dict(sorted(zip(spans, ("[A]", "[B]", "[C]"), strict=False), key=lambda s: -len(s[0])))
+
+
+Phrases = Mapping[tuple[str, ...], Marks]
 
 
 def uncontracted(text: str) -> str:
@@ -142,16 +139,20 @@ def phrase(text: str) -> tuple[str, ...]:
     return tuple(token.lower() for token in tokens(text))
 
 
-def kinds(marks: Sequence[Mark]) -> str:
-    return "".join(mark.kind for mark in marks)
+def references(text: str) -> Counter[str]:
+    return Counter(re.findall(r"\b(?:rule|premise|fact|step|clue) \d+", text.lower()))
 
 
 class Lexicon:
-    """A domain's patterns, each with its kind of mark, over lower-case tokens joined by spaces."""
+    """A domain's patterns over lower-case tokens joined by spaces, each with its kind of mark.
 
-    def __init__(self, patterns: Sequence[tuple[str, str]]) -> None:
+    A kind such as "unit:hour" gives the mark's value too. `more_kinds` names those found otherwise.
+    """
+
+    def __init__(self, patterns: Sequence[tuple[str, str]], more_kinds: str) -> None:
         table = [*patterns, *_COMMON]
-        self._kinds = {f"p{number}": kind for number, (kind, _) in enumerate(table)}
+        self._kinds = {f"p{number}": kind.partition(":") for number, (kind, _) in enumerate(table)}
+        declare([*(kind for kind, _, _ in self._kinds.values()), *more_kinds.split()])
         groups = (f"(?P<p{number}>{pattern})(?= )" for number, (_, pattern) in enumerate(table))
         self._pattern = re.compile("|".join(groups))
 
@@ -165,20 +166,21 @@ class Lexicon:
         while start < len(lower):
             size, found = 0, list[Mark]()
             if match := self._pattern.match(" ".join(lower[start:]) + " "):
-                size, kind = match.group().count(" ") + 1, self._kinds[str(match.lastgroup)]
-                found = [Mark(kind, match.group())] if kind else []
+                size = match[0].count(" ") + 1
+                kind, _, value = self._kinds[str(match.lastgroup)]
+                found = [] if kind == "glue" else [Mark(kind, value or match[0])]
             for end in range(min(start + longest, len(lower)), start + max(size, 1) - 1, -1):
                 if entry := names.get(spelt[start:end]) or own.get(lower[start:end]):
                     size, found = end - start, list(entry)
                     break
             require(size, "unknown_word", spelt[start])
-            require(kinds(found) != REFUSED, "commentary")
+            require(not found or found[0].kind != "refused", "commentary")
             if found:
                 marks += found[0]._replace(gap=tuple(gap)), *found[1:]
                 gap = []
             else:
                 gap += lower[start : start + size]
             start += size
-        require(not gap and marks and marks[-1].kind in ".?", "unfinished")
-        require("()" not in kinds(marks), "commentary")
+        require(not gap and find(marks, "[stop question] $"), "unfinished")
+        refuse(marks, "bracket unbracket", "commentary", "A (note this), so C.")
         return marks

@@ -10,33 +10,34 @@ from itertools import pairwise
 from synth.verifiers.notation import formulas
 from synth.wording import clauses, plain_steps
 from synth.wording.clauses import Clause, Parts
+from synth.wording.patterns import PRIVATE_USE, Marks, find
 from synth.wording.plain_steps import Inference
-from synth.wording.reading import Mark, Unfaithful, require, uncontracted
+from synth.wording.reading import (
+    BaseGuard,
+    Unfaithful,
+    hidden,
+    references,
+    refuse,
+    require,
+    uncontracted,
+)
 
-_PRIVATE_USE = 0xE000
-_STAND_INS = ("[A]", "[B]", "[C]")
-# Nothing says whether "given", "shown above", "but" or "then" would be true.
-_LINKS = {*"LRKFSBsmba.,;:"}
+# Nothing says whether these would be true.
+_UNSUPPORTED = "[given earlier but then bracket unbracket question]"
 # Any other word before a clause could become part of it: "the next" + "bell rings".
 _LEAD_INS = {"that", "have", "get", "know", "see", "find"}
 
 
-class TextGuard:
-    def check_statement(self, original: str, rewrite: str) -> None:
-        raise Unfaithful("unreadable", "the problem keeps its words")
-
+class TextGuard(BaseGuard):
     def locks(self, step: str) -> dict[str, str]:
         """A model that sees a wrong equation mends it."""
         equations = dict.fromkeys(found[0] for found in formulas(step) if "=" in found[0])
-        if any(stand_in in step for stand_in in _STAND_INS):
-            return {}
-        locks = zip(equations, _STAND_INS, strict=False)
-        return dict(sorted(locks, key=lambda lock: -len(lock[0])))
+        return {} if re.search(r"\[[ABC]\]", step) else hidden(equations)
 
     def check_step(self, step: object, index: int, original: str, rewrite: str) -> None:
         original, rewrite = uncontracted(original), uncontracted(rewrite)
         require(not re.search("[\ue000-\uf8ff]", original + rewrite), "unknown_word")
-        require(clauses.references(original) == clauses.references(rewrite), "citation")
+        require(references(original) == references(rewrite), "citation")
         if inference := _inference(original):
             _check_inference(inference, original, rewrite, may_reorder=True)
         else:
@@ -60,8 +61,7 @@ def _check_each_sentence(originals: Sequence[str], rewrites: Sequence[str]) -> N
     for place, (original, rewrite) in enumerate(zip(originals, rewrites, strict=True)):
         if inference := _inference(original):
             marks = _check_inference(inference, original, rewrite, may_reorder=False)
-            opening = marks[: [mark.kind for mark in marks].index("L")]
-            drawn = any(mark.kind in "sm" for mark in opening)
+            drawn = bool(find(marks, "^ [^clause]* [so means]"))
             require(not place or drawn == plain_steps.draws_on_earlier(original), "direction")
         else:
             require(rewrite == original, "content")
@@ -69,19 +69,19 @@ def _check_each_sentence(originals: Sequence[str], rewrites: Sequence[str]) -> N
 
 def _check_inference(
     inference: Inference, original: str, rewrite: str, *, may_reorder: bool
-) -> list[Mark]:
+) -> Marks:
     said = [*inference.reasons, inference.claim]
-    letters = {clause: chr(_PRIVATE_USE + place) for place, clause in enumerate(said)}
+    letters = {clause: chr(PRIVATE_USE + place) for place, clause in enumerate(said)}
     before, after = (_lettered(text, letters) for text in (original, rewrite))
     *facts, claim = (Clause([letters[clause]]) for clause in said)
     marks = clauses.checked_marks(Parts(facts, claim), before, after)
-    for mark in marks:
-        require(mark.kind in _LINKS and mark.value != "while", "connective")
+    refuse(marks, _UNSUPPORTED, "connective", "We are told that A. Then C.")
+    require(all(mark.value != "while" for mark in marks), "connective")
     for mark, following in pairwise(marks):
-        if mark.kind == "L":
+        if mark.kind == "clause":
             require(_LEAD_INS.issuperset(mark.gap[-1:]), "content", "words before a clause")
-            ended = following.kind in ".,;ab" and not following.gap
-            require(ended, "content", "words after a clause")
+            ended = following.kind in ("stop", "comma", "semicolon", "and", "because")
+            require(ended and not following.gap, "content", "words after a clause")
 
     if not may_reorder or any(map(plain_steps.points_back, said)):
         _check_order(said, letters, before, after)

@@ -1,37 +1,44 @@
 """A rule read back from its marks. An order of marks that is not listed here is refused."""
 
-import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from typing import NamedTuple
 
+from synth.domains.logic.lexicon import SUBJECT
 from synth.domains.logic.puzzle import Premise
 from synth.domains.logic.rules import SHAPES, Tree
-from synth.wording.connectives import GIVEN, LITERAL, NAME, PRONOUN, SHARED, SUBJECTS
-from synth.wording.reading import Mark, Unfaithful, kinds, require
+from synth.wording.patterns import Mark, Marks, find, fits, places, without
+from synth.wording.reading import Unfaithful, refuse, require
 
-QUOTED_RULE = "U"
-
-# Every "or" must say whether it allows both: after its operands (X x O y), or before them (x y).
-_EITHER = r"e?[Ll],?r[Ll][,(]?[XxOy]\)?|[Ll],l,O|[xy][:,]?[Ll],?r[Ll]"
-_SIDE = rf"{_EITHER}|[Ll][ac][Ll]|[Ll]"
+_SAID = "[clause predicate]"
+# Every "or" must say whether it allows both, after its operands or before them.
+_HOW_MANY = "[comma bracket]? [not_both exactly_one or_both at_least_one] unbracket?"
+_EITHER = f"""
+    either? {_SAID} comma? or {_SAID} {_HOW_MANY}
+  | {_SAID} comma predicate comma or_both
+  | [exactly_one at_least_one] [colon comma]? {_SAID} comma? or {_SAID}
+"""
+_SIDE = f"{_EITHER} | {_SAID} [and but] {_SAID} | {_SAID}"
+_PREDICATES = (
+    f"either? predicate comma? or predicate {_HOW_MANY} | predicate ([and but] predicate)?"
+)
 # Before "if", a second subject or a comma would let the condition bind only the nearer operand.
-_TIGHT_SIDE = r"e?Lrl[,(]?[XxOy]\)?|Lal|L"
+_TIGHT_SIDE = f"either? clause or predicate {_HOW_MANY} | clause (and predicate)?"
 _FORMS = [
-    (connective, re.compile(pattern))
-    for connective, pattern in [
-        ("iff", r"(?P<a>L),?f(?P<b>L)"),
-        ("iff", r"i(?P<a>L)(,n?|n)(?P<b>L),?v"),
-        ("iff", r"w(?P<a>l)(?P<b>l),?v"),
-        ("implies", rf"i(?P<a>{_SIDE})(,[nmK]?|n)(?P<b>{_SIDE})"),
-        ("implies", rf"w(?P<a>{_SIDE}),?(?P<b>e?l,?rl[,(]?[XxOy]\)?|l[ac]l|l)"),
-        ("implies", rf"(?P<b>{_TIGHT_SIDE}),?i(?P<a>{_SIDE})"),
-        ("implies", r"(?P<a>L)o(?P<b>L)"),
-        ("", rf"(?P<a>{_EITHER})"),
-    ]
+    ("iff", "(?P<a> clause) comma? iff (?P<b> clause)"),
+    ("iff", "if (?P<a> clause) (comma then? | then) (?P<b> clause) comma? vice_versa"),
+    ("iff", "who (?P<a> predicate) (?P<b> predicate) comma? vice_versa"),
+    ("implies", f"if (?P<a> {_SIDE}) (comma [then means we_know]? | then) (?P<b> {_SIDE})"),
+    ("implies", f"who (?P<a> {_SIDE}) comma? (?P<b> {_PREDICATES})"),
+    ("implies", f"(?P<b> {_TIGHT_SIDE}) comma? if (?P<a> {_SIDE})"),
+    ("implies", "(?P<a> clause) only_if (?P<b> clause)"),
+    ("", f"(?P<a> {_EITHER})"),
 ]
-_CONNECTIVE = re.compile(r"[ifowvreXxOy]")
 # What follows a rule must not be taken for one more of its operands.
-_CLOSED = re.compile(r"[.;]|,?[(]?[RG]\)?[.;]|,a?s|,c[^Ll]")
+_CLOSED = """^ (
+    (comma? bracket? [reference given] unbracket?)? [stop semicolon]
+  | comma and? so | comma but [^clause predicate]
+)"""
+_QUANTIFIER = "[every any that_person]"
 
 
 class Rule(NamedTuple):
@@ -51,33 +58,29 @@ def rule_of(premise: Premise) -> Rule:
     return Rule(formula(SHAPES[premise.shape].tree), about)
 
 
-def lift_rule(marks: Sequence[Mark]) -> list[Mark]:
+def lift_rule(marks: Marks) -> list[Mark]:
     """The marks without their subjects, and with the rule that they state, if any, as one mark."""
-    places = [place for place, mark in enumerate(marks) if mark.kind not in SUBJECTS]
-    rest = [marks[place] for place in places]
-    code = kinds(rest)
-    matches = [(match, name) for name, form in _FORMS if (match := form.search(code))]
+    kept = [place for place, mark in enumerate(marks) if not fits([mark], SUBJECT)]
+    rest = [marks[place] for place in kept]
+    matches = [(match, name) for name, form in _FORMS if (match := find(rest, form))]
     if not matches:
-        require(not re.search("[Qqt]", kinds(marks)), "entity", "a fact about everyone")
+        refuse(marks, _QUANTIFIER, "entity", "Everyone rows.")
         return rest
     match, connective = min(matches, key=lambda found: (found[0].start(), -found[0].end()))
     start, end = match.span()
-    require(_CLOSED.match(code, end), "unreadable", "the rule runs on")
-    require(not re.search(r"[Ll)],?[ac]$", code[:start]) or code[start] in "iw", "unreadable")
+    require(find(rest[end:], _CLOSED), "unreadable", "the rule runs on")
+    if rest[start].kind not in ("if", "who"):
+        joined = "[clause predicate unbracket] comma? [and but] $"
+        refuse(rest[:start], joined, "unreadable", "She rows and swims if she sails.")
     sides = [_side(rest[slice(*match.span(name))]) for name in sorted(match.groupdict())]
     formula = _joined(connective, *sides) if connective else sides[0]
 
     # The rule's subject may stand before it: "for every member, if ...".
-    lead = re.search(rf"([Qq][,:]?{GIVEN}?t?|[Pp])?$", kinds(marks[: places[start]]))
-    first = lead.start() if lead else places[start]
-    inside, outside = marks[first : places[end]], [*marks[:first], *marks[places[end] :]]
-    require(not re.search("[Qqt]", kinds(outside)), "entity", "a fact about everyone")
-    rule = Rule(formula, _about(inside, conditional=bool(connective)))
-    return [*rest[:start], Mark(QUOTED_RULE, rule), *rest[end:]]
-
-
-def refuse_connectives(marks: Sequence[Mark]) -> None:
-    require(not _CONNECTIVE.search(kinds(marks)), "connective", "it belongs to no rule")
+    subject = "([every any] [comma colon]? given? that_person? | name | pronoun) $"
+    first = lead.start() if (lead := find(marks[: kept[start]], subject)) else kept[start]
+    refuse([*marks[:first], *marks[kept[end] :]], _QUANTIFIER, "entity", "Everyone rows.")
+    rule = Rule(formula, _about(marks[first : kept[end]], conditional=bool(connective)))
+    return [*rest[:start], Mark("rule", rule), *rest[end:]]
 
 
 def difference(expected: Rule, found: Rule) -> Unfaithful:
@@ -106,26 +109,25 @@ def _joined(connective: str, a: Hashable, b: Hashable) -> Hashable:
     return (connective, a, b) if connective == "implies" else (connective, frozenset((a, b)))
 
 
-def _side(marks: Sequence[Mark]) -> Hashable:
-    literals = [mark.value for mark in marks if mark.kind in LITERAL + SHARED]
+def _side(marks: Marks) -> Hashable:
+    literals = [marks[place].value for place in places(marks, "clause", "predicate")]
     if len(literals) == 1:
         return literals[0]
-    code = kinds(marks).lower()
-    return _joined("xor" if "x" in code else "or" if re.search("[oy]", code) else "and", *literals)
+    if find(marks, "not_both | exactly_one"):
+        return _joined("xor", *literals)
+    return _joined("or" if find(marks, "or_both | at_least_one") else "and", *literals)
 
 
-def _about(marks: Sequence[Mark], *, conditional: bool) -> str:
-    code = kinds(marks)
-    subjects = "".join(kind for kind in code if kind in SUBJECTS)
-    if set(subjects) <= {NAME, PRONOUN}:
-        require("w" not in code, "entity")
+def _about(marks: Marks, *, conditional: bool) -> str:
+    if not find(marks, _QUANTIFIER):
+        refuse(marks, "who", "entity", "Ana who rows swims.")
         return "person"
-    require(",w" not in code, "entity", "a remark on all of them, not a condition")
+    refuse(marks, "comma who", "entity", "Every member, who rows, swims.")
     # One quantifier, and then only references to it: not "if someone swims, everyone rows".
-    require(re.fullmatch("[Qq]t*", subjects), "entity")
-    require(code.startswith("Q") or "Q" not in code, "entity", "everyone as a condition")
-    require(conditional or "Q" in code or marks[0].value == "any", "entity", "some or all")
-    after = marks[code.find("Q") + 1]
-    denied = "Q" in code and after.kind == LITERAL and str(after.value).startswith("-")
+    require(fits(without(marks, f"(?! {SUBJECT}) ."), "[every any] that_person*"), "entity")
+    refuse(marks, ". every", "entity", "If everyone rows, they swim.")
+    every = marks[0].kind == "every"
+    require(conditional or every or marks[0].value == "any", "entity", "some or all")
+    denied = every and marks[1].kind == "clause" and str(marks[1].value).startswith("-")
     require(not denied, "polarity", "'every ... not' may mean none or not all")
     return "everyone"

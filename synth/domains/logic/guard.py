@@ -1,20 +1,19 @@
 """Whether a rewritten rule or step still says what the formal one says."""
 
-import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from typing import cast
 
 from synth.domains.logic import citations, grammar
-from synth.domains.logic.grammar import QUOTED_RULE, Rule
-from synth.domains.logic.lexicon import Words
+from synth.domains.logic.grammar import Rule
+from synth.domains.logic.lexicon import SUBJECT, Words
 from synth.domains.logic.puzzle import Puzzle, Step
 from synth.wording import inference
-from synth.wording.connectives import LITERAL, NAME, PRONOUN, REFERENCE, SHARED, SUBJECTS
 from synth.wording.library import Person
-from synth.wording.reading import MEANS, SO, Mark, kinds, require
+from synth.wording.patterns import Marks, fits, places, renamed, without
+from synth.wording.reading import BaseGuard, refuse, require
 
 
-class Guard:
+class Guard(BaseGuard):
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle, self._words = puzzle, Words(puzzle)
 
@@ -34,47 +33,43 @@ class Guard:
             return
         marks = grammar.lift_rule(marks)
         if step.settled:
-            grammar.refuse_connectives(marks)
-        quoted = [cast(Rule, mark.value) for mark in marks if mark.kind == QUOTED_RULE]
+            refuse(marks, inference.CONNECTIVE, "connective", "A or B, so C.")
+        quoted = [cast(Rule, mark.value) for mark in marks if mark.kind == "rule"]
         require(len(quoted) == step.manner.restates_rule, "content", "the quoted rule")
         if quoted and quoted[0] != (rule := grammar.rule_of(step.rule)):
             raise grammar.difference(rule, quoted[0])
 
         # In "does not decide if", "if" means "whether".
-        code = kinds(marks).replace(SHARED, LITERAL).replace("di", "dW")
-        literals = {p: cast(int, marks[p].value) for p, kind in enumerate(code) if kind == LITERAL}
+        marks = renamed(renamed(marks, "(?<= decides) if", "whether"), "predicate", "clause")
+        literals = {place: cast(int, marks[place].value) for place in places(marks, "clause")}
         claim = step.claim if step.settled else abs(self._puzzle.question)
         facts = {fact.literal for fact in step.facts}
         if {*literals.values()} != {claim, *facts}:
             raise grammar.literal_difference({claim, *facts}, {*literals.values()})
-        inference.refuse_asides(marks, code)
-        conclusion = inference.concluded(code) if step.settled else inference.left_open(code)
+        inference.refuse_asides(marks)
+        conclusion = inference.concluded(marks) if step.settled else inference.left_open(marks)
         require(literals.pop(conclusion) == claim and {*literals.values()} == facts, "direction")
-        inference.check_quotation(code, conclusion)
+        inference.check_quotation(marks, conclusion)
         citations.check_kept(original, rewrite)
         citations.check_true(self._puzzle, step, index, marks, conclusion)
-
-    def locks(self, step: str) -> dict[str, str]:
-        return {}
 
     def _rule(self, text: str) -> tuple[Person | None, Rule]:
         marks = self._words.marks(text)
         lifted = grammar.lift_rule(marks)
-        require(re.fullmatch(r"[K,:]*U\.", kinds(lifted)), "unreadable", "not one rule")
+        require(fits(lifted, "[we_know comma colon]* rule stop"), "unreadable", "not one rule")
         return _person(marks), cast(Rule, lifted[-2].value)
 
 
-def _person(marks: Sequence[Mark]) -> Person | None:
+def _person(marks: Marks) -> Person | None:
     """The one person whom the text is about."""
-    people = {cast(Person, mark.value) for mark in marks if mark.kind == NAME}
-    pronouns = {mark.value for mark in marks if mark.kind == PRONOUN}
+    people = {cast(Person, mark.value) for mark in marks if mark.kind == "name"}
+    pronouns = {mark.value for mark in marks if mark.kind == "pronoun"}
     require(len(people) <= 1 and pronouns <= {person.pronoun for person in people}, "entity")
     return people.pop() if people else None
 
 
-def _outline(marks: Sequence[Mark]) -> list[Hashable]:
-    return [
-        mark.value if mark.kind in LITERAL + SHARED + REFERENCE else mark.kind.replace(MEANS, SO)
-        for mark in marks
-        if mark.kind not in SUBJECTS + ",KFSn"
-    ]
+def _outline(marks: Marks) -> list[Hashable]:
+    links = renamed(
+        without(marks, f"{SUBJECT} | [comma we_know the_fact says then]"), "means", "so"
+    )
+    return [m.value if m.kind in ("clause", "predicate", "reference") else m.kind for m in links]

@@ -1,15 +1,18 @@
 """A passage's marks cut into clauses, each about one quantity."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from synth.domains.word_problem import lexicon as words
-from synth.wording.reading import Mark, kinds, require
+from synth.wording.patterns import Mark, Marks, find, fits, without
+from synth.wording.reading import refuse, require
 
 # Marks that say something about a quantity, and those that end a clause.
-_CONTENT = re.compile(r"[PpFghuNvTeD+\-xGR=]")
-_BREAKS = ".?;:,()sbacn"
+_CONTENT = """[
+    people pronoun friend good them unit number calculation facet
+    total each daily more fewer times gave received
+]"""
+_BREAK = "[stop question semicolon colon comma bracket unbracket so because and but then]"
+_QUESTION = "how_many .* [facet received friend] | [facet received] .* how_many"
 _SCHEDULES = {"seven days", "five days"}
 
 
@@ -18,25 +21,21 @@ class Clause:
     """`link` has the marks since the clause before, and `base` a loose "compared with Ben"."""
 
     marks: list[Mark]
-    link: str
+    link: list[Mark]
     ending: str = ""
     base: list[Mark] = field(default_factory=list)
 
     @property
-    def code(self) -> str:
-        return kinds(self.marks)
-
-    @property
     def bare(self) -> bool:
         """Whether it is a calculation that names nothing."""
-        return _CONTENT.findall(self.code) == [words.CALCULATION]
+        return bool(fits(without(self.marks, f"(?! {_CONTENT}) ."), "calculation"))
 
     @property
     def valued(self) -> bool:
-        return any(mark.kind in "N=" or mark.value in _SCHEDULES for mark in self.marks)
+        return any(m.kind in ("number", "calculation") or m.value in _SCHEDULES for m in self.marks)
 
 
-def clauses(marks: Sequence[Mark]) -> list[Clause]:
+def clauses(marks: Marks) -> list[Clause]:
     """Those that say something. A loose phrase joins its sentence's next clause, or else last."""
     found: list[Clause] = []
     loose: Clause | None = None
@@ -46,19 +45,20 @@ def clauses(marks: Sequence[Mark]) -> list[Clause]:
         if afterthought and len(found) > sentence_start and not loose:
             # "..., on top of those she bought"
             found[-1].marks += clause.marks
-        elif _CONTENT.search(clause.code):
-            if re.match("C|O.*v", clause.code) and not clause.valued:
+        elif find(clause.marks, _CONTENT):
+            if find(clause.marks, "^ (compared_with | of .* facet)") and not clause.valued:
                 clause.marks, clause.base = [], clause.marks
             if loose:
-                require(not re.search("[sb]", clause.link) or "H" in loose.code, "unreadable")
+                if not find(loose.marks, "how_many"):
+                    refuse(clause.link, "so | because", "unreadable", "Ana, so 3 figs were sold.")
                 clause.marks[:0], clause.base[:0] = loose.marks, loose.base
-                clause.link, loose = loose.link + clause.link.strip(","), None
-            if clause.valued or re.search("H.*[vRF]|[vR].*H", clause.code):
+                clause.link, loose = loose.link + without(clause.link, "^ comma+ | comma+ $"), None
+            if clause.valued or find(clause.marks, _QUESTION):
                 found.append(clause)
             else:
-                require(not re.search("[+-]", clause.code), "direction", "more by how much?")
+                refuse(clause.marks, "more | fewer", "direction", "Ana sold more, 12 figs.")
                 loose = clause
-        if clause.ending in ".?":
+        if clause.ending in ("stop", "question"):
             if loose:
                 require(len(found) > sentence_start, "content", "a sentence with no number")
                 found[-1].marks += loose.marks
@@ -69,17 +69,16 @@ def clauses(marks: Sequence[Mark]) -> list[Clause]:
     return found
 
 
-def _pieces(marks: Sequence[Mark]) -> Iterator[Clause]:
-    link, current = "", list[Mark]()
+def _pieces(marks: Marks) -> Iterator[Clause]:
+    link, current = list[Mark](), list[Mark]()
     for mark in marks:
-        if mark.kind == words.AS and words.AS_MANY not in kinds(current).rpartition(words.AS)[2]:
+        if mark.kind == "as" and not find(current, "as_many [^as]* $"):
             # In "gives 12 as the number of", "as" joins; elsewhere it gives a reason.
-            if kinds(current).endswith("="):
+            if find(current, "calculation $"):
                 continue
-            mark = mark._replace(kind="b")
-        if mark.kind not in _BREAKS:
+            mark = mark._replace(kind="because")
+        if fits([mark], _BREAK):
+            yield Clause(current, link, mark.kind)
+            link, current = [mark] if find(current, _CONTENT) else [*link, mark], []
+        else:
             current.append(mark)
-            continue
-        yield Clause(current, link, mark.kind)
-        said = _CONTENT.search(kinds(current))
-        link, current = ("" if said else link) + mark.kind, []

@@ -11,7 +11,10 @@ from synth.domains.word_problem.lexicon import Words
 from synth.domains.word_problem.statements import Reader, Statement
 from synth.domains.word_problem.story import Step, Story
 from synth.verifiers.arithmetic import plain
-from synth.wording.reading import Mark, Unfaithful, kinds, require
+from synth.wording.patterns import Mark, find, fits
+from synth.wording.reading import Unfaithful, refuse, require
+
+_DOUBT = "[need_to not_yet_known]"
 
 
 class _Reading(NamedTuple):
@@ -34,7 +37,7 @@ class Guard:
 
     def check_step(self, step: Step, index: int, original: str, rewrite: str) -> None:
         before, after = self._read(original), self._read(rewrite)
-        calculations = [reading.values(lexicon.CALCULATION) for reading in (before, after)]
+        calculations = [reading.values("calculation") for reading in (before, after)]
         require(all(calculations), "calculation")
         require(len({lexicon.spelling(own[0]) for own in calculations}) == 1, "calculation")
         calculation = calculations[0][0]
@@ -42,9 +45,9 @@ class Guard:
         _compare(expected, found)
         _check_operations(before, after, calculation)
         _check_support(after, conclusion)
-        doubts = [reading.values(lexicon.NOT_YET_KNOWN) for reading in (before, after)]
+        doubts = [reading.values("not_yet_known") for reading in (before, after)]
         require(doubts[0] or not doubts[1], "commentary")
-        require(not re.search("=.*[!U]", kinds(after.marks)), "commentary")
+        refuse(after.marks, f"calculation .* {_DOUBT}", "commentary", "3 + 4 = 7, to be sure.")
 
     def locks(self, step: str) -> dict[str, str]:
         """A model that sees a wrong sum mends it, and a small one garbles a right one."""
@@ -59,19 +62,21 @@ class Guard:
         reader, said = Reader(self._story), list[tuple[Clause, Statement | None]]()
         for clause in clauses(marks):
             if clause.valued:
-                require(not re.search("[!U]", clause.code) and clause.ending != "?", "commentary")
+                require(
+                    not find(clause.marks, _DOUBT) and clause.ending != "question", "commentary"
+                )
             said.append((clause, None if clause.bare else reader.statement(clause)))
-        sentences = re.findall(r"[^.?]*[.?]", kinds(marks))
-        require(all("H" in s for s in sentences if s.endswith("?")), "commentary", "a question")
+        idle = "(^ | [stop question]) [^stop question how_many]* question"
+        refuse(marks, idle, "commentary", "Is that so?")
         return _Reading(marks, said)
 
     def _only_statement(self, reading: _Reading) -> Statement:
-        code = kinds(reading.marks)
-        require(len(reading.said) == 1 and not re.search("[=oUsb]|[.?].", code), "content")
+        more = "[calculation operation not_yet_known so because] | [stop question] ."
+        require(len(reading.said) == 1 and not find(reading.marks, more), "content")
         clause, statement = reading.said[0]
-        asks = bool(re.search("[?w]", code))
+        asks = bool(find(reading.marks, "question | find"))
         require(clause.valued != asks, "content", "a fact became a question, or the reverse")
-        require(asks or "!" not in code, "commentary", "a plan, not a fact")
+        require(asks or not find(reading.marks, "need_to"), "commentary", "a plan, not a fact")
         assert statement is not None
         return statement
 
@@ -102,7 +107,7 @@ def _compare(expected: set[Statement], found: set[Statement]) -> None:
         return
     aspects: dict[str, Callable[[set[Statement]], object]] = {
         "content": len,
-        "number": lambda group: {frozenset(s.amount) - {"+", "-"} for s in group},
+        "number": lambda group: {frozenset(s.amount) - {"more", "fewer"} for s in group},
         "direction": lambda group: {(s.amount, s.base is None) for s in group},
         "entity": lambda group: {
             frozenset((side.people, side.goods) for side in (s.subject, s.base) if side)
@@ -116,40 +121,40 @@ def _compare(expected: set[Statement], found: set[Statement]) -> None:
 
 def _check_operations(before: _Reading, after: _Reading, calculation: str) -> None:
     """An operation may go unnamed, since the calculation shows it, but not be misnamed."""
-    named, kept = ([*dict.fromkeys(r.values(lexicon.OPERATION))] for r in (before, after))
+    named, kept = ([*dict.fromkeys(r.values("operation"))] for r in (before, after))
     shown = set(re.findall(r"(?<= )[-+*/](?= )", plain(calculation)))
     require(
         kept in ([], named) or (not named and len(shown) == 1 and kept == [*shown]), "operation"
     )
-    later = [mark for mark in after.marks if mark.kind == lexicon.OPERATION][1:]
+    later = [mark for mark in after.marks if mark.kind == "operation"][1:]
     require(not any("first" in mark.gap for mark in later), "operation")
 
 
 def _check_support(reading: _Reading, conclusion: Statement) -> None:
     """The result rests on the rest of the step, and never the other way round."""
     said = [(clause.link, statement) for clause, statement in reading.said if clause.valued]
-    code = kinds(reading.marks)
-    linked = re.search("[sbno:(Aw]", code)
+    doubts = reading.values("not_yet_known")
+    linked = find(reading.marks, "[so because then operation colon bracket as find]")
     require(linked or len(said) == 1, "direction", "nothing links the clauses")
     is_reason, earlier = False, list[Statement | None]()
     backwards: object
     for link, statement in said:
-        continues = is_reason and re.fullmatch("[,a]*a[,a]*", link)
-        is_reason = bool(re.search("b[^.;s]*$", link) or continues)
+        continues = is_reason and fits(link, "comma* and [comma and]*")
+        is_reason = bool(find(link, "because [^stop semicolon so]* $") or continues)
         if statement == conclusion:
             # Not "because RESULT" or "PREMISE, but RESULT".
-            backwards = is_reason or (earlier and "c" in link)
+            backwards = is_reason or (earlier and find(link, "but"))
         elif statement is None:
             # Not "RESULT, so 3 + 4 = 7".
-            backwards = conclusion in earlier and re.search("s[^:b]*$", link)
+            backwards = conclusion in earlier and find(link, "so [^colon because]* $")
         elif not earlier:
             # Not "so PREMISE" or "although PREMISE".
-            backwards = "s" in link or ("c" in link and lexicon.NOT_YET_KNOWN not in code)
+            backwards = find(link, "so") or (find(link, "but") and not doubts)
         elif earlier[-1] == conclusion:
             # Only "RESULT, because PREMISE".
-            backwards = "s" in link or not is_reason
+            backwards = find(link, "so") or not is_reason
         else:
             # Not "PREMISE, so PREMISE" or "PREMISE, because PREMISE".
-            backwards = "s" in link or (earlier[-1] and re.fullmatch(",?b", link))
+            backwards = find(link, "so") or (earlier[-1] and fits(link, "comma? because"))
         require(not backwards, "direction", "the support runs the wrong way")
         earlier.append(statement)

@@ -1,45 +1,22 @@
-"""The words of a story as marks. The guard's patterns are written in their letters.
+"""The words of a story as marks.
 
-    P p    people, a pronoun                        F      a friend or recipient
-    g h    a good, "them"                           u      a container or unit
-    N = o  a number, the calculation, "add"         v      a facet: made, sold, left, profit, ...
-    T e D  in total, each, daily                    + - x  more, fewer, times
-    t M A  than, as many, as                        C O    compared with, of
-    G R    gave, received                           f 2    from or by, to
-    H w U  how many, find, not yet known
-
-`synth.wording.reading` has the rest: s m b a c n ! and punctuation.
+A "good" is what is counted, a "unit" a container or measure, and a "facet" what is said of a good:
+that it was made, sold, left over and so on.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
 
 from synth.domains.word_problem.story import Story
 from synth.verifiers.arithmetic import plain
-from synth.wording.reading import (
-    GLUE,
-    MEANS,
-    REFUSED,
-    SO,
-    WISH,
-    Lexicon,
-    Mark,
-    kinds,
-    phrase,
-    require,
-    tokens,
-)
+from synth.wording.patterns import Mark, Marks, find, find_all
+from synth.wording.reading import Lexicon, phrase, require, tokens
 
-PEOPLE, PRONOUN, PARTY, GOOD, SAME_GOOD, NOUN = "P", "p", "F", "g", "h", "u"
-NUMBER, CALCULATION, OPERATION, DIGITS = "N", "=", "o", "#"
-# What is said of a good: that it was made, sold, left over and so on.
-FACET, TOTAL, EACH, DAILY = "v", "T", "e", "D"
-MORE, FEWER, TIMES, THAN, AS_MANY, AS, COMPARED, OF = "+", "-", "x", "t", "M", "A", "C", "O"
-GAVE, RECEIVED, FROM, TO = "G", "R", "f", "2"
-HOW_MANY, FIND, NOT_YET_KNOWN = "H", "w", "U"
-_ONE_GOOD = "1"
+NOUN = "[good them unit friend]"
+PERSON = "[people pronoun]"
+VALUE = "[number calculation]"
 
 _DIGITS = r"\$?\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?%?"
 _OPERAND = rf"\(*{_DIGITS}\)*"
@@ -77,17 +54,17 @@ _FACETS = {
 }
 _LEXICON = Lexicon(
     [
-        *((f"{FACET}{name}", pattern) for name, pattern in _FACETS.items()),
+        *((f"facet:{name}", pattern) for name, pattern in _FACETS.items()),
         (
-            NOT_YET_KNOWN,
+            "not_yet_known",
             rf"(does not|never){_PLAINLY} (says?|states?|give|tell( us)?)(?! enough)"
             rf"( (this|it|so))?{_PLAINLY}|is not{_PLAINLY} (stated|given){_PLAINLY}"
             r"|(still )?do not (yet )?know( yet)?|(still )?have (yet to|not (yet )?(?=found))"
             r"|(make|making|be) sure|the (right|correct) numbers",
         ),
-        (WISH, r"(i|we) must(?= find| work| calculate)"),
+        ("need_to", r"(i|we) must(?= find| work| calculate)"),
         (
-            GLUE,
+            "glue",
             r"sure to|the next question|the problem (says|states|tells (us|me))(?= that)"
             r"|given this|given that(?= ,)|(we are|i am) told|as we know|at a rate"
             r"|all (of )?the(?! \$?\d)"
@@ -96,40 +73,47 @@ _LEXICON = Lexicon(
             r"|(i|we) have(?! (to|yet|not))",
         ),
         (
-            REFUSED,
+            "refused",
             r"(says|states|tells (us|me)|(i|we) (already |now )?know|already \w+)(?= how)"
             r"|been|at a time|result that|let (me|us) check|go(ing)? (back|over)",
         ),
-        (TOTAL, r"in all|altogether|total|combined|together|between them|the (two|three) of them"),
-        (COMPARED, r"compared (with|to)|in comparison (with|to)|relative to"),
-        (HOW_MANY, r"how (many|much)|number|amount|what|price|money|time"),
-        (FIND, r"find|finding|found|calculate|calculating|compute|determine|figure out|evaluating"),
-        (FIND, r"(work|working) (it |this |that )?out(?! to)"),
-        (AS_MANY, r"as (many|much)"),
-        (AS, r"as(?! (a result|for|well))"),
-        (DAILY, r"a day|daily"),
-        (EACH, r"(each|every)( one of)?|per|apiece"),
-        (MORE, r"more|greater|higher|larger"),
-        (FEWER, r"fewer|less|lower|smaller"),
-        (THAN, r"than"),
-        (TIMES, r"times"),
-        (OF, r"(out )?of"),
-        (RECEIVED, r"(was|were) given|got|received"),
-        (GAVE, r"gave( away)?|let(?= a friend)|shared|divided|split|distributed"),
-        (FROM, r"from|by"),
-        (TO, r"to(?= (a|her|his) friend)|among|between"),
-        (OPERATION, r"add(ing|ition)?|subtract(ing|ion)?|multipl(y|ying|ication)"),
-        (OPERATION, r"divid(e|ing)|division"),
-        (PRONOUN, r"she|her|hers|he|his|him|they|their"),
-        (SAME_GOOD, r"them|those|(?<=each )one|one(?= [,.])"),
-        (DIGITS, rf"{_DIGITS}( (dollars|percent))?|twice|double|triple|{'|'.join(_SMALL)}"),
-        *((f"{NOUN}{unit}", f"{unit}s?") for unit in _UNITS),
         (
-            GLUE,
+            "total",
+            r"in all|altogether|total|combined|together|between them|the (two|three) of them",
+        ),
+        ("compared_with", r"compared (with|to)|in comparison (with|to)|relative to"),
+        ("how_many", r"how (many|much)|number|amount|what|price|money|time"),
+        (
+            "find",
+            r"find|finding|found|calculate|calculating|compute|determine|figure out|evaluating",
+        ),
+        ("find", r"(work|working) (it |this |that )?out(?! to)"),
+        ("as_many", r"as (many|much)"),
+        ("as", r"as(?! (a result|for|well))"),
+        ("daily", r"a day|daily"),
+        ("each", r"(each|every)( one of)?|per|apiece"),
+        ("more", r"more|greater|higher|larger"),
+        ("fewer", r"fewer|less|lower|smaller"),
+        ("than", r"than"),
+        ("times", r"times"),
+        ("of", r"(out )?of"),
+        ("received", r"(was|were) given|got|received"),
+        ("gave", r"gave( away)?|let(?= a friend)|shared|divided|split|distributed"),
+        ("from", r"from|by"),
+        ("to", r"to(?= (a|her|his) friend)|among|between"),
+        ("operation", r"add(ing|ition)?|subtract(ing|ion)?|multipl(y|ying|ication)"),
+        ("operation", r"divid(e|ing)|division"),
+        ("pronoun", r"she|her|hers|he|his|him|they|their"),
+        ("them", r"them|those|(?<=each )one|one(?= [,.])"),
+        ("digits", rf"{_DIGITS}( (dollars|percent))?|twice|double|triple|{'|'.join(_SMALL)}"),
+        *((f"unit:{unit}", f"{unit}s?") for unit in _UNITS),
+        (
+            "glue",
             r"'s|did|exactly|only|just|precisely|enough|came|numbered|equals?"
             r"|rate|makes|numbers|calculation|stated",
         ),
-    ]
+    ],
+    "people friend good one_good number calculation",
 )
 
 
@@ -139,15 +123,15 @@ class Words:
     def __init__(self, story: Story) -> None:
         self._story = story
         self._names = {
-            tuple(tokens(person.name)): [Mark(PEOPLE, (index,))]
+            tuple(tokens(person.name)): [Mark("people", (index,))]
             for index, person in enumerate(story.people)
         }
         self._own = {phrase(text): [mark] for text, mark in _own_words(story)}
-        for text, sign in (("exceeded", MORE), ("fell short of", FEWER)):
-            self._own[phrase(text)] = [Mark(sign), Mark(THAN)]
+        for text, sign in (("exceeded", "more"), ("fell short of", "fewer")):
+            self._own[phrase(text)] = [Mark(sign), Mark("than")]
         self._lists = {
-            PEOPLE: {quantity.people for quantity in story.quantities},
-            GOOD: {quantity.goods for quantity in story.quantities},
+            "people": {quantity.people for quantity in story.quantities},
+            "good": {quantity.goods for quantity in story.quantities},
         }
 
     def marks(self, text: str) -> list[Mark]:
@@ -155,21 +139,21 @@ class Words:
         found, own = calculations(text), self._own
         require(len(found) == text.count("=") <= 1, "calculation")
         if found:
-            own = own | {("=",): [Mark(CALCULATION, found[0])]}
+            own = own | {("=",): [Mark("calculation", found[0])]}
             text = text.replace(found[0], " = ")
         marks = [*map(_valued, _LEXICON.marks(text, self._names, own))]
         marks = list(self._with_lists([*_without_singulars(marks)]))
-        for link in re.finditer(r"(?<=[.;,])[Pp]s(?=v)", kinds(marks)):
+        for link in find_all(marks, f"(?<= [stop semicolon comma]) {PERSON} so (?= facet)"):
             # "Ana therefore sold" is "therefore Ana sold".
             marks[link.start() : link.end()] = reversed(marks[link.start() : link.end()])
         return marks
 
-    def _with_lists(self, marks: Sequence[Mark]) -> Iterator[Mark]:
-        code, place = kinds(marks), 0
+    def _with_lists(self, marks: Marks) -> Iterator[Mark]:
+        place = 0
         while place < len(marks):
             mark, size = marks[place], 1
-            listing = re.match(r"([Pg])((,\1)*,?a\1)", code[place:])
-            if listing:
+            listed = f"^ {mark.kind} (comma {mark.kind})* comma? and {mark.kind}"
+            if mark.kind in self._lists and (listing := find(marks[place:], listed)):
                 items = marks[place : place + listing.end()]
                 members = [item.value[0] for item in items if item.kind == mark.kind]  # type: ignore[index]
                 plain_list = not any(item.gap for item in items[1:])
@@ -202,52 +186,49 @@ def _own_words(story: Story) -> Iterator[tuple[str, Mark]]:
     for name, parts in _PARTS.items():
         for word, count in {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4}.items():
             for joint in " -":
-                yield f"{word}{joint}{name}", Mark(NUMBER, ("part", Fraction(count, parts)))
-    yield "half", Mark(NUMBER, ("part", Fraction(1, 2)))
-    yield "friend", Mark(PARTY, "friend")
+                yield f"{word}{joint}{name}", Mark("number", ("part", Fraction(count, parts)))
+    yield "half", Mark("number", ("part", Fraction(1, 2)))
+    yield "friend", Mark("friend", "friend")
     words, goods = story.words, story.goods
     spellings = [
-        (Mark(FACET, "sold"), ("sold",)),
-        (Mark(FACET, "make"), ("make", "made")),
-        (Mark(FACET, "get"), (words["get"], words["got"], words["getting"])),
-        (Mark(FACET, "part"), (words["part"], words["parted"])),
-        (Mark(PARTY, words["recipient"]), (words["recipient"], words["recipients"])),
-        *((Mark(NOUN, g["container"]), (g["container"], g["containers"])) for g in goods),
-        *((Mark(_ONE_GOOD, (index,)), (good["one"],)) for index, good in enumerate(goods)),
-        *((Mark(GOOD, (index,)), (good["many"],)) for index, good in enumerate(goods)),
+        (Mark("facet", "sold"), ("sold",)),
+        (Mark("facet", "make"), ("make", "made")),
+        (Mark("facet", "get"), (words["get"], words["got"], words["getting"])),
+        (Mark("facet", "part"), (words["part"], words["parted"])),
+        (Mark("friend", words["recipient"]), (words["recipient"], words["recipients"])),
+        *((Mark("unit", g["container"]), (g["container"], g["containers"])) for g in goods),
+        *((Mark("one_good", (index,)), (good["one"],)) for index, good in enumerate(goods)),
+        *((Mark("good", (index,)), (good["many"],)) for index, good in enumerate(goods)),
     ]
     yield from ((text, mark) for mark, texts in spellings for text in texts)
 
 
-def _without_singulars(marks: Sequence[Mark]) -> Iterator[Mark]:
+def _without_singulars(marks: Marks) -> Iterator[Mark]:
     """Refuses "$5 a bowl", which would pass for "$5 from bowls"."""
-    for before, mark in pairwise([Mark(GLUE), *marks]):
-        if mark.kind == _ONE_GOOD:
-            require(before.kind == EACH or before.value == ("count", 1), "number", "one or all?")
-            mark = mark._replace(kind=GOOD)
-        require(mark.kind != NOUN or mark.gap[-1:] not in (("a",), ("an",)), "number", "a rate?")
+    for before, mark in pairwise([Mark("glue"), *marks]):
+        if mark.kind == "one_good":
+            require(before.kind == "each" or before.value == ("count", 1), "number", "one or all?")
+            mark = mark._replace(kind="good")
+        require(mark.kind != "unit" or mark.gap[-1:] not in (("a",), ("an",)), "number", "a rate?")
         yield mark
 
 
 def _valued(mark: Mark) -> Mark:
-    kind, name = mark.kind[0], mark.kind[1:]
-    if kind == DIGITS:
+    if mark.kind == "digits":
         return _number(str(mark.value))._replace(gap=mark.gap)
-    if kind == OPERATION:
+    if mark.kind == "operation":
         return mark._replace(value=_OPERATIONS[str(mark.value)[:2]])
-    if kind == MEANS:
-        return mark._replace(kind=SO)
-    return mark._replace(kind=kind, value=name) if name else mark
+    return mark._replace(kind="so") if mark.kind == "means" else mark
 
 
 def _number(text: str) -> Mark:
     """Its value is the sort of number and its size, so that $5, 5% and 5 all differ."""
     if text in ("twice", "double", "triple"):
-        return Mark(NUMBER, ("times", 3 if text == "triple" else 2))
+        return Mark("number", ("times", 3 if text == "triple" else 2))
     if text in _SMALL:
-        return Mark(NUMBER, ("count", _SMALL.index(text) + 2))
+        return Mark("number", ("count", _SMALL.index(text) + 2))
     sorts = {"$": "money", "dollars": "money", "%": "percent", "percent": "percent", "/": "part"}
     sort = next((sort for sign, sort in sorts.items() if sign in text), "count")
     digits = re.sub(r"[^\d./]", "", text)
     require(re.fullmatch(r"\d{1,30}(\.\d{1,30}|/[1-9]\d{0,30})?", digits, re.ASCII), "number", text)
-    return Mark(NUMBER, (sort, Fraction(digits)))
+    return Mark("number", (sort, Fraction(digits)))

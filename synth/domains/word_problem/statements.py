@@ -1,16 +1,28 @@
 """What a passage asserts: one statement for each number, whatever the order of its words."""
 
-import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from synth.domains.word_problem import grammar
-from synth.domains.word_problem import lexicon as words
 from synth.domains.word_problem.clauses import Clause
+from synth.domains.word_problem.lexicon import NOUN, VALUE, result
 from synth.domains.word_problem.story import Story
-from synth.wording.reading import Mark, kinds, require
+from synth.wording.patterns import Mark, Marks, find, fits, renamed, without
+from synth.wording.reading import refuse, require
 
+_COMPARES = "[more fewer times as_many]"
+# "Ana gave 3 to a friend", "a friend got 3 from Ana", "to a friend Ana gave 3".
+_GIVES = """
+    people* gave (people* to people? friend | people* friend | from people to friend) people*
+  | people* friend received? from people | from people friend received
+  | to friend people gave people*
+"""
+# "Ana got 3 from a friend", "from a friend Ana got 3", "a friend gave Ana 3".
+_GETS = """
+    people received from friend people* | from friend people received people*
+  | friend gave people+ | people* friend gave people
+"""
 _DISCOUNTS = {
     "earn": {"normal", "sold", "part", "take", "gave"},
     "spend": {"normal", "pay", "get", "received"},
@@ -51,16 +63,22 @@ class Reader:
         own, base = _sides(clause)
         amount = _amount(clause.marks)
         grammar.check_roles([*clause.base, *clause.marks])
-        subject = self._subject(own, self._mentioned, carried="a" in clause.link)
+        subject = self._subject(own, self._mentioned, carried=bool(find(clause.link, "and")))
         other = None
         if base is not None:
             self._last = subject
             other = self._subject(base, [subject.people], carried=False)
             subject, other = _completed(subject, other)
-            if subject.people != other.people and len(amount) == 1 and "t" not in clause.code:
-                require(re.search("[HM]", clause.code), "content", "a part of someone else's")
+            if (
+                subject.people != other.people
+                and len(amount) == 1
+                and not find(clause.marks, "than")
+            ):
+                require(
+                    find(clause.marks, "how_many | as_many"), "content", "a part of someone else's"
+                )
         each = _each(clause.marks)
-        if "average" in subject.facets and not re.search("e[ghu]|D", clause.code):
+        if "average" in subject.facets and not find(clause.marks, "each [good them unit] | daily"):
             each = None
         if "off" in subject.facets:
             # However a discount is put, it is on the normal price of each one.
@@ -71,21 +89,21 @@ class Reader:
         self._mentioned = [side.people for side in (subject, other) if side and side.people]
         return Statement(subject, amount, other, _counted(own, each, amount), each)
 
-    def _subject(self, marks: Sequence[Mark], antecedents: Sequence[Any], carried: bool) -> Subject:
+    def _subject(self, marks: Marks, antecedents: Sequence[Any], carried: bool) -> Subject:
         def values(kind: str) -> set[Any]:
             return {mark.value for mark in marks if mark.kind == kind}
 
-        people, goods = values(words.PEOPLE), values(words.GOOD)
-        for pronoun in values(words.PRONOUN):
+        people, goods = values("people"), values("good")
+        for pronoun in values("pronoun"):
             people.add(self._referent(pronoun, [*people] or antecedents))
-        if not people and carried and kinds(marks).startswith(words.FACET):
+        if not people and carried and find(marks, "^ facet"):
             people = {self._last.people}
-        if not goods and words.SAME_GOOD in kinds(marks):
+        if not goods and values("them"):
             goods = {self._last.goods}
         require(len(people) <= 1 and len(goods) <= 1, "entity", "two in one clause")
-        nouns = values(words.NOUN) | values(words.PARTY)
-        nouns |= {"day"} if words.DAILY in kinds(marks) else set()
-        facets = _facets(marks, values(words.FACET))
+        nouns = values("unit") | values("friend")
+        nouns |= {"day"} if values("daily") else set()
+        facets = _facets(marks, values("facet"))
         return Subject(next(iter(people), None), next(iter(goods), None), frozenset(nouns), facets)
 
     def _referent(self, pronoun: str, candidates: Sequence[Any]) -> Hashable:
@@ -104,42 +122,42 @@ class Reader:
 
 def _sides(clause: Clause) -> tuple[list[Mark], list[Mark] | None]:
     """What is measured, and what it is compared with or is a part of."""
-    marks, code = clause.marks, clause.code
+    marks = clause.marks
+    pivot = find(marks, "as | than (?! number) | compared_with")
     if clause.base:
-        require(not re.search("A|t(?!N)", code), "unreadable", "two comparisons")
-        compares = re.search(r"[+\-xM]", code) or _share_of(marks) is not None
+        refuse(marks, "as | than (?! number)", "unreadable", "Compared with Ben, 3 more than Cy")
+        compares = find(marks, _COMPARES) or _share_of(marks) is not None
         require(compares, "unreadable", "nothing is compared")
         return marks, clause.base
-    pivot = re.search(r"A|t(?!N)|C", code)
     place = pivot.start() if pivot else _share_of(marks)
     if place is None:
-        require(not re.search(r"[+\-xMt]", code), "unreadable", "half a comparison")
+        refuse(marks, f"{_COMPARES} | than", "unreadable", "Ana sold 3 more.")
         return marks, None
     return marks[: place + 1], marks[place + 1 :]
 
 
-def _share_of(marks: Sequence[Mark]) -> int | None:
+def _share_of(marks: Marks) -> int | None:
     """The place of a multiple, fraction or percentage that is taken of something."""
     if any(mark.value == "off" for mark in marks):
         return None
     for place, mark in enumerate(marks):
-        sort = mark.value[0] if mark.kind == words.NUMBER else None  # type: ignore[index]
-        if mark.kind == words.TIMES or sort in ("times", "part", "percent"):
+        sort = mark.value[0] if mark.kind == "number" else None  # type: ignore[index]
+        if mark.kind == "times" or sort in ("times", "part", "percent"):
             return place
     return None
 
 
-def _amount(marks: Sequence[Mark]) -> tuple[Hashable, ...]:
+def _amount(marks: Marks) -> tuple[Hashable, ...]:
     amount: list[Any] = []
     for mark in marks:
-        if mark.kind == words.TIMES:
+        if mark.kind == "times":
             require(amount and amount[-1][0] == "count", "number", "times what?")
             amount[-1] = ("times", amount[-1][1])
-        elif mark.kind in "N=":
-            amount.append((words.result(str(mark.value)) if mark.kind == "=" else mark).value)
-        elif mark.kind in "+-":
+        elif mark.kind in ("number", "calculation"):
+            amount.append((mark if mark.kind == "number" else result(str(mark.value))).value)
+        elif mark.kind in ("more", "fewer"):
             amount.append(mark.kind)
-    if amount[:1] in (["+"], ["-"]) and kinds(marks).endswith("fN"):
+    if amount[:1] in (["more"], ["fewer"]) and find(marks, "from number $"):
         # "More than Ben by 3."
         amount.reverse()
     return tuple(amount)
@@ -159,15 +177,14 @@ def _completed(subject: Subject, base: Subject) -> tuple[Subject, Subject]:
     return replace(subject, goods=goods), base
 
 
-def _facets(marks: Sequence[Mark], facets: set[Any]) -> frozenset[Hashable]:
-    code = kinds(marks)
-    if words.TOTAL in code:
+def _facets(marks: Marks, facets: set[Any]) -> frozenset[Hashable]:
+    if find(marks, "total"):
         facets.add("total")
-    if words.PARTY in code:
-        facets.add(_giver(code))
-    elif giving := re.search("[GR]", code):
+    if find(marks, "friend"):
+        facets.add(_giver(marks))
+    elif giving := find(marks, "gave | received"):
         require("off" in facets, "content", "a gift from nobody")
-        facets.add("gave" if giving[0] == words.GAVE else "received")
+        facets.add(marks[giving.start()].kind)
     if any(mark.value in ("shared", "divided", "split", "distributed") for mark in marks):
         facets.add("shared")
     if "left with" in facets:
@@ -178,41 +195,38 @@ def _facets(marks: Sequence[Mark], facets: set[Any]) -> frozenset[Hashable]:
         facets -= {"make", "get"}
     if "costs" in facets:
         facets -= {"pay"}
-    if facets & {"left", "end", "costs"} or words.EACH in code:
+    if facets & {"left", "end", "costs"} or find(marks, "each"):
         facets -= {"had"}
     return frozenset(facets)
 
 
-def _giver(code: str) -> str:
+def _giver(marks: Marks) -> str:
     """Who gave to whom, by the verb and by the preposition. They must agree."""
-    order = re.sub("[^PFGRf2]", "", code.replace(words.PRONOUN, words.PEOPLE))
-    out = re.fullmatch(r"P*G(P*2P?F|P*F|fP2F)P*|P*FR?fP|2FPGP*|fPFR", order)
-    back = re.fullmatch(r"PRfFP*|fFPRP*|FGP+|P*FGP", order)
-    require(out or back, "direction", "it is unclear who gives")
-    return "gave" if out else "received"
+    order = without(renamed(marks, "pronoun", "people"), "[^people friend gave received from to]")
+    require(fits(order, f"{_GIVES} | {_GETS}"), "direction", "it is unclear who gives")
+    return "gave" if fits(order, _GIVES) else "received"
 
 
-def _each(marks: Sequence[Mark]) -> Hashable:
+def _each(marks: Marks) -> Hashable:
     """The noun after "each", or the first of the clause where "each" comes last."""
-    code = kinds(marks)
-    if words.DAILY in code:
+    if find(marks, "daily"):
         return "day"
-    if words.EACH not in code:
+    if not find(marks, "each"):
         return None
-    noun = re.search(r"e[OPp]*([ghuF])", code) or re.search(r"([ghuF])", code)
-    if noun is None:
-        return "each"
-    return "good" if noun[1] in "gh" else marks[noun.start(1)].value
+    noun = find(marks, f"each [of people pronoun]* {NOUN}") or find(marks, NOUN)
+    return _noun(marks[noun.end() - 1]) if noun else "each"
 
 
-def _counted(marks: Sequence[Mark], each: Hashable, amount: tuple[Any, ...]) -> Hashable:
+def _counted(marks: Marks, each: Hashable, amount: tuple[Any, ...]) -> Hashable:
     """The noun that the number counts: the next after it, or else the first."""
     if amount and amount[0][0] == "money":
         return None
-    nouns = {
-        p: "good" if m.kind in "gh" else m.value for p, m in enumerate(marks) if m.kind in "ghuF"
-    }
-    if adjacent := re.match(r"[^N=]*[N=][N+\-txMOpv]*[ghuF]", kinds(marks)):
-        return nouns[adjacent.end() - 1]
-    others = (noun for p, noun in nouns.items() if marks[p].kind != words.PARTY and noun != each)
-    return next(others, "good")
+    between = "[number more fewer than times as_many of pronoun facet]*"
+    if adjacent := find(marks, f"^ [^number calculation]* {VALUE} {between} {NOUN}"):
+        return _noun(marks[adjacent.end() - 1])
+    nouns = map(_noun, without(marks, "[^good them unit]"))
+    return next((noun for noun in nouns if noun != each), "good")
+
+
+def _noun(mark: Mark) -> Hashable:
+    return "good" if mark.kind in ("good", "them") else mark.value
