@@ -20,6 +20,7 @@ from synth.registry import DOMAINS
 from synth.rewording.passages import Passage, Script, words_changed
 from synth.rewording.rewriter import judge
 from synth.rewording.tally import ACCEPTED
+from synth.wording.patterns import Mark, find
 from synth.wording.reading import Unfaithful
 
 REWRITES = Path(__file__).parent / "data/rewrites"
@@ -154,3 +155,11 @@ def test_any_jumble_of_known_words_gets_a_verdict(name, data):
 def test_changed_words_are_counted_in_the_longer_text():
     assert words_changed("Ana sold 3 figs.", "We know that Ana sold 3 figs.") == (3, 7)
     assert words_changed("Since a, b.", "because A; B") == (1, 3)
+
+
+def test_a_pattern_counts_marks_and_knows_its_words():
+    marks = [Mark(kind) for kind in ("we_know", "clause", "comma", "so", "clause", "stop")]
+    assert find(marks, "clause comma? so clause").span() == (1, 5)
+    assert not find(marks, "clause [^so]* clause")
+    with pytest.raises(KeyError, match="claws"):
+        find(marks, "so claws")

@@ -125,9 +125,7 @@ def _phrases(parts: Parts) -> Iterator[tuple[tuple[str, ...], list[Mark]]]:
             texts = {text, *[text.replace(old, new) for old, new in _SYNONYMS.items()]}
             forms = [(own, False) for own in texts]
             if clause.subject and text.startswith(f"{clause.subject} "):
-                forms += [
-                    (clause.pronoun + own.removeprefix(clause.subject), True) for own in texts
-                ]
+                forms += [(own.replace(clause.subject, clause.pronoun, 1), True) for own in texts]
             for own, by_pronoun in forms:
                 words, marks = phrase(own), [Mark(kind, _Said(clause, by_pronoun))]
                 yield from ((phrase(opening) + words, marks) for opening in openings)

@@ -1,6 +1,7 @@
 """Which clause of a step is its conclusion. In the examples, C is to follow from A and B."""
 
 import re
+from collections.abc import Sequence
 
 from synth.wording.patterns import Marks, find, find_all, fits, places, split, without
 from synth.wording.reading import refuse, require
@@ -47,9 +48,8 @@ def concluded(marks: Marks) -> int:
     opening, link, *later = links = [without(own, _QUOTING) for own in between]
     afresh = find(link, "[stop semicolon] ([^means]* $ | .* rule) | and | but")
     explained = find(link, "this_is_because [^stop semicolon rule]* $")
-    if (explained or (find(link, _GIVES_REASON) and not afresh)) and not find(
-        opening, _GIVES_REASON
-    ):
+    explained = explained or (None if afresh else find(link, _GIVES_REASON))
+    if explained and not find(opening, _GIVES_REASON):
         for own in (opening, *later, after):
             refuse(own, "this_is_because", "direction", "C, as A. This is because B.")
         _check_conclusion_first(between[0], later)
@@ -88,13 +88,11 @@ def check_quotation(marks: Marks, conclusion: int) -> None:
         link = marks[before.start() : before.end()]
         refuse(link, "so | (?<! reference) means", "direction", "A, so if A, then C.")
         # "A, and since RULE, C" gives the rule as a reason for C.
-        apart = (
-            "^ [^stop semicolon and]* because" if find(marks, "rule comma clause") else "because"
-        )
-        refuse(link, apart, "direction", "A, because if A, then C.")
+        before_a_break = "^ [^stop semicolon and]*" if find(marks, "rule comma clause") else ""
+        refuse(link, f"{before_a_break} because", "direction", "A, because if A, then C.")
 
 
-def _check_conclusion_first(opening: Marks, later_links: list[Marks]) -> None:
+def _check_conclusion_first(opening: Marks, later_links: Sequence[Marks]) -> None:
     """As in "C, because A and B"."""
     known = "[we_know the_fact given earlier] comma? $"
     refuse(opening, known, "direction", "We are told that C, because A.")
@@ -102,7 +100,7 @@ def _check_conclusion_first(opening: Marks, later_links: list[Marks]) -> None:
     require(all(fits(link, listed) for link in later_links), "direction", "facts are not listed")
 
 
-def _check_facts_first(links: list[Marks]) -> None:
+def _check_facts_first(links: Sequence[Marks]) -> None:
     """As in "A and B, so C", or "since A and B, C"."""
     drawn = "[reference rule] .* [so means then] [^rule]* $"
     refuse(links[0], drawn, "direction", "Rule 2 applies, so A. Hence C.")

@@ -9,7 +9,7 @@ from synth.domains.logic.rules import SHAPES, Tree
 from synth.wording.patterns import Mark, Marks, find, fits, places, without
 from synth.wording.reading import Unfaithful, refuse, require
 
-_SAID = "[clause predicate]"
+_SAID, _AND = "[clause predicate]", "[and but]"
 # Every "or" must say whether it allows both, after its operands or before them.
 _HOW_MANY = "[comma bracket]? [not_both exactly_one or_both at_least_one] unbracket?"
 _EITHER = f"""
@@ -17,10 +17,8 @@ _EITHER = f"""
   | {_SAID} comma predicate comma or_both
   | [exactly_one at_least_one] [colon comma]? {_SAID} comma? or {_SAID}
 """
-_SIDE = f"{_EITHER} | {_SAID} [and but] {_SAID} | {_SAID}"
-_PREDICATES = (
-    f"either? predicate comma? or predicate {_HOW_MANY} | predicate ([and but] predicate)?"
-)
+_SIDE = f"{_EITHER} | {_SAID} {_AND} {_SAID} | {_SAID}"
+_PREDICATES = f"either? predicate comma? or predicate {_HOW_MANY} | predicate ({_AND} predicate)?"
 # Before "if", a second subject or a comma would let the condition bind only the nearer operand.
 _TIGHT_SIDE = f"either? clause or predicate {_HOW_MANY} | clause (and predicate)?"
 _FORMS = [

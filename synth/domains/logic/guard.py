@@ -69,7 +69,6 @@ def _person(marks: Marks) -> Person | None:
 
 
 def _outline(marks: Marks) -> list[Hashable]:
-    links = renamed(
-        without(marks, f"{SUBJECT} | [comma we_know the_fact says then]"), "means", "so"
-    )
+    said = without(marks, f"{SUBJECT} | [comma we_know the_fact says then]")
+    links = renamed(said, "means", "so")
     return [m.value if m.kind in ("clause", "predicate", "reference") else m.kind for m in links]

@@ -46,6 +46,7 @@ _LEXICON = Lexicon(
     ],
     "action formula",
 )
+_PLAIN_VOICES = ["terse", "plain", "conversational", "numbered"]
 _OTHER_WORDS = (
     ("both sides", "each side"),
     ("brackets", "parentheses"),
@@ -97,9 +98,7 @@ class Actions(BaseGuard):
 
     def _names(self, step: Step, original: str) -> Iterator[str]:
         # The voice decides how an operand is printed.
-        voices = (
-            ["latex"] if r"\(" in original else ["terse", "plain", "conversational", "numbered"]
-        )
+        voices = ["latex"] if r"\(" in original else _PLAIN_VOICES
         said = (every_way(self._phrasebook, partial(word_action, step), own) for own in voices)
         for name in dict.fromkeys(name for names in said for name in names):
             for own in {name, *[name.replace(*words) for words in _OTHER_WORDS]}:

@@ -62,9 +62,8 @@ class Guard:
         reader, said = Reader(self._story), list[tuple[Clause, Statement | None]]()
         for clause in clauses(marks):
             if clause.valued:
-                require(
-                    not find(clause.marks, _DOUBT) and clause.ending != "question", "commentary"
-                )
+                refuse(clause.marks, _DOUBT, "commentary", "We need 5 hats.")
+                require(clause.ending != "question", "commentary")
             said.append((clause, None if clause.bare else reader.statement(clause)))
         idle = "(^ | [stop question]) [^stop question how_many]* question"
         refuse(marks, idle, "commentary", "Is that so?")
@@ -123,9 +122,8 @@ def _check_operations(before: _Reading, after: _Reading, calculation: str) -> No
     """An operation may go unnamed, since the calculation shows it, but not be misnamed."""
     named, kept = ([*dict.fromkeys(r.values("operation"))] for r in (before, after))
     shown = set(re.findall(r"(?<= )[-+*/](?= )", plain(calculation)))
-    require(
-        kept in ([], named) or (not named and len(shown) == 1 and kept == [*shown]), "operation"
-    )
+    as_shown = not named and len(shown) == 1 and kept == [*shown]
+    require(kept in ([], named) or as_shown, "operation")
     later = [mark for mark in after.marks if mark.kind == "operation"][1:]
     require(not any("first" in mark.gap for mark in later), "operation")
 

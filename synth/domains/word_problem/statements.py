@@ -69,14 +69,9 @@ class Reader:
             self._last = subject
             other = self._subject(base, [subject.people], carried=False)
             subject, other = _completed(subject, other)
-            if (
-                subject.people != other.people
-                and len(amount) == 1
-                and not find(clause.marks, "than")
-            ):
-                require(
-                    find(clause.marks, "how_many | as_many"), "content", "a part of someone else's"
-                )
+            if subject.people != other.people and len(amount) == 1:
+                compared = find(clause.marks, "than | how_many | as_many")
+                require(compared, "content", "a part of someone else's")
         each = _each(clause.marks)
         if "average" in subject.facets and not find(clause.marks, "each [good them unit] | daily"):
             each = None
