@@ -43,7 +43,7 @@ def passes(passage, text):
 def stored(name, label):
     """Model-written rewrites with that label, each with its passage and problem."""
     own, found = DOMAINS.get(name, DOMAINS["logic"]), []
-    problems, steps = TypeAdapter(own.problem_type), TypeAdapter(own.step_type)
+    problems, steps = map(TypeAdapter, own.data_types)
     for line in (REWRITES / f"{name}.jsonl").read_text(encoding="utf-8").splitlines():
         record = json.loads(line)
         problem = problems.validate_json(json.dumps(record["problem"]))
