@@ -31,6 +31,7 @@ SETTINGS = {
         },
         "training": {
             "model": "sentence-transformers/all-MiniLM-L6-v2",
+            "after_error": "mask",
             "learning_rate": 1e-4,
             "separator": ";",
             "trainer": {"bf16": HAS_BF16},

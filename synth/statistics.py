@@ -36,9 +36,7 @@ def percent(value: float) -> float | None:
     return None if np.isnan(value) else round(100 * float(value), 4)
 
 
-def interval(
-    draws: Floats, problems: float = np.inf, lowest: float = 0
-) -> list[float | None] | None:
+def interval(draws: Floats, problems: float, lowest: float = 0) -> list[float | None] | None:
     """`bounds` in percent, of a share or a difference of shares. None if no draw is defined."""
     if np.isnan(draws).all():
         return None

@@ -156,9 +156,10 @@ def test_a_model_that_goes_bad_late_stops_the_run_too():
 
 def test_a_faulty_server_that_dies_costs_no_reply_and_lets_no_bad_text_in(cli):
     rng, lock, served = Random(0), threading.Lock(), []
-    nonsense = [says('{"text": "Since'), says("Since", "length"), says("<think>"), says("ZZZ.")]
-    faults = [fails(429), fails(500), (200, '{"choices": [{"mess', {}), *nonsense]
-    lifetime = 60
+    nonsense = [says('{"text": "Since'), says("ZZZ.")]
+    cut = [says("Since", "length"), says("<think>")]
+    faults = [fails(429), fails(500), (200, '{"choices": [{"mess', {}), *cut, *nonsense]
+    lifetime = 45
 
     def respond(body):
         with lock:
@@ -167,7 +168,7 @@ def test_a_faulty_server_that_dies_costs_no_reply_and_lets_no_bad_text_in(cli):
             if len(server.bodies) == 5:
                 return STALL
             answer = rng.choice(faults) if rng.random() < 0.2 else always_faithful(body)
-            if answer not in faults[:3]:
+            if answer not in faults[:5]:
                 served.append(json.dumps(body))
             return answer
 

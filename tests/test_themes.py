@@ -57,7 +57,7 @@ def test_a_server_that_dies_loses_nothing(cli):
         result = cli(themes(dying, f"{flags} --out mine"))
     assert result.exit_code == 1 and "run again" in result.stderr and not contents("mine")
     with StandIn(theme_writer) as server:
-        assert cli(themes(server, f"{flags} --out mine")).exit_code == 0
+        assert cli(themes(server, f"{flags} --out mine --cache-by-name")).exit_code == 0
         assert not any(body in dying.bodies[:5] for body in server.bodies)
         cli(themes(server, f"{flags} --out unbroken --cache other"))
     assert contents("mine") == contents("unbroken")

@@ -13,7 +13,6 @@ from synth.scoring.running import Checked, run_scorer
 from synth.scoring.score_files import NOT_COVERED, ScoreFile
 
 # These are the scorer's own failures. Of a row that is too long, say, nothing is known.
-_MISSES = (UNREADABLE, "truncated")
 
 
 class Miner:
@@ -58,8 +57,8 @@ class Miner:
 
     def _misses(self, scores: Checked, error: int, corrupted: bool) -> bool:
         if isinstance(scores, str):
-            self._unscored.update([scores] * (scores not in _MISSES))
-            return scores in _MISSES
+            self._unscored.update([scores] * (scores != UNREADABLE))
+            return scores == UNREADABLE
         flagged = [step for step, score in enumerate(scores) if score < self._threshold]
         if self._one_step:
             return (error in flagged) != corrupted

@@ -18,5 +18,5 @@ def accuracies(results: Sequence[Mapping[str, float]], seed: int) -> dict[str, A
     draws = np.array([weights @ table / len(table) for weights in samples])
     return {
         "accuracy": dict(zip(methods, map(percent, table.mean(axis=0)), strict=True)),
-        "intervals": dict(zip(methods, map(interval, draws.T), strict=True)),
+        "intervals": {name: interval(draws[:, n], len(table)) for n, name in enumerate(methods)},
     }

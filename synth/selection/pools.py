@@ -84,9 +84,12 @@ def read_pool(path: Path, split: str | None, limit: int | None, seed: int) -> Po
 
 def overlap_warnings(entries: Sequence[Entry], train: Paths) -> list[str]:
     problems = [(entry.problem, None) for entry in entries]
-    shared = shared_problems(problems, paths(train))
-    warning = f"{shared:,} of its {len(entries):,} problems are also in the training data"
-    return [warning] if shared else []
+    warnings: list[str] = []
+    if shared := shared_problems(problems, paths(train), warnings.append):
+        warnings.append(
+            f"{shared:,} of its {len(entries):,} problems are also in the training data"
+        )
+    return warnings
 
 
 def write_pool(entries: Sequence[Entry], path: Path) -> None:

@@ -44,10 +44,12 @@ class LogicFile:
 
     def entries(self) -> Iterator[Entry]:
         for row, record in _rows(self._path, self._columns):
-            yield Entry(row, Redraw("unreadable", record.fault) if record.fault else record.values)
+            content = record.values, row.id or str(row.row)
+            yield Entry(row, Redraw("unreadable", record.fault) if record.fault else content)
 
     def make_pair(self, content: Any) -> Pair:
-        return arguments.make_pair(content, columns=self._columns, config=self._config)
+        values, source_id = content
+        return arguments.make_pair(values, self._columns, self._config, source_id)
 
 
 class WorkedFile:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from synth.domains.ordering.clues import as_bits
-from synth.domains.ordering.puzzle import Fact, Step
+from synth.domains.ordering.puzzle import Fact, Step, misremembered
 
 
 class Progress:
     """`loose` are the things whose latest step no other has used; those `waiting` are unplaced too.
 
+    `denied` is a fact that a step has recalled wrongly.
     As bits, `open` has each thing's places as last claimed, and `free` those that nothing holds.
     """
 
@@ -20,6 +21,7 @@ class Progress:
         self.unplaced = list(range(size))
         self.loose: list[int] = []
         self.waiting: list[int] = []
+        self.denied: Fact | None = None
 
     def after(self, step: Step) -> "Progress":
         thing, later = step.subject, object.__new__(Progress)
@@ -32,6 +34,10 @@ class Progress:
             later.unplaced = [other for other in self.unplaced if other != thing]
         later.loose = [*self.left_loose(step), thing]
         later.waiting = [other for other in later.loose if other in later.unplaced]
+        later.denied = self.denied
+        if denied := misremembered(step, self.known):
+            later.denied = denied
+            del later.known[denied.thing]
         return later
 
     def left_loose(self, step: Step) -> list[int]:
@@ -42,6 +48,8 @@ class Progress:
         """Whether the step narrows its thing down, and every thing can still have a place."""
         bits, choices = as_bits(step.places), [*self.open]
         gains, choices[step.subject] = not bits & ~choices[step.subject], bits
+        if self.denied and step.places == self.denied.places:
+            return False
         return gains and _can_all_be_placed(sorted(choices, key=int.bit_count), 0)
 
 

@@ -84,8 +84,10 @@ class Fault:
 
 def solve(lineup: Lineup, fault: Fault | None) -> list[Step]:
     steps: list[Step] = []
+    # The latest word on each thing.
+    known: dict[int, Fact] = {}
     for index, task in enumerate(lineup.agenda):
-        final, known = index == len(lineup.agenda) - 1, knowledge(steps)
+        final = index == len(lineup.agenda) - 1
         tried = (narrow(move, lineup.clues, known, len(lineup.things)) for move in task.moves)
         step = next(
             step
@@ -95,6 +97,9 @@ def solve(lineup: Lineup, fault: Fault | None) -> list[Step]:
         steps.append(
             Step(step.subject, step.clue, step.facts, step.places, task.restates_clue, final)
         )
+        if denied := misremembered(step, known):
+            del known[denied.thing]
+        known[step.subject] = Fact(step.subject, step.places, index)
     return steps
 
 
@@ -102,9 +107,12 @@ def answers(step: Step, thing: int | None, place: int | None) -> bool:
     return len(step.places) == 1 and (step.subject == thing or step.places[0] == place)
 
 
-def knowledge(steps: Sequence[Step]) -> dict[int, Fact]:
-    """The latest word on each thing."""
-    return {step.subject: Fact(step.subject, step.places, i) for i, step in enumerate(steps)}
+def misremembered(step: Step, known: Mapping[int, Fact]) -> Fact | None:
+    """A chain that has recalled a wrong place for a thing never goes back to the right one."""
+    for fact in step.facts:
+        if fact.places != known[fact.thing].places:
+            return fact
+    return None
 
 
 def narrow(

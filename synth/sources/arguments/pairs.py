@@ -24,7 +24,12 @@ from synth.sources.arguments.theory import Theory, gold_answer
 _MOST_TRIES = 25
 
 
-def make_pair(values: Mapping[str, Any], columns: tuple[str, str], config: Config) -> Pair:
+def make_pair(
+    values: Mapping[str, Any],
+    columns: tuple[str, str],
+    config: Config,
+    source_id: str | None = None,
+) -> Pair:
     """Raises `Redraw` if the row must be skipped."""
     as_written = read_row(values, columns)
     gold = gold_answer(as_written)
@@ -59,6 +64,7 @@ def make_pair(values: Mapping[str, Any], columns: tuple[str, str], config: Confi
                 # FOLIO asks several questions of one set of premises, and they must share a split.
                 problem_key=digest("argument", _structure(as_written)),
                 verbalizer="source",
+                source_id=source_id,
                 error_type=wrong.error_type,
                 error_step=wrong.error_step,
             )
