@@ -7,9 +7,10 @@ import sympy
 
 from synth import Generator
 from synth.domains.word_problem.forms import form
-from synth.domains.word_problem.notation import amount, decimal
+from synth.domains.word_problem.notation import amount
 from synth.domains.word_problem.quantities import MONEY
 from synth.domains.word_problem.relations import ALL_RULES
+from synth.formulas.numerals import decimal
 from synth.slips import carry_slips, neighbouring_products, swapped_digits
 
 

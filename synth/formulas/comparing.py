@@ -23,7 +23,8 @@ from synth.formulas.tree import (
     letters,
     nodes,
     operation,
-    rewritten,
+    with_sign,
+    without_units,
 )
 from synth.formulas.values import ARITHMETIC, Calculator, NotExact, bits, either, every
 
@@ -69,6 +70,9 @@ class _Comparison(Calculator):
         if ones != [one] or others != [other]:
             table = [[self.same(a, b) for b in others] for a in ones]
             matched = every([either(list(row)) for row in (*table, *zip(*table, strict=True))])
+            # Intervals that differ may still have the same union.
+            if not matched and (is_a(one, "∪") or is_a(other, "∪")):
+                return None
             return None if matched and len(ones) != len(others) else matched
         match one, other:
             case Relation() as first, Relation() as second:
@@ -78,8 +82,7 @@ class _Comparison(Calculator):
                     return False
                 return every([*map(self.same, first_items, second_items)])
         verdict = self._same_function(one, other)
-        # People write both 25% and 25, or 30° and 30, for one thing.
-        bare = [rewritten(own, _without_unit) for own in (one, other)]
+        bare = [without_units(own) for own in (one, other)]
         unclear = verdict is False and bare != [one, other] and self._same_function(*bare)
         return None if unclear else verdict
 
@@ -204,21 +207,3 @@ def _items(formula: Formula) -> list[Formula]:
     if len(either_sign) != 1:
         return [] if either_sign else [formula]
     return [with_sign(formula, sign) for sign in (1, -1)]
-
-
-def with_sign(formula: Formula, sign: int) -> Formula:
-    """The formula with each ± taken as + or as -."""
-
-    def chosen(node: Formula) -> Formula:
-        match node:
-            case Operation("±", (size,)):
-                return size if sign > 0 else operation("neg", size)
-            case Operation("±", operands):
-                return operation("+" if sign > 0 else "-", *operands)
-        return node
-
-    return rewritten(formula, chosen)
-
-
-def _without_unit(node: Formula) -> Formula:
-    return node.operands[0] if isinstance(node, Operation) and node.operator in "%°" else node

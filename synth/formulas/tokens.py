@@ -22,7 +22,7 @@ FUNCTIONS |= {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan")}
 # For each kind of token, its meanings. Each is followed by its other spellings.
 _KINDS = {
     "SIGN": r"+ | - − – | ± \pm",
-    "TIMES": r"* × · ⋅ ∗ \times \cdot \ast | ÷ \div",
+    "TIMES": r"* × · ⋅ \times \cdot | ÷ \div",
     "SLASH": "/",
     "RELATION": r"= | < \lt | > \gt | <= ≤ \le \leq \leqslant | >= ≥ \ge \geq \geqslant"
     r" | ≠ \ne \neq \not= | ≈ \approx | ≡ \equiv",
@@ -55,7 +55,7 @@ _SPELLINGS |= {s + name: ("FUNCTION", f) for name, f in FUNCTIONS.items() for s 
 
 _NAMES = "|".join(sorted(filter(str.isalpha, _SPELLINGS), key=len, reverse=True))
 _GAP = (
-    r"[\s&~€£]|\\?\$|\\[,;:! ]|\\\\(?=[\s&]*(?:[=<>]|\\(?:[lg]eq?|approx|equiv)\b))"
+    r"[\s&~]|(?<![0-9)] )(?<!\\ )\\?[$€£](?= ?[-.0-9])|\\[,;:! ]|\\\\(?=[\s&]*(?:[=<>]|\\(?:[lg]eq?|approx|equiv)\b))"
     r"|\\(?:left|right|[bB]igg?[lr]?|boxed|displaystyle|textstyle)(?![a-z])"
 )
 _TOKEN = re.compile(
@@ -66,7 +66,7 @@ _TOKEN = re.compile(
     |(?P<raised>⁻?[⁰¹²³⁴-⁹]+)
     |(?P<vulgar>[¼-¾⅐-⅞])
     |(?P<bar>\||\\[lr]?vert)
-    |(?P<unknown>!!|\{{d[a-z]\}}|[A-Z]{{2,}}|(?<=[0-9])e[-+][0-9])
+    |(?P<unknown>!!|\{{d[A-Za-z]\}}|[A-Z]{{2,}}|(?<=[0-9])e[-+][0-9])
     |\\(?:text|mathrm|mathop|operatorname)\s*\{{\s*(?P<named>{_NAMES})\s*\}}
     |(?P<spelt>(?<![A-Za-z])(?:{_NAMES})(?![A-Za-z])|[<>]=|\*\*|\\not=|\\sqrt\[|\^\\circ|\^\{{\\circ\}})
     |(?P<word>[A-Za-z]{{5,}}|[a-z]?(?:{_NAMES})[a-z]*)

@@ -6,7 +6,7 @@ A node that was read from a text has its `span` there, so two readings of "2" di
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeGuard
 
 from synth.formulas.numerals import Exact, decimal, numeral_value
 
@@ -75,10 +75,9 @@ def operation(operator: Operator, *operands: Formula) -> Operation:
     return Operation(operator, operands)
 
 
-def equation(*sides: Formula) -> Formula:
-    """`a = b = c`. One side alone stays as it is."""
+def equation(*sides: Formula) -> Relation:
     signs: list[Sign] = ["=" for _ in sides[1:]]
-    return Relation(tuple(signs), sides) if sides[1:] else sides[0]
+    return Relation(tuple(signs), sides)
 
 
 @lru_cache(maxsize=4096)
@@ -87,6 +86,12 @@ def number(value: Exact, *, as_decimal: bool = False) -> Formula:
         return operation("neg", number(-value, as_decimal=as_decimal))
     top, _, bottom = (decimal(value) if as_decimal else str(value)).partition("/")
     return operation("/", Number(top), Number(bottom)) if bottom else Number(top)
+
+
+def fraction(top: int, bottom: int) -> Formula:
+    """Just as it is given, with any minus sign in front."""
+    size = operation("/", number(abs(top)), number(bottom))
+    return operation("neg", size) if top < 0 else size
 
 
 def literal(formula: Formula) -> Exact | None:
@@ -101,7 +106,7 @@ def literal(formula: Formula) -> Exact | None:
     return None
 
 
-def is_a(formula: object, *operators: str) -> bool:
+def is_a(formula: object, *operators: str) -> TypeGuard[Operation]:
     return isinstance(formula, Operation) and formula.operator in operators
 
 
@@ -123,3 +128,22 @@ def rewritten(formula: Formula, change: Callable[[Formula], Formula]) -> Formula
         operands = tuple([rewritten(operand, change) for operand in formula.operands])
         formula = formula._replace(operands=operands)
     return change(formula)
+
+
+def without_units(formula: Formula) -> Formula:
+    """People write both 25% and 25, or 30° and 30, for one thing."""
+    return rewritten(formula, lambda own: own.operands[0] if is_a(own, "%", "°") else own)
+
+
+def with_sign(formula: Formula, sign: int) -> Formula:
+    """The formula with each ± taken as + or as -."""
+
+    def chosen(node: Formula) -> Formula:
+        match node:
+            case Operation("±", (size,)):
+                return size if sign > 0 else operation("neg", size)
+            case Operation("±", operands):
+                return operation("+" if sign > 0 else "-", *operands)
+        return node
+
+    return rewritten(formula, chosen)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
 
 from synth.domains.algebra.terms import Line, Term
-from synth.domains.maths.expressions import Expr
 from synth.domains.maths.steps import VALUE, Step
 from synth.errors import Redraw
+from synth.formulas.tree import Formula
 
 Topic = Literal["linear", "inequality", "system", "quadratic", "polynomial", "powers"]
 Item = TypeVar("Item")
@@ -45,7 +45,7 @@ class Fault(NamedTuple):
         return self.choose([value + d for d in offsets if (value + d) * value > 0])
 
 
-class Formula(NamedTuple):
+class Roots(NamedTuple):
     """`(centre ± multiple · √radicand) / below`."""
 
     centre: int
@@ -71,7 +71,7 @@ class Board:
         self.current = "1"
         # The cases of a quadratic once it has split, or its formula as far as it is worked out.
         self.cases: Sequence[Line] = ()
-        self.formula = Formula(0, 0, 0, 0)
+        self.formula = Roots(0, 0, 0, 0)
         self.rule = ""
         self.steps: list[Step] = []
 
@@ -79,7 +79,7 @@ class Board:
     def line(self) -> Line:
         return self.lines[self.current]
 
-    def rewrite(self, action: str, line: Line, **operands: Expr) -> None:
+    def rewrite(self, action: str, line: Line, **operands: Formula | str) -> None:
         """Put the current line into another form."""
         before = self.line
         self.lines[self.current] = line
@@ -89,20 +89,20 @@ class Board:
             # A line that gives a letter can be called on by that letter.
             self.lines[letter], self.sources[letter] = line, self.sources[self.current]
 
-    def restate(self, action: str, result: Expr, **operands: Expr) -> None:
+    def restate(self, action: str, result: Formula, **operands: Formula | str) -> None:
         """The same, for a form that is no single line."""
         source = self.sources[self.current]
         before = self.line.expr if source.given else self.steps[source.place].result
         self._add(action, result, [self.current], operands, before)
 
     def derive(
-        self, action: str, name: str, line: Line, used: Sequence[str], **operands: Expr
+        self, action: str, name: str, line: Line, used: Sequence[str], **operands: Formula | str
     ) -> None:
         """Get a new line, which becomes the current one, from several others."""
         self.lines[name], self.current = line, name
         self._add(action, line.expr, used, operands)
 
-    def mention(self, name: str) -> Expr:
+    def mention(self, name: str) -> Formula | str:
         """How a step speaks of an equation: by its place in the problem, or by showing it."""
         source = self.sources[name]
         return f"the {_ORDINALS[source.place]} equation" if source.given else self.lines[name].expr
@@ -110,10 +110,10 @@ class Board:
     def _add(
         self,
         action: str,
-        result: Expr,
+        result: Formula,
         used: Sequence[str],
-        operands: dict[str, Expr],
-        before: Expr | None = None,
+        operands: dict[str, Formula | str],
+        before: Formula | None = None,
         name: str | None = None,
     ) -> None:
         sources = sorted([self.sources[line] for line in used])

@@ -11,8 +11,8 @@ from random import Random
 from synth.domains.algebra.board import Board, Fault, Task
 from synth.domains.algebra.moves import work_on
 from synth.domains.algebra.terms import Line, Sum, coefficient_of, swapped
-from synth.domains.maths.expressions import Expr
 from synth.errors import Redraw
+from synth.formulas.tree import Formula
 
 LARGEST_SOLUTION = 15
 _GATES = {"divide", "divide_inequality", "factor", "square_discriminant", "square_root"}
@@ -21,7 +21,7 @@ _GATES = {"divide", "divide_inequality", "factor", "square_discriminant", "squar
 class _Scratch(Board):
     """Before the gate every move rewrites the one line, and only its last form is wanted."""
 
-    def rewrite(self, action: str, line: Line, **operands: Expr) -> None:
+    def rewrite(self, action: str, line: Line, **operands: Formula | str) -> None:
         self.lines[self.current] = line
 
 

@@ -1,34 +1,22 @@
 """Tasks in SMT-LIB, and the point at which a wrong step fails."""
 
-import math
-import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
 
 from synth.domains import parts
 from synth.domains.algebra.board import Task
 from synth.domains.algebra.moves import work
 from synth.domains.algebra.terms import sum_expr, value_in
-from synth.domains.maths.expressions import Expr, term, value_of, written
 from synth.domains.maths.steps import VALUE, Step
+from synth.formulas.numerals import Exact
+from synth.formulas.printing import written
+from synth.formulas.smt import term
+from synth.formulas.tree import Relation, Symbol, equation, is_a, literal, with_sign
+from synth.formulas.values import evaluate, holds
 from synth.verifiers.formal import number_term
 
-Point = dict[str, Fraction | float]
-
-_BINARY: dict[str, Callable[[Any, Any], Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": lambda top, bottom: top / Fraction(bottom),
-    "^": lambda base, power: base ** int(power),
-    "=": lambda a, b: math.isclose(a, b, abs_tol=1e-9),
-    "<": operator.lt,
-    ">": operator.gt,
-    "<=": operator.le,
-    ">=": operator.ge,
-}
+Point = dict[str, Exact]
 
 
 def posed(task: Task) -> parts.Problem:
@@ -71,66 +59,37 @@ def _structure(task: Task) -> object:
 def countermodel(task: Task, wrong: Step) -> str | None:
     """None where the step only lets in more than the truth, as an extra root does."""
     claim = wrong.concludes or wrong.result
-    claim = ("=", wrong.name, claim) if wrong.name else claim
-    for point, fixed in _solutions(task):
-        if not any(_value(claim, point, sign) for sign in (1, -1)):
-            return fixed
+    claim = equation(Symbol(wrong.name), claim) if wrong.name else claim
+    if task.topic == "quadratic" and (roots := work(task, None).formula).radicand > 1:
+        # A claim with whole coefficients holds at both irrational roots or at neither.
+        centre = number_term(Fraction(roots.centre, roots.below))
+        return f"(and {term(task.lines[0].expr)} (> {task.asks} {centre}))"
+    cases = [with_sign(claim, sign) for sign in (1, -1)] if task.topic == "quadratic" else [claim]
+    for point in _solutions(task):
+        if not task.asks:
+            asked = sum_expr(task.target) if task.target else task.lines[0].expr
+            point[VALUE] = evaluate(asked, point) or 0
+        if not any(holds(case, point) for case in cases):
+            values = [f"(= {name} {number_term(value)})" for name, value in point.items()]
+            return f"(and true {' '.join(values)})"
     return None
 
 
-def _solutions(task: Task) -> Iterator[tuple[Point, str]]:
-    """Points that satisfy the premises, each with the term that fixes it."""
-    first, x = task.lines[0], task.asks
-    points: list[Point]
+def _solutions(task: Task) -> Iterable[Point]:
+    """Points that satisfy the premises."""
+    x = task.asks
     if task.topic == "system":
-        points = [{name: Fraction(value) for name, value in task.solution.items()}]
-    elif not x:
-        names = letters(task)
-        points = [{n: Fraction(v + 3 * i) for i, n in enumerate(names)} for v in (2, 3, 11)]
-        points = [p for p in points if not p.items() & excluded(task).items()]
-    elif task.topic != "quadratic":
-        edge = value_in(work(task, None).line)
-        near = (0, 1, -1, Fraction(1, 1000), Fraction(-1, 1000), 1000, -1000)
-        points = [{x: edge + d} for d in near if _value(first.expr, {x: edge + d}, 1)]
-    else:
-        board = work(task, None)
-        roots = board.steps[-1].result
-        if board.formula.radicand > 1:
-            centre = number_term(Fraction(board.formula.centre, board.formula.below))
-            for sign, side in ((1, ">"), (-1, "<")):
-                fixed = f"(and {term(first.expr)} ({side} {x} {centre}))"
-                yield {x: _value(roots[2], {}, sign)}, fixed
-            return
-        points = [
-            {x: _value(case[2], {}, 1)} for case in (roots[1:] if roots[0] == "or" else [roots])
+        return [dict(task.solution)]
+    if not x:
+        points: list[Point] = [
+            {n: v + 3 * i for i, n in enumerate(letters(task))} for v in (2, 3, 11)
         ]
-    for point in points:
-        if not x:
-            point[VALUE] = _value(sum_expr(task.target) if task.target else first.expr, point, 1)
-        values = [f"(= {name} {number_term(Fraction(value))})" for name, value in point.items()]
-        yield point, f"(and true {' '.join(values)})"
-
-
-def _value(expr: Expr, point: Point, sign: int) -> Any:
-    """`sign` is the one taken at a ±. Only a root is inexact, and Z3 checks what is chosen here."""
-    if isinstance(expr, str):
-        return point[expr]
-    if (number := value_of(expr)) is not None:
-        return Fraction(number)
-    values = [_value(operand, point, sign) for operand in expr[1:]]
-    match expr[0]:
-        case "neg":
-            return -values[0]
-        case "()":
-            return values[0]
-        case "run":
-            return math.prod(values)
-        case "±":
-            return sum(values[:-1]) + sign * values[-1]
-        case "√":
-            return values[0] * math.sqrt(values[1])
-        case "or":
-            return any(values)
-        case ",":
-            return all(values)
-    return _BINARY[expr[0]](*values)
+        return [point for point in points if not point.items() & excluded(task).items()]
+    board = work(task, None)
+    if task.topic != "quadratic":
+        edge = value_in(board.line)
+        near = (0, 1, -1, Fraction(1, 1000), Fraction(-1, 1000), 1000, -1000)
+        return ({x: edge + d} for d in near if holds(task.lines[0].expr, {x: edge + d}))
+    roots = board.steps[-1].result
+    cases = roots.operands if is_a(roots, "or") else [roots]
+    return [{x: literal(case.operands[1]) or 0} for case in cases if isinstance(case, Relation)]

@@ -15,6 +15,7 @@ from synth.domains.algebra.terms import (
     term_expr,
 )
 from synth.errors import Redraw
+from synth.formulas.tree import Symbol, number
 
 _REVERSED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "=": "="}
 
@@ -33,7 +34,7 @@ def clear_fractions(board: Board, fault: Fault) -> None:
             terms += new.brackets[0] if new.brackets and new.coefficient == 1 else [new]
         return tuple(terms)
 
-    board.rewrite("multiply", Line(cleared(0), line.sign, cleared(1)), amount=common)
+    board.rewrite("multiply", Line(cleared(0), line.sign, cleared(1)), amount=number(common))
 
 
 def move_constant(board: Board, fault: Fault, *, shown: bool = False) -> None:
@@ -73,7 +74,9 @@ def gather(board: Board, fault: Fault) -> None:
     moved = _with_sign_lost(moved, fault)
     left = [term for term in (*line.left, *moved) if term.letters]
     right = [term for term in (*line.right, *moved) if not term.letters]
-    board.rewrite("gather", Line(tuple(left), line.sign, tuple(right)), letter=left[0].letters)
+    board.rewrite(
+        "gather", Line(tuple(left), line.sign, tuple(right)), letter=Symbol(left[0].letters)
+    )
 
 
 def to_one_side(board: Board, fault: Fault) -> None:
@@ -87,7 +90,9 @@ def isolate(board: Board, fault: Fault, letter: str) -> None:
     moved = _with_sign_lost(scaled([t for t in line.left if t.letters != letter], -1), fault)
     right = (*line.right, *moved) if moved[0].coefficient < 0 else (*moved, *line.right)
     equation = board.mention(board.current)
-    board.rewrite("isolate", Line((Term(1, letter),), "=", right), letter=letter, equation=equation)
+    board.rewrite(
+        "isolate", Line((Term(1, letter),), "=", right), letter=Symbol(letter), equation=equation
+    )
 
 
 def _with_sign_lost(moved: Sum, fault: Fault) -> Sum:
@@ -119,4 +124,4 @@ def divide(board: Board, fault: Fault) -> None:
             raise Redraw("error_does_not_apply")
     result = solved(term.letters, sign, value)
     action = "divide" if sign == line.sign else "divide_reversing"
-    board.rewrite(action, result, amount=by)
+    board.rewrite(action, result, amount=number(by))

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from synth.domains.algebra import linear, polynomials, powers, quadratics, systems
 from synth.domains.algebra.board import Board, Fault, Task
 from synth.domains.algebra.terms import value_in
-from synth.domains.maths.expressions import number
 from synth.domains.maths.steps import Step
+from synth.formulas.tree import number, operation
 
 RULES = {
     "clear_fractions": "multiplies both sides by a common denominator",
@@ -127,7 +127,7 @@ def solve(task: Task, fault: Fault | None) -> list[Step]:
     *steps, last = board.steps
     if len(task.asks) > 1:
         # The last step gathers the values of all letters, so it rests on each.
-        values = ",", *[board.lines[letter].expr for letter in task.asks]
+        values = operation(",", *[board.lines[letter].expr for letter in task.asks])
         cited = {*last.steps, *[board.sources[letter].place for letter in task.asks]} - {len(steps)}
         return [
             *steps,

@@ -6,11 +6,11 @@ from fractions import Fraction
 
 from sympy.ntheory.factor_ import core
 
-from synth.domains.algebra.board import Board, Fault, Formula
+from synth.domains.algebra.board import Board, Fault, Roots
 from synth.domains.algebra.polynomials import coefficients, factors
 from synth.domains.algebra.terms import Line, Term, coefficient_of, solved, sum_expr, value_in
-from synth.domains.maths.expressions import Expr
 from synth.errors import Redraw
+from synth.formulas.tree import Formula, Symbol, equation, number, operation
 
 
 def factor(board: Board, fault: Fault) -> None:
@@ -32,7 +32,7 @@ def square_root(board: Board, fault: Fault) -> None:
     root = _wrong_root(root, fault) if fault.kind == "wrong_square_root" else root
     cases = [Line(square, "=", (Term(sign * root),)) for sign in (1, -1)]
     board.cases = cases[:1] if fault.kind == "lost_root" else cases
-    both = "=", sum_expr(square), ("±", root)
+    both = equation(sum_expr(square), operation("±", number(root)))
     board.restate("square_root", both if len(board.cases) > 1 else cases[0].expr)
 
 
@@ -76,8 +76,8 @@ def _one_turned(cases: Sequence[Line], fault: Fault) -> list[Line]:
     ]
 
 
-def _any_of(cases: Sequence[Line]) -> Expr:
-    return ("or", *[case.expr for case in cases]) if len(cases) > 1 else cases[0].expr
+def _any_of(cases: Sequence[Line]) -> Formula:
+    return operation("or", *[case.expr for case in cases]) if len(cases) > 1 else cases[0].expr
 
 
 def _wrong_root(root: int, fault: Fault) -> int:
@@ -93,11 +93,17 @@ def apply_formula(board: Board, fault: Fault) -> None:
         raise Redraw("not_a_quadratic")
     ways = [(b, c, a), (-b, -c, a), *([(-b, c, 1)] if a > 1 else [])]
     centre, used_c, halved = fault.choose(ways) if fault.kind else (-b, c, a)
-    board.formula = Formula(centre, 1, b * b - 4 * a * used_c, 2 * halved)
-    radicand = "-", ("^", b, 2), ("run", 4, ("()", a), ("()", used_c))
-    result = "/", ("±", centre, ("√", 1, radicand)), ("run", 2, ("()", halved))
-    named = ",", ("=", "a", a), ("=", "b", b), ("=", "c", c)
-    board.restate("formula", ("=", x, result), coefficients=named)
+    board.formula = Roots(centre, 1, b * b - 4 * a * used_c, 2 * halved)
+    four_a_c = operation("run", number(4), _bracketed(a), _bracketed(used_c))
+    root = operation("√", operation("-", operation("^", number(b), number(2)), four_a_c))
+    below = operation("run", number(2), _bracketed(halved))
+    result = operation("/", operation("±", number(centre), root), below)
+    named = map(equation, map(Symbol, "abc"), map(number, (a, b, c)))
+    board.restate("formula", equation(Symbol(x), result), coefficients=operation(",", *named))
+
+
+def _bracketed(value: int) -> Formula:
+    return operation("()", number(value))
 
 
 def discriminant(board: Board, fault: Fault) -> None:
@@ -111,7 +117,7 @@ def discriminant(board: Board, fault: Fault) -> None:
         radicand = fault.choose([(root + d) ** 2 for d in (-2, 2) if root + d > 0])
     elif fault.kind:
         radicand += fault.choose((-8, -4, 4, 8))
-    _show(board, "discriminant", Formula(centre, 1, radicand, below))
+    _show(board, "discriminant", Roots(centre, 1, radicand, below))
 
 
 def take_root(board: Board, fault: Fault) -> None:
@@ -119,9 +125,11 @@ def take_root(board: Board, fault: Fault) -> None:
     root = math.isqrt(radicand)
     if root * root != radicand:
         raise Redraw("no_whole_root")
-    board.formula = Formula(centre, _wrong_root(root, fault) if fault.kind else root, 1, below)
-    result = "/", ("±", centre, board.formula.multiple), below
-    board.restate("take_root", ("=", board.task.asks, result))
+    board.formula = Roots(centre, _wrong_root(root, fault) if fault.kind else root, 1, below)
+    top = operation("±", number(centre), number(board.formula.multiple))
+    board.restate(
+        "take_root", equation(Symbol(board.task.asks), operation("/", top, number(below)))
+    )
 
 
 def both_signs(board: Board, fault: Fault) -> None:
@@ -140,7 +148,7 @@ def simplify_root(board: Board, fault: Fault) -> None:
     multiple = math.isqrt(radicand // rest)
     if multiple == 1 or rest == 1:
         raise Redraw("root_is_simple")
-    _show(board, "simplify_root", Formula(centre, multiple ** (1 + bool(fault.kind)), rest, below))
+    _show(board, "simplify_root", Roots(centre, multiple ** (1 + bool(fault.kind)), rest, below))
 
 
 def reduce_formula(board: Board, fault: Fault) -> None:
@@ -149,14 +157,16 @@ def reduce_formula(board: Board, fault: Fault) -> None:
     if common == 1:
         raise Redraw("nothing_cancels")
     divisors = fault.choose(((common, 1), (1, common))) if fault.kind else (common, common)
-    reduced = Formula(centre // divisors[0], multiple // divisors[1], radicand, below // common)
-    _show(board, "reduce", reduced, amount=common)
+    reduced = Roots(centre // divisors[0], multiple // divisors[1], radicand, below // common)
+    _show(board, "reduce", reduced, amount=number(common))
 
 
-def _show(board: Board, action: str, formula: Formula, **operands: Expr) -> None:
+def _show(board: Board, action: str, formula: Roots, **operands: Formula) -> None:
     if formula.radicand < 2:
         raise Redraw("no_two_roots")
     board.formula = formula
-    top = "±", formula.centre, ("√", formula.multiple, formula.radicand)
-    result = ("/", top, formula.below) if formula.below > 1 else top
-    board.restate(action, ("=", board.task.asks, result), **operands)
+    root = operation("√", number(formula.radicand))
+    root = operation("run", number(formula.multiple), root) if formula.multiple > 1 else root
+    top = operation("±", number(formula.centre), root)
+    result = operation("/", top, number(formula.below)) if formula.below > 1 else top
+    board.restate(action, equation(Symbol(board.task.asks), result), **operands)

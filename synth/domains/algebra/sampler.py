@@ -15,6 +15,8 @@ from synth.domains.algebra.shapes import Drawer
 from synth.domains.algebra.terms import Line, Sum, Term, collected, scaled, value_in
 from synth.domains.parts import Spec
 from synth.errors import Redraw
+from synth.formulas.numerals import Exact
+from synth.formulas.tree import Formula, is_a, literal, nodes
 from synth.wording.library import Vocabulary
 
 _TRIES = 80
@@ -82,11 +84,10 @@ def _ends_well(board: Board) -> bool:
     return value.denominator == 1 and abs(value) <= LARGEST_SOLUTION
 
 
-def _degree(expr: object) -> int:
+def _degree(expr: Formula) -> Exact:
     """The highest exponent that is written in it."""
-    if not isinstance(expr, tuple):
-        return 0
-    return max(abs(expr[2]) if expr[0] == "^" else 0, *map(_degree, expr[1:]))
+    powers = [literal(node.operands[1]) or 0 for node in nodes(expr) if is_a(node, "^")]
+    return max([0, *powers, *[-power for power in powers]])
 
 
 def _single_line(plan: Plan, rng: Random) -> Task:

@@ -17,9 +17,9 @@ from synth.domains.algebra.terms import (
     swapped,
     value_in,
 )
-from synth.domains.maths.expressions import Expr
 from synth.domains.maths.steps import VALUE, Step
 from synth.errors import Redraw
+from synth.formulas.tree import Formula, Symbol, equation, number, operation
 
 
 def scale(board: Board, fault: Fault, name: str, other: str, letter: str) -> None:
@@ -36,8 +36,8 @@ def scale(board: Board, fault: Fault, name: str, other: str, letter: str) -> Non
         for term in line.left
     ]
     right = line.right if fault.kind == "one_side_only" else scaled(line.right, factor)
-    equation = board.mention(name)
-    board.rewrite("scale", Line(tuple(left), "=", right), amount=factor, equation=equation)
+    operands = {"amount": number(factor), "equation": board.mention(name)}
+    board.rewrite("scale", Line(tuple(left), "=", right), **operands)
 
 
 def eliminate(board: Board, fault: Fault, name: str, other: str, letter: str, new: str) -> None:
@@ -61,8 +61,9 @@ def eliminate(board: Board, fault: Fault, name: str, other: str, letter: str, ne
     action = ("add" if factor > 0 else "subtract") + (
         "_multiple" if abs(factor) > 1 else "_equation"
     )
-    operands = {"one": board.mention(name), "other": board.mention(other), "letter": letter}
-    board.derive(action, new, Line(left, "=", right), [name, other], amount=abs(factor), **operands)
+    operands = {"one": board.mention(name), "other": board.mention(other)}
+    operands |= {"letter": Symbol(letter), "amount": number(abs(factor))}
+    board.derive(action, new, Line(left, "=", right), [name, other], **operands)
 
 
 def substitute(board: Board, fault: Fault, name: str, into: str) -> None:
@@ -100,7 +101,8 @@ def evaluate(board: Board, fault: Fault, letter: str, into: str) -> None:
         "substitute", other, solved(other, "=", Fraction(value)), [letter, into], **operands
     )
     step = board.steps[-1]
-    board.steps[-1] = replace(step, result=("=", other, working, value), concludes=step.result)
+    chain = equation(Symbol(other), working, number(value))
+    board.steps[-1] = replace(step, result=chain, concludes=step.result)
 
 
 def combination(board: Board, fault: Fault) -> None:
@@ -108,11 +110,11 @@ def combination(board: Board, fault: Fault) -> None:
     target = board.task.target
     letters = "".join(sorted({letter for term in target for letter in term.letters}))
     working, value = _worked(target, _values(board, letters, fault), fault)
-    aside = "=", sum_expr(target), working, value
+    aside = equation(sum_expr(target), working, number(value))
     steps = sorted([board.sources[letter].place for letter in letters])
     premises = [len(board.task.lines)]
     board.steps.append(
-        Step(board.rule, "evaluate", value, premises, steps, None, VALUE, aside=aside)
+        Step(board.rule, "evaluate", number(value), premises, steps, None, VALUE, aside=aside)
     )
 
 
@@ -125,11 +127,11 @@ def _values(board: Board, letters: str, fault: Fault) -> dict[str, int]:
     return {letter: int(value) for letter, value in values.items()}
 
 
-def _known(board: Board, letters: str) -> Expr:
-    return ",", *[board.lines[letter].expr for letter in letters]
+def _known(board: Board, letters: str) -> Formula:
+    return operation(",", *[board.lines[letter].expr for letter in letters])
 
 
-def _worked(terms: Sum, values: dict[str, int], fault: Fault) -> tuple[Expr, int]:
+def _worked(terms: Sum, values: dict[str, int], fault: Fault) -> tuple[Formula, int]:
     """The sum with numbers for its letters, and its value."""
     total = sum([term[0] * math.prod([values[own] for own in term.letters]) for term in terms])
     filled = [

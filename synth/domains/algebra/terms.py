@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from synth.domains.maths.expressions import Expr, number
 from synth.errors import Redraw
+from synth.formulas.tree import Formula, Relation, Sign, Symbol, is_a, number, operation
 
 
 class Term(NamedTuple):
@@ -43,13 +43,13 @@ class Line(NamedTuple):
     right: Sum = ()
 
     @property
-    def expr(self) -> Expr:
+    def expr(self) -> Formula:
         if self.sign == "+":
             return sum_expr(self.left)
         if self.sign != "*":
-            return self.sign, sum_expr(self.left), sum_expr(self.right)
+            return Relation((cast(Sign, self.sign),), (sum_expr(self.left), sum_expr(self.right)))
         top = _product_expr(self.left)
-        return ("/", top, _product_expr(self.right)) if self.right else top
+        return operation("/", top, _product_expr(self.right)) if self.right else top
 
     def with_side(self, side: int, terms: Sum) -> "Line":
         return Line(terms, *self[1:]) if side == 0 else Line(self.left, self.sign, terms)
@@ -105,41 +105,43 @@ def value_in(line: Line) -> Fraction:
 
 
 @lru_cache(maxsize=256)
-def sum_expr(terms: Sum) -> Expr:
+def sum_expr(terms: Sum) -> Formula:
     if not terms:
-        return 0
+        return number(0)
     total = term_expr(terms[0])
     for term in terms[1:]:
-        total = "-" if term.coefficient < 0 else "+", total, _size_expr(term)
+        total = operation("-" if term.coefficient < 0 else "+", total, _size_expr(term))
     return total
 
 
-def term_expr(term: Term) -> Expr:
+def term_expr(term: Term) -> Formula:
     if not (term.letters or term.brackets):
-        return number(Fraction(term.coefficient, term.below)) if term.below > 1 else term[0]
-    return ("neg", _size_expr(term)) if term.coefficient < 0 else _size_expr(term)
+        return number(Fraction(term.coefficient, term.below) if term.below > 1 else term[0])
+    return operation("neg", _size_expr(term)) if term.coefficient < 0 else _size_expr(term)
 
 
 @lru_cache(maxsize=8192)
-def _size_expr(term: Term) -> Expr:
-    factors: list[Expr] = [
-        name if power == 1 else ("^", name, power)
+def _size_expr(term: Term) -> Formula:
+    factors: list[Formula] = [
+        Symbol(name) if power == 1 else operation("^", Symbol(name), number(power))
         for name, power in exponents(term.letters).items()
     ]
     for terms, repeats in groupby(term.brackets):
         inside, power = sum_expr(terms), len(list(repeats))
-        factors.append(("()", inside) if power == 1 else ("^", inside, power))
+        factors.append(
+            operation("()", inside) if power == 1 else operation("^", inside, number(power))
+        )
     if abs(term.coefficient) != 1 or not factors:
-        factors.insert(0, abs(term.coefficient))
-    top = ("run", *factors) if len(factors) > 1 else factors[0]
+        factors.insert(0, number(abs(term.coefficient)))
+    top = operation("run", *factors) if len(factors) > 1 else factors[0]
     if term.below == 1 and not term.under:
         return top
-    top = top[1] if isinstance(top, tuple) and top[0] == "()" else top
-    return "/", top, sum_expr(term.under) if term.under else term.below
+    top = top.operands[0] if is_a(top, "()") else top
+    return operation("/", top, sum_expr(term.under) if term.under else number(term.below))
 
 
-def _product_expr(factors: Sum) -> Expr:
+def _product_expr(factors: Sum) -> Formula:
     total = term_expr(factors[0])
     for factor in factors[1:]:
-        total = "*", total, term_expr(factor)
+        total = operation("*", total, term_expr(factor))
     return total

@@ -6,9 +6,9 @@ from synth.domains.algebra.board import Task
 from synth.domains.algebra.formal import excluded
 from synth.domains.algebra.terms import sum_expr
 from synth.domains.maths import steps
-from synth.domains.maths.expressions import number
 from synth.domains.maths.steps import VALUE, shown, stated
 from synth.domains.parts import Given, Names, Values
+from synth.formulas.tree import Relation, Symbol, number
 from synth.wording.phrasebook import Slot, Speaker
 
 _ACTIONS = {
@@ -50,18 +50,18 @@ SLOTS = {
 
 def word_problem(task: Task, speaker: Speaker) -> str:
     if task.topic != "system":
-        formula, letter = shown(task.lines[0].expr, speaker), shown(task.asks or "x", speaker)
+        formula, letter = (
+            shown(own, speaker) for own in (task.lines[0].expr, Symbol(task.asks or "x"))
+        )
         sentences = [speaker.say(f"problem.{task.topic}", formula=formula, letter=letter)]
         for name, value in excluded(task).items():
-            condition = (
-                rf"\({name} \ne {value}\)" if speaker.voice == "latex" else f"{name} ≠ {value}"
-            )
+            condition = shown(Relation(("≠",), (Symbol(name), number(value))), speaker)
             sentences.append(speaker.say("condition", condition=condition))
         return " ".join(sentences)
     equations = "".join([f"\n{shown(line.expr, speaker)}" for line in task.lines]) + "\n"
     if len(task.asks) > 1:
         return speaker.say("problem.system", equations=equations).strip()
-    wanted = shown(task.asks or sum_expr(task.target), speaker)
+    wanted = shown(Symbol(task.asks) if task.asks else sum_expr(task.target), speaker)
     text = speaker.say("problem.system_value", equations=equations, wanted=wanted)
     return text.replace(" \n", "\n").replace("\n ", "\n").strip()
 

@@ -6,14 +6,15 @@ from fractions import Fraction
 
 from sympy import divisors
 
-from synth.domains.arithmetic.operations import Value, calculate, magnitude
+from synth.domains.arithmetic.evaluation import calculate
 from synth.domains.arithmetic.problem import Numbers
-from synth.domains.maths.expressions import Expr, number
 from synth.domains.parts import ErrorType
+from synth.formulas.numerals import Exact, places
+from synth.formulas.tree import Formula, Operator, fraction, number, operation
 from synth.slips import carry_slips, neighbouring_products
 
 # A wrong result, with the working that shows it, if that differs from the right working.
-Slip = tuple[Value, Expr | None]
+Slip = tuple[Exact, Formula | None]
 
 NUMBER_SHARES: dict[Numbers, float] = {
     "integers": 0.35,
@@ -21,7 +22,7 @@ NUMBER_SHARES: dict[Numbers, float] = {
     "fractions": 0.3,
     "decimals": 0.2,
 }
-OPERATOR_WEIGHTS: dict[Numbers, dict[str, float]] = {
+OPERATOR_WEIGHTS: dict[Numbers, dict[Operator, float]] = {
     "integers": {"+": 3, "-": 3, "*": 3, "÷": 1.5, "^": 1},
     "divisibility": {"+": 2, "-": 1.5, "*": 2, "^": 0.5, "mod": 2.5, "gcd": 1.5, "lcm": 1.5},
     "fractions": {"+": 3, "-": 3, "*": 2, "÷": 2.5, "^": 0.5},
@@ -53,22 +54,24 @@ INVITED: dict[Numbers, dict[str, str]] = {
     },
 }
 # An operation, the one that is due after it, and the first one's place in the second.
-REGROUPINGS = {
+_SUMS: list[Operator] = ["+", "-"]
+_PRODUCTS: list[Operator] = ["*", "÷"]
+REGROUPINGS: dict[str, list[tuple[Operator, Operator, int]]] = {
     "precedence_ignored": [
-        *[(inner, outer, 2) for inner in "*÷" for outer in "+-"],
-        *[("*", outer, 1) for outer in "+-"],
+        *[(inner, outer, 2) for inner in _PRODUCTS for outer in _SUMS],
+        *[("*", outer, 1) for outer in _SUMS],
         ("^", "*", 2),
     ],
     "right_to_left": [("-", "+", 1), ("-", "-", 1), ("÷", "*", 1), ("÷", "÷", 1)],
     "bracket_ignored": [
-        *[(inner, "*", place) for inner in "+-" for place in (1, 2)],
-        *[(inner, "-", 2) for inner in "+-"],
+        *[(inner, "*", place) for inner in _SUMS for place in (1, 2)],
+        *[(inner, "-", 2) for inner in _SUMS],
     ],
 }
 _REGROUPING_SHARES = {"precedence_ignored": 0.13, "right_to_left": 0.06, "bracket_ignored": 0.09}
 
 
-def _miscalculation(operator: str, a: Value, b: Value) -> list[Slip]:
+def _miscalculation(operator: Operator, a: Exact, b: Exact) -> list[Slip]:
     right = calculate(operator, a, b)
     sign = -1 if right < 0 else 1
     if operator in "+-":
@@ -84,10 +87,10 @@ def _miscalculation(operator: str, a: Value, b: Value) -> list[Slip]:
         near = neighbouring_products(*factors) + carry_slips(factors[0], "*", factors[1])
         return [(sign * size, None) for size in near]
     largest = b if operator == "mod" else math.inf
-    return [(right + d, None) for d in (-1, 1) if 0 < magnitude(right + d) < largest]
+    return [(right + d, None) for d in (-1, 1) if 0 < max(right + d, -right - d) < largest]
 
 
-def _sign_in_sum(operator: str, a: Value, b: Value) -> list[Slip]:
+def _sign_in_sum(operator: Operator, a: Exact, b: Exact) -> list[Slip]:
     right = calculate(operator, a, b)
     wrong = [-right] if min(a, b, right) < 0 else []
     wrong += [calculate(operator, a, -b)] if b < 0 else []
@@ -95,39 +98,40 @@ def _sign_in_sum(operator: str, a: Value, b: Value) -> list[Slip]:
     return [(value, None) for value in wrong]
 
 
-def _sign_of_product(operator: str, a: Value, b: Value) -> list[Slip]:
+def _sign_of_product(operator: Operator, a: Exact, b: Exact) -> list[Slip]:
     return [(-calculate(operator, a, b), None)] if min(a, b) < 0 else []
 
 
-def _denominators_added(operator: str, a: Value, b: Value) -> list[Slip]:
+def _denominators_added(operator: Operator, a: Exact, b: Exact) -> list[Slip]:
     tops, bottoms = (a.numerator, b.numerator), (a.denominator, b.denominator)
     top, bottom = (calculate(operator, *pair) for pair in (tops, bottoms))
     if min(bottoms) == 1 or bottom < 2:
         return []
-    return [(Fraction(top, bottom), ("/", (operator, *tops), (operator, *bottoms)))]
+    shown = [operation(operator, *map(number, pair)) for pair in (tops, bottoms)]
+    return [(Fraction(top, bottom), operation("/", *shown))]
 
 
-def _numerators_not_scaled(operator: str, a: Value, b: Value) -> list[Slip]:
+def _numerators_not_scaled(operator: Operator, a: Exact, b: Exact) -> list[Slip]:
     common = math.lcm(a.denominator, b.denominator)
     pairs = [(p, q) for p in (a.numerator, int(a * common)) for q in (b.numerator, int(b * common))]
     return [
         (
             Fraction(calculate(operator, p, q), common),
-            (operator, ("#", p, common), ("#", q, common)),
+            operation(operator, fraction(p, common), fraction(q, common)),
         )
         for p, q in dict.fromkeys(pairs)
     ]
 
 
-def _cross_multiplied(operator: str, a: Value, b: Value) -> list[Slip]:
+def _cross_multiplied(operator: Operator, a: Exact, b: Exact) -> list[Slip]:
     return [(Fraction(a, b), None)] if a.denominator > 1 or b.denominator > 1 else []
 
 
-def _inverted_division(operator: str, a: Value, b: Value) -> list[Slip]:
-    return [(p * b, ("*", number(p), number(b))) for p in (a, Fraction(1, a))]
+def _inverted_division(operator: Operator, a: Exact, b: Exact) -> list[Slip]:
+    return [(p * b, operation("*", number(p), number(b))) for p in (a, Fraction(1, a))]
 
 
-def _decimal_place(operator: str, a: Value, b: Value) -> list[Slip]:
+def _decimal_place(operator: Operator, a: Exact, b: Exact) -> list[Slip]:
     if operator not in "+-":
         right = calculate(operator, a, b)
         return [(right * 10, None), (Fraction(right, 10), None)] if places(a) + places(b) else []
@@ -137,7 +141,7 @@ def _decimal_place(operator: str, a: Value, b: Value) -> list[Slip]:
     return [(calculate(operator, *shifted), None)]
 
 
-def _wrong_common_number(operator: str, a: Value, b: Value) -> list[Slip]:
+def _wrong_common_number(operator: Operator, a: Exact, b: Exact) -> list[Slip]:
     divisor, multiple = math.gcd(int(a), int(b)), math.lcm(int(a), int(b))
     if operator == "lcm":
         return [(value, None) for value in (divisor, a * b, 2 * multiple) if value > 1]
@@ -148,7 +152,7 @@ def _wrong_common_number(operator: str, a: Value, b: Value) -> list[Slip]:
     ]
 
 
-SLIPS: dict[str, Callable[[str, Value, Value], list[Slip]]] = {
+SLIPS: dict[str, Callable[[Operator, Exact, Exact], list[Slip]]] = {
     "miscalculation": _miscalculation,
     "sign_in_sum": _sign_in_sum,
     "sign_of_product": _sign_of_product,
@@ -163,12 +167,7 @@ SLIPS: dict[str, Callable[[str, Value, Value], list[Slip]]] = {
 }
 
 
-def places(value: Value) -> int:
-    """The digits after the point; 9 where they do not end soon."""
-    return next((n for n in range(9) if 10**n % value.denominator == 0), 9)
-
-
-def settings(error_type: str) -> dict[tuple[Numbers, str], float]:
+def settings(error_type: str) -> dict[tuple[Numbers, Operator], float]:
     """How often each operation on each sort of number would go wrong in this way."""
     return {
         (numbers, operator): share * weight / sum(weights.values()) / len(invited)

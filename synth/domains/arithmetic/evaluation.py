@@ -1,11 +1,26 @@
 """The solver. It does the leftmost operation whose operands are known, until none is left."""
 
+import math
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
-from synth.domains.arithmetic.operations import Value, calculate, working
 from synth.domains.arithmetic.problem import Exercise
-from synth.domains.maths.expressions import Expr, number, value_of
 from synth.domains.maths.steps import Step
+from synth.errors import Redraw
+from synth.formulas import values
+from synth.formulas.numerals import Exact
+from synth.formulas.tree import (
+    Formula,
+    Operation,
+    Operator,
+    Symbol,
+    equation,
+    fraction,
+    is_a,
+    literal,
+    number,
+    operation,
+)
 from synth.verifiers.formal import number_term
 
 _RULE_OF = {"+": "add", "-": "subtract", "*": "multiply", "÷": "divide", "^": "power"}
@@ -21,6 +36,7 @@ RULES = {
     "lcm": "the least common multiple",
 }
 
+# Each place is 1 for the left operand or 2 for the right.
 Path = tuple[int, ...]
 
 
@@ -32,85 +48,92 @@ class Fault:
     """
 
     index: int
-    result: Value | None = None
-    working: Expr | None = None
+    result: Exact | None = None
+    working: Formula | None = None
+
+
+def calculate(operator: Operator, a: Exact, b: Exact) -> Exact:
+    if (operator == "÷" and not b) or (operator == "mod" and not a > b > 1):
+        raise Redraw("undefined_operation")
+    return values.calculate(operator, a, b)
 
 
 def solve(exercise: Exercise, fault: Fault | None) -> list[Step]:
     steps: list[Step] = []
-    known: dict[str, int] = {}
+    known: dict[Formula, int] = {}
     for premise, (name, expr) in enumerate(exercise.parts.items()):
         source: tuple[list[int], list[int]] = [premise], []
-        while value_of(expr) is None:
+        while is_a(expr, *_RULE_OF):
             index, before, path = len(steps), expr, _first_ready(expr)
             slip = fault if fault and fault.index == index else None
             if slip and slip.result is None:
-                expr, path = _regrouped(expr, path)
-            operation = _at(expr, path)
-            used = [known[operand] for operand in operation[1:] if isinstance(operand, str)]
-            operands = (steps[known[o]].result if o in known else o for o in operation[1:])
-            aside = _worked_out(exercise, index, (operation[0], *operands), slip)
-            if used:
-                aside = ("=", operation, *aside[1:])
-            expr = _replaced(expr, path, aside[-1])
-            rule, cited = _RULE_OF[operation[0]], sorted([*source[1], *used])
-            action = f"{rule}_fractions" if len(aside) > 3 + bool(used) else rule
+                outer, place = regroup(_at(expr, path[:-1]), path[-1])
+                expr, path = _replaced(expr, path[:-1], outer), (*path[:-1], place)
+            due = _at(expr, path)
+            used = [known[own] for own in due.operands if own in known]
+            operands = (steps[known[own]].result if own in known else own for own in due.operands)
+            sides = _worked_out(exercise, index, operation(due.operator, *operands), slip)
+            rule, cited = _RULE_OF[due.operator], sorted([*source[1], *used])
+            action = f"{rule}_fractions" if len(sides) > 2 else rule
+            aside = equation(due, *sides) if used else equation(*sides)
+            expr = _replaced(expr, path, sides[-1])
             steps.append(Step(rule, action, expr, source[0], cited, before, name, aside=aside))
             source = [], [index]
-        known[name] = len(steps) - 1
+        known[Symbol(name)] = len(steps) - 1
     return [*steps[:-1], replace(steps[-1], answer=steps[-1].result)]
 
 
 def countermodel(exercise: Exercise, wrong: Step) -> str:
-    values: dict[str, Value] = {}
-
-    def evaluate(expr: Expr) -> Value:
-        if isinstance(expr, str):
-            return values[expr]
-        value = value_of(expr)
-        return calculate(expr[0], *map(evaluate, expr[1:])) if value is None else value
-
+    found: dict[str, Exact] = {}
     for name, expr in exercise.parts.items():
-        values[name] = evaluate(expr)
-    return f"(and true {' '.join(f'(= {n} {number_term(v)})' for n, v in values.items())})"
+        found[name] = values.Calculator(found).value(expr)
+    return f"(and true {' '.join(f'(= {n} {number_term(v)})' for n, v in found.items())})"
 
 
-def regroup(outer: Expr, place: int) -> tuple[Expr, int]:
+def regroup(outer: Operation, place: int) -> tuple[Operation, int]:
     """`a + (b × c)` as `(a + b) × c`, and the like; `place` is that of the inner operation."""
-    inner = outer[place]
+    inner, other = _at(outer, (place,)), outer.operands[2 - place]
+    left, right = inner.operands
     if place == 2:
-        return (inner[0], (outer[0], outer[1], inner[1]), inner[2]), 1
-    return (inner[0], inner[1], (outer[0], inner[2], outer[2])), 2
+        return operation(inner.operator, operation(outer.operator, other, left), right), 1
+    return operation(inner.operator, left, operation(outer.operator, right, other)), 2
 
 
-def _worked_out(exercise: Exercise, index: int, operation: Expr, slip: Fault | None) -> Expr:
-    operator, a, b = operation[0], value_of(operation[1]), value_of(operation[2])
+def _worked_out(
+    exercise: Exercise, index: int, due: Operation, slip: Fault | None
+) -> list[Formula]:
+    a, b = map(literal, due.operands)
     assert a is not None and b is not None
-    result = calculate(operator, a, b) if not slip or slip.result is None else slip.result
-    between: tuple[Expr, ...] = ()
-    if exercise.shows_working[index] and (line := working(operator, a, b)):
-        between = (slip.working if slip and slip.working else line,)
-    return "=", operation, *between, number(result, decimal=exercise.numbers == "decimals")
+    result = calculate(due.operator, a, b) if not slip or slip.result is None else slip.result
+    between = []
+    if exercise.shows_working[index] and (line := _working(due.operator, a, b)):
+        between = [slip.working if slip and slip.working else line]
+    return [due, *between, number(result, as_decimal=exercise.numbers == "decimals")]
 
 
-def _first_ready(expr: Expr) -> Path:
-    for place in (1, 2):
-        if not isinstance(expr[place], str) and value_of(expr[place]) is None:
-            return place, *_first_ready(expr[place])
+def _working(operator: Operator, a: Exact, b: Exact) -> Formula | None:
+    """The line between an operation on fractions and its result, if people write one."""
+    if operator in "+-" and a.denominator != b.denominator:
+        common = math.lcm(a.denominator, b.denominator)
+        return operation(operator, *[fraction(int(own * common), common) for own in (a, b)])
+    return operation("*", number(a), number(Fraction(1, b))) if operator == "÷" else None
+
+
+def _first_ready(expr: Operation) -> Path:
+    for place, operand in enumerate(expr.operands, 1):
+        if is_a(operand, *_RULE_OF):
+            return place, *_first_ready(operand)
     return ()
 
 
-def _at(expr: Expr, path: Path) -> Expr:
-    return _at(expr[path[0]], path[1:]) if path else expr
+def _at(expr: Formula, path: Path) -> Operation:
+    assert isinstance(expr, Operation)
+    return _at(expr.operands[path[0] - 1], path[1:]) if path else expr
 
 
-def _replaced(expr: Expr, path: Path, new: Expr) -> Expr:
-    if not path:
+def _replaced(expr: Formula, path: Path, new: Formula) -> Formula:
+    if not path or not isinstance(expr, Operation):
         return new
-    place = path[0]
-    return *expr[:place], _replaced(expr[place], path[1:], new), *expr[place + 1 :]
-
-
-def _regrouped(expr: Expr, path: Path) -> tuple[Expr, Path]:
-    outer, place = regroup(_at(expr, path[:-1]), path[-1])
-    return _replaced(expr, path[:-1], outer), (*path[:-1], place)
+    operands = list(expr.operands)
+    operands[path[0] - 1] = _replaced(operands[path[0] - 1], path[1:], new)
+    return operation(expr.operator, *operands)

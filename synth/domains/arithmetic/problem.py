@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from synth.domains.maths import steps
-from synth.domains.maths.expressions import Expr, term
 from synth.domains.maths.steps import VALUE, shown
 from synth.domains.parts import Given, Problem
-from synth.verifiers.notation import definitions
+from synth.domains.maths.stored import Stored, as_stored
+from synth.formulas.smt import definitions, term
+from synth.formulas.tree import Symbol, equation
 from synth.wording.english import listed
 from synth.wording.phrasebook import Slot, Speaker
 
@@ -31,7 +32,7 @@ class Exercise:
     """
 
     numbers: Numbers
-    parts: dict[str, Expr]
+    parts: dict[str, Stored]
     shows_working: list[bool]
 
 
@@ -54,7 +55,7 @@ def word_problem(exercise: Exercise, speaker: Speaker) -> str:
     expression = shown(asked[1], speaker)
     if not named:
         return speaker.say("problem", expression=expression)
-    parts = listed([shown(("=", *part), speaker) for part in named])
+    parts = listed([shown(equation(Symbol(name), expr), speaker) for name, expr in named])
     return speaker.say("problem.parts", parts=parts, expression=expression)
 
 

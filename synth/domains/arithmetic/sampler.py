@@ -13,16 +13,16 @@ from synth.domains.arithmetic.errors import (
     OPERATOR_WEIGHTS,
     REGROUPINGS,
     SLIPS,
-    places,
     settings,
 )
-from synth.domains.arithmetic.evaluation import Fault, regroup
-from synth.domains.arithmetic.operations import Value, calculate, magnitude
+from synth.domains.arithmetic.evaluation import Fault, calculate, regroup
 from synth.domains.arithmetic.problem import Exercise, Numbers
-from synth.domains.maths.expressions import Expr, number
 from synth.domains.maths.steps import VALUE
 from synth.domains.parts import Spec
 from synth.errors import Redraw
+from synth.formulas.numerals import Exact, places
+from synth.formulas.tree import Formula, Operator, Symbol, Unknown, number, operation
+from synth.formulas.values import Calculator
 from synth.wording.library import Vocabulary
 
 NEGATIVE_RATE = 0.3
@@ -41,7 +41,7 @@ _SETTINGS = {name: settings(name) for name in SLIPS}
 class _Sketch:
     """An operation that takes `pops` earlier results. With one, `place` is where that stands."""
 
-    operator: str
+    operator: Operator
     pops: int
     place: int
     shows_working: bool
@@ -49,13 +49,13 @@ class _Sketch:
 
 
 class _Operand(NamedTuple):
-    expr: Expr
-    right: Value
-    wrong: Value
+    expr: Formula
+    right: Exact
+    wrong: Exact
 
 
 def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Exercise, Fault]:
-    forced: dict[int, str]
+    forced: dict[int, Operator]
     if spec.error_type in REGROUPINGS:
         (numbers,) = rng.choices(list(_REGROUPED_NUMBERS), list(_REGROUPED_NUMBERS.values()))
         inner, outer, place = rng.choice(REGROUPINGS[spec.error_type])
@@ -73,7 +73,7 @@ def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Exercise, F
 
 
 def _outline(
-    spec: Spec, numbers: Numbers, forced: dict[int, str], place: int, rng: Random
+    spec: Spec, numbers: Numbers, forced: dict[int, Operator], place: int, rng: Random
 ) -> list[_Sketch]:
     """`place`, if not 0, is where the error step's result must stand in the step after it."""
     weights = OPERATOR_WEIGHTS[numbers]
@@ -113,7 +113,7 @@ def _outline(
     return outline
 
 
-def _only_rewrites(top: Value, bottom: Value) -> bool:
+def _only_rewrites(top: Exact, bottom: Exact) -> bool:
     """To turn 4 ÷ 5 into 4/5 is no step."""
     return top.denominator == bottom.denominator == 1 and gcd(int(top), int(bottom)) == 1
 
@@ -126,7 +126,7 @@ class _Builder:
 
     def build(self) -> tuple[Exercise, Fault] | None:
         stack: list[_Operand] = []
-        parts: dict[str, Expr] = {}
+        parts: dict[str, Formula] = {}
         for index, sketch in enumerate(self._outline):
             taken = [stack.pop() for _ in range(sketch.pops)][::-1]
             tries = range(
@@ -137,7 +137,7 @@ class _Builder:
                 return None
             if sketch.named:
                 letter = _LETTERS[len(parts)]
-                parts[letter], made = made.expr, made._replace(expr=letter)
+                parts[letter], made = made.expr, made._replace(expr=Symbol(letter))
             stack.append(made)
         parts[VALUE] = stack[0].expr
         working_shown = [sketch.shows_working for sketch in self._outline]
@@ -158,16 +158,16 @@ class _Builder:
                     wrong = self._regrouped(sketch, operands)
             elif index == spec.error_step:
                 wrong = self._slip(sketch, a.right, b.right)
-        except Redraw:
+        except (Redraw, Unknown):
             return None
         astray = index == spec.error_step + (spec.error_type in REGROUPINGS)
         astray |= a.right != a.wrong or b.right != b.wrong
         if not self._is_tidy(wrong, operator) or (astray and wrong == right):
             return None
         self._previous = operands
-        return _Operand((operator, a.expr, b.expr), right, wrong)
+        return _Operand(operation(operator, a.expr, b.expr), right, wrong)
 
-    def _slip(self, sketch: _Sketch, a: Value, b: Value) -> Value:
+    def _slip(self, sketch: _Sketch, a: Exact, b: Exact) -> Exact:
         slips = SLIPS[self._spec.error_type](sketch.operator, a, b)
         if not slips:
             raise Redraw("error_does_not_apply")
@@ -175,21 +175,21 @@ class _Builder:
         self._fault = Fault(self._spec.error_step, result, line)
         return result
 
-    def _regrouped(self, sketch: _Sketch, operands: list[_Operand]) -> Value:
-        values: list[Expr] = [operand.right for operand in operands]
+    def _regrouped(self, sketch: _Sketch, operands: list[_Operand]) -> Exact:
+        sides = [number(operand.right) for operand in operands]
         inner = self._outline[self._spec.error_step].operator
-        values[sketch.place - 1] = inner, *(operand.right for operand in self._previous)
-        outer, place = regroup((sketch.operator, *values), sketch.place)
-        first = calculate(*outer[place])
-        if not self._is_tidy(first, outer[place][0]):
+        sides[sketch.place - 1] = operation(inner, *[number(own.right) for own in self._previous])
+        outer, place = regroup(operation(sketch.operator, *sides), sketch.place)
+        values = [Calculator({}).value(operand) for operand in outer.operands]
+        if not self._is_tidy(values[place - 1], sketch.operator):
             raise Redraw("untidy_numbers")
-        return calculate(outer[0], *(first if p == place else outer[p] for p in (1, 2)))
+        return calculate(outer.operator, *values)
 
     def _operands(self, sketch: _Sketch, taken: list[_Operand]) -> list[_Operand]:
         rng, operator = self._rng, sketch.operator
         if len(taken) == 2:
             return taken
-        fresh: list[Value]
+        fresh: list[Exact]
         if operator in ("gcd", "lcm"):
             common = rng.randint(2, 12 if operator == "gcd" else 5)
             fresh = [common * n for n in rng.sample(range(2, 8 if common < 9 else 6), 2)]
@@ -208,14 +208,16 @@ class _Builder:
             fresh = [self._literal(small=operator == "*") for _ in range(2)]
         if not self._is_tidy(fresh[0], operator):
             fresh[0] = self._literal(small=False)
-        operands = [_Operand(number(v, decimal=self._numbers == "decimals"), v, v) for v in fresh]
+        operands = [
+            _Operand(number(v, as_decimal=self._numbers == "decimals"), v, v) for v in fresh
+        ]
         if taken:
             operands[sketch.place - 1] = taken[0]
         return operands
 
-    def _literal(self, *, small: bool) -> Value:
+    def _literal(self, *, small: bool) -> Exact:
         rng = self._rng
-        size: Value = rng.randint(2, 9 if small else rng.choice((12, 30, 60)))
+        size: Exact = rng.randint(2, 9 if small else rng.choice((12, 30, 60)))
         if self._numbers == "fractions":
             bottom = rng.choice(_DENOMINATORS)
             size = (
@@ -228,11 +230,11 @@ class _Builder:
         negative = self._numbers != "divisibility" and rng.random() < NEGATIVE_RATE
         return -size if negative else size
 
-    def _is_tidy(self, value: Value, operator: str) -> bool:
+    def _is_tidy(self, value: Exact, operator: Operator) -> bool:
         """Nor may it be 0, which ends all that went before, or 1, which makes a step idle."""
         if value == 0 or (abs(value) == 1 and operator != "mod"):
             return False
         if self._numbers == "fractions":
             return value.denominator <= _LARGEST_DENOMINATOR and abs(value.numerator) <= 99
         exact = places(value) <= 3 if self._numbers == "decimals" else value.denominator == 1
-        return exact and magnitude(value) <= _LARGEST[self._numbers]
+        return exact and -_LARGEST[self._numbers] <= value <= _LARGEST[self._numbers]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 
 from synth.domains.maths.steps import Step, word_action
-from synth.verifiers.notation import formulas
+from synth.formulas.prose import stretches
 from synth.wording.english import gerund
 from synth.wording.library import BUILT_IN
 from synth.wording.patterns import PRIVATE_USE, Mark, Marks, find, fits, places, split, without
@@ -75,7 +75,7 @@ class Actions(BaseGuard):
 
     def locks(self, step: str) -> dict[str, str]:
         """A model that sees a wrong formula mends it, and a small one garbles a right one."""
-        spans = list(dict.fromkeys([found[0] for found in formulas(step)]))
+        spans = list(dict.fromkeys([step[slice(*found.outer)] for found in stretches(step)]))
         longest = sorted(spans, key=len, reverse=True)[:3]
         return hidden(span for span in spans if span in longest and " " in span)
 
@@ -107,9 +107,9 @@ class Actions(BaseGuard):
 
 def _lettered(text: str, letters: dict[str, str]) -> str:
     """The text with one character for each formula. New formulas are added to `letters`."""
-    for found in reversed(formulas(text)):
-        letter = letters.setdefault(found[0], chr(PRIVATE_USE + len(letters)))
-        text = f"{text[: found.start()]} {letter} {text[found.end() :]}"
+    for _, (start, end) in reversed(stretches(text)):
+        letter = letters.setdefault(text[start:end], chr(PRIVATE_USE + len(letters)))
+        text = f"{text[:start]} {letter} {text[end:]}"
     return text
 
 

@@ -1,15 +1,26 @@
 """A step that arrives at a formula, in SMT-LIB and in English."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Annotated
 
 from synth.domains import parts
-from synth.domains.maths.expressions import STYLES, Expr, term, written
 from synth.domains.parts import Account
+from synth.domains.maths.stored import IN_A_TRACE, Stored
+from synth.formulas.printing import ASCII, LATEX, TYPESET, written
+from synth.formulas.smt import term
+from synth.formulas.tree import Formula, Relation, Symbol, equation
 from synth.wording.english import capitalised, gerund
 from synth.wording.phrasebook import Slot, Speaker
 
 # The expression that a problem asks about. The text never names it.
 VALUE = "value"
+STYLES = {
+    "terse": ASCII,
+    "plain": TYPESET,
+    "conversational": replace(TYPESET, superscripts=False),
+    "numbered": replace(TYPESET, signs=TYPESET.signs | {"*": "·"}),
+    "latex": LATEX,
+}
 
 # A formula keeps its case, so a phrasing that opens with the action asks for the capital.
 _ACTION = "action doing Action Doing"
@@ -31,17 +42,17 @@ class Step:
 
     rule: str
     action: str
-    result: Expr
+    result: Stored
     premises: list[int]
     steps: list[int]
-    before: Expr | None = None
+    before: Stored | None = None
     name: str | None = None
-    operands: dict[str, Expr] = field(default_factory=dict)
-    aside: Expr | None = None
+    operands: dict[str, Annotated[Formula | str, IN_A_TRACE]] = field(default_factory=dict)
+    aside: Annotated[Relation, IN_A_TRACE] | None = None
     check: str = "follows"
     # Only in a last step. `concludes` is its claim, where that says more than `result`.
-    answer: Expr | None = None
-    concludes: Expr | None = None
+    answer: Stored | None = None
+    concludes: Stored | None = None
 
 
 def claimed(step: Step) -> parts.Step:
@@ -57,16 +68,16 @@ def claimed(step: Step) -> parts.Step:
     )
 
 
-def shown(expr: Expr, speaker: Speaker) -> str:
+def shown(expr: Formula, speaker: Speaker) -> str:
     style = STYLES[speaker.voice]
     return rf"\({written(expr, style)}\)" if style.latex else written(expr, style)
 
 
-def stated(name: str | None, expr: Expr, speaker: Speaker) -> str:
+def stated(name: str | None, expr: Formula, speaker: Speaker) -> str:
     """As a clause: a relation, or else that the expression called `name` is this one."""
     if name == VALUE:
         return f"the expression equals {shown(expr, speaker)}"
-    return shown(("=", name, expr) if name else expr, speaker)
+    return shown(equation(Symbol(name), expr) if name else expr, speaker)
 
 
 def account(problem: object, step: Step, speaker: Speaker) -> Account:
@@ -78,8 +89,7 @@ def account(problem: object, step: Step, speaker: Speaker) -> Account:
 
 def word_action(step: Step, speaker: Speaker) -> str:
     operands = {
-        # Text, such as "equation (2)", is longer than any letter.
-        name: value if isinstance(value, str) and len(value) > 1 else shown(value, speaker)
+        name: value if isinstance(value, str) else shown(value, speaker)
         for name, value in step.operands.items()
     }
     return speaker.say(f"action.{step.action}", **operands)
@@ -87,22 +97,21 @@ def word_action(step: Step, speaker: Speaker) -> str:
 
 def word_step(step: Step, speaker: Speaker) -> str:
     action = word_action(step, speaker)
-    named = () if step.name in (None, VALUE) else (step.name,)
+    named = [Symbol(step.name)] if step.name and step.name != VALUE else []
+    aside = step.aside.operands if step.aside else ()
     values = {
         "action": action,
         "doing": gerund(action),
         "Action": capitalised(action),
         "Doing": capitalised(gerund(action)),
-        "result": shown(("=", *named, step.result), speaker),
+        "result": shown(equation(*named, step.result) if named else step.result, speaker),
     }
     as_chain, restates = speaker.chance(0.35), speaker.chance(0.2)
-    if step.aside and step.aside[-1] == step.result:
-        slot, values["chain"] = "step.chain", shown(("=", *named, *step.aside[1:]), speaker)
-    elif step.name and as_chain and not (step.aside and step.aside[3:]):
-        slot, values["chain"] = (
-            "step.chain",
-            shown(("=", *named, step.before, step.result), speaker),
-        )
+    if aside and aside[-1] == step.result:
+        slot, values["chain"] = "step.chain", shown(equation(*named, *aside), speaker)
+    elif step.name and step.before and as_chain and len(aside) < 3:
+        chain = equation(*named, step.before, step.result)
+        slot, values["chain"] = "step.chain", shown(chain, speaker)
     elif step.aside:
         slot, values["aside"] = "step.aside", shown(step.aside, speaker)
     elif restates and step.before and "equation" not in step.operands:

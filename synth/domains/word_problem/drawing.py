@@ -5,11 +5,12 @@ from functools import lru_cache
 from itertools import islice
 
 from synth.domains.word_problem import quantities as facets
-from synth.domains.word_problem.forms import Form, Number, exact
+from synth.domains.word_problem.forms import Form
 from synth.domains.word_problem.numbers import LISTED, Span, choices, near, span, units
 from synth.domains.word_problem.plot import Calculation, Plot
 from synth.domains.word_problem.quantities import Aggregate, Quantity
 from synth.domains.word_problem.relations import Rule
+from synth.formulas.numerals import Exact, exact
 
 _NUMBER_TRIES = 3
 _SHARES = [Fraction(top, bottom) for bottom in (2, 3, 4, 5) for top in range(1, bottom)]
@@ -85,11 +86,11 @@ def _bind_group(plot: Plot, rule: Rule, target: Quantity) -> dict[str, Quantity]
     return {"out": whole, **dict(zip(members, whole.parts, strict=True))}
 
 
-def _values(plot: Plot, rule: Rule, slots: dict[str, Quantity]) -> dict[str, Number] | None:
+def _values(plot: Plot, rule: Rule, slots: dict[str, Quantity]) -> dict[str, Exact] | None:
     """Pick the listed numbers, then sizes for the rest; the last slot makes it come out."""
     form, rng, target = rule.form, plot.rng, slots[rule.target]
     result, good = plot.values[target], plot.theme.goods[target.goods[0]]
-    values: dict[str, Number] = {rule.target: result, **rule.kind.constants}
+    values: dict[str, Exact] = {rule.target: result, **rule.kind.constants}
     listed, free = _listed_and_free(rule)
 
     if len(listed) == 1 == len(free) == len(form.slots) - 1:
@@ -123,8 +124,8 @@ def _listed_and_free(rule: Rule) -> tuple[list[str], list[str]]:
 
 @lru_cache(maxsize=20_000)
 def _tidy_solutions(
-    form: Form, result: Number, slot: str, limits: Span, free: str, parts: int
-) -> list[tuple[Number, Number]]:
+    form: Form, result: Exact, slot: str, limits: Span, free: str, parts: int
+) -> list[tuple[Exact, Exact]]:
     """Each option for `slot` with the value that it leaves for `free`, in whole 1/`parts`."""
     solved = [
         (option, form.solve(free, result, {slot: option})) for option in choices(slot, limits)
@@ -137,9 +138,9 @@ def _addend(
     rule: Rule,
     quantity: Quantity,
     slot: str,
-    values: dict[str, Number],
+    values: dict[str, Exact],
     rest: list[str],
-) -> Number:
+) -> Exact:
     """A size for one term of a sum that leaves the terms in `rest` a fair part."""
     form, rng, result = rule.form, plot.rng, values[rule.target]
     alone = form.solve(slot, result, values | dict.fromkeys(rest, 0))

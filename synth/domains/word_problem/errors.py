@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from synth.domains.parts import ErrorType
-from synth.domains.word_problem.forms import Number, Values, form
+from synth.domains.word_problem.forms import form
 from synth.domains.word_problem.numbers import LISTED, choices, near, span
 from synth.domains.word_problem.plot import Calculation, Plot
 from synth.domains.word_problem.quantities import Quantity, is_plausible
 from synth.domains.word_problem.relations import KINDS, Rule
+from synth.formulas.numerals import Exact
+from synth.formulas.values import Values
 from synth.slips import carry_slips, neighbouring_products, swapped_digits
 
 
@@ -20,7 +22,7 @@ class Mistake:
     Where that calculation is `exchangeable`, a problem could just as well have asked for it.
     """
 
-    value: Number
+    value: Exact
     believed: Calculation | None = None
     written: str | None = None
     exchangeable: bool = False
@@ -173,7 +175,7 @@ def _wrong_operation(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
         yield Mistake(form(written).value(calculation.values), written=written)
 
 
-def _turned_around(calculation: Calculation, kind: str, **numbers: Number) -> Mistake:
+def _turned_around(calculation: Calculation, kind: str, **numbers: Exact) -> Mistake:
     """The comparison with its two sides exchanged."""
     quantities, values = calculation.quantities, calculation.values
     believed = Calculation(
@@ -195,7 +197,7 @@ def _wrong_percentage_base(plot: Plot, calculation: Calculation) -> Iterator[Mis
         yield _turned_around(calculation, "percent_more", rise=2 - calculation.values["fall"])
 
 
-def _other_numbers(plot: Plot, calculation: Calculation, slot: str) -> Iterator[Number]:
+def _other_numbers(plot: Plot, calculation: Calculation, slot: str) -> Iterator[Exact]:
     """Numbers that the problem might as well have had in a slot."""
     rng, right = plot.rng, calculation.values[slot]
     quantity = calculation.quantities.get(slot)

@@ -1,8 +1,8 @@
 """Calculations as they are written. SymPy holds what they mean; the form keeps its own order."""
 
-import ast
 import operator
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
@@ -10,32 +10,37 @@ from typing import Any
 
 import sympy
 
-Number = int | Fraction
-Values = Mapping[str, Number]
+from synth.formulas.grammar import parse_tokens
+from synth.formulas.numerals import Exact
+from synth.formulas.smt import term
+from synth.formulas.symbolic import to_sympy
+from synth.formulas.tokens import token
+from synth.formulas.values import Values
 
-_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
-_MEANINGS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+_KINDS = {"+": "SIGN", "-": "SIGN", "*": "TIMES", "÷": "TIMES", "(": "OPEN", ")": "CLOSE"}
 _RESULT = sympy.Symbol("result")
 
 
-def exact(value: Number) -> Number:
-    """Whole numbers as `int`, which is many times faster than `Fraction`."""
-    return value.numerator if value.denominator == 1 else value
+def with_holes(printed: str) -> str:
+    """A printed form as a template for `str.format`."""
+    return re.sub(r"(?<![\\a-z])[a-z]+", r"{\g<0>}", printed)
 
 
 class Form:
     """One of this package's own formulas over named slots, such as "(out - gap) / factor"."""
 
     def __init__(self, written: str) -> None:
-        self.tokens = written.replace("(", "( ").replace(")", " )").split()
-        self.slots = [token for token in self.tokens if token.isidentifier()]
-        self.operators = [token for token in self.tokens if token in _MEANINGS]
-        self.meaning, self.term = _read(ast.parse(written, mode="eval").body)
-        self._solved: dict[str, Callable[[Values, Number], Number]] = {}
+        words = re.findall(r"\w+|\S", written)
+        self.slots = [word for word in words if word.isidentifier()]
+        self.operators = [word for word in words if word in "+-*/"]
+        signs = [word.replace("/", "÷") for word in words]
+        self.tree = parse_tokens([token(_KINDS.get(own, "LETTER"), own, (0, 0)) for own in signs])
+        self.meaning, self.term = to_sympy(self.tree, self.slots), with_holes(term(self.tree))
+        self._solved: dict[str, Callable[[Values, Exact], Exact]] = {}
         self.value = _compiled(self.meaning)
-        self.divisors = {after for sign, after in pairwise(self.tokens) if sign == "/"}
+        self.divisors = {after for sign, after in pairwise(words) if sign == "/"}
 
-    def solve(self, slot: str, result: Number, others: Values) -> Number:
+    def solve(self, slot: str, result: Exact, others: Values) -> Exact:
         """The value of `slot` with which the form comes to `result`."""
         if slot not in self._solved:
             equation = sympy.numer(sympy.together(self.meaning - _RESULT))
@@ -47,24 +52,14 @@ class Form:
 form = cache(Form)
 
 
-def _read(node: ast.expr) -> tuple[Any, str]:
-    """A node's SymPy expression, and its SMT-LIB term with the slots left to fill."""
-    if isinstance(node, ast.Name):
-        return sympy.Symbol(node.id), f"{{{node.id}}}"
-    assert isinstance(node, ast.BinOp)
-    sign = _OPERATORS[type(node.op)]
-    (left, left_term), (right, right_term) = _read(node.left), _read(node.right)
-    return _MEANINGS[sign](left, right), f"({sign} {left_term} {right_term})"
-
-
-def _compiled(expression: Any) -> Callable[..., Number]:
+def _compiled(expression: Any) -> Callable[..., Exact]:
     """Numerator and denominator are kept apart, so that no float ever appears."""
     symbols = sorted(expression.free_symbols - {_RESULT}, key=str)
     pick = operator.itemgetter(*map(str, symbols))
     parts = sympy.fraction(sympy.together(expression))
     evaluate = sympy.lambdify([_RESULT, symbols if symbols[1:] else symbols[0]], parts, modules=[])
 
-    def value(values: Values, result: Number = 0) -> Number:
+    def value(values: Values, result: Exact = 0) -> Exact:
         top, bottom = evaluate(result, pick(values))
         if type(top) is not int or type(bottom) is not int:
             top, bottom = top.numerator * bottom.denominator, top.denominator * bottom.numerator

@@ -5,9 +5,9 @@ from fractions import Fraction
 from functools import cache
 from random import Random
 
-from synth.domains.word_problem.forms import Number, exact
 from synth.domains.word_problem.quantities import Quantity
 from synth.domains.word_problem.themes import Good, StoryTheme
+from synth.formulas.numerals import Exact, exact
 
 Span = tuple[float, float] | None
 
@@ -15,11 +15,11 @@ _GRAMS_PER_OUNCE = 28
 _ROUNDINGS = (1, 1, 2, 2, 3, 4, 4, 5, 5, 6, 6, 8, 10, 10, 12, 15, 20, 25, 30, 50, 60, 100, 500)
 
 
-def _percents(*percents: int) -> list[Number]:
+def _percents(*percents: int) -> list[Exact]:
     return [Fraction(percent, 100) for percent in percents]
 
 
-_CHOICES: dict[str, Sequence[Number]] = {
+_CHOICES: dict[str, Sequence[Exact]] = {
     "factor": (2, 2, 2, 3, 3, 4, 5, 6),
     "part": [Fraction(a, b) for b in (2, 2, 3, 4, 5) for a in range(1, b) if (a, b) != (2, 4)],
     "percent": _percents(10, 15, 20, 25, 30, 40, 50, 60, 70, 75, 80),
@@ -57,7 +57,7 @@ def span(slot: str, good: Good) -> Span:
 
 
 @cache
-def choices(slot: str, limits: Span) -> Sequence[Number]:
+def choices(slot: str, limits: Span) -> Sequence[Exact]:
     """The values from which a `LISTED` slot is picked."""
     if limits is None:
         return _CHOICES[slot]
@@ -95,7 +95,7 @@ def _is_round(value: int) -> bool:
     return value % step == 0 or value in (32, 36, 48, 75, 125)
 
 
-def _prices(cheapest: int, dearest: int) -> list[Number]:
+def _prices(cheapest: int, dearest: int) -> list[Exact]:
     """From a range in quarters: whole dollars most of all, and quarters only for cheap things."""
     # Multiplying by one dollar would be no step at all.
     quarters = [quarter for quarter in range(cheapest, dearest + 1) if quarter != 4]

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from math import gcd, lcm
 from random import Random
 
-from synth.domains.word_problem.forms import Number, Values
 from synth.domains.word_problem.quantities import Quantity, is_plausible
 from synth.domains.word_problem.relations import Rule, rules_for
 from synth.domains.word_problem.story import Relation
 from synth.domains.word_problem.themes import StoryTheme
+from synth.formulas.numerals import Exact
+from synth.formulas.values import Values
 
 _SMALLEST_RESULT = 5
 _NOTHING = frozenset[str]()
@@ -21,7 +22,7 @@ class Calculation:
 
     rule: Rule
     quantities: dict[str, Quantity]
-    values: dict[str, Number]
+    values: dict[str, Exact]
     # Inputs that the problem must state outright.
     stated: set[str] = field(default_factory=set)
 
@@ -30,7 +31,7 @@ class Calculation:
         return self.quantities[self.rule.target]
 
     @property
-    def result(self) -> Number:
+    def result(self) -> Exact:
         return self.values[self.rule.target]
 
     @property
@@ -53,7 +54,7 @@ class Plot:
 
     def __init__(self, theme: StoryTheme, rng: Random) -> None:
         self.theme, self.rng = theme, rng
-        self.values: dict[Quantity, Number] = {}
+        self.values: dict[Quantity, Exact] = {}
         self.grains: dict[Quantity, int] = {}
         self.index: dict[Quantity, int] = {}
         self.open: list[Quantity] = []
@@ -67,7 +68,7 @@ class Plot:
         twin.open, twin.people, twin._facets = [*self.open], self.people, {**self._facets}
         return twin
 
-    def add(self, quantity: Quantity, value: Number) -> int:
+    def add(self, quantity: Quantity, value: Exact) -> int:
         self.values[quantity] = value
         self.grains.setdefault(quantity, 1)
         facet, people, goods, aggregate = quantity
@@ -113,7 +114,7 @@ class Plot:
                 found[quantity] = grain
         return found
 
-    def is_tidy(self, target: Quantity, wrong: Number) -> bool:
+    def is_tidy(self, target: Quantity, wrong: Exact) -> bool:
         """Whether a wrong value is as plausible as the right one, here and in later steps."""
         right = self.values[target]
         return (

@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from synth.domains.word_problem.forms import Number
 from synth.domains.word_problem.themes import StoryTheme
+from synth.formulas.numerals import Exact
 
 Aggregate = Literal["total", "average", "difference"]
 # What decides the rules that can yield a quantity: facet, aggregate and number of parts.
@@ -84,7 +84,7 @@ def limits(quantity: Quantity, theme: StoryTheme) -> tuple[float, float]:
     return (2 if quantity.aggregate == "difference" else low), high
 
 
-def is_plausible(quantity: Quantity, value: Number, theme: StoryTheme) -> bool:
+def is_plausible(quantity: Quantity, value: Exact, theme: StoryTheme) -> bool:
     """Whole, or for money in quarters, and within the limits."""
     if value.denominator != 1 and (quantity.facet not in MONEY or 4 % value.denominator):
         return False

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from synth.domains.word_problem.forms import Number, form
+from synth.domains.word_problem.forms import form
 from synth.domains.word_problem.quantities import Quantity
 from synth.domains.word_problem.relations import KINDS
+from synth.formulas.numerals import Exact
 from synth.wording.library import Person
 
 GIVEN = "given"
@@ -19,7 +20,7 @@ class Relation:
 
     kind: str
     quantities: dict[str, int]
-    numbers: dict[str, Number]
+    numbers: dict[str, Exact]
 
 
 @dataclass(slots=True)
@@ -41,15 +42,15 @@ class Fault:
     written: str | None = None
     # Slots that take another quantity's value, or a number from nowhere.
     borrowed: dict[str, int] = field(default_factory=dict)
-    misread: dict[str, Number] = field(default_factory=dict)
-    result: Number | None = None
+    misread: dict[str, Exact] = field(default_factory=dict)
+    result: Exact | None = None
 
 
 @dataclass(slots=True)
 class Operand:
     """A number in a calculation, and the given premise or earlier step that it is taken from."""
 
-    value: Number
+    value: Exact
     premise: int | None = None
     step: int | None = None
 
@@ -61,7 +62,7 @@ class Step:
     target: str
     written: str
     operands: dict[str, Operand]
-    value: Number
+    value: Exact
     final: bool
 
     @property
@@ -81,7 +82,7 @@ class Story:
     goods: list[dict[str, str]]
     people: list[Person]
     quantities: list[Quantity]
-    values: list[Number]
+    values: list[Exact]
     premises: list[Relation]
     agenda: list[Task]
 

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from synth.domains.parts import Account, Given
-from synth.domains.word_problem.forms import Number, form
-from synth.domains.word_problem.notation import amount, decimal, equation
+from synth.domains.word_problem.forms import form
+from synth.domains.word_problem.notation import amount, equation
 from synth.domains.word_problem.quantities import MONEY, Quantity
 from synth.domains.word_problem.relations import KINDS
 from synth.domains.word_problem.story import GIVEN, Relation, Step, Story
+from synth.formulas.numerals import Exact, decimal
 from synth.wording.english import listed, sentence_case
 from synth.wording.phrasebook import Slot, Speaker
 
@@ -273,7 +274,7 @@ def _comparison(
     }
 
 
-def _number(slot: str, value: Number, money: bool, speaker: Speaker) -> tuple[str, str]:
+def _number(slot: str, value: Exact, money: bool, speaker: Speaker) -> tuple[str, str]:
     """A relation's number as a template variable."""
     match slot:
         case "factor":
