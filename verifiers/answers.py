@@ -3,9 +3,11 @@
 import re
 import unicodedata
 
-from synth.verifiers.arithmetic import read_number
-from synth.verifiers.formal import Formal, Rejected, number_term
-from synth.verifiers.notation import Unreadable, read
+from synth.formulas.numerals import read_number
+from synth.formulas.shapes import read
+from synth.formulas.smt import term
+from synth.formulas.tree import Unknown, is_statement, letters
+from synth.verifiers.formal import Formal, Rejected, number_term, unknowns
 from synth.verifiers.solver import Session
 
 
@@ -42,17 +44,15 @@ def _meaning(formal: Formal, answer: str) -> tuple[str, bool]:
     if len(name := constant_for(answer)) > 1 and f"(declare-const {name} " in formal.declarations:
         return f"(= {goal} {name})", False
     try:
-        reading = read(answer)
-    except Unreadable:
-        reading = None
-    if not reading or any(
-        f"(declare-const {letter} " not in formal.declarations
-        for letter in re.findall(r"\b[A-Za-z]\b", reading.term)
-    ):
+        formula = read(answer, declared := unknowns(formal.declarations))
+        said = term(formula) if declared.issuperset(letters(formula)) else None
+    except Unknown:
+        said = None
+    if not said:
         cause = "is no truth value, number, declared name or formula"
         raise Rejected("answer", f"the answer {answer[:40]!r} {cause}")
-    if reading.bare:
-        return f"(= {goal} {reading.term})", False
-    if goal not in re.findall(r"\w+", reading.term):
+    if not is_statement(formula):
+        return f"(= {goal} {said})", False
+    if goal not in re.findall(r"\w+", said):
         raise Rejected("answer", f"the answer {answer[:40]!r} says nothing of {goal[:40]}")
-    return reading.term, True
+    return said, True

@@ -21,6 +21,7 @@ _SORT = r"(?:Bool|Int|Real)"
 _DECLARATIONS = re.compile(
     rf"(?:\s*\((?:declare-const\s+{_NAME}\s|declare-fun\s+{_NAME}\s*\(\s*\))\s*{_SORT}\s*\))*+\s*"
 )
+_LETTER_CONSTANT = re.compile(r"\s([A-Za-z](?:_[A-Za-z0-9])?)[\s()]+(?:Int|Real)\b")
 _FOREIGN_CHARACTER = re.compile(r"[^A-Za-z0-9_.+\-*/<>=() \t\r\n]")
 _LONG_NUMBER = re.compile(rf"[0-9]{{{MAX_DIGITS + 1}}}")
 _OPERATOR = re.compile(r"\(\s*([^\s()]*)")
@@ -112,6 +113,12 @@ def claimed_value(claim: str) -> Exact | None:
         return None
     value = numeral_value(whole) if whole else Fraction(numeral_value(top), numeral_value(bottom))
     return -value if minus else value
+
+
+@lru_cache(maxsize=16)
+def unknowns(declarations: str) -> frozenset[str]:
+    """The declared constants that are numbers, and whose names a formula can show."""
+    return frozenset(_LETTER_CONSTANT.findall(declarations))
 
 
 def check_form(formal: Formal) -> None:

@@ -1,29 +1,28 @@
 """Whether the text that ships says what was proved. A row names one of three checks.
 
-prose         Every equation shown is true, and a step shows the number that it claims.
+prose         Every relation shown is true, and a step shows the number that it claims.
 calculations  A step also shows an equation, over numbers that it cites, that ends in its claim.
 formulas      The problem shows each premise as a formula, and a step its claim.
 """
 
 import re
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
-from synth.verifiers.arithmetic import (
-    Number,
-    equations,
-    evaluate,
-    numerals,
-    plain,
-    read_number,
-    shows,
-)
-from synth.verifiers.formal import MAX_STEPS, Evidence, Rejected, claimed_value
+from synth.formulas.numerals import Exact, numerals, read_number
+from synth.formulas.printing import written as printed
+from synth.formulas.prose import find_relations
+from synth.formulas.smt import term
+from synth.formulas.tree import Formula, Number, Relation, Unknown, is_a, letters, nodes, number, rewritten, without_units
+from synth.formulas.values import evaluate, holds
+from synth.verifiers.formal import MAX_STEPS, Evidence, Rejected, claimed_value, unknowns
 from synth.verifiers.shown import check_premises_shown, ends_in, shown_beside_claim
 
 MAX_STEP_CHARACTERS = 20_000
 
 _NUMERAL = r"\d+(?:\.\d+)?"
+_FRACTION = re.compile(r"(?<![0-9.,])([0-9]{1,30})(?:/|\}\{)([1-9][0-9]{0,30})")
 _TERM_NUMBERS = re.compile(rf"\(/ {_NUMERAL} {_NUMERAL}\)|(?<![\w.]){_NUMERAL}")
 
 
@@ -45,7 +44,8 @@ def check_step_text(chain: Evidence, step: int, *, is_sound: bool) -> list[str]:
     cited = formal.cited(step) if formal.text_check == "calculations" else None
     if cause := _disagreement(written, formal.claims[step], cited, not is_sound):
         raise Rejected("text", f"step {step} {cause}")
-    return []
+    variables = unknowns(formal.declarations)
+    return _asides(written, variables) if variables else []
 
 
 def check_answer_text(chain: Evidence) -> None:
@@ -53,9 +53,9 @@ def check_answer_text(chain: Evidence) -> None:
     if answer is None:
         return
     if chain.formal.text_check == "formulas":
-        given = ends_in(last, answer)
-    elif (number := read_number(answer)) is not None:
-        given = shows(plain(last), number)
+        given = ends_in(last, answer, chain.formal)
+    elif (value := read_number(answer)) is not None:
+        given = _shows(last, value)
     else:
         given = answer.lower() in last.lower()
     if not given:
@@ -75,37 +75,81 @@ def _check_size(written: str, place: str) -> None:
         raise Rejected("text", f"{place} is empty or longer than {MAX_STEP_CHARACTERS} characters")
 
 
+def _asides(written: str, variables: frozenset[str]) -> list[str]:
+    """The relations among declared constants. `_disagreement` takes those among numbers."""
+    found = []
+    for relation in find_relations(written, variables):
+        if (names := letters(relation)) and variables.issuperset(names):
+            with suppress(Unknown):
+                found.append(term(rewritten(relation, _worked_out)))
+    return found
+
+
+def _worked_out(node: Formula) -> Formula:
+    """Only a row with the check `formulas` defines a gcd or an lcm for the solver."""
+    value = evaluate(node) if is_a(node, "gcd", "lcm") else None
+    return node if value is None else number(value)
+
+
+def is_false(relation: Formula) -> bool:
+    """People write both "20% * 50 = 10" and "10 / 50 * 100 = 20%"."""
+    return holds(relation) is False and not holds(without_units(relation))
+
+
+def calculations(written: str) -> list[Relation]:
+    """Each `a = b` among numbers alone whose left side is still to be worked out."""
+    return [
+        link
+        for link in find_relations(written)
+        if isinstance(link, Relation)
+        and link.signs == ("=",)
+        and not isinstance(without_units(link.operands[0]), Number)
+        and holds(link) is not None
+    ]
+
+
 # The two chains of a pair share most of their steps.
 @lru_cache(maxsize=MAX_STEPS)
 def _disagreement(
-    written: str, claim: str, cited: tuple[str, ...] | None, is_error: bool
+    written: str,
+    claim: str,
+    cited: tuple[str, ...] | None,
+    is_error: bool
 ) -> str | None:
     value = claimed_value(claim)
-    if value is None and "=" not in written:
-        return None
-    text = plain(written)
-    shown = list(equations(text))
-    for equation in shown:
-        if not is_error and not equation.holds():
-            return f"shows {equation}, which is false"
+    shown = list(find_relations(written))
+    if not is_error and (false := next(filter(is_false, shown), None)):
+        return f"shows {printed(false)}, which is false"
     if value is None:
         return None
     if cited is None:
-        return None if shows(text, value) else f"does not show the value {value} that it claims"
-    if not shown or evaluate(shown[-1].right) != value:
+        return None if _shows(written, value) else f"does not show the value {value} that it claims"
+    sides = [own.operands for own in shown if isinstance(own, Relation) and own.signs == ("=",)]
+    if not sides or evaluate(sides[-1][1]) != value:
         return f"shows no equation that ends in the claimed value {value}"
-    known = [number for term in cited for number in _term_numbers(term)]
-    if not is_error and (stray := [n for n in numerals(shown[0].left) if n not in known]):
+    known = [own for term in cited for own in _term_numbers(term)]
+    used = [node.value for node in nodes(sides[0][0]) if isinstance(node, Number)]
+    if not is_error and (stray := [own for own in used if own not in known]):
         return f"calculates with {stray[0]}, which it does not cite"
-    if stray := [n for n in numerals(text.rpartition("=")[2]) if n != value]:
+    if stray := [own for own in numerals(written.rpartition("=")[2]) if own != value]:
         return f"goes on to give {stray[0]} where it claims {value}"
     return None
 
 
+def _shows(written: str, value: Exact) -> bool:
+    """Whether it shows the size of the value, as a numeral, a fraction or a percentage."""
+    size, shown = max(value, -value), numerals(written)
+    return (
+        size in shown
+        or ("%" in written and size * 100 in shown)
+        or any(Fraction(int(a), int(b)) == size for a, b in _FRACTION.findall(written))
+    )
+
+
 @lru_cache(maxsize=MAX_STEPS)
-def _term_numbers(terms: str) -> list[Number]:
+def _term_numbers(terms: str) -> list[Exact]:
     """The numerals in SMT-LIB terms, each quotient of two of them following those two."""
-    found: list[Number] = []
+    found: list[Exact] = []
     for written in _TERM_NUMBERS.findall(terms):
         found += (parts := numerals(written))
         if len(parts) == 2 and parts[1]:

@@ -21,6 +21,7 @@ from synth.formulas.tree import (
     Symbol,
     Unknown,
     is_a,
+    is_statement,
     literal,
     nodes,
 )
@@ -158,13 +159,9 @@ def _argument(part: Any) -> Formula:
 
 def _node(operator: Any, operands: Sequence[Any], first: Any, last: Any) -> Operation:
     inner = tuple(map(_unbraced, operands))
-    if operator not in ("or", ",", "modulo") and any(map(_is_statement, inner)):
+    if operator not in ("or", ",", "modulo") and any(map(is_statement, inner)):
         raise Unknown("calculates with a statement")
     return Operation(operator, inner, (first.span[0], last.span[1]))
-
-
-def _is_statement(formula: Formula) -> bool:
-    return isinstance(formula, Relation) or is_a(formula, "or", ",", "modulo")
 
 
 def _is_open_ended(part: Any) -> bool:
@@ -263,7 +260,7 @@ class _Builder(Transformer[Token, Formula]):
 
     def chain(self, *parts: Any) -> Formula:
         sides, signs = tuple(map(_unbraced, parts[::2])), tuple(map(str, parts[1::2]))
-        if any(map(_is_statement, sides)):
+        if any(map(is_statement, sides)):
             raise Unknown("calculates with a statement")
         relation = Relation(signs, sides, (parts[0].span[0], parts[-1].span[1]))  # type: ignore[arg-type]
         if is_a(last := parts[-1], "mod") and not is_a(sides[0], "mod"):

@@ -1,14 +1,17 @@
 """The formulas in a text, whether LaTeX's delimiters mark them or not."""
 
 import re
-from collections.abc import Collection, Iterator
-from itertools import groupby
+from collections.abc import Callable, Collection, Iterator
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from synth.formulas.grammar import MAX_FORMULA, parse
 from synth.formulas.numerals import DECIMAL
+from synth.formulas.shapes import read
 from synth.formulas.tokens import FUNCTIONS, tokens
-from synth.formulas.tree import Formula, Span, Unknown, is_a
+from synth.formulas.tree import Formula, Relation, Span, Unknown, is_a, is_statement
+
+RELATION_SIGN = re.compile(r"[=<>≤≥≠]|\\(?:[lg]eq?|[lg]t|neq?)\b")
 
 _WITHIN = rf"{{1,{MAX_FORMULA}}}"
 _DELIMITED = (
@@ -19,7 +22,8 @@ _DELIMITED = (
     rf"|(?<![\\0-9])\$(?![0-9.,]+ [a-z]{{2}})((?:\\.|[^$\\]){_WITHIN})\$(?!\.?[0-9])"
 )
 _ARTICLE = r"(?<![0-9)])[aAI] (?:[a-z]{2}|[$0-9])"
-_LETTER = rf"(?<![A-Za-z'’])(?!{_ARTICLE})(?:[xyz]{{2,3}}|[A-Za-z])(?![A-Za-z'’])"
+_LETTERS = r"[xyz]{2,3}|(?<=[0-9])[a-z]{2,3}|[a-z]{2}(?= [=+*] )|[A-Za-z]"
+_LETTER = rf"(?<![A-Za-z'’])(?!{_ARTICLE})(?:{_LETTERS})(?![A-Za-z'’])"
 _PIECE = (
     rf"{DECIMAL}|{_LETTER}|(?<![A-Za-z])(?:sqrt|{'|'.join(FUNCTIONS)})(?=\()|\\[a-z]+|\\[$%]"
     r"|(?<!\*)\*(?!\*)|(?<=[0-9)])\*\*(?=[0-9(])|[€£$](?= ?[.0-9])"
@@ -49,6 +53,9 @@ _LEADS_ON = re.compile(
     rf"(?:[-+*/×÷]|x |\\times|\\cdot|\\div){_NOISE}[(0-9]"
     r"|:[0-9]|\.\.\.|…|[A-Za-z]"
 )
+# In "day 2 = 15" the number is a name, and in "10% = 5" it stands for a part of something.
+_LONE_NUMBER = re.compile(r"[0-9.]+(\\?%)? ?=")
+_LABELLED = re.compile(r"\b(?!(?i:so|then|thus|hence|and|but|since|because|that|gets?|gives|have) )[A-Za-z]+ \Z")
 _SPACED_SIGN = re.compile(r"[-−–+] ")
 
 
@@ -73,13 +80,45 @@ def find_formulas(text: str, variables: Collection[str] = ()) -> Iterator[Formul
 
     A side that cannot be read costs only itself: f(2) = 3 + 4 = 7 gives 3 + 4 = 7.
     """
-    for stretch in stretches(text):
+
+    def tree(span: Span, latex: bool) -> Formula:
+        return parse(text, span, variables=variables, latex=latex)
+
+    for span, latex in _parts(text, stretches(text)):
+        yield from _readable(text, span, latex, tree)
+
+
+def find_relations(text: str, variables: frozenset[str] = frozenset()) -> Iterator[Formula]:
+    """The same, quickly and with no spans, for each link `a = b` and each `... or ...`."""
+
+    def tree(span: Span, latex: bool) -> Formula:
+        return read(text[slice(*span)], variables, latex)
+
+    if RELATION_SIGN.search(text):
+        relating = [own for own in stretches(text) if RELATION_SIGN.search(text, *own.span)]
+        for span, latex in _parts(text, relating):
+            for formula in _readable(text, span, latex, tree):
+                yield from _links(formula)
+
+
+def _links(formula: Formula) -> Iterator[Formula]:
+    if isinstance(formula, Relation):
+        for sign, sides in zip(formula.signs, pairwise(formula.operands), strict=True):
+            yield Relation((sign,), sides)
+    elif is_a(formula, ","):
+        yield from (link for part in formula.operands for link in _links(part))
+    elif is_a(formula, "or"):
+        yield formula
+
+
+def _parts(text: str, found: list[Stretch]) -> Iterator[tuple[Span, bool]]:
+    for stretch in found:
         start, end = stretch.span
         breaks = _BREAK.finditer(text, start, end) if stretch.latex else ()
         edges = [start, *[edge for own in breaks for edge in own.span()], end]
         for span in zip(edges[::2], edges[1::2], strict=True):
             if span[1] - span[0] <= MAX_FORMULA:
-                yield from _readable(text, _trimmed(text, span), variables, stretch.latex)
+                yield _trimmed(text, span), stretch.latex
 
 
 def _trimmed(text: str, span: Span) -> Span:
@@ -97,24 +136,28 @@ def _trimmed(text: str, span: Span) -> Span:
     return start, end
 
 
-def _readable(text: str, span: Span, variables: Collection[str], latex: bool) -> Iterator[Formula]:
+def _readable(
+    text: str, span: Span, latex: bool, tree: Callable[[Span, bool], Formula]
+) -> Iterator[Formula]:
     start, end = span
     before = text[max(start - 30, 0) : start]
     hangs = _SPACED_SIGN.match(text, start) and (not latex or before.rstrip().endswith("}"))
-    in_doubt = bool(hangs or _LEADS_IN.search(before.rstrip("(")))
+    lone = _LONE_NUMBER.match(text, start)
+    is_label = lone and (lone[1] or _LABELLED.search(before))
+    in_doubt = bool(hangs or is_label or _LEADS_IN.search(before.rstrip("(")))
     out_in_doubt = bool(_LEADS_ON.match(text[end : end + 60])) or (
         not latex and text[end - 1 : end] == "!"
     )
 
-    def read(first: int, last: int) -> Formula | None:
+    def sure(first: int, last: int) -> Formula | None:
         if (in_doubt and first == start) or (out_in_doubt and last == end):
             return None
         try:
-            return parse(text, (first, last), variables=variables, latex=latex)
+            return tree((first, last), latex)
         except Unknown:
             return None
 
-    if whole := read(start, end):
+    if whole := sure(start, end):
         yield whole
         return
     edges, depth = [start], 0
@@ -127,11 +170,11 @@ def _readable(text: str, span: Span, variables: Collection[str], latex: bool) ->
     sides = zip(edges[::2], [*edges[1::2], end], strict=True) if edges[1:] else ()
     if "mod" in text[start : end + 20]:
         return
-    for is_read, group in groupby(sides, lambda side: _is_a_side(read(*side))):
+    for is_read, group in groupby(sides, lambda side: _is_a_side(sure(*side))):
         chain = list(group)
-        if is_read and (part := read(chain[0][0], chain[-1][1])):
+        if is_read and (part := sure(chain[0][0], chain[-1][1])):
             yield part
 
 
 def _is_a_side(formula: Formula | None) -> bool:
-    return formula is not None and not is_a(formula, ",", "or")
+    return formula is not None and not is_statement(formula)

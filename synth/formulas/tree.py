@@ -110,6 +110,10 @@ def is_a(formula: object, *operators: str) -> TypeGuard[Operation]:
     return isinstance(formula, Operation) and formula.operator in operators
 
 
+def is_statement(formula: Formula) -> TypeGuard[Operation | Relation]:
+    return isinstance(formula, Relation) or is_a(formula, "or", ",", "modulo")
+
+
 def nodes(formula: Formula) -> Iterator[Formula]:
     """Each part before its own parts, so numerals and letters come from left to right."""
     yield formula

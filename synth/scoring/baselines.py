@@ -1,17 +1,13 @@
 """Scorers that need no model, and never look at the problem."""
 
-import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from synth.formulas.tree import Number, Relation, is_a, nodes, without_units
+from synth.formulas.values import evaluate
 from synth.scoring.base import Scorer
-from synth.verifiers.arithmetic import Equation, equations, evaluate, plain
+from synth.verifiers.text import calculations, is_false
 
-_LATEX_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
-# What stands next to a power, a root or another command is not the whole of its side.
-_BEYOND_ARITHMETIC = re.compile(r"\^\s*(\{[^{}]*\}|-?\w+)|[⁰¹²³⁴-⁹!]|\\[a-zA-Z]+")
-_ARITHMETIC_COMMANDS = (r"\times", r"\cdot", r"\div", r"\left", r"\right", r"\boxed")
-_UNKNOWN = "?"
 _MOST_CHARACTERS = 20_000
 
 
@@ -48,33 +44,17 @@ class Calculator(Scorer):
     def score(self, problem: str, steps: Sequence[str]) -> list[float] | str:
         if any(len(step) > _MOST_CHARACTERS for step in steps):
             return "too_long"
-        return [float(all(map(_holds_as_rounded, _equations(step)))) for step in steps]
+        return [float(all(map(_holds_as_rounded, calculations(step)))) for step in steps]
 
 
-def _equations(step: str) -> list[Equation]:
-    text = _LATEX_FRACTION.sub(r"((\1)/(\2))", step)
-    text = _BEYOND_ARITHMETIC.sub(
-        lambda found: found[0] if found[0] in _ARITHMETIC_COMMANDS else _UNKNOWN, text
-    )
-    text = plain(text.replace("·", "*"))
-    return [own for own in equations(text) if _stands_alone(own, text)]
-
-
-def _stands_alone(equation: Equation, text: str) -> bool:
-    """In "x + 2 * 3 = 12" or "2 * 3 = 6x", the numbers are only a part of a side."""
-    left, right = (re.escape(side.strip()) for side in (equation.left, equation.right))
-    before = rf"(?:[A-Za-z?\]] ?[-+*/]|[?\]])[ (]*{left}[ )]*="
-    after = rf"{left}[ )]*=[ (]*{right}\)*(?: *[-+*/(?\[]|[A-Za-z]| [b-z]\b)"
-    return not re.search(f"{before}|{after}", text)
-
-
-def _holds_as_rounded(equation: Equation) -> bool:
+def _holds_as_rounded(equation: Relation) -> bool:
     """10 / 3 = 3.33 holds, and so does a whole quotient such as 17 / 5 = 3."""
-    left, right = evaluate(equation.left), evaluate(equation.right)
-    if equation.holds() or left is None or right is None:
+    if not is_false(equation):
         return True
-    shown = re.fullmatch(r"\s*-?[\d,]+(?:\.(\d+))?\s*(%?)\s*", equation.right)
-    if not shown or left.denominator == 1:
+    left, right = (evaluate(side) or 0 for side in equation.operands)
+    *signs, shown = nodes(without_units(equation.operands[1]))
+    if left.denominator == 1 or not isinstance(shown, Number) or signs[1:]:
         return False
-    unit = Fraction(1, 10 ** len(shown[1] or "") * (100 if shown[2] else 1))
-    return bool(-unit < left - right < unit)
+    scale = 100 if is_a(equation.operands[1], "%") else 1
+    unit = Fraction(1, 10 ** len(shown.digits.partition(".")[2]) * scale)
+    return -unit < left - right < unit

@@ -8,9 +8,11 @@ from collections.abc import Sequence
 from synth.extras import require_extra
 from synth.model import Chain
 from synth.verifiers.answers import constant_for
-from synth.verifiers.arithmetic import read_number
-from synth.verifiers.formal import Formal, number_term
-from synth.verifiers.notation import read
+from synth.formulas.numerals import read_number
+from synth.formulas.shapes import read
+from synth.formulas.smt import term as term_of
+from synth.formulas.tree import is_statement
+from synth.verifiers.formal import Formal, number_term, unknowns
 
 _MILLISECONDS_A_CHECK = 20_000
 
@@ -121,7 +123,7 @@ def _gives_its_answer(prover: Prover, chain: Chain) -> bool:
         return prover.follows(f"(= (* 1.0 {goal}) {number_term(number)})", last)
     if len(name := constant_for(answer)) > 1 and f"-const {name} " in formal.declarations:
         return prover.follows(f"(= {goal} {name})", last)
-    reading = read(answer)
-    if reading.bare:
-        return prover.follows(f"(= {goal} {reading.term})", last)
-    return prover.is_equivalent(reading.term, last)
+    formula = read(answer, unknowns(formal.declarations))
+    if not is_statement(formula):
+        return prover.follows(f"(= {goal} {term_of(formula)})", last)
+    return prover.is_equivalent(term_of(formula), last)

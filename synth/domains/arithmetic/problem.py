@@ -45,7 +45,7 @@ def posed(exercise: Exercise) -> Problem:
         goal=VALUE,
         background=list(defined.values()),
         data=exercise,
-        key=exercise.parts,
+        key={name: as_stored(expr) for name, expr in exercise.parts.items()},
         theme=exercise.numbers,
     )
 
