@@ -5,11 +5,16 @@ import re
 from fractions import Fraction
 
 from synth.domains.traces import read_trace
+from synth.formulas.numerals import numerals
+from synth.formulas.printing import written
+from synth.formulas.shapes import read
+from synth.formulas.smt import term as term_of
+from synth.formulas.values import evaluate, holds
+from synth.pipeline import read_trace
 from synth.registry import DOMAINS
 from synth.verifiers.answers import constant_for
-from synth.verifiers.arithmetic import equations, evaluate, numerals, plain
 from synth.verifiers.formal import number_term
-from synth.verifiers.notation import read
+from synth.verifiers.text import calculations
 from synth.wording.english import third_person
 
 UNDECIDED = "it cannot be decided whether "
@@ -52,7 +57,8 @@ class Maths(Reader):
     def meaning(self, clause):
         formula = re.sub(r"\\[()]", "", clause)
         expression = formula.removeprefix("the expression equals ")
-        return read(formula).term if formula == expression else f"(= value {read(expression).term})"
+        said = term_of(read(expression))
+        return said if formula == expression else f"(= value {said})"
 
     def case(self, text):
         return conjunction(map(self.meaning, re.split(", and |, | and ", text)))
@@ -183,12 +189,12 @@ class Story(Reader):
         return self.numbers(clause) <= known and (is_general or self.is_about(clause, term))
 
     def shows_working(self, working, step):
-        (equation,) = equations(plain(working))
+        (equation,) = calculations(working)
         gives_claim = self.formal.claims[step].endswith(
-            f" {number_term(evaluate(equation.right))})"
+            f" {number_term(evaluate(equation.operands[1]))})"
         )
-        cited = {*numerals(equation.left)} <= term_numbers(self.formal.cited(step))
-        return equation.holds() and gives_claim and cited
+        cited = {*numerals(written(equation.operands[0]))} <= term_numbers(self.formal.cited(step))
+        return holds(equation) and gives_claim and cited
 
 
 READERS = {"logic": Logic, "word_problem": Story, "ordering": Ordering}

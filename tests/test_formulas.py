@@ -9,9 +9,10 @@ from synth.formulas.grammar import parse
 from synth.formulas.numerals import decimal, numerals, read_number
 from synth.formulas.printing import ASCII, LATEX, TYPESET, written
 from synth.formulas.prose import find_formulas
+from synth.formulas.shapes import read
 from synth.formulas.smt import term
 from synth.formulas.symbolic import to_sympy
-from synth.formulas.tree import Number, Relation, Symbol, Unknown, nodes, number, operation
+from synth.formulas.tree import Number, Relation, Symbol, Unknown, nodes, number, operation, rewritten
 from synth.formulas.values import evaluate, holds
 
 VALUES = {
@@ -49,6 +50,7 @@ VALUES = {
     r"\log_28 + \log_{4} 8": "9/2",
     r"\gcd(12, 18) + \text{lcm}(4, 6) + max(1, 2, 3)": "21",
     "17 mod 5": "2",
+    "gcd(15, 10)³": "125",
     r"\boxed{2^3 3^2}": "72",
     "(-1)^{10^{100}}": "1",
 }
@@ -57,21 +59,23 @@ UNKNOWN = [
     *("(1,234)", "1, 2,345", "gcd(12,345)", "2 3", "x2", "5!!", "2e-1", "[x]", "|2|x|-1|"),
     *(r"2\frac{5}{3}", r"\frac123", r"\sqrt12", r"\pi^23", r"\sin x/2", r"\sin(x)^2", r"\sin 30"),
     *("3 + 4 mod 5", "17 = 2 mod 5", "AB^2", r"\frac{dy}{dx}", "5 cm", "apples", "12 (3 + 9)"),
-    *("", "(", "1 +", "(1 = 2) + 3", "102_2", r"\sin", "1+" * 400 + "1", "(" * 900, "٣"),
+    *("", "(", "1 +", "(1 = 2) + 3", "102_2", "9**9**9", "__import__('os')", "()", r"5 \ast 2", r"\frac{dA}{dL}", r"(-2)\ \$\ 3", r"\sin", "1+" * 400 + "1", "(" * 900, "٣"),
 ]
 
 
 @pytest.mark.parametrize(("text", "value"), VALUES.items())
 def test_a_formula_has_the_value_that_people_mean(text, value):
     assert evaluate(parse(text)) == Fraction(value)
+    assert read(text) == _without_spans(parse(text))
     for style in (ASCII, TYPESET, LATEX):
         assert evaluate(parse(written(parse(text), style))) == Fraction(value)
 
 
 @pytest.mark.parametrize("text", UNKNOWN, ids=lambda text: text[:20])
 def test_what_is_ambiguous_or_no_formula_is_unknown(text):
-    with pytest.raises(Unknown):
-        parse(text)
+    for reader in (parse, read):
+        with pytest.raises(Unknown):
+            reader(text)
 
 
 def test_a_letter_before_a_bracket_is_a_factor_only_if_known_as_one():
@@ -138,6 +142,7 @@ def test_numbers_are_read_and_written():
         ("(1, 2)", "(2, 1)", False),
         (r"[3, \infty)", r"[6/2,\infty)", True),
         (r"[3, \infty)", r"(3, \infty)", False),
+        (r"[3, 5) \cup [5, 7]", "[3, 7]", None),
         ("y = 2x + 1", "2x - y + 1 = 0", True),
         ("t ≥ 3", "3 <= t", True),
         ("t ≥ 3", "t <= 3", None),
@@ -169,6 +174,10 @@ def test_terms_keep_the_written_form():
             term(parse(text))
 
 
+def _without_spans(formula):
+    return rewritten(formula, lambda node: node._replace(span=None))
+
+
 def _random_formula(rng, depth):
     if not depth or rng.random() < 0.15:
         value = Fraction(rng.randint(-30, 30), rng.choice((1, 1, 1, 4)))
@@ -188,8 +197,9 @@ def test_what_is_printed_reads_back_with_the_same_value():
         value = evaluate(formula, point)
         for style in (ASCII, TYPESET, LATEX):
             text = written(formula, style)
-            read = parse(text, variables=point)
-            assert (evaluate(read, point), term(read)) == (value, term(formula)), text
+            again = parse(text, variables=point)
+            assert (evaluate(again, point), term(again)) == (value, term(formula)), text
+            assert read(text, frozenset(point)) == _without_spans(again), text
         if value is not None:
             meant = to_sympy(formula).subs({sympy.Symbol(n): v for n, v in point.items()})
             assert meant == value, written(formula)

@@ -2,44 +2,29 @@
 
 from copy import deepcopy
 from fractions import Fraction
-from functools import cache, reduce
-from operator import mul
+from functools import cache
 
 import pytest
 import sympy
 
 import synth
 from synth.domains.algebra.terms import sum_expr
-from synth.domains.maths.expressions import STYLES, value_of, written
 from synth.domains.traces import read_trace
+from synth.domains.maths.steps import STYLES
+from synth.formulas.grammar import parse
+from synth.formulas.printing import written
+from synth.formulas.shapes import read
+from synth.formulas.smt import term
+from synth.formulas.symbolic import to_sympy
+from synth.formulas.tree import Symbol, Unknown, with_sign
+from synth.pipeline import read_trace
 from synth.registry import DOMAINS
 from synth.verifiers.formal import Rejected
-from synth.verifiers.notation import Unreadable, read
 from synth.verifiers.rows import check_rows
 
-OPERATIONS = {
-    "+": lambda a, b: a + b,
-    "-": lambda a, b: a - b,
-    "^": lambda a, b: a**b,
-    "neg": lambda a: -a,
-    "()": lambda a: a,
-    "√": lambda a, b: a * sympy.sqrt(b),
-    **dict.fromkeys(("*", "run"), lambda *factors: reduce(mul, factors)),
-    **dict.fromkeys(("/", "÷"), lambda a, b: a / b),
-    **{"mod": sympy.Mod, "gcd": sympy.gcd, "lcm": sympy.lcm, "or": sympy.Or, ",": sympy.And},
-    **{"=": sympy.Eq, "<": sympy.Lt, ">": sympy.Gt, "<=": sympy.Le, ">=": sympy.Ge},
-}
 
-
-def meaning(expr, sign=1):
-    if isinstance(expr, str):
-        return sympy.Symbol(expr, real=True)
-    if (number := value_of(expr)) is not None:
-        return sympy.Rational(Fraction(number))
-    operands = [meaning(operand, sign) for operand in expr[1:]]
-    if expr[0] == "±":
-        return sum(operands[:-1]) + sign * operands[-1]
-    return OPERATIONS[expr[0]](*operands)
+def meaning(formula, sign=1):
+    return to_sympy(with_sign(formula, sign))
 
 
 @cache
@@ -52,7 +37,7 @@ def test_sympy_gets_the_same_value_in_arithmetic():
     for pair, trace in traces("arithmetic"):
         values = {}
         for name, expr in trace.problem.parts.items():
-            values[meaning(name)] = value = meaning(expr).subs(values)
+            values[sympy.Symbol(name)] = value = meaning(expr).subs(values)
         assert value == sympy.Rational(Fraction(pair.correct.gold_answer)), pair.correct.prompt
 
 
@@ -69,7 +54,9 @@ def test_sympy_gets_the_same_answer_in_algebra():
         elif task.topic == "system":
             (solution,) = sympy.solve(given, dict=True)
             if found.is_number:
-                found = sympy.Eq(meaning(task.asks or sum_expr(task.target)), found)
+                found = sympy.Eq(
+                    meaning(Symbol(task.asks) if task.asks else sum_expr(task.target)), found
+                )
             agrees = found.subs(solution)
         else:
             roots = set(sympy.solve(given[0]))
@@ -83,28 +70,29 @@ def test_sympy_gets_the_same_answer_in_algebra():
 def test_a_formula_means_the_same_in_every_voice(domain):
     for _, trace in traces(domain):
         for step in trace.steps:
-            assert len({read(written(step.result, style)).term for style in STYLES.values()}) == 1
+            texts = [written(step.result, style) for style in STYLES.values()]
+            assert {term(read(text, frozenset("xyz"))) for text in texts} == {term(step.result)}
 
 
 @pytest.mark.parametrize(
-    ("formula", "term"),
+    ("formula", "meant"),
     [
         ("-3^2", "(- (* 3.0 3.0))"),
         ("2x² ≤ 1.5", "(<= (* 2.0 (* x x)) 1.5)"),
         ("3/4 ÷ 2/5", "(/ (/ 3.0 4.0) (/ 2.0 5.0))"),
         ("8 - 2 - 1", "(- (- 8.0 2.0) 1.0)"),
-        (r"\(\frac{x + 1}{2} \ge 0\)", "(>= (/ (+ x 1.0) 2.0) 0.0)"),
+        (r"\frac{x + 1}{2} \ge 0", "(>= (/ (+ x 1.0) 2.0) 0.0)"),
         ("x = 1 or x = -2", "(or (= x 1.0) (= x (- 2.0)))"),
     ],
 )
-def test_formulas_are_read_as_people_mean_them(formula, term):
-    assert read(formula).term == term
+def test_formulas_are_read_as_people_mean_them(formula, meant):
+    assert term(parse(formula)) == meant
 
 
 @pytest.mark.parametrize("formula", ["x^99", "((x^40)^40)^40", "1 + " * 200 + "1", "x = ", "#0;"])
 def test_a_formula_past_the_limits_is_refused(formula):
-    with pytest.raises(Unreadable):
-        read(formula)
+    with pytest.raises(Unknown):
+        term(read(formula))
 
 
 @pytest.mark.parametrize("domain", ["algebra", "arithmetic"])

@@ -5,12 +5,13 @@ from fractions import Fraction
 
 import pytest
 
+from synth.formulas.values import holds
 from synth.verifiers import solver
-from synth.verifiers.arithmetic import equations, evaluate, plain
 from synth.verifiers.chains import judge_chain
 from synth.verifiers.formal import Formal, Rejected
 from synth.verifiers.pairs import judge_pair
 from synth.verifiers.rows import Stored, check_rows, stored
+from synth.verifiers.text import calculations
 
 
 def row(boxes, left, **changes):
@@ -320,11 +321,6 @@ def test_giving_up_on_a_question_that_the_premises_decide_is_never_sound():
     ],
 )
 def test_equations_are_read_as_shown(text, found):
-    assert [equation.holds() for equation in equations(plain(text))] == found
+    assert [holds(equation) for equation in calculations(text)] == found
 
 
-def test_arithmetic_is_exact_and_runs_nothing():
-    assert evaluate("0.1 + 0.2") == Fraction(3, 10)
-    assert evaluate("1 / 3") == Fraction(1, 3)
-    for refused in ("9**9**9", "__import__('os')", "1/0", "()", "(" * 140 + "1", "1+" * 400 + "1"):
-        assert evaluate(refused) is None

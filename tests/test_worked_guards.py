@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 
 from synth.config import Config
 from synth.errors import Redraw
+from synth.formulas.values import holds
 from synth.sources.worked import make_pair
 from synth.sources.worked.expressions import infix
 from synth.sources.worked.givens import read_givens
 from synth.sources.worked.numerals import spelled_numbers
 from synth.sources.worked.reading import read_solution
-from synth.verifiers.arithmetic import equations, plain
+from synth.verifiers.text import calculations
 
 QUESTION = "Ann has 14 boxes of 6 pens and gives away 17. How many are left?"
 FIRST = "She has 14*6 = <<14*6=84>>84 pens."
@@ -60,8 +61,8 @@ def test_numbers_in_words() -> None:
 
 
 def test_the_verifier_reads_no_equation_from_a_second_factor() -> None:
-    assert list(equations(plain("35 pages x 2/5 = 14"))) == []
-    assert [e.holds() for e in equations(plain("in the box 2/5 = 14"))] == [False]
+    assert calculations("35 pages x 2/5 = 14") == []
+    assert [*map(holds, calculations("in the box 2/5 = 14"))] == [False]
 
 
 @pytest.mark.parametrize(

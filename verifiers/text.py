@@ -14,7 +14,18 @@ from synth.formulas.numerals import Exact, numerals, read_number
 from synth.formulas.printing import written as printed
 from synth.formulas.prose import find_relations
 from synth.formulas.smt import term
-from synth.formulas.tree import Formula, Number, Relation, Unknown, is_a, letters, nodes, number, rewritten, without_units
+from synth.formulas.tree import (
+    Formula,
+    Number,
+    Relation,
+    Unknown,
+    is_a,
+    letters,
+    nodes,
+    number,
+    rewritten,
+    without_units,
+)
 from synth.formulas.values import evaluate, holds
 from synth.verifiers.formal import MAX_STEPS, Evidence, Rejected, claimed_value, unknowns
 from synth.verifiers.shown import check_premises_shown, ends_in, shown_beside_claim
@@ -111,10 +122,7 @@ def calculations(written: str) -> list[Relation]:
 # The two chains of a pair share most of their steps.
 @lru_cache(maxsize=MAX_STEPS)
 def _disagreement(
-    written: str,
-    claim: str,
-    cited: tuple[str, ...] | None,
-    is_error: bool
+    written: str, claim: str, cited: tuple[str, ...] | None, is_error: bool
 ) -> str | None:
     value = claimed_value(claim)
     shown = list(find_relations(written))

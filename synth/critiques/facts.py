@@ -8,15 +8,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 
-from synth.domains.base import Domain
 from synth.domains.parts import Account, Given, Values
 from synth.domains.traces import read_trace
 from synth.errors import InputError, OptionError
+from synth.config import VOICES
+from synth.errors import InputError
+from synth.formulas.printing import written
 from synth.model import Chain, Pair
 from synth.pipeline import phrasebook_of
 from synth.registry import DOMAINS, catalog, domain_named
 from synth.sources.arguments.glossary import in_words
-from synth.verifiers.arithmetic import equations, plain
+from synth.verifiers.text import calculations
 from synth.wording.library import BUILT_IN, Library
 from synth.wording.phrasebook import Phrasebook, Speaker
 
@@ -106,7 +108,7 @@ def _quoted(chain: Chain) -> Facts:
 
     def account(text: str) -> Account:
         quote = " ".join(_STEP_NUMBER.sub("", text).split()).removesuffix(".")
-        return Account(f'"{quote}"', " and ".join(map(str, equations(plain(text)))))
+        return Account(f'"{quote}"', " and ".join(map(written, calculations(text))))
 
     return Facts(chain, [*map(account, chain.completions)], lambda index: Given(""))
 

@@ -295,6 +295,9 @@ def _applied(parts: list[Any]) -> Iterator[Any]:
         if not parts or isinstance(parts[0], _Function):
             raise Unknown("has a function with no argument")
         taken = [parts.pop(0)]
+        if is_a(raised := taken[0], "^") and is_a(pair := raised.operands[0], "(,)"):
+            yield _node("^", [_call(function, pair), raised.operands[1]], function, raised)
+            continue
         _refuse(is_a(taken[0], "^", "!") and is_a(_base(taken[0]), "()"), "sin(x)^2")
         closed = is_a(taken[0], "()", "(,)") or isinstance(taken[0], _Braced)
         while parts and not closed and not isinstance(parts[0], _Function):

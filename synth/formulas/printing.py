@@ -103,7 +103,7 @@ def _print(formula: Formula, style: Style) -> tuple[str, int]:
         inside = ", ".join(items)
         return opening + (f"({inside})" if "|" in inside else inside) + closing, _ATOM
     if operator in FUNCTIONS:
-        return f"{sign}({', '.join(items)})", _POWER
+        return f"{sign}({', '.join(items)})", _ATOM if items[1:] else _POWER
     return (", " if operator == "," else f" {sign} ").join(items), _STATEMENT
 
 

@@ -54,8 +54,8 @@ _LEADS_ON = re.compile(
     r"|:[0-9]|\.\.\.|…|[A-Za-z]"
 )
 # In "day 2 = 15" the number is a name, and in "10% = 5" it stands for a part of something.
-_LONE_NUMBER = re.compile(r"[0-9.]+(\\?%)? ?=")
-_LABELLED = re.compile(r"\b(?!(?i:so|then|thus|hence|and|but|since|because|that|gets?|gives|have) )[A-Za-z]+ \Z")
+_LONE_NUMBER = re.compile(r"[0-9.]+(\\?%)? ?=[^A-Za-z]*")
+_LABELLED = re.compile(r"\b(?!(?i:so|then|thus|hence|and|but|since|that|gets?|have) )[A-Za-z]+ \Z")
 _SPACED_SIGN = re.compile(r"[-−–+] ")
 
 
@@ -142,7 +142,7 @@ def _readable(
     start, end = span
     before = text[max(start - 30, 0) : start]
     hangs = _SPACED_SIGN.match(text, start) and (not latex or before.rstrip().endswith("}"))
-    lone = _LONE_NUMBER.match(text, start)
+    lone = _LONE_NUMBER.fullmatch(text, start, end)
     is_label = lone and (lone[1] or _LABELLED.search(before))
     in_doubt = bool(hangs or is_label or _LEADS_IN.search(before.rstrip("(")))
     out_in_doubt = bool(_LEADS_ON.match(text[end : end + 60])) or (

@@ -1,12 +1,13 @@
-"""Quick reading, without spans. Parsing is slow, and many formulas differ only in numerals."""
+"""Quick reading, with no spans. Parsing is slow, so each shape such as `_ × (_) - _` is parsed once."""
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from operator import itemgetter
 
-from synth.formulas.grammar import MAX_FORMULA, parse
-from synth.formulas.numerals import DECIMAL
+from synth.formulas.grammar import MAX_TOKENS, parse
+from synth.formulas.numerals import DECIMAL, DECIMALS
+from synth.formulas.tokens import FUNCTIONS
 from synth.formulas.tree import (
     Formula,
     Number,
@@ -24,20 +25,24 @@ from synth.formulas.tree import (
 
 _Builder = Callable[[Sequence[Formula]], Formula]
 
-_NUMERAL = re.compile(rf"(?=[0-9.])(?<![\^0-9])({DECIMAL})")
-# The grammar refuses these wherever their size or their commas could change the reading.
+# A hole is a numeral, or what stands in brackets, however they nest, unless it has a comma.
+_NESTED = reduce(lambda inner, _: rf"(?:[^(),]++|\({inner}\))++", range(8), "[^(),]++")
+_HOLE = re.compile(rf"((?<=\()(?<![xX] \(){_NESTED}(?=\))|(?=[0-9.])(?<![\^0-9])(?<![0-9] )(?:{DECIMAL}))")
+# The grammar refuses these stand-ins wherever their size or their comma could change the reading.
 _STAND_IN, _STAND_IN_WITH_COMMA = "22", "2,222"
+# What these mean depends on their operands.
+_NOT_BY_SHAPE = ("mixed", *{*FUNCTIONS.values()} - {"gcd", "lcm"})
 
 
 @lru_cache(maxsize=1024)
 def read(text: str, variables: frozenset[str] = frozenset(), latex: bool = False) -> Formula:
     """What `parse` gives, but with no spans. Raises `Unknown`."""
     latex = latex or "\\" in text or "{" in text
-    if len(text) <= MAX_FORMULA:
+    if len(text) <= MAX_TOKENS:
         # A side comes again in the next step, and its shape in many other problems.
-        sides = [_by_shape(side, variables, latex) for side in text.split(" = ")]
-        plain = [own for own in sides if own and not is_statement(own) and not is_a(own, "mod")]
-        if len(plain) == len(sides) > 1:
+        sides = [_side(side, variables, latex) for side in text.split(" = ")]
+        plain = [own for own in sides if own and not is_a(own, "mod")]
+        if len(plain) == len(sides) > 1 and "," not in text.replace(", ", ""):
             return equation(*plain)
         if whole := _by_shape(text, variables, latex):
             return whole
@@ -45,12 +50,20 @@ def read(text: str, variables: frozenset[str] = frozenset(), latex: bool = False
     return rewritten(formula, lambda node: node._replace(span=None))
 
 
-@lru_cache(maxsize=1024)
+def _side(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
+    formula = _by_shape(text, variables, latex)
+    return None if not formula or is_statement(formula) else formula
+
+
+@lru_cache(maxsize=4096)
 def _by_shape(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
-    pieces = _NUMERAL.split(text)
+    if DECIMALS.fullmatch(text):
+        return Number(text)
+    pieces = _HOLE.split(text)
     stand_in = _STAND_IN_WITH_COMMA if "," in text.replace(", ", "") else _STAND_IN
     build = _shape(tuple(pieces[::2]), stand_in, variables, latex)
-    return build([*map(Number, pieces[1::2])]) if build else None
+    fillings = [own for piece in pieces[1::2] if (own := _side(piece, variables, latex))]
+    return build(fillings) if build and len(fillings) == len(pieces) // 2 else None
 
 
 @lru_cache(maxsize=20_000)
@@ -68,7 +81,7 @@ def _shape(
         return None
     build = _builder(shape, holes)
     # A stand-in may have become part of something else, such as a subscript.
-    return None if holes or any(is_a(node, "mixed") for node in nodes(shape)) else build
+    return None if holes or any(is_a(node, *_NOT_BY_SHAPE) for node in nodes(shape)) else build
 
 
 def _builder(node: Formula, holes: dict[Span | None, int]) -> _Builder:
@@ -80,6 +93,6 @@ def _builder(node: Formula, holes: dict[Span | None, int]) -> _Builder:
     parts = [_builder(operand, holes) for operand in node.operands]
     if isinstance(node, Relation):
         signs = node.signs
-        return lambda numerals: Relation(signs, tuple([part(numerals) for part in parts]))
+        return lambda fillings: Relation(signs, tuple([part(fillings) for part in parts]))
     operator = node.operator
-    return lambda numerals: Operation(operator, tuple([part(numerals) for part in parts]))
+    return lambda fillings: Operation(operator, tuple([part(fillings) for part in parts]))

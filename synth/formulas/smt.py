@@ -1,7 +1,7 @@
 """A formula as an SMT-LIB term over the reals, without any simplifying."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import pairwise
 
 from synth.formulas.numerals import decimal
@@ -72,13 +72,13 @@ def _operation(formula: Operation) -> str | None:
     if operator in _TERMS:
         return _TERMS[operator].format(*map(term, operands))
     match operator, operands:
-        case "run", (*first, last):
-            return f"(* {term(operation('run', *first) if first[1:] else first[0])} {term(last)})"
+        case "run", factors:
+            return reduce(_TERMS["*"].format, map(term, factors))
         case "^", (base, power) if isinstance(exponent := evaluate(power), int):
             if abs(exponent) > MAX_EXPONENT:
                 raise Unknown(f"has an exponent above {MAX_EXPONENT}")
-            factors = [term(base)] * abs(exponent) + ["1.0"] * (2 - abs(exponent))
-            product = f"(* {' '.join(factors)})"
+            copies = [term(base)] * abs(exponent) + ["1.0"] * (2 - abs(exponent))
+            product = f"(* {' '.join(copies)})"
             return product if exponent >= 0 else f"(/ 1.0 {product})"
         case "gcd" | "lcm", (Number(a), Number(b)) if _FUNCTION_NAME.fullmatch(f"gcd_{a}_{b}"):
             return f"{operator}_{a}_{b}"

@@ -55,7 +55,7 @@ _SPELLINGS |= {s + name: ("FUNCTION", f) for name, f in FUNCTIONS.items() for s 
 
 _NAMES = "|".join(sorted(filter(str.isalpha, _SPELLINGS), key=len, reverse=True))
 _GAP = (
-    r"[\s&~]|\\[,;:! ]|(?<!\\ )\\?[$€£](?= ?[-.0-9(]|\\boxed)"
+    r"[\s&~]|\\[,;:! ]|\\?[$€£](?=[ ]?[-.0-9(]|\\boxed)"
     r"|\\\\(?=[\s&]*(?:[=<>]|\\(?:[lg]eq?|approx|equiv)\b))"
     r"|\\(?:left|right|[bB]igg?[lr]?|boxed|displaystyle|textstyle)(?![a-z])"
 )

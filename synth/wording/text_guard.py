@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from synth.verifiers.notation import formulas
+from synth.formulas.prose import stretches
 from synth.wording import clauses, plain_steps
 from synth.wording.clauses import Clause, Parts
 from synth.wording.patterns import PRIVATE_USE, Marks, find
@@ -31,7 +31,8 @@ _LEAD_INS = {"that", "have", "get", "know", "see", "find"}
 class TextGuard(BaseGuard):
     def locks(self, step: str) -> dict[str, str]:
         """A model that sees a wrong equation mends it."""
-        equations = dict.fromkeys(found[0] for found in formulas(step) if "=" in found[0])
+        formulas = [step[slice(*found.outer)] for found in stretches(step)]
+        equations = dict.fromkeys(formula for formula in formulas if "=" in formula)
         return {} if re.search(r"\[[ABC]\]", step) else hidden(equations)
 
     def check_step(self, step: object, index: int, original: str, rewrite: str) -> None:

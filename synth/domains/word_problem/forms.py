@@ -23,7 +23,7 @@ _RESULT = sympy.Symbol("result")
 
 def with_holes(printed: str) -> str:
     """A printed form as a template for `str.format`."""
-    return re.sub(r"(?<![\\a-z])[a-z]+", r"{\g<0>}", printed)
+    return re.sub(r"(?<![\\a-z])[a-z_]+", r"{\g<0>}", printed)
 
 
 class Form:

@@ -10,7 +10,7 @@ from synth.domains.word_problem.clauses import Clause, clauses
 from synth.domains.word_problem.lexicon import Words
 from synth.domains.word_problem.statements import Reader, Statement
 from synth.domains.word_problem.story import Step, Story
-from synth.verifiers.arithmetic import plain
+from synth.formulas.tokens import tokens
 from synth.wording.patterns import Mark, find, fits
 from synth.wording.reading import Unfaithful, refuse, require
 
@@ -121,7 +121,8 @@ def _compare(expected: set[Statement], found: set[Statement]) -> None:
 def _check_operations(before: _Reading, after: _Reading, calculation: str) -> None:
     """An operation may go unnamed, since the calculation shows it, but not be misnamed."""
     named, kept = ([*dict.fromkeys(r.values("operation"))] for r in (before, after))
-    shown = set(re.findall(r"(?<= )[-+*/](?= )", plain(calculation)))
+    found = tokens(calculation, (0, len(calculation)), latex=True)
+    shown = {own.replace("÷", "/") for own in found if own.type in ("SIGN", "TIMES")}
     as_shown = not named and len(shown) == 1 and kept == [*shown]
     require(kept in ([], named) or as_shown, "operation")
     later = [mark for mark in after.marks if mark.kind == "operation"][1:]

@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from synth.domains.word_problem.story import Story
-from synth.verifiers.arithmetic import plain
+from synth.formulas.tokens import tokens as formula_tokens
 from synth.wording.patterns import Mark, Marks, find, find_all
 from synth.wording.reading import Lexicon, phrase, require, tokens
 
@@ -173,12 +173,13 @@ def calculations(text: str) -> list[str]:
 
 def spelling(calculation: str) -> str:
     """The same for two calculations that differ only in spaces or in the sign for times or over."""
-    return plain(re.sub(r"\\?\$", "¤", calculation)).replace(" ", "")
+    text = calculation.replace("$", "¤").replace("{,}", ",")
+    return "".join(formula_tokens(text, (0, len(text)), latex=True)).replace("÷", "/")
 
 
 def result(calculation: str) -> Mark:
     written = calculation.rpartition("=")[2]
-    return _number(("$" if "$" in written else "") + plain(written).strip(" |"))
+    return _number(written.replace("}{", "/"))
 
 
 def _own_words(story: Story) -> Iterator[tuple[str, Mark]]:

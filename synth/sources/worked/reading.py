@@ -11,6 +11,11 @@ from synth.sources.worked.equations import Calculation, marked_expression, shown
 from synth.sources.worked.expressions import Operation, evaluate
 from synth.sources.worked.numerals import Numeral, find_numerals
 from synth.verifiers import arithmetic
+from synth.formulas import values
+from synth.formulas.numerals import Exact, read_number
+from synth.formulas.shapes import read
+from synth.formulas.tree import Unknown
+from synth.sources.worked.numerals import CURRENCY, Numeral, find_numerals
 
 MAX_CHARACTERS = 10_000
 MAX_LINE_CHARACTERS = 1_000
@@ -18,6 +23,7 @@ MAX_NUMBERS = 200
 MIN_LINES, MAX_LINES = 2, 30
 
 _MARK = re.compile(r"<<([^<>=]*)=([^<>=]*)>>")
+_KEYS = re.compile(r"(?:[-−–+×÷/xX0-9 .,()%$€£]|\*(?!\*))+")
 _LETTER = r"(?<![A-Za-z'’./])[b-zB-HJ-Z](?![A-Za-z'’])"
 _UNKNOWN = re.compile(
     rf"(?<![\d ] ){_LETTER} ?[-+*/=] ?[\d($]|[-+*=] ?[\d.]*{_LETTER}(?!-)|\d[xyXY] ?[-+=]"
@@ -58,7 +64,7 @@ def read_solution(solution: str) -> tuple[list[Line], Fraction]:
     """The steps and the final answer of a `normalised` solution."""
     if (final := ending_of(solution).answer) is None:
         raise Redraw("no_final_answer", "it ends in no answer, such as '#### 18'")
-    answer = arithmetic.read_number(final)
+    answer = read_number(final)
     if answer is None or answer <= 0:
         raise Redraw("no_final_answer", f"the answer {final[:40]!r} is not a positive number")
     if (texts := steps_of(solution, final)) is None:
@@ -118,15 +124,23 @@ def _without_marks(marked: str) -> tuple[str, list[tuple[int, re.Match[str]]]]:
     return text + marked[position:], marks
 
 
+def _calculated(marked: str) -> Exact | None:
+    """A mark is typed into a calculator, for which every slash divides."""
+    try:
+        return values.evaluate(read(marked.replace("/", "÷"))) if _KEYS.fullmatch(marked) else None
+    except Unknown:
+        return None
+
+
 def _check_mark(
     mark: re.Match[str], place: int, numerals: list[Numeral], shown: list[Calculation]
 ) -> Calculation | None:
     """Hold a mark against the text. Returns its calculation if the text does not show one."""
-    left = arithmetic.plain(mark[1]).strip().removeprefix("+")
-    value = arithmetic.evaluate(left)
+    left = mark[1].strip().removeprefix("+")
+    value = _calculated(left)
     if value is None:
         raise Redraw("bad_mark", f"{mark.group()[:60]} is not plain arithmetic")
-    if value != arithmetic.read_number(mark[2].strip()):
+    if value != read_number(mark[2].strip()):
         raise Redraw("false_arithmetic", f"{mark.group()[:60]} does not hold exactly")
     result = next((numeral for numeral in numerals if numeral.start >= place), None)
     if result is None or result.line[place : result.start].strip(f" {CURRENCY}"):
