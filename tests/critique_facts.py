@@ -10,7 +10,6 @@ from synth.formulas.printing import written
 from synth.formulas.shapes import read
 from synth.formulas.smt import term as term_of
 from synth.formulas.values import evaluate, holds
-from synth.pipeline import read_trace
 from synth.registry import DOMAINS
 from synth.verifiers.answers import constant_for
 from synth.verifiers.formal import number_term

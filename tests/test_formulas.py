@@ -12,7 +12,16 @@ from synth.formulas.prose import find_formulas
 from synth.formulas.shapes import read
 from synth.formulas.smt import term
 from synth.formulas.symbolic import to_sympy
-from synth.formulas.tree import Number, Relation, Symbol, Unknown, nodes, number, operation, rewritten
+from synth.formulas.tree import (
+    Number,
+    Relation,
+    Symbol,
+    Unknown,
+    nodes,
+    number,
+    operation,
+    rewritten,
+)
 from synth.formulas.values import evaluate, holds
 
 VALUES = {
@@ -59,7 +68,23 @@ UNKNOWN = [
     *("(1,234)", "1, 2,345", "gcd(12,345)", "2 3", "x2", "5!!", "2e-1", "[x]", "|2|x|-1|"),
     *(r"2\frac{5}{3}", r"\frac123", r"\sqrt12", r"\pi^23", r"\sin x/2", r"\sin(x)^2", r"\sin 30"),
     *("3 + 4 mod 5", "17 = 2 mod 5", "AB^2", r"\frac{dy}{dx}", "5 cm", "apples", "12 (3 + 9)"),
-    *("", "(", "1 +", "(1 = 2) + 3", "102_2", "9**9**9", "__import__('os')", "()", r"5 \ast 2", r"\frac{dA}{dL}", r"(-2)\ \$\ 3", r"\sin", "1+" * 400 + "1", "(" * 900, "٣"),
+    *(
+        "",
+        "(",
+        "1 +",
+        "(1 = 2) + 3",
+        "102_2",
+        "9**9**9",
+        "__import__('os')",
+        "()",
+        r"5 \ast 2",
+        r"\frac{dA}{dL}",
+        r"(-2)\ \$\ 3",
+        r"\sin",
+        "1+" * 400 + "1",
+        "(" * 900,
+        "٣",
+    ),
 ]
 
 

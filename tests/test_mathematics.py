@@ -1,25 +1,28 @@
 """Algebra and arithmetic: the reader of formulas, the text check, and SymPy as a second judge."""
 
+import json
 from copy import deepcopy
 from fractions import Fraction
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 import sympy
 
 import synth
 from synth.domains.algebra.terms import sum_expr
-from synth.domains.traces import read_trace
 from synth.domains.maths.steps import STYLES
+from synth.domains.maths.stored import as_stored, from_stored
+from synth.domains.traces import read_trace
 from synth.formulas.grammar import parse
 from synth.formulas.printing import written
 from synth.formulas.shapes import read
 from synth.formulas.smt import term
 from synth.formulas.symbolic import to_sympy
 from synth.formulas.tree import Symbol, Unknown, with_sign
-from synth.pipeline import read_trace
 from synth.registry import DOMAINS
-from synth.verifiers.formal import Rejected
+from synth.verifiers.chains import judge_chain
+from synth.verifiers.formal import Formal, Rejected
 from synth.verifiers.rows import check_rows
 
 
@@ -130,3 +133,47 @@ def test_the_default_mix_leaves_out_a_domain_that_cannot_do_what_is_asked(option
         synth.Generator(domains=["algebra", "logic"], **options)
     with pytest.raises(synth.InputError, match="algebra"):
         synth.Generator(error_types=["lost_root", "converse_error"], **options)
+
+
+def _verdict(text):
+    formal = Formal(
+        "(declare-const a Int)(declare-const b Real)",
+        [],
+        ["(= a 3)", "(= b 0.5)"],
+        ["(= a 3)"],
+        "a",
+        ["follows"],
+        [[0]],
+        [[]],
+    )
+    chain = SimpleNamespace(prompt="Find a.", completions=[text], answer="3", formal=formal)
+    return judge_chain(chain)[0].status
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        *("2a + 1 = 100", r"\(2a + 1 = 100\)", "$a^2 < 9$", "100 = 2a + 1", "a ≠ 3", "ab = 2"),
+        *("c = 2a = 7", "a = 1 or a = 2", "a(b + 1) = 4", "3(12) = 15", "3 > 5", "a = gcd(4, 6)"),
+    ],
+)
+def test_a_false_relation_beside_a_true_claim_is_no_valid_step(shown):
+    assert _verdict(f"So {shown}, and the number is 3.") == "unknown"
+
+
+@pytest.mark.parametrize(
+    "shown",
+    ["2a + 1 = 7", "a/2 = 1.5", "2b < a", r"\frac{2+4}{2} = 3", "f(2) = 9", "c + a = 100"],
+)
+def test_a_relation_that_is_true_or_speaks_of_other_things_may_be_shown(shown):
+    assert _verdict(f"So {shown}, and the number is 3.") == "valid"
+
+
+def test_formulas_in_a_trace_of_version_1_are_read():
+    roots = ["=", "x", ["/", ["±", -4, ["√", 6, 2]], 2]]
+    numbers = ["÷", ["#", -6, 8], ["^", [".", -5, 2], 2]]
+    assert written(from_stored(roots)) == "x = (-4 ± 6sqrt(2))/2"
+    assert written(from_stored(numbers)) == "(-6/8) ÷ (-2.5)^2"
+    assert json.loads(json.dumps(as_stored(from_stored(numbers)))) == numbers
+    with pytest.raises(ValueError, match="no formula"):
+        from_stored(["?", 1])

@@ -1,7 +1,6 @@
 """The verifier on rows written out by hand, each spoiled in one way."""
 
 from copy import deepcopy
-from fractions import Fraction
 
 import pytest
 
@@ -322,5 +321,3 @@ def test_giving_up_on_a_question_that_the_premises_decide_is_never_sound():
 )
 def test_equations_are_read_as_shown(text, found):
     assert [holds(equation) for equation in calculations(text)] == found
-
-

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 
+from synth.domains.base import Domain
 from synth.domains.parts import Account, Given, Values
 from synth.domains.traces import read_trace
 from synth.errors import InputError, OptionError
-from synth.config import VOICES
-from synth.errors import InputError
 from synth.formulas.printing import written
 from synth.model import Chain, Pair
 from synth.pipeline import phrasebook_of

@@ -1,4 +1,4 @@
-"""Quick reading, with no spans. Parsing is slow, so each shape such as `_ × (_) - _` is parsed once."""
+"""Quick reading, with no spans. Parsing is slow, so a shape such as `_ × (_)` is parsed once."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -27,7 +27,9 @@ _Builder = Callable[[Sequence[Formula]], Formula]
 
 # A hole is a numeral, or what stands in brackets, however they nest, unless it has a comma.
 _NESTED = reduce(lambda inner, _: rf"(?:[^(),]++|\({inner}\))++", range(8), "[^(),]++")
-_HOLE = re.compile(rf"((?<=\()(?<![xX] \(){_NESTED}(?=\))|(?=[0-9.])(?<![\^0-9])(?<![0-9] )(?:{DECIMAL}))")
+_HOLE = re.compile(
+    rf"((?<=\()(?<![xX] \(){_NESTED}(?=\))|(?=[0-9.])(?<![\^0-9])(?<![0-9] )(?:{DECIMAL}))"
+)
 # The grammar refuses these stand-ins wherever their size or their comma could change the reading.
 _STAND_IN, _STAND_IN_WITH_COMMA = "22", "2,222"
 # What these mean depends on their operands.

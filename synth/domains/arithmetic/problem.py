@@ -5,8 +5,8 @@ from typing import Literal
 
 from synth.domains.maths import steps
 from synth.domains.maths.steps import VALUE, shown
-from synth.domains.parts import Given, Problem
 from synth.domains.maths.stored import Stored, as_stored
+from synth.domains.parts import Given, Problem
 from synth.formulas.smt import definitions, term
 from synth.formulas.tree import Symbol, equation
 from synth.wording.english import listed

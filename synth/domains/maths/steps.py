@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 from synth.domains import parts
-from synth.domains.parts import Account
 from synth.domains.maths.stored import IN_A_TRACE, Stored
+from synth.domains.parts import Account
 from synth.formulas.printing import ASCII, LATEX, TYPESET, written
 from synth.formulas.smt import term
 from synth.formulas.tree import Formula, Relation, Symbol, equation

@@ -2,9 +2,9 @@
 
 from synth.domains import parts
 from synth.domains.word_problem.forms import form
-from synth.domains.word_problem.notation import decimal
 from synth.domains.word_problem.relations import KINDS
 from synth.domains.word_problem.story import GIVEN, Relation, Step, Story
+from synth.formulas.numerals import decimal
 from synth.verifiers.formal import number_term
 
 PERCENT_SLOTS = ("percent", "rise", "fall")

@@ -6,16 +6,14 @@ from fractions import Fraction
 from functools import cached_property
 
 from synth.errors import Redraw
-from synth.sources.endings import CURRENCY, MONEY, ending_of, steps_of
-from synth.sources.worked.equations import Calculation, marked_expression, shown_calculations
-from synth.sources.worked.expressions import Operation, evaluate
-from synth.sources.worked.numerals import Numeral, find_numerals
-from synth.verifiers import arithmetic
 from synth.formulas import values
 from synth.formulas.numerals import Exact, read_number
 from synth.formulas.shapes import read
 from synth.formulas.tree import Unknown
-from synth.sources.worked.numerals import CURRENCY, Numeral, find_numerals
+from synth.sources.endings import CURRENCY, MONEY, ending_of, steps_of
+from synth.sources.worked.equations import Calculation, marked_expression, shown_calculations
+from synth.sources.worked.expressions import Operation, evaluate
+from synth.sources.worked.numerals import Numeral, find_numerals
 
 MAX_CHARACTERS = 10_000
 MAX_LINE_CHARACTERS = 1_000
