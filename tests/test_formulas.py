@@ -242,6 +242,8 @@ def test_what_is_printed_reads_back_with_the_same_value():
         ),
         (r"\[ 3 \times 4 = 12 \text{ cm}^2 \]", [r"3 \times 4 = 12"]),
         ("- 2 + 3 = 5 apples (4 + 1 = 5)", ["2 + 3 = 5", "4 + 1 = 5"]),
+        ("She baked 5 (2 / (2/5) = 5).", []),
+        ("She baked 5 pies (2 / (2/5) = 5).", ["2 / (2/5) = 5"]),
         ("**2 + 3 = 5**", ["2 + 3 = 5"]),
         ("Half of 6 + 4 = 7", []),
         ("5 apples - 3 + 1 = 3", []),

@@ -210,8 +210,10 @@ class _Builder(Transformer[Token, Formula]):
     def braced(self, opening: Token, inside: Any, closing: Token) -> _Braced:
         return _Braced(_unbraced(inside), (opening.span[0], closing.span[1]))
 
-    def bracketed(self, opening: Token, inside: Any, closing: Token) -> Formula:
+    def bracketed(self, opening: Token, inside: Any, closing: Token) -> Formula | _Braced:
         pair, many = opening + closing, is_a(inside, ",")
+        if pair == "()" and isinstance(inside, Relation):
+            return self.braced(opening, inside, closing)
         if not (operator := (_AROUND_MANY if many else _AROUND_ONE).get(pair)):
             raise Unknown("has brackets that do not match")
         _refuse(pair == "[]" and isinstance(inside, Number | Symbol), "[x]")

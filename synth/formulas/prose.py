@@ -56,6 +56,7 @@ _LEADS_ON = re.compile(
 # In "day 2 = 15" the number is a name, and in "10% = 5" it stands for a part of something.
 _LONE_NUMBER = re.compile(r"[0-9.]+(\\?%)? ?=[^A-Za-z]*")
 _LABELLED = re.compile(r"\b(?!(?i:so|then|thus|hence|and|but|since|that|gets?|have) )[A-Za-z]+ \Z")
+_DEPTH = {"OPEN": 1, "LBRACE": 1, "INDEXED_ROOT": 1, "CLOSE": -1, "RBRACE": -1}
 _SPACED_SIGN = re.compile(r"[-−–+] ")
 
 
@@ -129,10 +130,12 @@ def _trimmed(text: str, span: Span) -> Span:
         start += 2
     inside = text[start:end]
     unclosed = inside.count("(") - inside.count(")")
-    if inside[:1] == "(" and (unclosed > 0 or re.fullmatch(r"\([^()]*=[^()]*\)", inside)):
+    if inside[:1] == "(" and unclosed > 0:
         start, unclosed = start + 1, unclosed - 1
-    if (inside[-1:] == ")" and unclosed < 0) or inside.endswith(" ("):
+    if inside.endswith(" ("):
         end -= 1
+    while text[end - 1 : end] == ")" and unclosed < 0 and start < end:
+        end, unclosed = end - 1, unclosed + 1
     return start, end
 
 
@@ -160,16 +163,14 @@ def _readable(
     if whole := sure(start, end):
         yield whole
         return
+    if "mod" in text[start : end + 20]:
+        return
     edges, depth = [start], 0
     for own in tokens(text, span, latex=latex):
-        depth += (own.type in ("OPEN", "LBRACE", "INDEXED_ROOT")) - (
-            own.type in ("CLOSE", "RBRACE")
-        )
+        depth = max(depth + _DEPTH.get(own.type, 0), 0)
         if own.type == "RELATION" and not depth:
             edges += own.span
     sides = zip(edges[::2], [*edges[1::2], end], strict=True) if edges[1:] else ()
-    if "mod" in text[start : end + 20]:
-        return
     for is_read, group in groupby(sides, lambda side: _is_a_side(sure(*side))):
         chain = list(group)
         if is_read and (part := sure(chain[0][0], chain[-1][1])):

@@ -63,6 +63,8 @@ def _apply(name: str, operands: list[Any]) -> Any:
         return reduce(operator.or_ if name == "or" else operator.and_, operands)
     if name in ("gcd", "lcm", "!", "binom") and all(own.is_Integer for own in operands):
         return sympy.Integer(calculate(name, *map(int, operands)))
+    if name == "binom" and all(own.is_number for own in operands):
+        raise Unknown("is undefined")
     if name in ("^", "!", "binom", "exp", "√"):
         # SymPy works out the numbers in a power at once, and also takes them out of a product.
         sizes = [
