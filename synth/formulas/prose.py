@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from itertools import groupby, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from synth.formulas.grammar import MAX_FORMULA, parse
 from synth.formulas.numerals import DECIMAL
@@ -128,15 +128,21 @@ def _trimmed(text: str, span: Span) -> Span:
     line = text[max(start - 12, 0) : start].rpartition("\n")[2]
     if text.startswith(("- ", "* "), start, end) and not line.strip():
         start += 2
-    inside = text[start:end]
-    unclosed = inside.count("(") - inside.count(")")
-    if inside[:1] == "(" and unclosed > 0:
-        start, unclosed = start + 1, unclosed - 1
-    if inside.endswith(" ("):
-        end -= 1
-    while text[end - 1 : end] == ")" and unclosed < 0 and start < end:
-        end, unclosed = end - 1, unclosed + 1
-    return start, end
+    end -= text.endswith(" (", start, end)
+    start += text.startswith("(", start) and text.count("(", start, end) > text.count(
+        ")", start, end
+    )
+    last_side = max(start, text.rfind("=", start, end))
+    is_open = text.count(")", start, end) > text.count("(", start, end)
+    return start, _closed(text, last_side, end)[1] if is_open else end
+
+
+def _closed(text: str, start: int, end: int) -> Span:
+    """Without spaces, and without the last brackets if nothing opens them."""
+    side = text[start:end].rstrip()
+    while side.endswith(")") and side.count(")") > side.count("("):
+        side = side[:-1]
+    return start + len(side) - len(side.lstrip()), start + len(side)
 
 
 def _readable(
@@ -152,30 +158,30 @@ def _readable(
         not latex and text[end - 1 : end] == "!"
     )
 
-    def sure(first: int, last: int) -> Formula | None:
-        if (in_doubt and first == start) or (out_in_doubt and last == end):
+    def sure(part: Span, is_first: bool, is_last: bool) -> Formula | None:
+        if (in_doubt and is_first) or (out_in_doubt and is_last):
             return None
         try:
-            return tree((first, last), latex)
+            return tree(part, latex)
         except Unknown:
             return None
 
-    if whole := sure(start, end):
+    if whole := sure(span, True, True):
         yield whole
         return
     if "mod" in text[start : end + 20]:
         return
-    edges, depth = [start], 0
+    signs, depth = [], 0
     for own in tokens(text, span, latex=latex):
         depth = max(depth + _DEPTH.get(own.type, 0), 0)
-        if own.type == "RELATION" and not depth:
-            edges += own.span
-    sides = zip(edges[::2], [*edges[1::2], end], strict=True) if edges[1:] else ()
-    for is_read, group in groupby(sides, lambda side: _is_a_side(sure(*side))):
-        chain = list(group)
-        if is_read and (part := sure(chain[0][0], chain[-1][1])):
-            yield part
-
-
-def _is_a_side(formula: Formula | None) -> bool:
-    return formula is not None and not is_statement(formula)
+        signs += [own] if own.type == "RELATION" and not depth else []
+    edges = [start, *[edge for sign in signs for edge in sign.span], end]
+    first, *later = zip(edges[::2], edges[1::2], strict=True)
+    spans = [first, *[_closed(text, *side) for side in later]]
+    sides = [(i, sure(own, i == 0, i == len(signs))) for i, own in enumerate(spans) if signs]
+    for is_read, group in groupby(sides, lambda side: bool(side[1] and not is_statement(side[1]))):
+        if is_read:
+            places, operands = zip(*group, strict=True)
+            between: Any = tuple(map(str, signs[places[0] : places[-1]]))
+            whole_span = spans[places[0]][0], spans[places[-1]][1]
+            yield Relation(between, operands, whole_span) if between else operands[0]
