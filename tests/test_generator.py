@@ -8,12 +8,12 @@ import pytest
 import synth
 from synth import Generator, InputError
 from synth.config import Config
-from synth.domains.logic import LOGIC
+from synth.domains.logic import Logic
 from synth.specs import SpecSampler
 
 
 def specs(count, **options):
-    sampler, rng = SpecSampler(LOGIC, Config(**options)), Random(0)
+    sampler, rng = SpecSampler(Logic(), Config(**options)), Random(0)
     return [sampler.draw(rng) for _ in range(count)]
 
 

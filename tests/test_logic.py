@@ -7,8 +7,9 @@ import pytest
 
 from synth import Generator
 from synth.config import Config
-from synth.domains.logic import LOGIC
+from synth.domains.logic import Logic
 from synth.domains.logic.errors import FAULTY_MOVES
+from synth.domains.logic.formal import posed
 from synth.domains.logic.puzzle import Premise
 from synth.domains.logic.rules import SOUND
 from synth.specs import SpecSampler
@@ -80,16 +81,18 @@ def test_answers_say_nothing_of_the_label():
 
 def test_problem_key_ignores_names_and_order_but_not_structure():
     rng, library = Random(0), Library(None, ["logic"])
-    words = library.vocabularies("logic", LOGIC.theme_model, LOGIC.everyday_model, reserved=False)
-    puzzle, _ = LOGIC.sample(SpecSampler(LOGIC, Config()).draw(rng), words[min(words)], rng)
+    files = Logic.template_files
+    words = library.vocabularies("logic", files.theme, files.everyday, reserved=False)
+    spec = SpecSampler(Logic(), Config()).draw(rng)
+    puzzle = Logic().sample_for(spec, words[min(words)], rng).data
 
     def renamed(literal):
         return (len(puzzle.attributes) + 1 - abs(literal)) * (1 if literal > 0 else -1)
 
     premises = [replace(p, literals=tuple(map(renamed, p.literals))) for p in puzzle.premises]
     twin = replace(puzzle, premises=premises[::-1], question=renamed(puzzle.question), member="x")
-    assert LOGIC.structure(twin) == LOGIC.structure(puzzle)
-    assert LOGIC.structure(replace(puzzle, question=-puzzle.question)) != LOGIC.structure(puzzle)
+    assert posed(twin).key == posed(puzzle).key
+    assert posed(replace(puzzle, question=-puzzle.question)).key != posed(puzzle).key
 
 
 @pytest.mark.parametrize(

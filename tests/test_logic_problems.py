@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -69,7 +70,10 @@ def test_every_way_to_save_a_problem_gives_the_same_pair(tmp_path):
     pq.write_table(pa.Table.from_pylist([PROVERQA]), files["d.parquet"])
     files["e.json"].write_text(json.dumps([joined]), encoding="utf-16")
     for path in files.values():
-        assert list(synth.Generator(source=path)) == [expected], path.name
+        (pair,) = synth.Generator(source=path)
+        has_id = path.name in ("a.json", "c.csv", "d.parquet")
+        assert pair.correct.source_id == (str(PROVERQA["id"]) if has_id else "0")
+        assert replace(pair.corrupted, source_id="0") == expected.corrupted, path.name
 
 
 def test_bare_ascii_formulas_need_no_sentences_and_no_label(tmp_path):
