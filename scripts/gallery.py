@@ -9,7 +9,7 @@ from synth.reporting.pairs import compared
 PAGE = Path(__file__).parent.parent / "docs/gallery.md"
 OPENING = """# Every error type
 
-The shortest of a few pairs of each type, up to its wrong step.
+The shortest of ten pairs of each type, up to its wrong step.
 `python scripts/gallery.py` writes this page.
 """
 
@@ -28,10 +28,14 @@ def marked(runs):
     return "".join((bold if changed else plain)(text) for text, changed in runs)
 
 
+def length_shown(pair):
+    error, steps = pair.corrupted.first_error, pair.corrupted.completions
+    return len("".join([pair.correct.prompt, pair.correct.completions[error], *steps[: error + 1]]))
+
+
 def example(domain, error_type):
     options = {"domain": domain, "error_type": error_type, "voice": "plain", "distractors": "0:1"}
-    pairs = synth.Generator(**options, steps="2:4")[:3]
-    pair = min(pairs, key=lambda own: len(own.correct.prompt + "".join(own.correct.completions)))
+    pair = min(synth.Generator(**options, steps="2:3")[:10], key=length_shown)
     error, steps = pair.corrupted.first_error, pair.correct.completions
     sound, wrong = compared(steps[error], pair.corrupted.completions[error])
     lines = [f"> {escaped(pair.correct.prompt)}", ""]

@@ -10,7 +10,7 @@ import pytest
 from synth.cli import main
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 @pytest.mark.slow
@@ -38,3 +38,10 @@ def test_every_link_leads_somewhere():
                 titles = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
                 anchors = {re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles}
                 assert anchor in anchors, (page.name, path, anchor)
+
+
+def test_every_page_that_the_code_names_exists():
+    files = [*ROOT.glob("synth/**/*.py"), *ROOT.glob("tests/**/*.py"), *ROOT.glob("examples/*.*")]
+    for file in files:
+        for name in re.findall(r"docs/[\w-]+\.md", file.read_text("utf-8")):
+            assert (ROOT / name).exists(), (file.name, name)

@@ -107,7 +107,7 @@ class Step:
 
 @dataclass(frozen=True)
 class Templates:
-    """A domain's own phrasings and themes, laid out as docs/templates.md describes."""
+    """A domain's own phrasings and themes, laid out as docs/domains.md describes."""
 
     slots: Mapping[str, Slot]
     _: KW_ONLY

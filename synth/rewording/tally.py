@@ -52,7 +52,7 @@ class Tally:
         raise SynthError(
             f"stopped, because almost nothing is accepted: {accepted:,} of {judged:,} pairs"
             f"{lately}. The commonest causes are "
-            f"{', '.join(mostly)} (see docs/guard.md). {_ADVICE.get(mostly[0], _USUAL_ADVICE)}"
+            f"{', '.join(mostly)} (see docs/llm.md). {_ADVICE.get(mostly[0], _USUAL_ADVICE)}"
         )
 
     def report(self) -> dict[str, Any]:
