@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from synth.config import Config
 from synth.errors import Redraw
+from synth.formulas.printing import KEYBOARD, written
+from synth.formulas.tree import Number, rewritten
 from synth.formulas.values import holds
 from synth.sources.worked import make_pair
-from synth.sources.worked.expressions import infix
 from synth.sources.worked.givens import read_givens
 from synth.sources.worked.numerals import spelled_numbers
 from synth.sources.worked.reading import read_solution
@@ -51,7 +52,10 @@ def test_calculations_are_read_through_their_words(
     line: str, expression: str, value: Fraction
 ) -> None:
     (calculation,) = read_solution(solution(line, SECOND))[0][0].calculations
-    read = infix(calculation.expression, lambda leaf: str(getattr(leaf, "value", leaf)))
+    exact = rewritten(
+        calculation.expression, lambda n: Number(str(n.value)) if isinstance(n, Number) else n
+    )
+    read = written(exact, KEYBOARD)
     assert (read, calculation.value) == (expression, value)
 
 

@@ -25,6 +25,7 @@ class Style:
 
 _ARCS = {name: spelt for spelt, name in FUNCTIONS.items()}
 ASCII = Style(_ARCS | {"√": "sqrt"})
+KEYBOARD = Style(ASCII.signs | {"÷": "/"})
 TYPESET = Style(_ARCS | {"*": "×", "<=": "≤", ">=": "≥"}, superscripts=True)
 LATEX = Style(
     {name: f"\\{spelt}" for name, spelt in _ARCS.items()}

@@ -6,11 +6,10 @@ from synth.domains.word_problem.forms import form, with_holes
 from synth.domains.word_problem.quantities import MONEY
 from synth.domains.word_problem.story import Step, Story
 from synth.formulas.numerals import Exact, decimal
-from synth.formulas.printing import LATEX, TYPESET, Style, written
+from synth.formulas.printing import KEYBOARD, LATEX, TYPESET, Style, written
 from synth.formulas.tree import number
 
 _STYLES = {"plain": TYPESET, "numbered": TYPESET, "latex": LATEX}
-_KEYBOARD = Style({"÷": "/"})
 
 
 def amount(value: Exact, money: bool) -> str:
@@ -20,7 +19,7 @@ def amount(value: Exact, money: bool) -> str:
 
 
 def equation(story: Story, step: Step, voice: str, percent_sign: bool) -> str:
-    style, slots = _STYLES.get(voice, _KEYBOARD), step.reading.quantities
+    style, slots = _STYLES.get(voice, KEYBOARD), step.reading.quantities
     money = story.quantities[step.quantity].facet in MONEY
 
     def shown(slot: str, value: Exact) -> str:

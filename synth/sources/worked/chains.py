@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from synth.formulas.tree import Formula
 from synth.sources.worked.equations import Calculation
-from synth.sources.worked.expressions import Expression, evaluate
+from synth.sources.worked.expressions import evaluate
 from synth.sources.worked.links import Solution
 from synth.sources.worked.numerals import Numeral
 
@@ -18,7 +19,7 @@ class Fault:
 
     error_type: str
     calculation: Calculation
-    expression: Expression
+    expression: Formula
     # What shows the other expression, as (start, end, new text) in the calculation's line.
     edits: Sequence[Edit] = ()
     result: Fraction | None = None
@@ -38,7 +39,7 @@ class Run:
         source = self.solution.source.get(numeral)
         return self.values[source] if source else numeral.value
 
-    def expression(self, calculation: Calculation) -> Expression:
+    def expression(self, calculation: Calculation) -> Formula:
         faulty = self.fault and self.fault.calculation is calculation
         return self.fault.expression if self.fault and faulty else calculation.expression
 

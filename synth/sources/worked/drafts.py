@@ -6,12 +6,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from synth.errors import Redraw
+from synth.formulas.numerals import decimal
+from synth.formulas.printing import KEYBOARD, written
+from synth.formulas.smt import term
+from synth.formulas.tree import Formula, Number, Symbol, nodes, rewritten
 from synth.model import Draft
 from synth.sources.worked.chains import Run
 from synth.sources.worked.equations import Calculation
-from synth.sources.worked.expressions import infix, nodes, operands, operations, prefix
+from synth.sources.worked.expressions import operands, operations
 from synth.sources.worked.links import Solution
-from synth.sources.worked.numerals import Numeral, written
+from synth.sources.worked.numerals import Numeral
 from synth.sources.worked.reading import Line
 from synth.verifiers.formal import Formal, number_term
 
@@ -27,7 +31,7 @@ RULES: Mapping[str, str] = {
     "state": "States a number of the problem, or one that the author takes as known.",
     "signpost": "Says what comes next, and asserts nothing.",
 }
-_RULE_OF_SYMBOL = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
+_RULE_OF_SYMBOL = {"+": "add", "-": "subtract", "*": "multiply", "÷": "divide"}
 
 
 @dataclass(frozen=True)
@@ -60,18 +64,21 @@ class Theory:
             self._add_step(step, line)
         goals = [q for q in self.quantities[-1] if final in (q.origin, self._source(q.origin))]
         if not goals:
-            answer = written(final.value)
+            answer = decimal(final.value)
             raise Redraw("answer_not_calculated", f"the last step does not conclude {answer}")
         self.goal = goals[0].name
 
-    def term(self, leaf: Numeral | Fraction) -> str:
-        """The quantity that a number of a calculation stands for, or else the number itself."""
-        if isinstance(leaf, Fraction):
-            return number_term(leaf)
-        if source := self._source(leaf):
-            return self.names[source]
-        index = self.givens.get(leaf.value)
-        return number_term(leaf.value) if index is None else f"given_{index}"
+    def named(self, part: Formula) -> Formula:
+        """The quantity that a number of a calculation stands for, or else the part itself."""
+        if not isinstance(part, Numeral):
+            return part
+        if source := self._source(part):
+            return Symbol(self.names[source])
+        index = self.givens.get(part.value)
+        return Number(part.digits) if index is None else Symbol(f"given_{index}")
+
+    def term(self, tree: Formula) -> str:
+        return term(rewritten(tree, self.named))
 
     def _source(self, origin: Calculation | Numeral) -> Calculation | None:
         return self.solution.source.get(origin) if isinstance(origin, Numeral) else None
@@ -87,19 +94,19 @@ class Theory:
         solution = self.solution
         used = [numeral for c in line.calculations for numeral in operands(c.expression)]
         definitions: list[tuple[str, Calculation | Numeral, str]] = [
-            (self.names[c], c, prefix(c.expression, self.term)) for c in line.calculations
+            (self.names[c], c, self.term(c.expression)) for c in line.calculations
         ]
         covered = {*map(self.term, used), *[self.names[c] for c in line.calculations]}
         for numeral in line.prose:
             repeats = numeral in solution.source and numeral not in solution.doubtful
-            if (repeats or not line.calculations) and (term := self.term(numeral)) not in covered:
-                definitions.append((f"stated_{step}_{len(definitions)}", numeral, term))
-                covered.add(term)
+            if (repeats or not line.calculations) and (meant := self.term(numeral)) not in covered:
+                definitions.append((f"stated_{step}_{len(definitions)}", numeral, meant))
+                covered.add(meant)
                 used.append(numeral)
         quantities = []
-        for name, origin, term in definitions:
+        for name, origin, meant in definitions:
             quantities.append(_Quantity(name, origin, len(self.premises)))
-            self.premises.append(f"(= {name} {term})")
+            self.premises.append(f"(= {name} {meant})")
         unlinked = [n.value for n in used if n not in solution.source]
         givens = {self.givens[value] for value in unlinked if value in self.givens}
         earlier = {solution.step_of[solution.source[n]] for n in used if n in solution.source}
@@ -117,14 +124,14 @@ def draft(question: str, theory: Theory, run: Run, truth: Run) -> Draft:
     answer = next(_value(q, run) for q in everything if q.name == theory.goal)
     trace = {
         "version": TRACE_VERSION,
-        "givens": {f"given_{i}": written(value) for value, i in theory.givens.items()},
+        "givens": {f"given_{i}": decimal(value) for value, i in theory.givens.items()},
         "steps": [[_traced(q, theory, run) for q in step] for step in theory.quantities],
     }
     return Draft(
         prompt=question,
         completions=[run.text(step) for step in range(len(lines))],
         step_rule=[_rule(line, run) for line in lines],
-        answer=written(answer),
+        answer=decimal(answer),
         trace=json.dumps(trace, separators=(",", ":")),
         formal=Formal(
             declarations="".join(f"(declare-const {name} Real)" for name in names),
@@ -155,7 +162,7 @@ def _all(terms: list[str]) -> str:
 
 def _rule(line: Line, run: Run) -> str:
     if line.calculations:
-        symbols = {o.sign.symbol for c in line.calculations for o in operations(c.expression)}
+        symbols = {o.operator for c in line.calculations for o in operations(c.expression)}
         simple = len(symbols) == len(line.calculations) == 1
         return _RULE_OF_SYMBOL[symbols.pop()] if simple else "calculate"
     if any(numeral in run.solution.source for numeral in line.prose):
@@ -171,18 +178,17 @@ def _traced(quantity: _Quantity, theory: Theory, run: Run) -> dict[str, object]:
     kept = operands(shown)
     lost = next((numeral for numeral in operands(right) if numeral not in kept), None)
 
-    def number(leaf: Numeral | Fraction) -> str:
-        return written(leaf if isinstance(leaf, Fraction) else run.value_of(leaf))
+    def now(part: Formula) -> Formula:
+        return Number(decimal(run.value_of(part))) if isinstance(part, Numeral) else part
 
-    def place(leaf: Numeral | Fraction) -> str:
-        stands_in = run.fault and run.fault.swap and leaf is run.fault.swap[1]
-        term = theory.term(lost if lost and stands_in else leaf)
-        return term if term[0].isalpha() else "constant"
+    def place(leaf: Number) -> str:
+        named = theory.named(lost if lost and leaf.span == lost.span else leaf)
+        return named.name if isinstance(named, Symbol) else "constant"
 
-    leaves = [node for node in nodes(shown) if isinstance(node, Numeral | Fraction)]
+    leaves = [node for node in nodes(shown) if isinstance(node, Number)]
     return {
         "name": quantity.name,
-        "expression": infix(shown, number),
-        "operands": [{"value": number(leaf), "from": place(leaf)} for leaf in leaves],
-        "value": written(_value(quantity, run)),
+        "expression": written(rewritten(shown, now), KEYBOARD),
+        "operands": [{"value": written(now(leaf)), "from": place(leaf)} for leaf in leaves],
+        "value": decimal(_value(quantity, run)),
     }

@@ -7,22 +7,16 @@ from fractions import Fraction
 from itertools import pairwise
 
 from synth.errors import Redraw
+from synth.formulas.tree import Formula, Number, Operation, Span, operation
 from synth.sources.endings import MONEY
-from synth.sources.worked.expressions import (
-    Expression,
-    Operation,
-    Sign,
-    Token,
-    evaluate,
-    parse,
-)
+from synth.sources.worked.expressions import evaluate, operands, parse
 from synth.sources.worked.numerals import Numeral
 
 _SYMBOLS = {
     **dict.fromkeys(("+", "plus"), "+"),
     **dict.fromkeys(("-", "–", "−", "minus"), "-"),
     **dict.fromkeys(("*", "×", "x", "X", "times", "multiplied by", "of"), "*"),
-    **dict.fromkeys(("/", "÷", "divided by"), "/"),
+    **dict.fromkeys(("/", "÷", "divided by"), "÷"),
 }
 # A slash before a word belongs to a unit, and a hyphen before a letter to a compound word.
 _OPERATOR = re.compile(
@@ -35,14 +29,14 @@ _CLAUSE_END = re.compile(r"[:;?!]|,|\. +[A-Z]|\b(?:so|because|since|then)\b")
 _EQUALS = re.compile(rf"=(?:[ %(]|{MONEY})*$|\b(?:equals|is equal to) {_SIGN}$")
 _BEFORE_A_VALUE = re.compile(rf"(?:^|[=:] ?|\b(?:is|are|was|were|be|has|had|have) ){_SIGN}$")
 _REMARK = re.compile(r"\([^()]*\)")
-_HUNDRED = Fraction(100)
+_HUNDRED = Number("100")
 
 
 @dataclass(frozen=True, eq=False)
 class Calculation:
     """`expression = result`, which is true as the author wrote it."""
 
-    expression: Expression
+    expression: Formula
     value: Fraction
     # None where no one numeral could be rewritten: "1 - 1/6 = 5/6", "2*3 + 4 = 6 + 4 = 10".
     result: Numeral | None
@@ -58,20 +52,20 @@ class _Side:
     """Numerals that are joined by operators."""
 
     numerals: list[Numeral]
-    signs: list[list[Sign]] = field(default_factory=list)
+    signs: list[list[str]] = field(default_factory=list)
 
     @property
     def is_fraction(self) -> bool:
         return len(self.numerals) == 2 and all(n.in_fraction for n in self.numerals)
 
-    def readings(self) -> Iterator[Expression]:
+    def readings(self) -> Iterator[Formula]:
         """With percent signs as mere units, "2/10 * 100% = 20%", and as hundredths."""
         for hundredths in (False, True):
-            tokens: list[Token] = []
+            tokens: list[str | Number] = []
             for numeral, signs in zip(self.numerals, [[], *self.signs], strict=True):
                 tokens += signs
                 if hundredths and numeral.is_percentage:
-                    tokens += [Sign("("), numeral, Sign("/"), _HUNDRED, Sign(")")]
+                    tokens += ["(", numeral, "÷", _HUNDRED, ")"]
                 else:
                     tokens.append(numeral)
             if (tree := parse(_balanced(tokens))) is not None:
@@ -105,7 +99,7 @@ def _is_a_value(numeral: Numeral) -> bool:
     return numeral.after.lstrip().startswith("=") and bool(_BEFORE_A_VALUE.search(numeral.before))
 
 
-def marked_expression(numerals: list[Numeral]) -> Expression | None:
+def marked_expression(numerals: list[Numeral]) -> Formula | None:
     """The expression of a mark's left side, given its numerals."""
     chains = _chains(numerals)
     return next(chains[0][0].readings(), None) if len(chains) == 1 else None
@@ -120,7 +114,7 @@ def _chains(numerals: list[Numeral]) -> list[list[_Side]]:
             if _CLAUSE_END.search(gap, 0, equals.start()) or "=" in gap[: equals.start()]:
                 chains.append([])
             chains[-1].append(_Side([right]))
-        elif signs := _signs(gap, left):
+        elif signs := _signs(left, right)[0]:
             chains[-1][-1].numerals.append(right)
             chains[-1][-1].signs.append(signs)
         else:
@@ -128,10 +122,17 @@ def _chains(numerals: list[Numeral]) -> list[list[_Side]]:
     return chains
 
 
-def _signs(gap: str, left: Numeral) -> list[Sign]:
-    """The operator between two numerals, with the brackets around it; empty if there is none."""
+def sign_of(part: Operation) -> Span:
+    """Where an operation's sign stands in its line. One that is only implied is empty."""
+    before, after = map(operands, part.operands)
+    return _signs(before[-1], after[0])[1] if before and after else (0, 0)
+
+
+def _signs(left: Numeral, right: Numeral) -> tuple[list[str], Span]:
+    """Any operator between two numerals, with the brackets around it, and where it stands."""
+    gap = left.line[left.end : right.start]
     if "=" in gap or _CLAUSE_END.search(gap):
-        return []
+        return [], (0, 0)
     gap = _REMARK.sub(lambda remark: " " * len(remark.group()), gap)
     found = list(_OPERATOR.finditer(gap)) or list(_OPERATOR_WORD.finditer(gap))
     if not found and (left.is_percentage or left.in_fraction) and "=" in left.after:
@@ -140,23 +141,23 @@ def _signs(gap: str, left: Numeral) -> list[Sign]:
         )
     if len(found) == 1:
         start, end = found[0].span()
-        sign = Sign(_SYMBOLS[found[0].group()], left.end + start, left.end + end)
+        sign = _SYMBOLS[found[0].group()]
     elif not found and gap in ("(", ")("):
         start = end = len(gap) - 1
-        sign = Sign("*")
+        sign = "*"
     else:
-        return []
-    return [*[Sign(")")] * gap.count(")", 0, start), sign, *[Sign("(")] * gap.count("(", end)]
+        return [], (0, 0)
+    signs = [*")" * gap.count(")", 0, start), sign, *"(" * gap.count("(", end)]
+    return signs, (left.end + start, left.end + end)
 
 
-def _balanced(tokens: list[Token]) -> list[Token]:
+def _balanced(tokens: list[str | Number]) -> list[str | Number]:
     """Add the brackets that stand before the first numeral and after the last."""
     depth = lowest = 0
     for token in tokens:
-        if isinstance(token, Sign):
-            depth += (token.symbol == "(") - (token.symbol == ")")
-            lowest = min(lowest, depth)
-    return [*[Sign("(")] * -lowest, *tokens, *[Sign(")")] * (depth - lowest)]
+        depth += (token == "(") - (token == ")")
+        lowest = min(lowest, depth)
+    return [*"(" * -lowest, *tokens, *")" * (depth - lowest)]
 
 
 def _calculation(sides: list[_Side]) -> Calculation:
@@ -167,7 +168,7 @@ def _calculation(sides: list[_Side]) -> Calculation:
     value = next(map(evaluate, last.readings()), None)
     readings = list(first.readings())
     if last.numerals[-1].is_percentage:
-        readings += [Operation(Sign("*"), tree, _HUNDRED) for tree in readings]
+        readings += [operation("*", tree, _HUNDRED) for tree in readings]
     expression = next((tree for tree in readings if evaluate(tree) == value), None)
     if (
         value is None

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 
 from synth import slips
+from synth.formulas.numerals import decimal, places
+from synth.formulas.tree import Number, Operation, Operator
 from synth.sources.worked.chains import Fault
-from synth.sources.worked.equations import Calculation
-from synth.sources.worked.expressions import Operation, operands, operations, replaced
+from synth.sources.worked.equations import Calculation, sign_of
+from synth.sources.worked.expressions import operands, operations, replaced
 from synth.sources.worked.links import Solution
-from synth.sources.worked.numerals import Numeral, decimals
+from synth.sources.worked.numerals import Numeral
 from synth.sources.worked.reading import Line
 
 _OFFSETS = (1, 2, 3, 4, 6, 10, 20)
@@ -26,6 +27,7 @@ _CONFUSED: dict[Fraction | int, tuple[int, ...]] = {
     365: (356, 360),
 }
 _OTHER_SIGN = dict(zip("+-–−*x×/÷", "-+++//÷*×", strict=True))
+_OTHER_OPERATOR: dict[str, Operator] = {"+": "-", "-": "+", "*": "÷", "÷": "*"}
 _NAMING_WORD = re.compile(
     r"\b(?!(?:so|then|thus|therefore|hence|and|next|first|now|finally|we|get|have|is|that|this"
     r"|means|the|to|of|it|which|gives|us)\b)[a-z]{2,}",
@@ -53,13 +55,13 @@ def possible_faults(solution: Solution, calculation: Calculation) -> Iterator[Fa
 def _slips(calculation: Calculation) -> Iterator[Fault]:
     tree, value = calculation.expression, calculation.value
     found: list[tuple[str, Fraction]] = []
-    unit = Fraction(1, 10 ** decimals(value))
+    unit = Fraction(1, 10 ** places(value))
     found += [("swapped_digits", n * unit) for n in slips.swapped_digits(int(value / unit))]
     found += [("near_miss", wrong) for wrong in _lookalikes(value)]
     match tree:
-        case Operation(sign, Numeral(value=left), Numeral(value=right)):
-            found += _slips_of_two(left, sign.symbol, right)
-        case Operation(sign) if all(o.sign.symbol == "+" for o in operations(tree)):
+        case Operation(sign, (Numeral(value=left), Numeral(value=right))):
+            found += _slips_of_two(left, sign, right)
+        case Operation() if all(o.operator == "+" for o in operations(tree)):
             last = operands(tree)[-1].value
             found += _slips_of_two(value - last, "+", last)
     terms = [operand.value for operand in operands(tree)]
@@ -70,7 +72,7 @@ def _slips(calculation: Calculation) -> Iterator[Fault]:
 
 
 def _slips_of_two(left: Fraction, symbol: str, right: Fraction) -> list[tuple[str, Fraction]]:
-    if symbol == "/":
+    if symbol == "÷":
         # Zeros at the end play no part in a times table: 2400 / 4 is worked as 24 / 4.
         digits, unit = _significant(left / right)
         in_table = 2 <= digits <= 12 and right != 1 and _significant(right)[0] > 1
@@ -80,7 +82,7 @@ def _slips_of_two(left: Fraction, symbol: str, right: Fraction) -> list[tuple[st
         unit = left_unit * right_unit
         products = slips.neighbouring_products(a, b) if min(a, b) > 1 else []
     else:
-        unit = Fraction(1, 10 ** max(decimals(left), decimals(right)))
+        unit = Fraction(1, 10 ** max(places(left), places(right)))
         a, b, products = int(left / unit), int(right / unit), []
     return [
         *[("carry_slip", n * unit) for n in slips.carry_slips(a, symbol, b)],
@@ -90,7 +92,7 @@ def _slips_of_two(left: Fraction, symbol: str, right: Fraction) -> list[tuple[st
 
 def _significant(value: Fraction) -> tuple[int, Fraction]:
     """The digits of a value without the zeros at either end, and the worth of the last one."""
-    unit = Fraction(1, 10 ** decimals(value))
+    unit = Fraction(1, 10 ** places(value))
     digits = int(value / unit)
     while digits and digits % 10 == 0:
         digits, unit = digits // 10, unit * 10
@@ -107,27 +109,27 @@ def _names_its_result(line: Line, calculation: Calculation) -> bool:
 def _wrong_operations(line: Line, calculation: Calculation) -> Iterator[Fault]:
     steps = operations(calculation.expression)
     for operation in steps:
-        sign = operation.sign
-        other = _OTHER_SIGN.get(line.text[sign.start : sign.end])
+        start, end = sign_of(operation)
+        other = _OTHER_SIGN.get(line.text[start:end])
         # In a longer product, a slash may be a fraction bar.
-        if other and (sign.symbol in "+-" or len(steps) == 1):
-            wrong = replace(operation, sign=replace(sign, symbol=_OTHER_SIGN[sign.symbol]))
+        if other and (operation.operator in "+-" or len(steps) == 1):
+            wrong = operation._replace(operator=_OTHER_OPERATOR[operation.operator])
             tree = replaced(calculation.expression, operation, wrong)
-            yield Fault("wrong_operation", calculation, tree, [(sign.start, sign.end, other)])
+            yield Fault("wrong_operation", calculation, tree, [(start, end, other)])
 
 
 def _omitted_terms(line: Line, calculation: Calculation) -> Iterator[Fault]:
     steps = operations(calculation.expression)
-    equals = line.text.find("=", steps[-1].sign.end, calculation.end)
-    flat = all(o.sign.symbol in "+-" and isinstance(o.right, Numeral) for o in steps)
+    equals = line.text.find("=", sign_of(steps[-1])[1], calculation.end)
+    flat = all(o.operator in "+-" and isinstance(o.operands[1], Numeral) for o in steps)
     if len(steps) < 2 or equals < 0 or not flat or re.search("[()]", line.text):
         return
-    ends = [*[operation.sign.start for operation in steps[1:]], equals]
+    ends = [*[sign_of(operation)[0] for operation in steps[1:]], equals]
     for operation, end in zip(steps, ends, strict=True):
-        start = operation.sign.start
+        start = sign_of(operation)[0]
         # The spaces before the next sign stay, in place of those before the one that goes.
         span = len(line.text[:start].rstrip()), len(line.text[:end].rstrip())
-        tree = replaced(calculation.expression, operation, operation.left)
+        tree = replaced(calculation.expression, operation, operation.operands[0])
         yield Fault("omitted_term", calculation, tree, [(*span, "")])
 
 
@@ -148,11 +150,11 @@ def _wrong_operands(
     ):
         return
     steps = operations(calculation.expression)
-    scales = any(o.sign.symbol in "*/" and operand in (o.left, o.right) for o in steps)
+    scales = any(o.operator in "*÷" and operand in o.operands for o in steps)
     for name, wrong in _stand_ins(solution, operand, scales):
-        if wrong > 0 and wrong not in (1, value) and decimals(wrong) <= decimals(value):
+        if wrong > 0 and wrong not in (1, value) and places(wrong) <= places(value):
             edits = [(numeral.start, numeral.end, numeral.restyled(wrong)) for numeral in same]
-            tree = replaced(calculation.expression, operand, wrong)
+            tree = replaced(calculation.expression, operand, Number(decimal(wrong), operand.span))
             yield Fault(name, calculation, tree, edits, swap=(value, wrong))
 
 
@@ -177,9 +179,9 @@ def _stand_ins(
     givens, value = solution.givens, operand.value
     if source := solution.source.get(operand):
         match source.expression:
-            case Operation(sign, Numeral() as before, _) if sign.symbol in "+-":
+            case Operation(sign, (Numeral() as before, _)) if sign in "+-":
                 # A sum of two givens is a total, and neither of them its earlier state.
-                if sign.symbol == "-" or before in solution.source:
+                if sign == "-" or before in solution.source:
                     yield "stale_value", before.value
     elif value not in givens.stated and value not in givens.hundredths:
         if value in givens.implied and scales:

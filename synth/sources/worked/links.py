@@ -11,11 +11,12 @@ from fractions import Fraction
 from functools import cached_property
 
 from synth.errors import Redraw
+from synth.formulas.numerals import decimal
 from synth.sources.worked.equations import Calculation
 from synth.sources.worked.expressions import operands
 from synth.sources.worked.givens import MAX_COUNT, Givens, is_count
 from synth.sources.worked.misprints import check_for_misprints
-from synth.sources.worked.numerals import Numeral, spelled_numbers, written
+from synth.sources.worked.numerals import Numeral, spelled_numbers
 from synth.sources.worked.reading import Line
 
 # Numbers up to this are at hand in any problem: pairs, halves, sides, people.
@@ -71,7 +72,7 @@ def link(givens: Givens, lines: list[Line], answer: Fraction) -> tuple[Solution,
         raise Redraw("no_calculation", "no step shows or marks a calculation")
     final = next((c for c in reversed(step_of) if c.value == answer), None)
     if final is None:
-        raise Redraw("answer_not_calculated", f"no calculation gives {written(answer)}")
+        raise Redraw("answer_not_calculated", f"no calculation gives {decimal(answer)}")
     solution = Solution(givens, lines, step_of)
     check_for_misprints(givens, lines, final)
     _link_operands(solution)
@@ -108,7 +109,7 @@ def _link_operands(solution: Solution) -> None:
             solution.source[numeral] = matches[-1]
         else:
             solution.doubtful.add(numeral)
-            solution.pin(matches, f"cannot be told from another {written(value)}")
+            solution.pin(matches, f"cannot be told from another {decimal(value)}")
 
 
 def _is_distinct(numeral: Numeral) -> bool:
@@ -143,7 +144,7 @@ def _link_prose(solution: Solution, step: int, final: Calculation) -> None:
             or (concludes and matches[-1] is final and len(line.prose) == 1)
         ):
             solution.doubtful.add(numeral)
-            solution.pin(matches, f"cannot be told from another {written(value)}")
+            solution.pin(matches, f"cannot be told from another {decimal(value)}")
 
 
 def _pin_for_words(solution: Solution, step: int) -> None:
@@ -183,7 +184,7 @@ def _pin_possible_sources(solution: Solution, value: Fraction, earlier: list[Cal
     givens = solution.givens
     if not earlier or value in givens.stated or value in givens.hundredths:
         return
-    cause = f"may lie behind the unexplained {written(value)}"
+    cause = f"may lie behind the unexplained {decimal(value)}"
     solution.pin([c for c in earlier if value in (c.value * 100, c.value / 100)], cause)
     if value in givens:
         return

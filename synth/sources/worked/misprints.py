@@ -8,10 +8,11 @@ import re
 from fractions import Fraction
 
 from synth.errors import Redraw
+from synth.formulas.numerals import decimal
 from synth.sources.worked.equations import Calculation
 from synth.sources.worked.expressions import operands
 from synth.sources.worked.givens import Givens, is_count
-from synth.sources.worked.numerals import Numeral, written
+from synth.sources.worked.numerals import Numeral
 from synth.sources.worked.reading import Line
 
 _DENOMINATOR = re.compile(r"/([1-9][0-9]*)")
@@ -26,7 +27,7 @@ def check_for_misprints(givens: Givens, lines: list[Line], final: Calculation) -
         for numeral in operands(calculation.expression):
             value = numeral.value
             if not (value in results or value in givens or is_count(value) or numeral.in_fraction):
-                raise _unexplained(step, numeral.text)
+                raise _unexplained(step, numeral.digits)
         results.add(calculation.value)
 
     used = {value for values in terms for value in values}
@@ -40,7 +41,7 @@ def check_for_misprints(givens: Givens, lines: list[Line], final: Calculation) -
         value = calculation.value
         is_used = calculation is final or any(value in later for later in terms[index + 1 :])
         if calculation.result and not is_used:
-            raise Redraw("unused_result", f"step {step}: nothing later uses {written(value)}")
+            raise Redraw("unused_result", f"step {step}: nothing later uses {decimal(value)}")
 
 
 def _omits_its_results(line: Line) -> bool:
@@ -56,11 +57,11 @@ def _check_prose(
         share = value / int(bottom[1])
         terms = {n.value for c in line.calculations for n in operands(c.expression)}
         if not (share in givens or share in known or {value, int(bottom[1])} <= terms | {1}):
-            raise _unexplained(step, numeral.text + bottom.group())
+            raise _unexplained(step, numeral.digits + bottom.group())
     elif not (numeral.is_label or numeral.in_fraction or value in givens) and known.isdisjoint(
         (value, value / 100)
     ):
-        raise _unexplained(step, numeral.text)
+        raise _unexplained(step, numeral.digits)
 
 
 def _unexplained(step: int, number: str) -> Redraw:

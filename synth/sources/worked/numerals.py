@@ -1,17 +1,16 @@
 """Numbers as an author wrote them, in digits or in words, and how to write others the same way."""
 
 import re
-from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from synth.errors import Redraw
+from synth.formulas.numerals import DECIMALS, decimal, places
+from synth.formulas.tree import Number
 from synth.sources.endings import MONEY
 
 MAX_DIGITS = 15
 
-_NUMERAL = re.compile(
-    r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![A-Za-z.])\.\d+", flags=re.ASCII
-)
 _CARDINALS = (
     "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen"
@@ -34,18 +33,23 @@ _MONEY_BEFORE = re.compile(rf"{MONEY} ?$")
 _WORD = re.compile(r"[a-z]+|[^a-z\s-]+")
 
 
-@dataclass(frozen=True, eq=False)
-class Numeral:
-    """One occurrence of an unsigned number: `line[start:end]`."""
+class Numeral(Number):
+    """One occurrence of an unsigned number, `line[start:end]`. It is equal only to itself."""
 
     line: str
     start: int
     end: int
-    value: Fraction
+    __hash__ = object.__hash__
 
-    @property
-    def text(self) -> str:
-        return self.line[self.start : self.end]
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    def __ne__(self, other: object) -> bool:
+        return self is not other
+
+    @cached_property
+    def value(self) -> Fraction:
+        return Fraction(super().value)
 
     @property
     def before(self) -> str:
@@ -75,20 +79,20 @@ class Numeral:
 
     def restyled(self, value: Fraction) -> str:
         """Another value with this numeral's commas, padding zeros and bare decimal point."""
-        shown = len(self.text.partition(".")[2])
-        padded = shown > decimals(self.value) or (shown == 2 and self.is_money)
-        text = written(value, shown if padded else 0, commas="," in self.text)
-        return text.removeprefix("0") if self.text.startswith(".") else text
+        shown = len(self.digits.partition(".")[2])
+        padded = shown > places(self.value) or (shown == 2 and self.is_money)
+        text = decimal(value, shown if padded else 0, commas="," in self.digits)
+        return text.removeprefix("0") if self.digits.startswith(".") else text
 
 
 def find_numerals(line: str) -> list[Numeral]:
     found = []
-    for match in _NUMERAL.finditer(line):
-        whole, _, fraction = match.group().replace(",", "").partition(".")
-        if len(whole + fraction) > MAX_DIGITS:
+    for match in DECIMALS.finditer(line):
+        if sum(map(str.isdigit, match[0])) > MAX_DIGITS:
             raise Redraw("too_large", f"a number has more than {MAX_DIGITS} digits")
-        value = Fraction(int(whole + fraction), 10 ** len(fraction))
-        found.append(Numeral(line, match.start(), match.end(), value))
+        numeral = Numeral(match[0], match.span())
+        numeral.line, (numeral.start, numeral.end) = line, match.span()
+        found.append(numeral)
     return found
 
 
@@ -106,21 +110,3 @@ def spelled_numbers(text: str) -> list[int]:
             values.append(value)
         previous = value and values[-1]
     return values
-
-
-def decimals(value: Fraction) -> int:
-    """The decimal places that a value needs; more than MAX_DIGITS if it has no end."""
-    places = 0
-    while places <= MAX_DIGITS and 10**places % value.denominator:
-        places += 1
-    return places
-
-
-def written(value: Fraction, places: int = 0, *, commas: bool = False) -> str:
-    """A value that is not negative as a decimal with at least `places` places, or a fraction."""
-    places = max(places, decimals(value))
-    if places > MAX_DIGITS:
-        return str(value)
-    whole, rest = divmod(value.numerator * 10**places // value.denominator, 10**places)
-    digits = f"{whole:,}" if commas else str(whole)
-    return f"{digits}.{rest:0{places}}" if places else digits

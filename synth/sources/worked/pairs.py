@@ -6,6 +6,7 @@ from random import Random
 
 from synth.config import Config
 from synth.errors import Redraw
+from synth.formulas.numerals import decimal
 from synth.labelling import label_pair
 from synth.model import Pair
 from synth.positions import position_weights
@@ -18,7 +19,6 @@ from synth.sources.worked.error_types import ERROR_TYPES
 from synth.sources.worked.faults import possible_faults
 from synth.sources.worked.givens import read_givens
 from synth.sources.worked.links import Solution, link
-from synth.sources.worked.numerals import written
 from synth.sources.worked.plausibility import fits_the_words, is_tidy, oddness
 from synth.sources.worked.reading import check_size, normalised, read_solution
 
@@ -104,7 +104,7 @@ def _obstacle(theory: Theory, reach: list[Calculation], final: Calculation) -> s
     for calculation in reach:
         if cause := solution.pinned.get(calculation):
             step = solution.step_of[calculation]
-            return f"the {written(calculation.value)} of step {step} {cause}"
+            return f"the {decimal(calculation.value)} of step {step} {cause}"
     error = solution.step_of[reach[0]]
     if final not in reach:
         return f"step {error} does not lead to the answer"

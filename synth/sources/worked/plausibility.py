@@ -4,11 +4,12 @@ import math
 import re
 from fractions import Fraction
 
+from synth.formulas.numerals import places
 from synth.sources.endings import MONEY
 from synth.sources.worked.chains import Run
 from synth.sources.worked.equations import Calculation
 from synth.sources.worked.expressions import evaluate, operations
-from synth.sources.worked.numerals import MAX_DIGITS, Numeral, decimals
+from synth.sources.worked.numerals import MAX_DIGITS, Numeral
 
 MAX_FACTOR = 3
 
@@ -37,7 +38,7 @@ def is_tidy(right: Fraction, wrong: Fraction) -> bool:
     """Whether a wrong result is of the right one's kind: no half a child, no negative price."""
     return (
         right != wrong
-        and decimals(wrong) <= decimals(right) <= MAX_DIGITS
+        and places(wrong) <= places(right) <= MAX_DIGITS
         and 0 < right <= wrong * MAX_FACTOR
         and wrong <= right * MAX_FACTOR
         and (wrong < 1) == (right < 1)
@@ -53,7 +54,7 @@ def fits_the_words(run: Run) -> bool:
         if any((calculation.value > limit) != (value > limit) for limit in limits):
             return False
         for part in operations(run.expression(calculation)):
-            if part.sign.symbol == "-" and (evaluate(part, run.value_of) or 0) <= 0:
+            if part.operator == "-" and (evaluate(part, run.value_of) or 0) <= 0:
                 return False
     steps = range(len(solution.lines))
     return all(_reads_well(*change) for step in steps for change in run.changes(step))
@@ -85,7 +86,7 @@ def _takes_an(value: Fraction) -> bool:
 
 
 def _distance(right: Fraction, wrong: Fraction) -> float:
-    scale = 10 ** decimals(right)
+    scale = 10 ** places(right)
     a, b = (n.numerator * scale // n.denominator for n in (right, wrong))
     growth = math.log(b / a)
     total = max(_GROWTH_COST * growth, -_SHRINKING_COST * growth)

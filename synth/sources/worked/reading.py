@@ -9,10 +9,10 @@ from synth.errors import Redraw
 from synth.formulas import values
 from synth.formulas.numerals import Exact, read_number
 from synth.formulas.shapes import read
-from synth.formulas.tree import Unknown
+from synth.formulas.tree import Operation, Unknown
 from synth.sources.endings import CURRENCY, MONEY, ending_of, steps_of
 from synth.sources.worked.equations import Calculation, marked_expression, shown_calculations
-from synth.sources.worked.expressions import Operation, evaluate
+from synth.sources.worked.expressions import evaluate
 from synth.sources.worked.numerals import Numeral, find_numerals
 
 MAX_CHARACTERS = 10_000
@@ -145,7 +145,7 @@ def _check_mark(
         raise Redraw("bad_mark", f"{mark.group()[:60]} is not followed by its result")
     around = next((c for c in shown if c.start <= result.start < c.end), None)
     if value != result.value and not (around and around.value == value):
-        raise Redraw("bad_mark", f"{mark.group()[:60]} is followed by {result.text}")
+        raise Redraw("bad_mark", f"{mark.group()[:60]} is followed by {result.digits}")
     if around:
         return None
     expression = marked_expression(find_numerals(left))
