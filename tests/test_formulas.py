@@ -8,7 +8,7 @@ from synth.formulas.comparing import same
 from synth.formulas.grammar import parse
 from synth.formulas.numerals import decimal, numerals, read_number
 from synth.formulas.printing import ASCII, LATEX, TYPESET, written
-from synth.formulas.prose import find_formulas
+from synth.formulas.prose import find_formulas, find_relations
 from synth.formulas.shapes import read
 from synth.formulas.smt import term
 from synth.formulas.symbolic import to_sympy
@@ -246,6 +246,8 @@ def test_what_is_printed_reads_back_with_the_same_value():
         ("She baked 5 pies (2 / (2/5) = 5).", ["2 / (2/5) = 5"]),
         ("D = (-2) * 2) = (-4)", ["D = (-2) * 2) = (-4)"]),
         ("5 * 2 = (3 + 2 apples) * 2", []),
+        ("That is a total of 3 + 4 = 8, from 2a = 6.", ["3 + 4 = 8", "2a = 6"]),
+        ("She has $25 and her first $98 = $123, and day 2 = 7 + 8.", []),
         ("**2 + 3 = 5**", ["2 + 3 = 5"]),
         ("Half of 6 + 4 = 7", []),
         ("5 apples - 3 + 1 = 3", []),
@@ -260,3 +262,8 @@ def test_what_is_printed_reads_back_with_the_same_value():
 def test_relations_are_found_in_prose_only_when_whole(text, found):
     relations = [own for own in find_formulas(text) if isinstance(own, Relation)]
     assert [text[slice(*own.span)] for own in relations] == found
+
+
+def test_a_reader_that_knows_the_wording_need_not_be_wary_of_it():
+    text = "He bought 108 ÷ 12 = 9 dozen pens."
+    assert [len([*find_relations(text, wary=wary)]) for wary in (True, False)] == [0, 1]

@@ -125,7 +125,7 @@ def _disagreement(
     written: str, claim: str, cited: tuple[str, ...] | None, is_error: bool
 ) -> str | None:
     value = claimed_value(claim)
-    shown = list(find_relations(written))
+    shown = list(find_relations(written, wary=cited is None))
     if not is_error and (false := next(filter(is_false, shown), None)):
         return f"shows {printed(false)}, which is false"
     if value is None:

@@ -30,7 +30,11 @@ _PIECE = (
     r"|[-−–+×·÷/^_!%°|()\[\]{}=<>≤≥≠≈≡±√α-ω⁻⁰¹²³⁴-⁹₀-₉¼-¾⅐-⅞]"
 )
 _JOINT = r" (?:or|mod) |, (?=[a-z] = |[0-9]+\))|,(?=[0-9])|[ \u00a0]?"
-_STRETCH = re.compile(rf"{_DELIMITED}|(?:{_PIECE})(?:(?:{_JOINT})(?:{_PIECE}))*+", re.DOTALL)
+# The look-ahead only spares the search its alternatives at each space and within each word.
+_STRETCH = re.compile(
+    rf"(?! |(?<=[A-Za-z])[a-z])(?:{_DELIMITED}|(?:{_PIECE})(?:(?:{_JOINT})(?:{_PIECE}))*+)",
+    re.DOTALL,
+)
 # What parts one formula from the next between delimiters. A row may carry on the one above.
 _BREAK = re.compile(
     r"\\(?:text[a-z]*|mbox|mathrm)\s*\{(?!\s*(?:or|lcm|gcd)\s*\})[^{}]*\}(?:\^\{?[23]\}?)?"
@@ -42,7 +46,9 @@ _CONTENT = re.compile(r"(?:[\s&,]|\\[ ,;])*+(.*?)(?:[\s&.,:?]|\\[ ,;])*\Z", re.D
 _NOISE = r"(?:[ \t]|\\[ ,;()\[\]]|\\text[a-z]*|\\mathrm|[{}$])*"
 # "half of 3 + 4 = 5.5" and "3 + 4 = 2 cups + 5 cups" have more to a side than its numbers.
 _LEADS_IN = re.compile(
-    r"(?:\b(?:of|than|times|plus|minus|by|over|twice|half|root|from)|\\times|\\cdot"
+    r"(?:\b(?:than|times|plus|minus|[Tt]wice|[Hh]alf|root|(?:multiplied|divided) by)|\\times|\\cdot"
+    r"|(?:[0-9%}$)]|[Hh]alf|thirds?|quarters?|ths?|percent|root|square|cube|out|inverse|reciprocal)"
+    rf"{_NOISE}(?:of|from|over)"
     r"|[\w)] ?[-+/×÷^]|\w ?\*(?![*}]))"
     rf"{_NOISE}\Z|(?:[0-9]:|[A-Za-z'’#])\Z"
 )
@@ -53,8 +59,8 @@ _LEADS_ON = re.compile(
     rf"(?:[-+*/×÷]|x |\\times|\\cdot|\\div){_NOISE}[(0-9]"
     r"|:[0-9]|\.\.\.|…|[A-Za-z]"
 )
-# In "day 2 = 15" the number is a name, and in "10% = 5" it stands for a part of something.
-_LONE_NUMBER = re.compile(r"[0-9.]+(\\?%)? ?=[^A-Za-z]*")
+# In "day 2 = 7 + 8" the first number is a name. In "10% = 5" and "$2 = $12" it stands for more.
+_LONE_NUMBER = re.compile(r"[$€£]?[0-9.,]+(?:(\\?% ?=| ?= ?[$€£]?[0-9.,]+\Z)| ?=)[^A-Za-z]*")
 _LABELLED = re.compile(r"\b(?!(?i:so|then|thus|hence|and|but|since|that|gets?|have) )[A-Za-z]+ \Z")
 _DEPTH = {"OPEN": 1, "LBRACE": 1, "INDEXED_ROOT": 1, "CLOSE": -1, "RBRACE": -1}
 _SPACED_SIGN = re.compile(r"[-−–+] ")
@@ -86,11 +92,16 @@ def find_formulas(text: str, variables: Collection[str] = ()) -> Iterator[Formul
         return parse(text, span, variables=variables, latex=latex)
 
     for span, latex in _parts(text, stretches(text)):
-        yield from _readable(text, span, latex, tree)
+        yield from _readable(text, span, latex, tree, _doubts(text, span, latex))
 
 
-def find_relations(text: str, variables: frozenset[str] = frozenset()) -> Iterator[Formula]:
-    """The same, quickly and with no spans, for each link `a = b` and each `... or ...`."""
+def find_relations(
+    text: str, variables: frozenset[str] = frozenset(), *, wary: bool = True
+) -> Iterator[Formula]:
+    """The same, quickly and with no spans, for each link `a = b` and each `... or ...`.
+
+    Unless `wary`, the words around a formula are taken to be no part of it.
+    """
 
     def tree(span: Span, latex: bool) -> Formula:
         return read(text[slice(*span)], variables, latex)
@@ -98,7 +109,8 @@ def find_relations(text: str, variables: frozenset[str] = frozenset()) -> Iterat
     if RELATION_SIGN.search(text):
         relating = [own for own in stretches(text) if RELATION_SIGN.search(text, *own.span)]
         for span, latex in _parts(text, relating):
-            for formula in _readable(text, span, latex, tree):
+            doubts = _doubts(text, span, latex) if wary else (False, False)
+            for formula in _readable(text, span, latex, tree, doubts):
                 yield from _links(formula)
 
 
@@ -145,21 +157,31 @@ def _closed(text: str, start: int, end: int) -> Span:
     return start + len(side) - len(side.lstrip()), start + len(side)
 
 
-def _readable(
-    text: str, span: Span, latex: bool, tree: Callable[[Span, bool], Formula]
-) -> Iterator[Formula]:
+def _doubts(text: str, span: Span, latex: bool) -> tuple[bool, bool]:
+    """Whether the first side may begin in the words before it, and the last go on in those after."""
     start, end = span
     before = text[max(start - 30, 0) : start]
     hangs = _SPACED_SIGN.match(text, start) and (not latex or before.rstrip().endswith("}"))
     lone = _LONE_NUMBER.fullmatch(text, start, end)
     is_label = lone and (lone[1] or _LABELLED.search(before))
-    in_doubt = bool(hangs or is_label or _LEADS_IN.search(before.rstrip("(")))
-    out_in_doubt = bool(_LEADS_ON.match(text[end : end + 60])) or (
-        not latex and text[end - 1 : end] == "!"
+    exclaims = not latex and text.endswith("!", start, end)
+    return (
+        bool(hangs or is_label or _LEADS_IN.search(before.rstrip("("))),
+        bool(exclaims or _LEADS_ON.match(text, end, end + 60)),
     )
 
+
+def _readable(
+    text: str,
+    span: Span,
+    latex: bool,
+    tree: Callable[[Span, bool], Formula],
+    doubts: tuple[bool, bool],
+) -> Iterator[Formula]:
+    start, end = span
+
     def sure(part: Span, is_first: bool, is_last: bool) -> Formula | None:
-        if (in_doubt and is_first) or (out_in_doubt and is_last):
+        if (doubts[0] and is_first) or (doubts[1] and is_last):
             return None
         try:
             return tree(part, latex)

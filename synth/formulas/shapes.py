@@ -30,6 +30,10 @@ _NESTED = reduce(lambda inner, _: rf"(?:[^(),]++|\({inner}\))++", range(8), "[^(
 _HOLE = re.compile(
     rf"((?<=\()(?<![xX] \(){_NESTED}(?=\))|(?=[0-9.])(?<![\^0-9])(?<![0-9] )(?:{DECIMAL}))"
 )
+_SIGNS = re.compile(" ([-+]) ")
+_GROUPING = re.compile(r"[(\[{|,=<>≤≥±]|or|\\pm|\\[lg]e")
+# These bind more loosely than a sum.
+_LOOSE = ("mod", "∪")
 # The grammar refuses these stand-ins wherever their size or their comma could change the reading.
 _STAND_IN, _STAND_IN_WITH_COMMA = "22", "2,222"
 # What these mean depends on their operands.
@@ -61,11 +65,25 @@ def _side(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
 def _by_shape(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
     if DECIMALS.fullmatch(text):
         return Number(text)
+    first, *rest = _SIGNS.split(text)
+    if rest and not _GROUPING.search(text):
+        return _sum(first, rest, variables, latex)
     pieces = _HOLE.split(text)
     stand_in = _STAND_IN_WITH_COMMA if "," in text.replace(", ", "") else _STAND_IN
-    build = _shape(tuple(pieces[::2]), stand_in, variables, latex)
+    between = tuple(pieces[::2])
+    build = _shape(between, stand_in, variables.intersection("".join(between)), latex)
     fillings = [own for piece in pieces[1::2] if (own := _side(piece, variables, latex))]
     return build(fillings) if build and len(fillings) == len(pieces) // 2 else None
+
+
+def _sum(first: str, rest: list[str], variables: frozenset[str], latex: bool) -> Formula | None:
+    total = _side(first, variables, latex)
+    for sign, text in zip(rest[::2], rest[1::2], strict=True):
+        part = _side(text, variables, latex)
+        if not (total and part) or is_a(total, *_LOOSE) or is_a(part, "+", "-", "±", *_LOOSE):
+            return None
+        total = Operation("+" if sign == "+" else "-", (total, part))
+    return total
 
 
 @lru_cache(maxsize=20_000)

@@ -70,7 +70,7 @@ def _apply(name: str, operands: list[Any]) -> Any:
         sizes = [
             max([1, *[max(abs(n.p), n.q) for n in own.atoms(sympy.Rational)]]) for own in operands
         ]
-        degree = 1 if name == "√" else sizes[-1]
+        degree = 1 if name == "√" and not sizes[1:] else sizes[-1]
         if degree > MAX_DEGREE or degree * sizes[0].bit_length() > MAX_BITS // (
             1 if name == "^" else 40
         ):
