@@ -158,7 +158,7 @@ def _closed(text: str, start: int, end: int) -> Span:
 
 
 def _doubts(text: str, span: Span, latex: bool) -> tuple[bool, bool]:
-    """Whether the first side may begin in the words before it, and the last go on in those after."""
+    """Whether the first side may begin in the words before it, and the last end in those after."""
     start, end = span
     before = text[max(start - 30, 0) : start]
     hangs = _SPACED_SIGN.match(text, start) and (not latex or before.rstrip().endswith("}"))
