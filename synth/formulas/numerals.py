@@ -30,6 +30,8 @@ def exact(value: Exact) -> Exact:
 @lru_cache(maxsize=4096)
 def numeral_value(numeral: str) -> Exact:
     """Raises ValueError for a digit that its base lacks."""
+    if numeral.isdigit():
+        return int(numeral)
     if found := re.fullmatch(_REPEATING, numeral):
         whole, fixed, period = found.groups()
         top = int(whole + fixed + period) - int(whole + fixed or 0)

@@ -42,7 +42,7 @@ _BREAK = re.compile(
     r"|\\(?:q?quad(?!\s*[-+=])|Rightarrow|Longrightarrow|Leftrightarrow|implies|iff|therefore)\b"
     r"|\\(?:begin|end)\{(?:aligned|split)\}|(?<!\\);"
 )
-_CONTENT = re.compile(r"(?:[\s&,]|\\[ ,;])*+(.*?)(?:[\s&.,:?]|\\[ ,;])*\Z", re.DOTALL)
+_CONTENT = re.compile(r"(?:[\s&,]|\\[ ,;])*+((?:.*[^\s&.,:;?\\])?)", re.DOTALL)
 _NOISE = r"(?:[ \t]|\\[ ,;()\[\]]|\\text[a-z]*|\\mathrm|[{}$])*"
 # "half of 3 + 4 = 5.5" and "3 + 4 = 2 cups + 5 cups" have more to a side than its numbers.
 _LEADS_IN = re.compile(

@@ -30,8 +30,8 @@ _NESTED = reduce(lambda inner, _: rf"(?:[^(),]++|\({inner}\))++", range(8), "[^(
 _HOLE = re.compile(
     rf"((?<=\()(?<![xX] \(){_NESTED}(?=\))|(?=[0-9.])(?<![\^0-9])(?<![0-9] )(?:{DECIMAL}))"
 )
-_SIGNS = re.compile(" ([-+]) ")
-_GROUPING = re.compile(r"[(\[{|,=<>≤≥±]|or|\\pm|\\[lg]e")
+_SIGNS_AND_BRACKETS = re.compile(r" [-+] |[(){}]")
+_TIGHT_COMMA = re.compile(",[0-9]")
 # These bind more loosely than a sum.
 _LOOSE = ("mod", "∪")
 # The grammar refuses these stand-ins wherever their size or their comma could change the reading.
@@ -46,44 +46,50 @@ def read(text: str, variables: frozenset[str] = frozenset(), latex: bool = False
     latex = latex or "\\" in text or "{" in text
     if len(text) <= MAX_TOKENS:
         # A side comes again in the next step, and its shape in many other problems.
-        sides = [_side(side, variables, latex) for side in text.split(" = ")]
+        sides = [_part(side, variables, latex) for side in text.split(" = ")]
         plain = [own for own in sides if own and not is_a(own, "mod")]
-        if len(plain) == len(sides) > 1 and "," not in text.replace(", ", ""):
-            return equation(*plain)
+        # Whether 1,234 is a number depends on all that stands around it.
+        if len(plain) == len(sides) and not _TIGHT_COMMA.search(text):
+            return equation(*plain) if plain[1:] else plain[0]
         if whole := _by_shape(text, variables, latex):
             return whole
     formula = parse(text, variables=variables, latex=latex)
     return rewritten(formula, lambda node: node._replace(span=None))
 
 
-def _side(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
-    formula = _by_shape(text, variables, latex)
+@lru_cache(maxsize=4096)
+def _part(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
+    if DECIMALS.fullmatch(text):
+        return Number(text)
+    formula = _as_a_sum(text, variables, latex) or _by_shape(text, variables, latex)
     return None if not formula or is_statement(formula) else formula
 
 
-@lru_cache(maxsize=4096)
+def _as_a_sum(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
+    """Its last term, and all before that. Terms have far fewer shapes than sums have."""
+    depth, last = 0, None
+    for found in _SIGNS_AND_BRACKETS.finditer(text):
+        depth += (found[0] in "({") - (found[0] in ")}")
+        last = found if not depth and found[0][1:] else last
+    if not last or "|" in text or "vert" in text:
+        return None
+    left, right = (
+        _part(own, variables, latex) for own in (text[: last.start()], text[last.end() :])
+    )
+    if not (left and right) or is_a(left, *_LOOSE) or is_a(right, "+", "-", "±", *_LOOSE):
+        return None
+    return Operation("+" if "+" in last[0] else "-", (left, right))
+
+
 def _by_shape(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
-    if DECIMALS.fullmatch(text):
-        return Number(text)
-    first, *rest = _SIGNS.split(text)
-    if rest and not _GROUPING.search(text):
-        return _sum(first, rest, variables, latex)
     pieces = _HOLE.split(text)
-    stand_in = _STAND_IN_WITH_COMMA if "," in text.replace(", ", "") else _STAND_IN
     between = tuple(pieces[::2])
-    build = _shape(between, stand_in, variables.intersection("".join(between)), latex)
-    fillings = [own for piece in pieces[1::2] if (own := _side(piece, variables, latex))]
-    return build(fillings) if build and len(fillings) == len(pieces) // 2 else None
-
-
-def _sum(first: str, rest: list[str], variables: frozenset[str], latex: bool) -> Formula | None:
-    total = _side(first, variables, latex)
-    for sign, text in zip(rest[::2], rest[1::2], strict=True):
-        part = _side(text, variables, latex)
-        if not (total and part) or is_a(total, *_LOOSE) or is_a(part, "+", "-", "±", *_LOOSE):
-            return None
-        total = Operation("+" if sign == "+" else "-", (total, part))
-    return total
+    stand_in = _STAND_IN_WITH_COMMA if _TIGHT_COMMA.search(text) else _STAND_IN
+    build = _shape(between, stand_in, variables and variables.intersection("".join(between)), latex)
+    if not build:
+        return None
+    fillings = [own for piece in pieces[1::2] if (own := _part(piece, variables, latex))]
+    return build(fillings) if len(fillings) == len(pieces) // 2 else None
 
 
 @lru_cache(maxsize=20_000)

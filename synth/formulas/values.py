@@ -44,6 +44,8 @@ class NotExact(Unknown):
 
 def evaluate(formula: Formula, values: Values | None = None) -> Exact | None:
     """None if it is undefined, irrational or too large, or has a letter with no value."""
+    if isinstance(formula, Number):
+        return formula.value
     try:
         return Calculator(values or {}).value(formula)  # type: ignore[no-any-return]
     except Unknown:
