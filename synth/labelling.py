@@ -20,6 +20,7 @@ def label_pair(
     origin: str = "built",
     evidence: str = "proof",
     source_id: str | None = None,
+    gold_answer: str | None = None,
 ) -> Pair:
     """Prove both drafts. Raises `Redraw` unless the first error is the one that was meant.
 
@@ -43,12 +44,16 @@ def label_pair(
                 step_status=own.step_status,
                 error_type=error_type if own.error_kind else None,
                 error_kind=own.error_kind,
-                gold_answer=correct.answer,
+                gold_answer=correct.answer or gold_answer,
+                complete=draft.answer is not None,
                 verbalizer=verbalizer,
                 theme=theme,
                 problem_key=problem_key,
                 origin=origin,
-                step_evidence=[evidence if label else "proof" for label in own.labels],
+                step_evidence=[
+                    evidence if label or check == "unread" else "proof"
+                    for label, check in zip(own.labels, draft.formal.checks, strict=True)
+                ],
                 source_id=source_id,
             )
             for side, draft, own in zip("ab", (correct, corrupted), proved, strict=True)

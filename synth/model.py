@@ -14,7 +14,7 @@ class Draft:
     prompt: str
     completions: list[str]
     step_rule: list[str]
-    answer: str
+    answer: str | None
     trace: str
     formal: Formal
 
@@ -34,8 +34,8 @@ class Chain:
     step_rule: list[str]
     error_type: str | None
     error_kind: str | None
-    answer: str
-    gold_answer: str
+    answer: str | None
+    gold_answer: str | None
     verbalizer: str
     theme: str
     problem_key: str

@@ -19,7 +19,8 @@ from synth.domains.ordering import Ordering
 from synth.domains.parts import ErrorType
 from synth.domains.word_problem import WordProblem
 from synth.errors import InputError, OptionError
-from synth.sources import arguments, worked
+from synth.solutions import error_types as real
+from synth.sources import arguments
 
 ENTRY_POINTS = "prm_synth.domains"
 DOMAINS: dict[str, Domain] = {
@@ -66,7 +67,7 @@ def catalog() -> dict[str, Any]:
     return {
         "domains": {own.name: _entry(own.listed_error_types(), own.rules) for own in domains},
         "sources": {
-            "worked_solutions": _entry(worked.ERROR_TYPES, worked.RULES),
+            "worked_solutions": _entry(real.ERROR_TYPES, real.RULES),
             "logic_problems": _entry(arguments.ERROR_TYPES, arguments.RULES),
         },
     }

@@ -126,10 +126,11 @@ def _disagreements_with_text(
     """A verdict on a claim is one on the step only if the text says that claim, and no more."""
     formal, found, asides = chain.formal, [], {}
     for step, verdict in enumerate(verdicts):
-        if formal.checks[step] == "unread":
+        is_unread = formal.checks[step] == "unread"
+        if is_unread and formal.text_check != "spans":
             continue
         try:
-            shown = check_step_text(chain, step, is_sound=verdict is VALID)
+            shown = check_step_text(chain, step, is_sound=is_unread or verdict is VALID)
         except Rejected as rejection:
             found.append((step, rejection.detail))
             continue

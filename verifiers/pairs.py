@@ -109,6 +109,8 @@ def _first_fault(formal: Formal, verdicts: Sequence[Verdict]) -> tuple[int, str]
     """The first step that a pair counts as wrong, and why. Raises if a step is in doubt."""
     for step, (verdict, claim) in enumerate(zip(verdicts, formal.claims, strict=True)):
         is_undetermined = formal.checks[step] == "undetermined"
+        if verdict.reason == "unread":
+            continue
         if verdict is not VALID and verdict.reason not in _ERROR_KINDS:
             raise Rejected(verdict.reason, verdict.detail)
         if is_undetermined and len({*formal.uses_premises[step]}) < len(formal.premises):
@@ -137,7 +139,7 @@ def _check_continuation(
         raise Rejected("self_contradiction", f"the claims from step {error} on are contradictory")
     for step in range(error + 1, len(verdicts)):
         verdict = verdicts[step]
-        if verdict is VALID:
+        if verdict is VALID or verdict.reason == "unread":
             continue
         if verdict.reason == "gives_up" and passes_its_check(formal, step, session):
             continue
@@ -148,9 +150,11 @@ def _check_continuation(
 
 
 def _check_ending(chain: Evidence, session: Session) -> None:
-    if chain.answer is not None:
+    # A real solution may end in an answer, such as 12π, that is no term.
+    has_goal = (chain.formal.text_check, chain.formal.goal) != ("spans", "true")
+    if chain.answer is not None and has_goal:
         check_answer(chain.formal, chain.answer, session)
-        check_answer_text(chain)
+    check_answer_text(chain)
 
 
 def _check_parting(correct: Evidence, corrupted: Evidence, error: int) -> None:

@@ -42,13 +42,17 @@ def check_rows(*rows: Row) -> None:
 def _check_shape(row: Row) -> None:
     required = {column: row[column] for column in _NEVER_NULL} | (row["formal"] or {})
     for column, value in required.items():
-        if column != "countermodel" and _has_null(value):
+        is_left_out = column in ("countermodel", "spans") and value is None
+        if _has_null(value) and not is_left_out:
             raise Rejected("malformed", f"{column} holds a null")
     for column in ("step_rule", "step_evidence"):
         if len(row[column]) != len(row["completions"]):
             raise Rejected("label", f"{column} does not have one entry for each step")
     if row["origin"] not in ORIGINS or not {*row["step_evidence"]} <= {*EVIDENCE}:
         raise Rejected("malformed", "origin or step_evidence holds a value that it cannot have")
+    for evidence, check in zip(row["step_evidence"], row["formal"]["checks"], strict=False):
+        if (evidence, check) == ("proof", "unread"):
+            raise Rejected("label", "a step that was not read has the evidence proof")
     if row["complete"] == (row["answer"] is None):
         raise Rejected("answer", "a chain has an answer if it is complete, and only then")
 

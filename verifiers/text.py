@@ -1,8 +1,9 @@
-"""Whether the text that ships says what was proved. A row names one of three checks.
+"""Whether the text that ships says what was proved. A row names one of four checks.
 
 prose         Every relation shown is true, and a step shows the number that it claims.
 calculations  A step also shows an equation, over numbers that it cites, that ends in its claim.
 formulas      The problem shows each premise as a formula, and a step its claim.
+spans         Each value that a step claims stands at a stated place, and no equation is false.
 """
 
 import re
@@ -29,6 +30,7 @@ from synth.formulas.tree import (
 from synth.formulas.values import evaluate, holds
 from synth.verifiers.formal import MAX_STEPS, Evidence, Rejected, claimed_value, unknowns
 from synth.verifiers.shown import check_premises_shown, ends_in, shown_beside_claim
+from synth.verifiers.spans import check_spans, shows_answer
 
 MAX_STEP_CHARACTERS = 20_000
 
@@ -52,6 +54,9 @@ def check_step_text(chain: Evidence, step: int, *, is_sound: bool) -> list[str]:
     _check_size(written, f"step {step}")
     if formal.text_check == "formulas":
         return shown_beside_claim(written, formal, step)
+    if formal.text_check == "spans":
+        check_spans(written, formal, step, is_sound=is_sound)
+        return []
     cited = formal.cited(step) if formal.text_check == "calculations" else None
     if cause := _disagreement(written, formal.claims[step], cited, not is_sound):
         raise Rejected("text", f"step {step} {cause}")
@@ -65,6 +70,8 @@ def check_answer_text(chain: Evidence) -> None:
         return
     if chain.formal.text_check == "formulas":
         given = ends_in(last, answer, chain.formal)
+    elif chain.formal.text_check == "spans":
+        given = shows_answer(chain.completions, answer)
     elif (value := read_number(answer)) is not None:
         given = _shows(last, value)
     else:

@@ -13,6 +13,7 @@ _ANSWER_LINE = re.compile(r"(?:A|(?i:(?:final )?answer)):.*|####.*")
 # Bounded, so that many openings that never close cost no more than their length.
 _DISPLAYED = (
     r"(?<!\\)\\\[(?:(?!\\\[).){0,4000}?\\\]|\$\$.{1,4000}?\$\$|```.{0,8000}?```"
+    r"|\[asy\].{0,8000}?\[/asy\]"
     r"|\\begin\{(?P<environment>[a-z]+\*?)\}(?:(?!\\begin\{(?P=environment)\}).){0,4000}?"
     r"\\end\{(?P=environment)\}"
 )
@@ -23,12 +24,17 @@ _ABBREVIATION = (
     r"|\b(?:[A-Za-z]\.){2,}(?<![ap]\.m\.) |\b[ap]\.m\. (?=[A-Z][a-z]+day)"
     r"|(?:^|(?<=[a-z.] ))(?<!is )(?:[A-Z]\. ){2,}|(?<=[a-z]{2} )(?<!is )[J-W]\. (?=[A-Z][a-z]{3})"
 )
+# People put the full stop inside a formula's delimiters, and may go on without a space.
+_SENTENCE_END = (
+    r"(?<=[.?!])\s+(?=[A-Z]|\d+[.)] [A-Z])|(?<=\.\$)\s+(?=[A-Z])"
+    r"|(?:(?<=\.\\\])|(?<=\.\$\$)|(?<=\\end\{align\*\}))\s*(?=[A-Z][a-z])"
+)
 _PARAGRAPHS, _LINES, _SENTENCES = (
     re.compile(rf"{whole}|(?P<gap>{gap})", re.DOTALL)
     for whole, gap in (
         (_DISPLAYED, r"\n\s*\n"),
         (_DISPLAYED, r"\n"),
-        (f"{_DISPLAYED}|{_INLINE}|{_ABBREVIATION}", r"(?<=[.?!])\s+(?=[A-Z]|\d+[.)] [A-Z])"),
+        (f"{_DISPLAYED}|{_INLINE}|{_ABBREVIATION}", _SENTENCE_END),
     )
 )
 _FORMULA = re.compile(rf"(?:(?>{_DISPLAYED})[\s.,]*)+", re.DOTALL)
@@ -50,6 +56,10 @@ def split_steps(text: str) -> tuple[str, ...]:
     said, whole = without_thoughts(text), with_thoughts(text)
     steps = _split(own_solution(said))
     return steps if len(steps) > 1 or said == whole else _split(own_solution(whole))
+
+
+def split_sentences(text: str) -> tuple[str, ...]:
+    return _joined(_pieces(text, _SENTENCES))
 
 
 def first_step(text: str) -> str:
@@ -95,7 +105,7 @@ def _pieces(text: str, gaps: re.Pattern[str]) -> Iterator[str]:
     """Each with the gap that follows it. The other matches are stretches that stay whole."""
     start = 0
     for found in gaps.finditer(text):
-        if found["gap"]:
+        if found["gap"] is not None:
             yield text[start : found.end()]
             start = found.end()
     yield text[start:]

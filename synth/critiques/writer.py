@@ -66,7 +66,7 @@ class Writer:
             ahead = say("later.unused")
         else:
             ahead = say("later.none" if visible == len(facts.steps) else "later.unseen")
-        if visible < len(facts.steps):
+        if visible < len(facts.steps) or facts.chain.answer is None:
             goal = say("goal.unseen")
         elif visible - 1 in (step, *resting):
             goal = say("goal.rests", answer=facts.chain.answer)

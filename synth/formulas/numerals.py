@@ -27,6 +27,10 @@ def exact(value: Exact) -> Exact:
     return value.numerator if value.denominator == 1 else value
 
 
+def magnitude(value: Exact) -> Exact:
+    return -value if value < 0 else value
+
+
 @lru_cache(maxsize=4096)
 def numeral_value(numeral: str) -> Exact:
     """Raises ValueError for a digit that its base lacks."""

@@ -3,15 +3,9 @@
 import re
 from typing import NamedTuple
 
-from synth.answers import final_answer, same_answer
+from synth.answers import final_answer
 from synth.answers.finding import stated_answer
-
-CURRENCY = "$€£¥₹₩₽₺₪₫₱₦₴₡₲₵₸₭₮₨৳฿¤\uff04￥￡￦"
-# What may stand before an amount of money.
-MONEY = (
-    rf"(?:(?:US|HK|NZ|[ACRS])?[{CURRENCY}]"
-    r"|\b(?:Rs\.?|Rp\.?|RM|USD|EUR|GBP|INR|JPY|CNY|RMB|CHF|CAD|AUD|PHP))"
-)
+from synth.formulas.units import CURRENCY, MONEY
 
 # The closing lines are enough, and keep the search short in a text of any length.
 _END = 2_000
@@ -24,15 +18,7 @@ _HASHES = re.compile(rf"#### ?{_AMOUNT}(?![.,/:]?\d|[\w^]| {_NO_UNIT})")
 _BOX = re.compile(
     rf"(\$\$?|\\[(\[])? ?\\boxed\{{(\\?{MONEY}?{_NUMBER})\}}(?(1) ?(?:\$\$?|\\[)\]]))"
 )
-_ANNOUNCEMENT = re.compile(
-    r"(?:#++ ?|A: ?"
-    r"|(?i:(?:(?:so|thus|hence|therefore),? )?(?:the )?(?:final )?answer(?: is)?):? ?)*"
-    rf"(?:{_AMOUNT}{_UNIT}{{0,3}}(?: ?[%{CURRENCY}¢])?\.?(?: I hope it is correct\.)?)?"
-)
 _BOLD = re.compile(r"(?<![\w)])\*\*(?=\S)([^*\n]+)\*\*(?![\w(])")
-# An announcement may follow the last step on its line. Elsewhere `####` stands within a sentence.
-_CLOSING = re.compile(r"(?<=[\d.!]) ?(?=####)|(?<=[.!]) (?=A: )")
-_REPEATED = re.compile(rf"(?<![\d.,])({_NUMBER})\b([^#.:=\n]*)(?<!\bis)(?<!\bof) (?=#### ?\1\Z)")
 
 
 class Ending(NamedTuple):
@@ -72,20 +58,6 @@ def is_worked(text: str) -> bool:
 
 def without_units(answer: str) -> str:
     return amount[1] if (amount := _WITH_UNITS.fullmatch(answer.strip())) else answer
-
-
-def steps_of(text: str, answer: str) -> list[str] | None:
-    """The lines without the announcements of `answer`; None if another is announced too."""
-    text = _BOLD.sub(r"\1", _unboxed(text, r" \2"))
-    lines = _CLOSING.sub("\n", _REPEATED.sub(r"\1\2\n", text)).split("\n")
-    lines = [" ".join(line.split()) for line in lines if line.strip()]
-    given = [own for line in lines for own in _HASHES.findall(line)]
-    while lines and (closing := _ANNOUNCEMENT.fullmatch(lines[-1])):
-        given += filter(None, closing.groups())
-        lines.pop()
-    if not all(same_answer(own, answer) for own in given):
-        return None
-    return [re.sub(r"#### ?", "", line).strip() for line in lines]
 
 
 def _unboxed(text: str, replacement: str) -> str:

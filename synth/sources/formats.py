@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 from synth.config import Config
 from synth.errors import InputError, OptionError, Redraw
 from synth.model import Pair
-from synth.sources import arguments, worked
+from synth.solutions.error_types import ERROR_TYPES
+from synth.solutions.pairs import make_pair
+from synth.sources import arguments
 from synth.sources.evidence import Evidence, Survey
 from synth.sources.solutions import Layout, Solution, has_column, id_of
 from synth.sources.tables import Record, column_key, read_records
@@ -53,7 +55,7 @@ class LogicFile:
 
 
 class WorkedFile:
-    error_types = worked.ERROR_TYPES
+    error_types = ERROR_TYPES
 
     def __init__(self, path: Path, config: Config) -> None:
         self._path, self._config = path, config
@@ -73,7 +75,11 @@ class WorkedFile:
             yield entry
 
     def make_pair(self, content: Accepted) -> Pair:
-        return worked.make_pair(content.solution.problem, content.solution.text, self._config)
+        solution, evidence = content
+        rests_on = "reference" if evidence == "gold_answer" else "source"
+        return make_pair(
+            solution.problem, solution.text, self._config, rests_on, solution.source_id
+        )
 
     @cached_property
     def _survey(self) -> Survey:

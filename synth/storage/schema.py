@@ -48,6 +48,7 @@ SCHEMA = pa.schema(
                 "uses_steps": _CITATIONS,
                 "countermodel": pa.string(),
                 "text_check": pa.string(),
+                "spans": pa.list_(_CITATIONS),
             }
         ),
         "origin": pa.string(),

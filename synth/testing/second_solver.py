@@ -113,6 +113,8 @@ def _prove_error(prover: Prover, chain: Chain, cited: Sequence[str]) -> None:
 
 def _gives_its_answer(prover: Prover, chain: Chain) -> bool:
     formal, answer = chain.formal, chain.answer
+    if answer is None or (formal.text_check, formal.goal) == ("spans", "true"):
+        return True
     last, goal = formal.claims[-1], formal.goal
     if answer == "Uncertain":
         return (last, formal.checks[-1]) == (goal, "undetermined")

@@ -1,5 +1,6 @@
-"""Worked solutions that must be skipped, and steps that must take no error. Rows are invented."""
+"""Real solutions that must be skipped, and errors that must not be carried on."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 import pytest
@@ -8,13 +9,11 @@ from hypothesis import strategies as st
 
 from synth.config import Config
 from synth.errors import Redraw
-from synth.formulas.printing import KEYBOARD, written
-from synth.formulas.tree import Number, rewritten
+from synth.formulas.links import find_links
 from synth.formulas.values import holds
-from synth.sources.worked import make_pair
-from synth.sources.worked.givens import read_givens
-from synth.sources.worked.numerals import spelled_numbers
-from synth.sources.worked.reading import read_solution
+from synth.solutions.givens import read_givens
+from synth.solutions.numerals import spelled_numbers
+from synth.solutions.pairs import make_pair
 from synth.verifiers.text import calculations
 
 QUESTION = "Ann has 14 boxes of 6 pens and gives away 17. How many are left?"
@@ -32,31 +31,45 @@ def skipped(question: str, text: str, **options: object) -> Redraw:
     return skip.value
 
 
+def is_carried(question: str, text: str, **options: object) -> bool:
+    """Whether any error at the first step reaches the answer. Otherwise both chains end there."""
+    for seed in range(6):
+        with suppress(Redraw):
+            pair = make_pair(question, text, Config(error_step=0, seed=seed, **options))
+            if pair.corrupted.complete:
+                return True
+            for chain in (pair.correct, pair.corrupted):
+                assert (len(chain.completions), chain.complete, chain.answer) == (1, False, None)
+    return False
+
+
 @pytest.mark.parametrize(
-    ("line", "expression", "value"),
+    ("line", "truths"),
     [
-        ("It takes 7 days/week x 3 six-hour shifts = 21 shifts.", "7 * 3", 21),
-        ("In 2 days: $1,200 / 40 miles/hour = $30/hour", "1200 / 40", 30),
-        ("It is (3 + 5) cm × 2 – 1 = 15 cm", "(3 + 5) * 2 - 1", 15),
-        ("Total for 3 days = 5(4) = 20", "5 * 4", 20),
-        ("Day 2 = 5 * 4 = 20", "5 * 4", 20),
-        ("He has 72 because 12 times 6 equals 72", "12 * 6", 72),
-        ("The tip is 20% of $50 = $10", "20 / 100 * 50", 10),
-        ("The rest is 100% - 35% = 65%", "100 - 35", 65),
-        ("That is 8 / 25 = 32%", "8 / 25 * 100", 32),
-        ("She has 18 = 3 * 6 eggs", "3 * 6", 18),
-        ("What remains is 1 - 1/4 = 3/4 of it", "1 - 1 / 4", Fraction(3, 4)),
+        ("It takes 7 days/week x 3 six-hour shifts = 21 shifts.", ["true"]),
+        ("In 2 days: $1,200 / 40 miles/hour = $30/hour", ["true"]),
+        ("It is (3 + 5) cm × 2 – 1 = 15 cm", ["true"]),
+        ("Total for 3 days = 5(4) = 20", ["true"]),
+        ("He has 72 because 12 times 6 equals 72", ["true"]),
+        ("The tip is 20% of $50 = $10", ["true"]),
+        ("The rest is 100% - 35% = 65%", ["true"]),
+        ("That is 8 / 25 = 32%", ["true"]),
+        ("That is 8 / 25 * 100 = 32%", ["true"]),
+        ("She has a total of 15kg + 20kg = 36kg", ["false"]),
+        ("What remains is 1 - 1/4 = 3/4 of it", ["true"]),
+        ("Total = 20 + 25\nTotal = 46", ["false"]),
+        ("Each gets 10 / 3 = 3.33", ["open"]),
+        ("1 foot = 12 inches", []),
+        (r"\begin{align*} (x + 1)^2 &= x^2 + 2x + 1 \\ &= 9 \end{align*}", ["true", "equation"]),
+        (
+            r"$17 \equiv 3 \pmod{5}$, $\sqrt{8} = 2\sqrt{2}$ and $5! > 10^2$",
+            ["false", "true", "true"],
+        ),
+        ("[asy] x = 2*3 = 7; [/asy]", []),
     ],
 )
-def test_calculations_are_read_through_their_words(
-    line: str, expression: str, value: Fraction
-) -> None:
-    (calculation,) = read_solution(solution(line, SECOND))[0][0].calculations
-    exact = rewritten(
-        calculation.expression, lambda n: Number(str(n.value)) if isinstance(n, Number) else n
-    )
-    read = written(exact, KEYBOARD)
-    assert (read, calculation.value) == (expression, value)
+def test_calculations_are_read_through_their_words(line: str, truths: list[str]) -> None:
+    assert [link.truth for link in find_links(line)] == truths
 
 
 def test_numbers_in_words() -> None:
@@ -73,32 +86,13 @@ def test_the_verifier_reads_no_equation_from_a_second_factor() -> None:
     ("text", "reason", "detail"),
     [
         (" \n", "empty", "solution"),
-        (f"{FIRST}\n{SECOND}\nAnd so", "no_final_answer", "####"),
-        (solution(FIRST, SECOND, "#### 66"), "no_final_answer", "more than one"),
-        (solution(FIRST, SECOND, answer="many"), "no_final_answer", "'many'"),
-        (solution(FIRST, answer=84), "too_few_steps", "at least 2"),
-        (solution(*[FIRST] * 31), "too_large", "30 steps"),
-        (solution("1" * 16, SECOND), "too_large", "15 digits"),
-        (solution("+".join("1" * 60) + "=60", SECOND), "too_large", "80 numbers and signs"),
-        (solution("She has 14*5 = <<14*6=84>>84.", SECOND), "false_arithmetic", "14*5 = 84"),
-        (solution("She has <<14*5=84>>84.", SECOND), "false_arithmetic", "<<14*5=84>>"),
-        (solution("She has 6=14*6 = 84.", SECOND), "false_arithmetic", "14*6 = 6"),
-        (solution("She has 14/0 = 84.", SECOND), "false_arithmetic", "14/0"),
-        (solution("She has 14*6 = <<14*5=70>>84.", SECOND), "bad_mark", "followed by 84"),
-        (solution("She has <<exit()=84>>84.", SECOND), "bad_mark", "not plain arithmetic"),
-        (solution("She has <<9**9**9=84>>84.", SECOND), "bad_mark", "not plain arithmetic"),
-        (solution("She has <<14*6=84 pens.", SECOND), "bad_mark", "step 0"),
-        (solution(FIRST, "So x + 17 = 84", SECOND), "algebra", "step 1"),
-        (solution("She has 14*6, or 84.", SECOND), "unreadable_calculation", "'14*6'"),
-        (solution(FIRST, "That is plenty.", SECOND), "unreadable_statement", "plenty"),
+        (solution(*[FIRST] * 31), "too_large", "31 steps"),
+        (solution("She has 14*5 = <<14*6=84>>84.", SECOND), "refuted", "14*5 = 84"),
+        (solution("She has <<14*5=84>>84.", SECOND), "refuted", "<<14*5=84>>"),
+        (solution(FIRST, "Half is 84 / 2 = 44.", SECOND), "refuted", "step 1"),
+        (solution(FIRST, "Wait, that is odd.", SECOND), "doubted", "'Wait'"),
+        (solution(f"With 15 boxes: {FIRST}", SECOND), "doubted", "nowhere"),
         (solution("She has 14 boxes.", "She gives 17."), "no_calculation", "no step"),
-        (solution(FIRST, SECOND, answer=68), "answer_not_calculated", "68"),
-        (solution(FIRST, SECOND, "She gave 17."), "answer_not_calculated", "last step"),
-        (solution("She has 84 pens.", SECOND), "unexplained_number", "84"),
-        (solution(f"With 15 boxes: {FIRST}", SECOND), "unexplained_number", "15"),
-        (solution(f"She gives 6/17 away. {FIRST}", SECOND), "unexplained_number", "6/17"),
-        (solution(FIRST, "She has 7 because 84 / 7 = 12", answer=12), "unexplained_number", "7"),
-        (solution(FIRST, "Half is 84/2 = 42.", SECOND), "unused_result", "42"),
     ],
     ids=lambda value: value[:30],
 )
@@ -109,40 +103,37 @@ def test_a_bad_row_is_skipped_with_its_cause(text: str, reason: str, detail: str
 
 
 @pytest.mark.parametrize(
-    ("more_question", "later", "cause"),
+    ("more_question", "later", "can_be"),
     [
-        ("Bo has 84.", "Bo has 84 too. " + SECOND, "cannot be told from another 84"),
-        ("", "Of eighty-four pens, she keeps 84 - 17 = 67.", "in words"),
-        ("", "After the 84th pen, she keeps 84 - 17 = 67.", "cannot be told from another 84"),
-        ("", "As 84 > 17, she keeps 84 - 17 = 67.", "'>'"),
-        ("", "That is enough, and she keeps 84 - 17 = 67.", "'enough'"),
-        ("", "She keeps 84 - 17 = 84 - 14 - 3 = 67.", "one plain number"),
-        ("", "She keeps 84 - 12 - 5 = 67.", None),
-        ("It fills 12.", "She keeps 84 - 7 - 10 = 67.", "unexplained 7"),
+        ("", SECOND, True),
+        ("", "She keeps 84 - 12 - 5 = 67.", True),
+        ("Bo has 84.", "Bo has 84 too. " + SECOND, False),
+        ("", "Of eighty-four pens, she keeps 84 - 17 = 67.", False),
+        ("", "After the 84th pen, she keeps 84 - 17 = 67.", False),
+        ("", "As 84 > 17, she keeps 84 - 17 = 67.", False),
+        ("", "That is enough, and she keeps 84 - 17 = 67.", False),
+        ("", "That leaves <<84-17=67>>67.", False),
+        ("It fills 12.", "She keeps 84 - 7 - 10 = 67.", False),
+        ("", r"As $84$ is even, she keeps $84 - 17 = 67$, or $x = 67$.", False),
+        ("", r"With $\varphi(84) = 24$, she keeps $84 - 17 = 67$.", False),
     ],
 )
-def test_no_error_reaches_a_number_that_cannot_be_rewritten(
-    more_question: str, later: str, cause: str | None
+def test_an_error_is_carried_only_where_every_use_can_be_rewritten(
+    more_question: str, later: str, can_be: bool
 ) -> None:
-    question, text = f"{QUESTION} {more_question}", solution(FIRST, later)
-    if cause is None:
-        assert make_pair(question, text, Config(error_step=0)).corrupted.first_error == 0
-    else:
-        skip = skipped(question, text, error_step=0)
-        assert (skip.reason, cause in skip.detail) == ("ambiguous_link", True)
+    assert is_carried(f"{QUESTION} {more_question}", solution(FIRST, later)) == can_be
 
 
-def test_a_number_both_given_and_calculated_moves_the_error_to_another_step() -> None:
+def test_a_number_both_given_and_calculated_is_not_changed() -> None:
     question = "Ann has 14 boxes of 6 pens, and Bo has 84 pens. How many have they?"
     text = solution(FIRST, "They have 84 + 84 = 168 pens.", answer=168)
-    pairs = [make_pair(question, text, Config(seed=seed)) for seed in range(10)]
-    assert {pair.corrupted.first_error for pair in pairs} == {1}
+    assert not is_carried(question, text)
 
 
 def test_a_result_that_equals_common_knowledge_is_not_taken_for_it() -> None:
     question = "Ann reads 3 books and 4 comics a day for 2 weeks. How many does she read?"
     text = solution("That is 3 + 4 = 7 a day.", "She reads 7 * 7 * 2 = 98.", answer=98)
-    assert skipped(question, text, error_step=0).reason == "ambiguous_link"
+    assert not is_carried(question, text)
 
 
 @pytest.mark.parametrize(
@@ -153,7 +144,7 @@ def test_a_result_is_not_taken_for_a_number_that_is_stated_in_parts(meat: str) -
     question = f"Ann has 40 ounces of figs, 9 pounds of rice and, of meat, {meat}. How much in all?"
     first = "The figs weigh 40 / 16 = 2.5 pounds."
     text = solution(first, "That is 2.5 + 9 + 2.5 = 14 pounds.", answer=14)
-    assert skipped(question, text, error_step=0).reason == "ambiguous_link"
+    assert not is_carried(question, text)
     if meat != "as much again":
         assert Fraction(5, 2) in read_givens(question, text).stated
 
@@ -162,7 +153,7 @@ def test_a_half_is_not_changed_where_it_may_stand_for_the_other_half() -> None:
     question = "Ann has $196. She spends half on shoes, and gives $17 of what remains to Bo. Now?"
     shoes = "The shoes cost 196 / 2 = 98."
     silent = solution(shoes, "She ends with 98 - 17 = 81.", answer=81)
-    assert "other half" in skipped(question, silent, error_step=0).detail
+    assert not is_carried(question, silent)
     spelt_out = solution(shoes, "She has 196 - 98 = 98.", "She ends with 98 - 17 = 81.", answer=81)
     assert make_pair(question, spelt_out, Config(error_step=2)).corrupted.first_error == 2
 
@@ -188,8 +179,7 @@ def test_a_wrong_number_must_suit_the_later_steps(
     more_question: str, later: str, answer: int
 ) -> None:
     question, text = f"{QUESTION} {more_question}", solution(FIRST, later, answer=answer)
-    skip = skipped(question, text, error_step=0, error_types="swapped_digits")
-    assert skip.reason == "no_plausible_error"
+    assert not is_carried(question, text, error_types="swapped_digits")
 
 
 @pytest.mark.parametrize(
@@ -229,5 +219,5 @@ def test_a_damaged_row_gives_a_pair_or_a_skip(edits: list[tuple[int, int, str]])
     except Redraw as skip:
         assert skip.detail
     else:
-        assert pair.corrupted.answer != pair.correct.answer
-        assert "<<" not in "".join(pair.corrupted.completions)
+        assert pair.corrupted.answer != pair.correct.answer or not pair.correct.complete
+        assert "=84>>" not in "".join(pair.corrupted.completions)

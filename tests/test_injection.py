@@ -9,8 +9,9 @@ import pytest
 from synth.config import Config
 from synth.errors import Redraw
 from synth.model import Chain, Pair
-from synth.sources.worked import ERROR_TYPES, RULES, make_pair
-from synth.sources.worked.reading import read_solution
+from synth.solutions.error_types import ERROR_TYPES, RULES
+from synth.solutions.pairs import make_pair
+from synth.verifiers.formal import Rejected
 from synth.verifiers.rows import check_rows
 
 BAKERY = (
@@ -68,39 +69,43 @@ def test_every_mention_of_a_changed_number_is_rewritten() -> None:
     assert (chain.answer, chain.gold_answer, chain.error_kind) == ("76", "112", "contradicted")
 
 
-def test_the_formal_column_holds_the_authors_relations() -> None:
-    formal = pair_of(BAKERY, error_step=0, error_types="swapped_digits").corrupted.formal
-    assert formal.premises[4:] == [
-        "(= given_4 17.0)",
-        "(= result_0 (* given_0 given_1))",
-        "(= result_1 (* given_2 given_3))",
+def test_the_formal_column_holds_the_authors_calculations_and_their_spans() -> None:
+    chain = pair_of(BAKERY, error_step=0, error_types="swapped_digits").corrupted
+    formal = chain.formal
+    assert formal.premises == [
+        "(= result_0 (* 14.0 6.0))",
+        "(= result_1 (* 5.0 9.0))",
         "(= result_2 (+ result_0 result_1))",
-        "(= result_3 (- result_2 given_4))",
-        "(= stated_4_0 result_3)",
+        "(= result_3 (- result_2 17.0))",
+        "(= stated_4 result_3)",
     ]
-    assert formal.claims[0] == "(= result_0 48.0)"
-    assert formal.claims[-1] == f"(= {formal.goal} 76.0)"
+    assert (formal.claims[0], formal.claims[-1]) == ("(= result_0 48.0)", "(= stated_4 76.0)")
     assert formal.uses_steps == [[], [], [0, 1], [2], [3]]
-    assert formal.uses_premises == [[0, 1, 5], [2, 3, 6], [7], [4, 8], [9]]
+    shown = [
+        text[slice(*span)] for text, (span,) in zip(chain.completions, formal.spans, strict=True)
+    ]
+    assert shown == ["48", "45", "93", "76", "76"]
     assert "(= result_0 84.0)" in str(formal.countermodel)
+    traced = {"name": "result_3", "expression": "result_2 - 17", "value": "76"}
+    assert json.loads(chain.trace)["steps"][3] == [traced]
 
 
-def test_the_trace_says_where_each_operand_comes_from() -> None:
-    pair = pair_of(BAKERY, error_step=0, error_types="swapped_digits")
-    for chain, total, left in ((pair.correct, "129", "112"), (pair.corrupted, "93", "76")):
-        trace = json.loads(chain.trace)
-        assert trace["version"] == 1
-        assert trace["steps"][3] == [
-            {
-                "name": "result_3",
-                "expression": f"{total} - 17",
-                "operands": [
-                    {"value": total, "from": "result_2"},
-                    {"value": "17", "from": "given_4"},
-                ],
-                "value": left,
-            }
-        ]
+def test_each_label_says_what_it_rests_on() -> None:
+    config = Config(error_step=2, error_types=("swapped_digits",))
+    pair = make_pair(*BAKERY, config, "reference", "7/1")
+    assert pair.correct.step_evidence == ["reference"] * 5
+    assert pair.corrupted.step_evidence == ["reference"] * 2 + ["proof"] * 3
+    assert (pair.corrupted.origin, pair.corrupted.source_id) == ("injected", "7/1")
+
+
+@pytest.mark.parametrize("edit", [("= 45 loaves", "= 54 loaves"), ("5 * 9", "5 * 8")])
+def test_verify_notices_an_edited_number(edit) -> None:
+    pair = pair_of(BAKERY, error_step=2)
+    rows = pair.correct.to_row(), pair.corrupted.to_row()
+    for row in rows:
+        row["completions"] = [text.replace(*edit) for text in row["completions"]]
+    with pytest.raises(Rejected, match="step 1"):
+        check_rows(*rows)
 
 
 def test_each_mention_keeps_its_own_format() -> None:
@@ -123,20 +128,14 @@ def test_each_mention_keeps_its_own_format() -> None:
 def test_a_step_that_only_repeats_a_wrong_number_is_propagated() -> None:
     row = (
         "Ola has 14 bags of 6 nuts and 5 bags of 9 figs. How many snacks has she?",
-        "Let us count them:\nShe has 14 bags.\nThey hold 14*6 = 84 nuts.\n"
+        "We count them all.\nShe has 14 bags.\nThey hold 14*6 = 84 nuts.\n"
         "Besides the 84 nuts she has 5*9 = 45 figs.\nIn all she has 84+45 = 129.\n#### 129",
     )
     chain = pair_of(row, error_step=2, error_types="swapped_digits").corrupted
     assert chain.completions[3] == "Besides the 48 nuts she has 5*9 = 45 figs."
     assert chain.step_status == ["correct", "correct", "error", "propagated", "propagated"]
     assert chain.step_rule[:2] == ["signpost", "state"]
-    assert [claim == "true" for claim in chain.formal.claims] == [True, *[False] * 4]
-
-
-def test_a_calculation_that_only_the_mark_shows_is_recomputed() -> None:
-    row = (BAKERY[0], BAKERY[1].replace("129 - 17 = 112", "<<129-17=112>>112"))
-    chain = pair_of(row, error_step=0, error_types="swapped_digits").corrupted
-    assert chain.completions[3] == "That leaves 76."
+    assert chain.formal.checks == ["unread"] * 2 + ["follows"] * 3
 
 
 TRIP = (
@@ -211,10 +210,11 @@ def test_stored_rows_verify_and_errors_spread_over_the_calculations() -> None:
     assert len({pair.correct.problem_key for pair in pairs}) == 1
 
 
-def test_a_pair_depends_on_neither_spacing_nor_the_file() -> None:
+def test_a_pairs_id_depends_on_neither_spacing_nor_the_file() -> None:
     question, solution = BAKERY
-    spaced = f" {question.replace(' ', '  ')}\n", solution.replace("\n", " \r\n\r\n") + "\r\n"
-    assert pair_of(spaced, source="rows.csv", question_column="q") == pair_of(BAKERY)
+    spaced = f" {question.replace(' ', '  ')}\n", solution.replace("\n", " \n") + "\n"
+    other = pair_of(spaced, source="rows.csv", question_column="q")
+    assert other.corrupted.id == pair_of(BAKERY).corrupted.id
 
 
 def test_the_problem_key_is_the_questions_alone() -> None:
@@ -228,25 +228,27 @@ def test_the_problem_key_is_the_questions_alone() -> None:
 
 
 @pytest.mark.parametrize(
-    ("ending", "last"),
+    "ending",
     [
-        ("\n#### 798\nThe answer is: 798", ""),
-        (" #### 798", ""),
-        ("\n#### 798 km", ""),
-        ("\nA: 798", ""),
-        ("\nThe answer is $\\boxed{798}$.", ""),
-        ("\n**Final Answer:** 798 km", ""),
-        ("\nFinal answer:\n\\[ \\boxed{798} \\]", ""),
-        ("\nSo it has #### 798 km to go.", "So it has 798 km to go."),
-        ("\nSo it goes \\(\\boxed{798}\\) km.", "So it goes 798 km."),
-        ("\nSo it goes **798** km in all #### 798", "So it goes 798 km in all"),
-        ("\nIt is 798 km. So the answer is #### 798", "It is 798 km. So the answer is 798"),
+        "\n#### 798\nThe answer is: 798",
+        " #### 798",
+        "\n#### 798 km",
+        "\nA: 798",
+        "\nThe answer is $\\boxed{798}$.",
+        "\n**Final Answer:** 798 km",
+        "\nFinal answer:\n\\[ \\boxed{798} \\]",
+        "\nSo it has #### 798 km to go.",
+        "\nSo it goes \\(\\boxed{798}\\) km.",
+        "\nSo it goes **798** km in all #### 798",
+        "\nIt is 798 km. So the answer is #### 798",
     ],
 )
-def test_any_usual_ending_gives_the_answer(ending: str, last: str) -> None:
-    body = TRIP[1].removesuffix("\n#### 798")
-    lines, answer = read_solution(body + ending)
-    assert ([line.text for line in lines], answer) == (f"{body}\n{last}".splitlines(), 798)
+def test_any_usual_ending_gives_the_answer_and_is_recomputed(ending: str) -> None:
+    text = TRIP[1].removesuffix("\n#### 798") + ending
+    pair = pair_of((TRIP[0], text), error_step=1, error_types="distractor_used")
+    assert (pair.correct.answer, pair.corrupted.answer) == ("798", "924")
+    assert all(step in text for step in pair.correct.completions)
+    assert "798" not in "".join(pair.corrupted.completions)
 
 
 @pytest.mark.parametrize("sign", ["¥", "₹", "₩", "R$", "US$", "Rs. ", "USD "])
@@ -260,17 +262,61 @@ def test_any_currency_is_read(sign: str) -> None:
 
 
 @pytest.mark.parametrize(
-    ("options", "reason"),
+    "options",
+    [{"steps": "6:8"}, {"error_step": 5}, {"error_step": "last"}, {"error_types": "omitted_term"}],
+)
+def test_a_request_is_met_exactly_or_the_row_is_skipped(options: dict[str, object]) -> None:
+    with pytest.raises(Redraw, match="no_plausible_error"):
+        pair_of(BAKERY, **options)
+
+
+SOLVING = (
+    "If $2x + 3y = 14$ and $y = 34$, what is $x$?",
+    "We put \\( y = 34 \\) into the first equation:\n\\[ 2x + 3(34) = 14 \\]\n\n"
+    "**Multiply:**\n\\[ 2x + 102 = 14 \\]\n\n"
+    "Subtract 102 from both sides:\n\\[ 2x = 14 - 102 = -88 \\]\n\n"
+    "Dividing gives \\( x = \\frac{-88}{2} = -44 \\), so \\( \\boxed{-44} \\).",
+)
+
+
+def test_latex_keeps_its_bytes_and_is_recomputed_down_to_the_box() -> None:
+    pair = pair_of(SOLVING, error_step=1, error_types="swapped_digits")
+    assert "\n\n".join(pair.correct.completions) == SOLVING[1]
+    expected = SOLVING[1].replace("102", "120").replace("88", "106").replace("44", "53")
+    assert "\n\n".join(pair.corrupted.completions) == expected
+    assert (pair.corrupted.domain, pair.corrupted.answer) == ("mathematics", "-53")
+
+
+@pytest.mark.parametrize(
+    ("formula", "error_type", "wrong"),
     [
-        ({"steps": "2:4"}, "step_count"),
-        ({"error_step": 5}, "no_such_step"),
-        ({"error_step": "last"}, "no_such_step"),
-        ({"error_types": "omitted_term"}, "no_plausible_error"),
+        ("2x + 17 = 45$, so $2x = 45 - 17", "sign_error", "2x + 17 = 45$, so $2x = 45 + 17"),
+        ("3(x + 25) = 3x + 75", "distribution_error", "3(x + 25) = 3x + 25"),
+        ("50 - (12 + 9) = 29", "distribution_error", "50 - (12 + 9) = 47"),
+        (r"7 + 5 \cdot 4 = 27", "order_of_operations", r"7 + 5 \cdot 4 = 48"),
+        ("(3 + 4)^2 = 49", "formula_error", "(3 + 4)^2 = 25"),
+        (r"\frac12 + \frac{1}{5} = \frac{7}{10}", "formula_error", r"= \frac{2}{7}"),
+        (r"\binom{9}{2} = 36", "formula_error", ("= 28$", "= 45$", "= 72$")),
+        (
+            r"\frac{18}{45} = \frac{2}{5}",
+            "cancelling_error",
+            ("{3}{5}", "{1}{5}", "{4}{5}", "{3}{10}"),
+        ),
+        (r"(-7)(-13) = 91", "sign_error", "(-7)(-13) = -91"),
+        (r"100 \equiv 15 \pmod{17}", "near_miss", (" 13 ", " 14 ", " 16 ", " 17 ")),
     ],
 )
-def test_a_request_is_met_exactly_or_the_row_is_skipped(
-    options: dict[str, object], reason: str
-) -> None:
-    with pytest.raises(Redraw) as skip:
-        pair_of(BAKERY, **options)
-    assert skip.value.reason == reason
+def test_errors_of_mathematics(formula: str, error_type: str, wrong) -> None:
+    row = "Work it out with $x$.", f"We have ${formula}$.\n\nThe rest is known: $\\boxed{{1}}$."
+    step = pair_of(row, error_types=error_type).corrupted.completions[0]
+    assert any(own in step for own in ([wrong] if isinstance(wrong, str) else wrong))
+
+
+@pytest.mark.parametrize(
+    "easy", ["5 x $1 = $5", "2*2=4", "3 + 4 = 7", "40 * 10 = 400", "8 / 2 = 4"]
+)
+def test_nobody_slips_on_an_easy_sum(easy: str) -> None:
+    slips = "near_miss,carry_slip,neighbouring_product,swapped_digits"
+    row = f"Ann has {easy.partition('=')[0]}. How many?", f"She has {easy} in all."
+    with pytest.raises(Redraw, match="no_plausible_error"):
+        pair_of(row, error_types=slips)

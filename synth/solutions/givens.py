@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from synth.sources.worked.numerals import Numeral, find_numerals, spelled_numbers
+from synth.solutions.numerals import Numeral, find_numerals, spelled_numbers
 
 # Authors count people, days and the terms of an average without saying so.
 MAX_COUNT = 12
@@ -74,7 +74,7 @@ def is_count(value: Fraction) -> bool:
 
 
 def read_givens(question: str, solution: str) -> Givens:
-    numerals = find_numerals(question)
+    numerals = find_numerals(question.partition("[asy]")[0] + question.partition("[/asy]")[2])
     spelled = spelled_numbers(question)
     stated = [*[n.value for n in numerals], *map(Fraction, spelled), *_compounds(question)]
     hundredths = {

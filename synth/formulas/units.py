@@ -1,0 +1,85 @@
+"""Calculations with words among their terms: "6 boxes times $4 per box = $24"."""
+
+import re
+from collections.abc import Iterator
+
+from synth.formulas.prose import find_formulas
+from synth.formulas.tree import Formula, rewritten
+
+CURRENCY = "$€£¥₹₩₽₺₪₫₱₦₴₡₲₵₸₭₮₨৳฿¤\uff04￥￡￦"
+# What may stand before an amount of money.
+MONEY = (
+    rf"(?:(?:US|HK|NZ|[ACRS])?[{CURRENCY}]"
+    r"|\b(?:Rs\.?|Rp\.?|RM|USD|EUR|GBP|INR|JPY|CNY|RMB|CHF|CAD|AUD|PHP))"
+)
+
+_OPERATOR_WORDS = {
+    "plus": "+",
+    "minus": "-",
+    "times": "*",
+    "multiplied by": "*",
+    "divided by": "/",
+    "equals": "=",
+    "is equal to": "=",
+}
+_IN_WORDS = "|".join(_OPERATOR_WORDS)
+_AMOUNT_FOLLOWS = rf"(?= ?[(\[]*-?\\?(?:{MONEY} ?)?(?:\.?[0-9]|\\[dt]?frac|\\boxed))"
+# These change a number, or end its clause, so they are no part of a unit.
+_NO_UNIT = (
+    rf"(?:{_IN_WORDS}|and|or|is|are|was|were|so|then|to|than|by|if|but|because|since|mod|pi|squared"
+    r"|cubed|percent|dozen|hundred|thousand|[a-z]+illion|sqrt|sin|cos|tan|log|ln|[xyz]+)\b"
+)
+_WORD = rf"(?!{_NO_UNIT})[A-Za-z][A-Za-z'’]+(?:-[A-Za-z]+)*"
+_SHORT_UNIT = "kg|km|cm|mm|ml|mg|lbs?|oz|ft|mph|hrs?|mins?"
+_UNIT = (
+    rf"(?:{_SHORT_UNIT})?(?:(?: |/| / |-){_WORD}(?: an?\b)?){{1,5}}(?: \([A-Za-z' ]{{3,40}}\))?"
+    r"| \([A-Za-z' ]{3,40}\)"
+    r"|(?:\s|\\[ ,;])*\\(?:text|mbox|mathrm)\{ ?(?!(?:and|or|to|mod)\b)[A-Za-z][A-Za-z /.]*\}"
+)
+_OPERATOR_FOLLOWS = (
+    rf"(?=\)* ?&?(?:[-+*/×÷=−–]|[xX](?![A-Za-z])|\\times|\\cdot|\\div|{_IN_WORDS})"
+    rf"{_AMOUNT_FOLLOWS})"
+)
+_TRIGONOMETRY = re.compile(r"\\(?:sin|cos|tan|cot|sec|csc)|\\pi|\b(?:sin|cos|tan)\b")
+_TAKES_A_PART = re.compile(
+    r"(?:half|thirds?|quarters?|ths?|percent(?:age)?|root|square|cube|out|power|value|more|less) \Z"
+)
+_WORDS = re.compile(
+    rf"(?<=[0-9)%}}])(?P<unit>{_UNIT}){_OPERATOR_FOLLOWS}"
+    rf"|(?<= )(?P<operator>{_IN_WORDS})(?= ){_AMOUNT_FOLLOWS}"
+    rf"|(?:(?<=% )|(?<=[0-9]/[0-9] )|(?<=[0-9]/[0-9]\) ))(?P<share>of)"
+    rf"(?= {MONEY}?[0-9][0-9.,]*(?: [a-z]+)? = {MONEY}?[0-9][0-9.,]*(?! ?[-+*/x×0-9%.,]))"
+    # The reader doubts what follows "of", as in "half of 3 + 4", but a total of it is just that.
+    rf"|(?<=[a-z] )(?P<filler>of ){_AMOUNT_FOLLOWS}"
+    rf"|(?P<attached>(?<=[0-9])(?:{_SHORT_UNIT}|/{_WORD})\b(?![(^]))"
+    r"|(?P<degrees>(?<=[0-9])(?:°|\^\\circ|\^\{\\circ\}))"
+    r"|(?P<code>\[asy\](?s:.{0,8000}?)\[/asy\]|```(?s:.{0,8000}?)```)"
+    rf"|(?P<money>(?![$€£]){MONEY} ?)(?=[0-9])"
+)
+
+
+def find_calculations(text: str) -> Iterator[Formula]:
+    """As `find_formulas`, but reading past units. Spans are still those of `text`."""
+    pieces, places, done = list[str](), list[int](), 0
+    for found in _WORDS.finditer(text):
+        if found["degrees"] and _TRIGONOMETRY.search(text):
+            continue
+        if found["filler"] and _TAKES_A_PART.search(
+            text, max(found.start() - 20, 0), found.start()
+        ):
+            continue
+        sign = "*" if found["share"] else _OPERATOR_WORDS.get(found["operator"], "")
+        pieces += text[done : found.start()], sign
+        places += range(done, found.start() + len(sign))
+        done = found.end()
+    if not pieces:
+        yield from find_formulas(text)
+        return
+    places += range(done, len(text))
+
+    def moved(node: Formula) -> Formula:
+        start, end = node.span or (0, 1)
+        return node._replace(span=(places[start], places[end - 1] + 1))
+
+    for formula in find_formulas("".join(pieces) + text[done:]):
+        yield rewritten(formula, moved)

@@ -1,0 +1,150 @@
+"""Numbers as an author wrote them, in digits or in words, and how to write others the same way."""
+
+import re
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from synth.formulas.numerals import DECIMALS, Exact, decimal, numeral_value, places
+from synth.formulas.tree import Formula, Span
+from synth.formulas.units import MONEY
+
+MAX_DIGITS = 15
+
+_CARDINALS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
+_ORDINALS = "third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
+_WORD_VALUES = {
+    **{word: value for value, word in enumerate(_CARDINALS.split(), 1)},
+    **{word: value for value, word in enumerate(_ORDINALS.split(), 3)},
+    **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
+    **dict.fromkeys(("twice", "half", "halve", "halved", "double", "doubled", "doubling"), 2),
+    **dict.fromkeys(("thrice", "triple", "tripled", "tripling"), 3),
+    **dict.fromkeys(("quarter", "quadruple", "quadrupled"), 4),
+    **_SCALES,
+}
+_WORD = re.compile(r"[a-z]+|[^a-z\s-]+")
+_LABEL_AFTER = re.compile(
+    r"(?:st|nd|rd|th)s?\b|\$?\^\{?\\text|:\d| ?(?:[ap]\.?m\b|o['’]clock)", re.IGNORECASE
+)
+_LABEL_BEFORE = re.compile(r"(?:\d:|\b(?:day|week|month|year|round|grade) )\Z", re.IGNORECASE)
+_COUNTER_BEFORE = re.compile(r"(?:\b(?:step|case|equation|part) \(?|(?<!#)#|_\{?)\Z", re.IGNORECASE)
+_LIST_MARKER = re.compile(r"^[ *#]*\(?\d{1,2}(?=[.)]\** )", re.MULTILINE)
+_OPERATOR = r"[-+*/×÷^]|\bx\b|\\times|\\cdot|\\div|\}\{"
+_OPERATOR_BEFORE = re.compile(rf"(?:{_OPERATOR}|frac\{{)[ \\$({{]*\Z")
+_OPERATOR_AFTER = re.compile(rf"%?(?:[ /][A-Za-z]{{2,}}){{0,3}}[ )]*(?:{_OPERATOR})")
+_IS_MONEY = re.compile(rf"{MONEY} ?\Z")
+_SEPARATOR = re.compile(r",\\! ?|\{,\}|\\,|,")
+
+
+@dataclass(eq=False)
+class Numeral:
+    """One unsigned number in a text. A fraction is one numeral where it is one result."""
+
+    whole_text: str = field(repr=False)
+    span: Span
+    value: Fraction
+    # The places of a fraction's numerator and denominator.
+    parts: tuple[Span, Span] | None = None
+
+    # What the reading finds out. A result has a `definition`, and a repetition a `source`.
+    definition: Formula | None = None
+    source: "Numeral | None" = None
+    # Earlier numerals on which it may depend in a way that is not known.
+    doubts: "list[Numeral]" = field(default_factory=list, repr=False)
+    in_formula: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.whole_text[slice(*self.span)]
+
+    @property
+    def before(self) -> str:
+        return self.whole_text[max(self.span[0] - 80, 0) : self.span[0]]
+
+    @property
+    def after(self) -> str:
+        return self.whole_text[self.span[1] : self.span[1] + 80]
+
+    @property
+    def is_money(self) -> bool:
+        return bool(_IS_MONEY.search(self.before[-5:]))
+
+    @property
+    def is_percentage(self) -> bool:
+        return self.after.lstrip(" \\").startswith(("%", "percent"))
+
+    @property
+    def in_fraction(self) -> bool:
+        """Whether it stands on either side of a slash between digits."""
+        return bool(re.match(r"/\d", self.after) or re.fullmatch(r"\d/", self.before[-2:]))
+
+    @property
+    def is_label(self) -> bool:
+        """Whether it names something instead of counting it: "5th", "3:30", "day 2"."""
+        return bool(_LABEL_AFTER.match(self.after) or _LABEL_BEFORE.search(self.before[-8:]))
+
+    @property
+    def is_operand(self) -> bool:
+        has_operator = _OPERATOR_BEFORE.search(self.before[-16:]) or _OPERATOR_AFTER.match(
+            self.after
+        )
+        return self.in_formula and bool(has_operator)
+
+    @property
+    def origin(self) -> "Numeral":
+        """The first numeral of those that it repeats."""
+        return self.source.origin if self.source else self
+
+    def restyled(self, size: Exact) -> str:
+        """Another size, with this numeral's separators, padding zeros and bare decimal point."""
+        if self.parts:
+            (top_start, top_end), (bottom_start, bottom_end) = self.parts
+            text, (start, end) = self.whole_text, self.span
+            between, closing = text[top_end:bottom_start], text[bottom_end:end]
+            return f"{text[start:top_start]}{size.numerator}{between}{size.denominator}{closing}"
+        shown = len(self.text.partition(".")[2])
+        is_padded = shown > places(self.value) or (shown == 2 and self.is_money)
+        separator = _SEPARATOR.search(self.text)
+        text = decimal(size, shown if is_padded else 0, commas=bool(separator))
+        text = text.replace(",", separator[0]) if separator else text
+        return text.removeprefix("0") if self.text.startswith(".") else text
+
+
+def find_numerals(text: str) -> list[Numeral]:
+    """All but those that only count steps, cases and items, or stand in a subscript."""
+    markers = {found.end() for found in _LIST_MARKER.finditer(text)}
+    return [
+        Numeral(text, found.span(), Fraction(numeral_value(found[0])))
+        for found in DECIMALS.finditer(text)
+        if found.end() not in markers
+        and not _COUNTER_BEFORE.search(text, max(found.start() - 12, 0), found.start())
+    ]
+
+
+def spelled_numbers(text: str) -> list[int]:
+    """The numbers that words stand for: "twenty-five", "twice", "thirds", "two dozen"."""
+    values: list[int] = []
+    previous = 0
+    for word in _WORD.findall(text.lower()):
+        value = _WORD_VALUES.get(word) or _WORD_VALUES.get(word.removesuffix("s"), 0)
+        if previous in range(20, 100, 10) and 0 < value < 10:
+            values[-1] += value
+        elif previous and word in _SCALES:
+            values += [value, previous * value]
+        elif value:
+            values.append(value)
+        previous = value and values[-1]
+    return values
+
+
+def significant(value: Exact) -> tuple[int, Fraction]:
+    """The digits of a decimal without the zeros at either end, and the worth of the last one."""
+    unit = Fraction(1, 10 ** places(value))
+    digits = int(value / unit)
+    while digits and digits % 10 == 0:
+        digits, unit = digits // 10, unit * 10
+    return digits, unit
