@@ -8,8 +8,8 @@ from random import Random
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from synth.storage.manifest import MANIFEST, checksum, read_manifest
-from synth.wording.english import third_person
+from synth.domains.wording.english import third_person
+from synth.io.storage.manifest import MANIFEST, checksum, read_manifest
 
 _NUMBER = re.compile(r"((?:step|premise|rule|fact|clue) \d+)|\d+", re.IGNORECASE)
 

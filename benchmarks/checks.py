@@ -6,7 +6,7 @@ from unittest.mock import patch
 import z3
 
 import synth
-from synth.storage.schema import to_table
+from synth.io.storage.schema import to_table
 from synth.verifiers import solver
 from synth.verifiers.rows import check_rows
 

@@ -14,7 +14,7 @@ import torch
 from ablations import ablate, random_change, same_wrong_step
 
 import synth
-from synth.parallel import available_cores
+from synth.core.parallel import available_cores
 
 # A processor that has to emulate it is far slower than in 32 bits.
 HAS_BF16 = torch.cuda.is_available() or torch.cpu._is_avx512_bf16_supported()

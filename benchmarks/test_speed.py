@@ -17,10 +17,10 @@ import z3
 from checks import recorded, replay, solver_for_each_check
 
 import synth
-from synth.parallel import collect_garbage_rarely, ordered_map
-from synth.storage.schema import to_table
-from synth.storage.shards import ShardWriter
-from synth.verification.rows import COLUMNS, MAX_SECONDS, Job, check_job
+from synth.core.parallel import collect_garbage_rarely, ordered_map
+from synth.datasets.verification.rows import COLUMNS, MAX_SECONDS, Job, check_job
+from synth.io.storage.schema import to_table
+from synth.io.storage.shards import ShardWriter
 
 PAIRS, ROUNDS = 100, 8
 _seeds = count(1)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import synth
-from synth.reporting.pairs import compared
+from synth.datasets.reporting.pairs import compared
 
 PAGE = Path(__file__).parent.parent / "docs/gallery.md"
 OPENING = """# Every error type

@@ -7,28 +7,29 @@ Everything else may change between releases.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from synth.errors import InputError, SynthError
+from synth.core.display import Displayed
+from synth.core.errors import InputError, SynthError
 
 if TYPE_CHECKING:
-    from synth.auditing import audit
-    from synth.diagnostics import diagnostic
+    from synth.core.chains import Chain, Pair
+    from synth.datasets.auditing import audit
+    from synth.datasets.exporting import export
+    from synth.datasets.reporting.cells import show
+    from synth.datasets.reporting.reporter import report
+    from synth.datasets.verification import judge, verify
     from synth.domains.base import Domain
     from synth.domains.parts import ErrorType, Glossary, Problem, Spec, Step, Templates
-    from synth.evaluation import evaluate
-    from synth.exporting import export
-    from synth.generator import Generator
-    from synth.merging import merge
-    from synth.model import Chain, Pair
-    from synth.registry import catalog, register_domain
-    from synth.reporting.cells import show
-    from synth.reporting.run import report
-    from synth.scoring.base import Scorer
-    from synth.selection import rerank, search
-    from synth.theming import write_themes
-    from synth.training import train
-    from synth.verbalization import verbalize
-    from synth.verification import judge, verify
-    from synth.wording.phrasebook import Speaker
+    from synth.domains.wording.phrasebook import Speaker
+    from synth.generation.diagnostics import diagnostic
+    from synth.generation.generator import Generator
+    from synth.generation.merging import merge
+    from synth.generation.registry import catalog, register_domain
+    from synth.generation.theming import write_themes
+    from synth.generation.verbalization import verbalize
+    from synth.scoring.evaluation import evaluate
+    from synth.scoring.scorers.base import Scorer
+    from synth.scoring.selection import rerank, search
+    from synth.scoring.training import train
 
 __all__ = [
     "Chain",
@@ -65,34 +66,34 @@ __all__ = [
 
 # Loaded on first use, so that `synth --help` need not wait for SymPy, Z3 or scikit-learn.
 _HOMES = {
-    "Chain": "model",
+    "Chain": "core.chains",
     "Domain": "domains.base",
     "ErrorType": "domains.parts",
     "Glossary": "domains.parts",
-    "Generator": "generator",
-    "Pair": "model",
+    "Generator": "generation.generator",
+    "Pair": "core.chains",
     "Problem": "domains.parts",
-    "Scorer": "scoring.base",
-    "Speaker": "wording.phrasebook",
+    "Scorer": "scoring.scorers.base",
+    "Speaker": "domains.wording.phrasebook",
     "Spec": "domains.parts",
     "Step": "domains.parts",
     "Templates": "domains.parts",
-    "audit": "auditing",
-    "catalog": "registry",
-    "diagnostic": "diagnostics",
-    "evaluate": "evaluation",
-    "export": "exporting",
-    "judge": "verification",
-    "merge": "merging",
-    "register_domain": "registry",
-    "report": "reporting.run",
-    "rerank": "selection",
-    "search": "selection",
-    "show": "reporting.cells",
-    "train": "training",
-    "verbalize": "verbalization",
-    "verify": "verification",
-    "write_themes": "theming",
+    "audit": "datasets.auditing",
+    "catalog": "generation.registry",
+    "diagnostic": "generation.diagnostics",
+    "evaluate": "scoring.evaluation",
+    "export": "datasets.exporting",
+    "judge": "datasets.verification",
+    "merge": "generation.merging",
+    "register_domain": "generation.registry",
+    "report": "datasets.reporting.reporter",
+    "rerank": "scoring.selection",
+    "search": "scoring.selection",
+    "show": "datasets.reporting.cells",
+    "train": "scoring.training",
+    "verbalize": "generation.verbalization",
+    "verify": "datasets.verification",
+    "write_themes": "generation.theming",
 }
 
 
@@ -104,3 +105,12 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return list(__all__)
+
+
+def _draw(value: object) -> str:
+    from synth.datasets.reporting.cells import cell
+
+    return cell(value)
+
+
+Displayed.draw = _draw

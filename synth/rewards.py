@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from synth.errors import InputError
-from synth.scoring.verdicts import PROTOCOLS, verdict_in
+from synth.core.errors import InputError
+from synth.scoring.scorers.verdicts import PROTOCOLS, verdict_in
 
 __all__ = ["compute_score", "verdict_reward"]
 

@@ -1,1 +1,5 @@
-"""Phrasings, themes and word lists. Data only; `synth.wording` loads it."""
+"""Phrasings, themes and word lists. Data only; `synth.domains.wording` loads it."""
+
+from pathlib import Path
+
+BUILT_IN = Path(__file__).parent

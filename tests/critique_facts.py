@@ -5,16 +5,16 @@ import re
 from fractions import Fraction
 
 from synth.domains.traces import read_trace
+from synth.domains.wording.english import third_person
 from synth.formulas.numerals import numerals
 from synth.formulas.printing import written
 from synth.formulas.shapes import read
 from synth.formulas.smt import term as term_of
 from synth.formulas.values import evaluate, holds
-from synth.registry import DOMAINS
+from synth.generation.registry import DOMAINS
 from synth.verifiers.answers import constant_for
 from synth.verifiers.formal import number_term
 from synth.verifiers.text import calculations
-from synth.wording.english import third_person
 
 UNDECIDED = "it cannot be decided whether "
 

@@ -6,7 +6,7 @@ They work on the text alone and share no code with the guards.
 import re
 from collections import defaultdict
 
-from synth.rewording.passages import words_changed
+from synth.generation.rewording.passages import words_changed
 
 HEDGES = ["probably", "perhaps", "I think", "it seems that", "possibly", "I would guess that"]
 CORRECTIONS = [

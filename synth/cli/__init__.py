@@ -24,7 +24,7 @@ from synth.cli import (
 )
 from synth.cli.options import refuse_repeats
 from synth.cli.terminal import harmless
-from synth.errors import InputError, SynthError
+from synth.core.errors import InputError, SynthError
 
 
 class _Commands(click.Group):

@@ -50,10 +50,10 @@ def command(
     """
     from rich.console import Console
 
-    from synth.auditing import audit
-    from synth.auditing.card import add_to_card
     from synth.cli.audit_tables import render
-    from synth.storage.manifest import read_manifest
+    from synth.datasets.auditing import audit
+    from synth.datasets.auditing.card import add_to_card
+    from synth.io.storage.manifest import read_manifest
 
     if card:
         read_manifest(data)

@@ -7,8 +7,15 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from synth.auditing.report import AuditReport, Balance, DomainReport, Estimate, Findings, Leak
 from synth.cli.terminal import literal
+from synth.datasets.auditing.report import (
+    AuditReport,
+    Balance,
+    DomainReport,
+    Estimate,
+    Findings,
+    Leak,
+)
 
 _STYLES = {"pass": "bold green", "inconclusive": "bold yellow", "fail": "bold red"}
 _LEAKS_OF_A_TYPE = 2

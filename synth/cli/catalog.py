@@ -10,7 +10,7 @@ from synth.cli.terminal import show_json
 @json_flag
 def command(as_json: bool) -> None:
     """List the domains with their rules and error types."""
-    from synth.registry import catalog
+    from synth.generation.registry import catalog
 
     listing = catalog()
     if as_json:

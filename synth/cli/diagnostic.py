@@ -35,8 +35,8 @@ from synth.cli.terminal import show_json, warn
 @json_flag
 def command(out: Path, workers: int | None, as_json: bool, **options: Any) -> None:
     """Build a frozen test set, balanced over domain, error type, position and length."""
-    from synth.diagnostics import diagnostic
-    from synth.parallel import available_cores
+    from synth.core.parallel import available_cores
+    from synth.generation.diagnostics import diagnostic
 
     with named_by_flag(), progress_bar("Building", "cells") as show:
         manifest = diagnostic(out, workers=workers or available_cores(), progress=show, **options)

@@ -30,7 +30,7 @@ def command(
     PRM800K, Math-Shepherd, ProcessBench, PRMBench or BIG-Bench Mistake. It may end in :SPLIT.
     """
     from synth.cli.tables import show_evaluation
-    from synth.evaluation import evaluate
+    from synth.scoring.evaluation import evaluate
 
     first, *others = scorers(scorer, scores, fewest=1, most=2)
     with named_by_flag(), progress_bar("Scoring", "solutions") as show:

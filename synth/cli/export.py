@@ -37,7 +37,7 @@ _SHOWN = 3
 @json_flag
 def command(folder: Path, out: str, as_json: bool, **options: Any) -> None:
     """Write a dataset in the format of a trainer or a benchmark."""
-    from synth.exporting import export
+    from synth.datasets.exporting import export
 
     with named_by_flag(), progress_bar("Exporting") as show:
         report = export(folder, out, progress=show, **given(options))

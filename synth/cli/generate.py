@@ -45,8 +45,8 @@ DEFAULT_OUT = "synth-data"
 @json_flag
 def command(as_json: bool, **flags: Any) -> None:
     """Write a dataset: Parquet shards of proved pairs, a manifest and a dataset card."""
-    from synth.generator import RUN_OPTIONS, Generator
-    from synth.parallel import available_cores
+    from synth.core.parallel import available_cores
+    from synth.generation.generator import RUN_OPTIONS, Generator
 
     with merged_options(flags) as options, progress_bar("Generating") as show:
         given = {name: options.pop(name) for name in RUN_OPTIONS if name in options}

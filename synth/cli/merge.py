@@ -13,6 +13,6 @@ from synth.cli.summary import show_written
 @json_flag
 def command(folder: Path, as_json: bool) -> None:
     """Check the shards that the ranks of a run have written, and write one manifest."""
-    from synth.merging import merge
+    from synth.generation.merging import merge
 
     show_written(merge(folder), folder, as_json)

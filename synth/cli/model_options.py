@@ -13,7 +13,7 @@ def settings_option(flag: str, of_what: str, example: str) -> Decorator:
     """For settings that are passed through to another library."""
 
     def read(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> Any:
-        from synth.config import typed_setting
+        from synth.core.config import typed_setting
 
         settings = {}
         for pair in pairs:
@@ -102,7 +102,7 @@ scorer_options = together(
 
 
 def scorers(specs: Sequence[str], files: Sequence[Path], *, fewest: int, most: int) -> list[Any]:
-    from synth.scoring.score_files import ScoreFile
+    from synth.scoring.scorers.score_files import ScoreFile
 
     if len(specs) + len(files) < fewest:
         raise click.UsageError("give --scorer SPEC or --scores FILE")

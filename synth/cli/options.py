@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from synth.errors import InputError, OptionError
+from synth.core.errors import InputError, OptionError
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -37,7 +37,7 @@ def after_error_option(default: str) -> Decorator:
 
 def separator_option(default: str) -> Decorator:
     def read(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
-        from synth.config import unescaped
+        from synth.core.config import unescaped
 
         return text and unescaped(text)
 
@@ -163,7 +163,7 @@ def given(flags: Mapping[str, Any]) -> dict[str, Any]:
 @contextmanager
 def merged_options(flags: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """The config file under the flags. An option at fault is named as the user gave it."""
-    from synth.storage.remaking import with_config
+    from synth.io.storage.remaking import with_config
 
     path = flags.pop("config")
     try:

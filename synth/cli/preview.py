@@ -8,12 +8,12 @@ import click
 from synth.cli.model_options import model_options, rewording_options
 from synth.cli.options import json_flag, merged_options, row_options
 from synth.cli.terminal import literal, show_json
-from synth.errors import OptionError
+from synth.core.errors import OptionError
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from synth.model import Pair
+    from synth.core.chains import Pair
 
 _MARKS = {"error": ("ERROR", "bold red"), "propagated": ("propagated", "yellow")}
 
@@ -34,7 +34,7 @@ def command(n: int, index: int, split: str | None, as_json: bool, **flags: Any) 
     """Show pairs side by side: the ones that `generate` would write with the same options."""
     from rich.console import Console
 
-    from synth.generator import RUN_OPTIONS, Generator
+    from synth.generation.generator import RUN_OPTIONS, Generator
 
     with merged_options(flags) as options:
         for_rows = {name: own for name, own in options.items() if name not in RUN_OPTIONS}

@@ -23,7 +23,7 @@ _PATH = click.Path(path_type=Path)
 @json_flag
 def command(folder: Path, out: Path, as_json: bool, **options: Any) -> None:
     """Write one HTML file that shows a dataset: its pairs, its mix, its audit and a scorer."""
-    from synth.reporting.run import report
+    from synth.datasets.reporting.reporter import report
 
     with named_by_flag():
         made = report(folder, out, **options)

@@ -37,7 +37,7 @@ def rerank_command(
 
     POOL has problems with gold answers and candidates. With --model, those are sampled from it.
     """
-    from synth.selection import rerank
+    from synth.scoring.selection import rerank
 
     chosen = scorers(scorer, scores, fewest=0, most=1)
     with named_by_flag(), progress_bar("Scoring", "solutions") as show:
@@ -61,7 +61,7 @@ def rerank_command(
 @json_flag
 def search_command(problems: Path, scorer: str, as_json: bool, **options: Any) -> None:
     """Solve problems step by step: --model proposes N next steps, and the scorer keeps the best."""
-    from synth.selection import search
+    from synth.scoring.selection import search
 
     with named_by_flag(), progress_bar("Searching", "problems") as show:
         report = search(problems, scorer, progress=show, **given(options))

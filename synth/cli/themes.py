@@ -8,7 +8,7 @@ from synth.cli.model_options import dry_run_flag, model_options
 from synth.cli.options import json_flag, merged_options
 from synth.cli.summary import show_counts, show_estimate, show_usage
 from synth.cli.terminal import show_json
-from synth.errors import SynthError
+from synth.core.errors import SynthError
 
 
 @click.command("themes")
@@ -30,7 +30,7 @@ from synth.errors import SynthError
 @json_flag
 def command(as_json: bool, **flags: Any) -> None:
     """Have a language model write themes for --templates. Exits 1 if too few are sound."""
-    from synth.theming import write_themes
+    from synth.generation.theming import write_themes
 
     with merged_options({**flags, "config": None}) as options:
         report = write_themes(**options, progress=lambda line: click.echo(line, err=True))

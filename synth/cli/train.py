@@ -35,7 +35,7 @@ def command(folder: Path, out: str, as_json: bool, **options: Any) -> None:
     The same command again resumes a run that was stopped.
     For several GPUs: accelerate launch -m synth train ...
     """
-    from synth.training import train
+    from synth.scoring.training import train
 
     with named_by_flag():
         report = train(folder, out, **given(options))

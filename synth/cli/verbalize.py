@@ -22,7 +22,7 @@ from synth.cli.summary import show_written
 @json_flag
 def command(folder: Path, as_json: bool, **flags: Any) -> None:
     """Have a language model reword a dataset. Only rewrites that mean the same are kept."""
-    from synth.verbalization import verbalize
+    from synth.generation.verbalization import verbalize
 
     with merged_options({**flags, "config": None}) as options, progress_bar("Rewording") as show:
         manifest = verbalize(folder, **options, progress=show)

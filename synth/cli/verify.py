@@ -17,8 +17,8 @@ _SHOWN = 50
 @json_flag
 def command(folder: Path, workers: int | None, as_json: bool) -> None:
     """Prove every label of a dataset again from its files. Exits 1 and names the rows that fail."""
-    from synth.parallel import available_cores
-    from synth.verification import verify
+    from synth.core.parallel import available_cores
+    from synth.datasets.verification import verify
 
     with progress_bar("Verifying") as show:
         report = verify(folder, workers=workers or available_cores(), progress=show)

@@ -7,13 +7,13 @@ from functools import partial
 from random import Random
 from typing import Any, TypeVar
 
-from synth.config import MAX_STEPS
-from synth.countermodels import find_model
+from synth.core.config import MAX_STEPS
+from synth.core.errors import InputError, Redraw, SynthError, what_and_where
+from synth.domains.countermodels import find_model
 from synth.domains.parts import ErrorType, Glossary, Guard, Problem, Spec, Step, Templates
-from synth.errors import InputError, Redraw, SynthError, what_and_where
-from synth.wording.library import Vocabulary
-from synth.wording.phrasebook import COMMON_SLOTS, Speaker
-from synth.wording.text_guard import TextGuard
+from synth.domains.wording.library import Vocabulary
+from synth.domains.wording.phrasebook import COMMON_SLOTS, Speaker
+from synth.domains.wording.text_guard import TextGuard
 
 Result = TypeVar("Result")
 

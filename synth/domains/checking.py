@@ -5,11 +5,11 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from synth.config import MAX_STEPS, MIN_STEPS
+from synth.core.config import MAX_STEPS, MIN_STEPS
+from synth.core.errors import InputError
 from synth.domains.base import Domain
 from synth.domains.parts import ErrorType, Problem, Step
 from synth.domains.traces import formal_of
-from synth.errors import InputError
 from synth.verifiers.formal import Rejected, check_form
 from synth.verifiers.pairs import STRUCTURAL_TYPES
 

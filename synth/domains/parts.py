@@ -8,8 +8,8 @@ from random import Random
 from typing import Any, NamedTuple, Protocol
 
 from synth.domains.recipe import Recipe
-from synth.wording.library import Theme, WordList
-from synth.wording.phrasebook import Slot, Speaker
+from synth.domains.wording.library import Theme, WordList
+from synth.domains.wording.phrasebook import Slot, Speaker
 
 
 @dataclass(frozen=True)

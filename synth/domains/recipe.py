@@ -10,8 +10,8 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, StringConstraints
 
-from synth.errors import Redraw
-from synth.wording.library import Theme, Vocabulary, Words
+from synth.core.errors import Redraw
+from synth.domains.wording.library import Theme, Vocabulary, Words
 
 Item = TypeVar("Item")
 

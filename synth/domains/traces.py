@@ -8,10 +8,10 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
 
+from synth.core.chains import Chain
+from synth.core.errors import InputError
 from synth.domains.base import Domain
 from synth.domains.parts import Problem, Step
-from synth.errors import InputError
-from synth.model import Chain
 from synth.verifiers.formal import Formal
 
 TRACE_VERSION = 2

@@ -1,1 +1,1 @@
-"""Scorers: whatever gives each step of a solution a score, higher for a sound one."""
+"""Scorers, and what is done with them: evaluation, selection and training."""

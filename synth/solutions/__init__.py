@@ -1,1 +1,1 @@
-"""Errors in real solutions: read one, inject an error that fits a step, and carry on from it."""
+"""Real problems and solutions: their answers, their evidence, and errors injected into them."""

@@ -6,17 +6,17 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from synth.config import MIN_STEPS, Config
+from synth.core.chains import Chain, Pair
+from synth.core.config import MIN_STEPS, Config
+from synth.core.errors import Redraw, Unsuited
+from synth.core.seeding import digest
 from synth.domains.base import Domain
 from synth.domains.checking import checked
 from synth.domains.parts import Problem, Step
 from synth.domains.traces import read_trace
-from synth.errors import Redraw, Unsuited
-from synth.model import Chain, Pair
-from synth.pipeline import Pipeline, Style
-from synth.seeding import digest
+from synth.domains.wording.library import Library
+from synth.generation.pipeline import Pipeline, Style
 from synth.testing.second_solver import prove_labels, require
-from synth.wording.library import Library
 
 PLACES = ("first", "middle", "last")
 _MIRROR_TRIES = 100

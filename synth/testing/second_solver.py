@@ -5,12 +5,12 @@ Of the verifier it uses only the readers of answers, so the two can check each o
 
 from collections.abc import Sequence
 
-from synth.extras import require_extra
+from synth.core.chains import Chain
+from synth.core.extras import require_extra
 from synth.formulas.numerals import read_number
 from synth.formulas.shapes import read
 from synth.formulas.smt import term as term_of
 from synth.formulas.tree import is_statement
-from synth.model import Chain
 from synth.verifiers.answers import constant_for
 from synth.verifiers.formal import Formal, number_term, unknowns
 

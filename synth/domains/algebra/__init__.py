@@ -7,8 +7,8 @@ from synth.domains.algebra import board, errors, formal, moves, plans, sampler, 
 from synth.domains.maths import steps
 from synth.domains.maths.base import Mathematics
 from synth.domains.parts import Glossary, Problem, Spec, Step, Templates
-from synth.wording.library import Vocabulary
-from synth.wording.phrasebook import Speaker
+from synth.domains.wording.library import Vocabulary
+from synth.domains.wording.phrasebook import Speaker
 
 
 class Algebra(Mathematics):

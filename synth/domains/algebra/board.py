@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
 
+from synth.core.errors import Redraw
 from synth.domains.algebra.terms import Line, Term
 from synth.domains.maths.steps import VALUE, Step
-from synth.errors import Redraw
 from synth.formulas.tree import Formula
 
 Topic = Literal["linear", "inequality", "system", "quadratic", "polynomial", "powers"]

@@ -8,10 +8,10 @@ import math
 from collections.abc import Callable
 from random import Random
 
+from synth.core.errors import Redraw
 from synth.domains.algebra.board import Board, Fault, Task
 from synth.domains.algebra.moves import work_on
 from synth.domains.algebra.terms import Line, Sum, coefficient_of, swapped
-from synth.errors import Redraw
 from synth.formulas.tree import Formula
 
 LARGEST_SOLUTION = 15

@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 
+from synth.core.errors import Redraw
 from synth.domains.algebra.board import Board, Fault
 from synth.domains.algebra.terms import (
     Line,
@@ -14,7 +15,6 @@ from synth.domains.algebra.terms import (
     swapped,
     term_expr,
 )
-from synth.errors import Redraw
 from synth.formulas.tree import Symbol, number
 
 _REVERSED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "=": "="}

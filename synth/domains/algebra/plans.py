@@ -5,12 +5,12 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
+from synth.core.errors import Redraw
 from synth.domains.algebra.board import Board, Task, Topic
 from synth.domains.algebra.moves import make_move
 from synth.domains.algebra.polynomials import is_multiple, is_product, is_square
 from synth.domains.algebra.shapes import Drawer
 from synth.domains.algebra.terms import Line
-from synth.errors import Redraw
 
 TOPIC_WEIGHTS: dict[Topic, float] = {
     "linear": 3,

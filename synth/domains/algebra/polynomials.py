@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from sympy import divisors
 
+from synth.core.errors import Redraw
 from synth.domains.algebra.board import Board, Fault
 from synth.domains.algebra.terms import (
     Line,
@@ -17,7 +18,6 @@ from synth.domains.algebra.terms import (
     swapped,
     term_expr,
 )
-from synth.errors import Redraw
 
 
 def is_multiple(term: Term) -> bool:

@@ -1,8 +1,8 @@
 """The laws of exponents, on a product of monomials over another."""
 
+from synth.core.errors import Redraw
 from synth.domains.algebra.board import Board, Fault
 from synth.domains.algebra.terms import Line, Term, exponents, spelt, swapped, term_expr
-from synth.errors import Redraw
 
 
 def raise_power(board: Board, fault: Fault) -> None:

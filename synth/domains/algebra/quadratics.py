@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from sympy.ntheory.factor_ import core
 
+from synth.core.errors import Redraw
 from synth.domains.algebra.board import Board, Fault, Roots
 from synth.domains.algebra.polynomials import coefficients, factors
 from synth.domains.algebra.terms import Line, Term, coefficient_of, solved, sum_expr, value_in
-from synth.errors import Redraw
 from synth.formulas.tree import Formula, Symbol, equation, number, operation
 
 

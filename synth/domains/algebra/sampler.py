@@ -5,6 +5,7 @@ from random import Random
 
 from sympy.ntheory.factor_ import core
 
+from synth.core.errors import Redraw
 from synth.domains.algebra.board import Board, Fault, Task
 from synth.domains.algebra.errors import plans_for
 from synth.domains.algebra.fitting import LARGEST_SOLUTION, fitted
@@ -14,10 +15,9 @@ from synth.domains.algebra.plans import Plan
 from synth.domains.algebra.shapes import Drawer
 from synth.domains.algebra.terms import Line, Sum, Term, collected, scaled, value_in
 from synth.domains.parts import Spec
-from synth.errors import Redraw
+from synth.domains.wording.library import Vocabulary
 from synth.formulas.numerals import Exact
 from synth.formulas.tree import Formula, is_a, literal, nodes
-from synth.wording.library import Vocabulary
 
 _TRIES = 80
 _LETTERS = "xxxxxxyytnmkpwz"

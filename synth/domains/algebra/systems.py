@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
+from synth.core.errors import Redraw
 from synth.domains.algebra.board import Board, Fault
 from synth.domains.algebra.terms import (
     Line,
@@ -18,7 +19,6 @@ from synth.domains.algebra.terms import (
     value_in,
 )
 from synth.domains.maths.steps import VALUE, Step
-from synth.errors import Redraw
 from synth.formulas.tree import Formula, Symbol, equation, number, operation
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple, cast
 
-from synth.errors import Redraw
+from synth.core.errors import Redraw
 from synth.formulas.tree import Formula, Relation, Sign, Symbol, is_a, number, operation
 
 

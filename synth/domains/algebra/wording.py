@@ -8,8 +8,8 @@ from synth.domains.algebra.terms import sum_expr
 from synth.domains.maths import steps
 from synth.domains.maths.steps import VALUE, shown, stated
 from synth.domains.parts import Given, Names, Values
+from synth.domains.wording.phrasebook import Slot, Speaker
 from synth.formulas.tree import Relation, Symbol, number
-from synth.wording.phrasebook import Slot, Speaker
 
 _ACTIONS = {
     **dict.fromkeys(("add", "subtract", "multiply", "divide", "divide_reversing"), "amount"),

@@ -9,9 +9,9 @@ from sympy import divisors
 from synth.domains.arithmetic.evaluation import calculate
 from synth.domains.arithmetic.problem import Numbers
 from synth.domains.parts import ErrorType
+from synth.domains.slips import carry_slips, neighbouring_products
 from synth.formulas.numerals import Exact, places
 from synth.formulas.tree import Formula, Operator, fraction, number, operation
-from synth.slips import carry_slips, neighbouring_products
 
 # A wrong result, with the working that shows it, if that differs from the right working.
 Slip = tuple[Exact, Formula | None]

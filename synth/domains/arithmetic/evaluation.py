@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from synth.core.errors import Redraw
 from synth.domains.arithmetic.problem import Exercise
 from synth.domains.maths.steps import Step
-from synth.errors import Redraw
 from synth.formulas import values
 from synth.formulas.numerals import Exact
 from synth.formulas.tree import (

@@ -7,10 +7,10 @@ from synth.domains.maths import steps
 from synth.domains.maths.steps import VALUE, shown
 from synth.domains.maths.stored import Stored, as_stored
 from synth.domains.parts import Given, Problem
+from synth.domains.wording.english import listed
+from synth.domains.wording.phrasebook import Slot, Speaker
 from synth.formulas.smt import definitions, term
 from synth.formulas.tree import Symbol, equation
-from synth.wording.english import listed
-from synth.wording.phrasebook import Slot, Speaker
 
 Numbers = Literal["integers", "divisibility", "fractions", "decimals"]
 

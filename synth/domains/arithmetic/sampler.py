@@ -9,6 +9,7 @@ from math import gcd
 from random import Random
 from typing import NamedTuple
 
+from synth.core.errors import Redraw
 from synth.domains.arithmetic.errors import (
     OPERATOR_WEIGHTS,
     REGROUPINGS,
@@ -19,11 +20,10 @@ from synth.domains.arithmetic.evaluation import Fault, calculate, regroup
 from synth.domains.arithmetic.problem import Exercise, Numbers
 from synth.domains.maths.steps import VALUE
 from synth.domains.parts import Spec
-from synth.errors import Redraw
+from synth.domains.wording.library import Vocabulary
 from synth.formulas.numerals import Exact, places
 from synth.formulas.tree import Formula, Operator, Symbol, Unknown, number, operation
 from synth.formulas.values import Calculator
-from synth.wording.library import Vocabulary
 
 NEGATIVE_RATE = 0.3
 NAMING_RATE = 0.16

@@ -14,8 +14,8 @@ from synth.domains.logic.quantified.argument import Argument, Inference
 from synth.domains.logic.recipe import RECIPE
 from synth.domains.logic.themes import Everyday, LogicTheme
 from synth.domains.parts import Glossary, Guard, Problem, Spec, Step, Templates
-from synth.wording.library import Vocabulary
-from synth.wording.phrasebook import Speaker
+from synth.domains.wording.library import Vocabulary
+from synth.domains.wording.phrasebook import Speaker
 
 
 class Logic(Domain):

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from synth.domains.parts import Names, Values
-from synth.wording.english import third_person
-from synth.wording.phrasebook import Speaker
+from synth.domains.wording.english import third_person
+from synth.domains.wording.phrasebook import Speaker
 
 _ATOM = re.compile(r"p(\d+)_(?:a(\d+)|r(\d+)_p(\d+))")
 _MOST_CLAUSES = 4

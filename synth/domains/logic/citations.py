@@ -4,8 +4,8 @@ import re
 
 from synth.domains.logic.puzzle import Fact, Puzzle, Step
 from synth.domains.logic.wording import reference
-from synth.wording.patterns import Marks, find, places
-from synth.wording.reading import references, require
+from synth.domains.wording.patterns import Marks, find, places
+from synth.domains.wording.reading import references, require
 
 
 def check_kept(original: str, rewrite: str) -> None:

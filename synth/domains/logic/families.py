@@ -12,8 +12,8 @@ from synth.domains.logic.quantified import guard as quantified_guard
 from synth.domains.logic.quantified import sampler as quantified_sampler
 from synth.domains.logic.quantified import wording as quantified_wording
 from synth.domains.parts import Account, Given, Guard, Problem, Spec, Step
-from synth.wording.library import Vocabulary
-from synth.wording.phrasebook import Speaker
+from synth.domains.wording.library import Vocabulary
+from synth.domains.wording.phrasebook import Speaker
 
 RULES = rules.RULES | moves.RULES
 SLOTS = wording.SLOTS | quantified_wording.SLOTS

@@ -6,11 +6,11 @@ A trap that is planted and never sprung is a distractor, so traps do not mark th
 from collections.abc import Callable
 from dataclasses import replace
 
+from synth.core.errors import Redraw
 from synth.domains.logic.branches import Branches
 from synth.domains.logic.puzzle import Fact, Premise, Step
 from synth.domains.logic.rules import SOUND
 from synth.domains.logic.world import spare_operand
-from synth.errors import Redraw
 
 _SHORT_MOVES = [move for move in SOUND if move.shape in ("implies", "or", "iff")]
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from synth.domains.logic.lexicon import SUBJECT
 from synth.domains.logic.puzzle import Premise
 from synth.domains.logic.rules import SHAPES, Tree
-from synth.wording.patterns import Mark, Marks, find, fits, places, without
-from synth.wording.reading import Unfaithful, refuse, require
+from synth.domains.wording.patterns import Mark, Marks, find, fits, places, without
+from synth.domains.wording.reading import Unfaithful, refuse, require
 
 _SAID, _AND = "[clause predicate]", "[and but]"
 # Every "or" must say whether it allows both, after its operands or before them.

@@ -7,10 +7,10 @@ from synth.domains.logic import citations, grammar
 from synth.domains.logic.grammar import Rule
 from synth.domains.logic.lexicon import SUBJECT, Words
 from synth.domains.logic.puzzle import Puzzle, Step
-from synth.wording import inference
-from synth.wording.library import Person
-from synth.wording.patterns import Marks, fits, places, renamed, without
-from synth.wording.reading import BaseGuard, refuse, require
+from synth.domains.wording import inference
+from synth.domains.wording.library import Person
+from synth.domains.wording.patterns import Marks, fits, places, renamed, without
+from synth.domains.wording.reading import BaseGuard, refuse, require
 
 
 class Guard(BaseGuard):

@@ -7,10 +7,10 @@ An "adjective" is the second half of "is tall and kind".
 from collections.abc import Iterator
 
 from synth.domains.logic.puzzle import Puzzle
-from synth.wording.connectives import PATTERNS, leaves_predicate_alone
-from synth.wording.english import third_person, with_article
-from synth.wording.patterns import Mark, find, find_all, renamed
-from synth.wording.reading import Lexicon, phrase, require, tokens
+from synth.domains.wording.connectives import PATTERNS, leaves_predicate_alone
+from synth.domains.wording.english import third_person, with_article
+from synth.domains.wording.patterns import Mark, find, find_all, renamed
+from synth.domains.wording.reading import Lexicon, phrase, require, tokens
 
 SUBJECT = "[name pronoun every any that_person]"
 _LEXICON = Lexicon(PATTERNS, "name clause predicate adjective rule")

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from synth.countermodels import find_model
+from synth.core.errors import Redraw
+from synth.domains.countermodels import find_model
 from synth.domains.logic import formal
 from synth.domains.logic.puzzle import Premise, Puzzle, Step
-from synth.errors import Redraw
 
 MIRRORED = ("misquoted_fact", "misquoted_rule")
 

@@ -11,11 +11,11 @@ from dataclasses import dataclass, field
 from functools import cache
 from random import Random
 
+from synth.core.errors import Redraw
 from synth.domains.logic.errors import COMMON_TYPES, FAULTY_MOVES, UNCERTAIN_RATE
 from synth.domains.logic.puzzle import Manner
 from synth.domains.logic.rules import DEAD_ENDS, OUTCOME, SHAPES, SOUND, Move
 from synth.domains.parts import Spec
-from synth.errors import Redraw
 
 Look = tuple[str, int, int]
 

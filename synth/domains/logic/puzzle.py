@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from synth.domains.logic.rules import OUTCOME, SHAPES
-from synth.wording.library import Person
+from synth.domains.wording.library import Person
 
 Layout = Literal["sections", "list", "paragraph"]
 

@@ -6,6 +6,7 @@ from functools import cache
 
 from pydantic import field_validator
 
+from synth.core.errors import Redraw
 from synth.domains.logic.themes import LOGICAL_WORD
 from synth.domains.recipe import (
     NUMBER,
@@ -17,8 +18,8 @@ from synth.domains.recipe import (
     any_word,
     refuse,
 )
-from synth.errors import Redraw
-from synth.wording.library import BUILT_IN, Theme, Vocabulary, Words
+from synth.domains.wording.library import Theme, Vocabulary, Words
+from synth.templates import BUILT_IN
 
 _MAX_WORDS = 6
 # Attributes are said of one named person, so nothing in them may point elsewhere.

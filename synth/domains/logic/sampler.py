@@ -3,14 +3,14 @@
 from dataclasses import replace
 from random import Random
 
+from synth.core.errors import Redraw
 from synth.domains.logic.branches import Branches
 from synth.domains.logic.faults import faulty_step
 from synth.domains.logic.outline import choose_ending, outline
 from synth.domains.logic.puzzle import Fact, Fault, Layout, Premise, Puzzle, Step, Task
 from synth.domains.logic.themes import draw_attributes
 from synth.domains.parts import Spec
-from synth.errors import Redraw
-from synth.wording.library import Vocabulary
+from synth.domains.wording.library import Vocabulary
 
 LAYOUTS: tuple[Layout, ...] = ("sections", "sections", "list", "paragraph")
 TRAP_RATE = 0.65

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from synth.errors import Redraw
-from synth.wording.library import Theme, Vocabulary, WordList, Words
+from synth.core.errors import Redraw
+from synth.domains.wording.library import Theme, Vocabulary, WordList, Words
 
 LOGICAL_WORD = re.compile(
     r"(?<![\w-])(and|or|nor|not|no|never|if|only|both|either|neither|unless|without|cannot)(?![\w-])",

@@ -5,9 +5,9 @@ import re
 from synth.domains.logic.puzzle import Fact, Premise, Puzzle, Step
 from synth.domains.logic.rules import SHAPES, Tree
 from synth.domains.parts import Account, Given
-from synth.wording.english import listed, sentence_case, third_person, with_article
-from synth.wording.library import Person
-from synth.wording.phrasebook import Slot, Speaker
+from synth.domains.wording.english import listed, sentence_case, third_person, with_article
+from synth.domains.wording.library import Person
+from synth.domains.wording.phrasebook import Slot, Speaker
 
 # Stands for the person until the sentence is whole: the first becomes the name, the rest pronouns.
 _WHO = "\ue000"

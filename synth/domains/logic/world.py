@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from random import Random
 
+from synth.core.errors import Redraw
 from synth.domains.logic.puzzle import Premise
 from synth.domains.logic.rules import SHAPES, Move
-from synth.errors import Redraw
 
 MAX_OTHERS = 2
 _SEARCH_LIMIT = 200

@@ -7,7 +7,7 @@ from functools import cached_property
 from synth.domains.base import Domain
 from synth.domains.maths import guard, steps
 from synth.domains.parts import Guard, Problem, Step
-from synth.wording.phrasebook import Speaker
+from synth.domains.wording.phrasebook import Speaker
 
 
 class Mathematics(Domain):

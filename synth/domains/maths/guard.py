@@ -5,12 +5,21 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 
 from synth.domains.maths.steps import Step, word_action
+from synth.domains.wording.english import gerund
+from synth.domains.wording.patterns import (
+    PRIVATE_USE,
+    Mark,
+    Marks,
+    find,
+    fits,
+    places,
+    split,
+    without,
+)
+from synth.domains.wording.phrasebook import Phrasebook, Slot, every_way
+from synth.domains.wording.reading import BaseGuard, Lexicon, hidden, phrase, refuse, require
 from synth.formulas.prose import stretches
-from synth.wording.english import gerund
-from synth.wording.library import BUILT_IN
-from synth.wording.patterns import PRIVATE_USE, Mark, Marks, find, fits, places, split, without
-from synth.wording.phrasebook import Phrasebook, Slot, every_way
-from synth.wording.reading import BaseGuard, Lexicon, hidden, phrase, refuse, require
+from synth.templates import BUILT_IN
 
 _WE = r"(we|i) (can |will )?(now |then )?"
 _LEXICON = Lexicon(

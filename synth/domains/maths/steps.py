@@ -6,11 +6,11 @@ from typing import Annotated
 from synth.domains import parts
 from synth.domains.maths.stored import IN_A_TRACE, Stored
 from synth.domains.parts import Account
+from synth.domains.wording.english import capitalised, gerund
+from synth.domains.wording.phrasebook import Slot, Speaker
 from synth.formulas.printing import ASCII, LATEX, TYPESET, written
 from synth.formulas.smt import term
 from synth.formulas.tree import Formula, Relation, Symbol, equation
-from synth.wording.english import capitalised, gerund
-from synth.wording.phrasebook import Slot, Speaker
 
 # The expression that a problem asks about. The text never names it.
 VALUE = "value"

@@ -7,8 +7,8 @@ from random import Random
 from synth.domains.base import Domain
 from synth.domains.ordering import errors, formal, guard, mirrors, puzzle, sampler, themes, wording
 from synth.domains.parts import Glossary, Guard, Problem, Spec, Step, Templates
-from synth.wording.library import Vocabulary
-from synth.wording.phrasebook import Speaker
+from synth.domains.wording.library import Vocabulary
+from synth.domains.wording.phrasebook import Speaker
 
 
 class Ordering(Domain):

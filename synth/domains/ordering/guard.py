@@ -5,9 +5,9 @@ from functools import cache, partial
 
 from synth.domains.ordering.puzzle import Lineup, Step
 from synth.domains.ordering.wording import SLOTS, clue_clause, place_clause
-from synth.wording.clauses import Clause, ClauseGuard, Parts
-from synth.wording.library import BUILT_IN
-from synth.wording.phrasebook import Phrasebook, every_way
+from synth.domains.wording.clauses import Clause, ClauseGuard, Parts
+from synth.domains.wording.phrasebook import Phrasebook, every_way
+from synth.templates import BUILT_IN
 
 
 def guard(lineup: Lineup) -> ClauseGuard:

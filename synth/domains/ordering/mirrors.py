@@ -3,9 +3,9 @@
 from dataclasses import replace
 from itertools import permutations
 
+from synth.core.errors import Redraw
 from synth.domains.ordering.errors import off_by_one, turned
 from synth.domains.ordering.puzzle import Lineup, Move, Step, narrow
-from synth.errors import Redraw
 
 MIRRORED = ("reversed_relation", "wrong_end", "miscounted_places")
 _MOST_PLACES_IN_WORDS = 4

@@ -6,13 +6,13 @@ Every clue is true of one arrangement, also those that only the wrong chain uses
 from collections.abc import Iterator
 from random import Random
 
+from synth.core.errors import Redraw
 from synth.domains.ordering.clues import Clue, allowed, true_clue
 from synth.domains.ordering.errors import HABITS
 from synth.domains.ordering.progress import Progress
 from synth.domains.ordering.puzzle import COUNTS, Fault, Lineup, Move, Step, Task, answers, narrow
 from synth.domains.parts import Spec
-from synth.errors import Redraw
-from synth.wording.library import Vocabulary
+from synth.domains.wording.library import Vocabulary
 
 RESTATE_RATE = 0.35
 WHO_RATE = 0.4

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
+from synth.domains.wording.library import Sentence, Theme, WordList, Words
 from synth.verifiers.answers import constant_for
-from synth.wording.library import Sentence, Theme, WordList, Words
 
 MOST_THINGS = 7
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from synth.domains.ordering.clues import Clue
 from synth.domains.ordering.puzzle import Lineup, Step
 from synth.domains.parts import Account, Given, Names, Values
+from synth.domains.wording.english import listed, sentence_case
+from synth.domains.wording.phrasebook import Slot, Speaker
 from synth.verifiers.answers import constant_for
-from synth.wording.english import listed, sentence_case
-from synth.wording.phrasebook import Slot, Speaker
 
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 _ORDINALS = ("", "first", "second", "third", "fourth")

@@ -11,8 +11,8 @@ from synth.domains.word_problem.errors import ERROR_TYPES
 from synth.domains.word_problem.recipe import RECIPE
 from synth.domains.word_problem.relations import RULES
 from synth.domains.word_problem.themes import StoryTheme
-from synth.wording.library import Vocabulary
-from synth.wording.phrasebook import Speaker
+from synth.domains.wording.library import Vocabulary
+from synth.domains.wording.phrasebook import Speaker
 
 
 class WordProblem(Domain):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from synth.wording.patterns import Mark, Marks, find, fits, without
-from synth.wording.reading import refuse, require
+from synth.domains.wording.patterns import Mark, Marks, find, fits, without
+from synth.domains.wording.reading import refuse, require
 
 # Marks that say something about a quantity, and those that end a clause.
 _CONTENT = """[

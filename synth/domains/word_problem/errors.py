@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from synth.domains.parts import ErrorType
+from synth.domains.slips import carry_slips, neighbouring_products, swapped_digits
 from synth.domains.word_problem.forms import form
 from synth.domains.word_problem.numbers import LISTED, choices, near, span
 from synth.domains.word_problem.plot import Calculation, Plot
@@ -12,7 +13,6 @@ from synth.domains.word_problem.quantities import Quantity, is_plausible
 from synth.domains.word_problem.relations import KINDS, Rule
 from synth.formulas.numerals import Exact
 from synth.formulas.values import Values
-from synth.slips import carry_slips, neighbouring_products, swapped_digits
 
 
 @dataclass(slots=True)

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Set
 from itertools import pairwise
 
 from synth.domains.word_problem.lexicon import NOUN, PERSON, VALUE
-from synth.wording.patterns import Mark, Marks, find, find_all, fits
-from synth.wording.reading import refuse, require
+from synth.domains.wording.patterns import Mark, Marks, find, find_all, fits
+from synth.domains.wording.reading import refuse, require
 
 # What a statement may end with.
 _LAST = f"({PERSON} | {NOUN} | {VALUE} | [facet total each])"

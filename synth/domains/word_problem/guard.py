@@ -10,9 +10,9 @@ from synth.domains.word_problem.clauses import Clause, clauses
 from synth.domains.word_problem.lexicon import Words
 from synth.domains.word_problem.statements import Reader, Statement
 from synth.domains.word_problem.story import Step, Story
+from synth.domains.wording.patterns import Mark, find, fits
+from synth.domains.wording.reading import Unfaithful, refuse, require
 from synth.formulas.tokens import tokens
-from synth.wording.patterns import Mark, find, fits
-from synth.wording.reading import Unfaithful, refuse, require
 
 _DOUBT = "[need_to not_yet_known]"
 

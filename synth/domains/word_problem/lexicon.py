@@ -10,9 +10,9 @@ from fractions import Fraction
 from itertools import pairwise
 
 from synth.domains.word_problem.story import Story
+from synth.domains.wording.patterns import Mark, Marks, find, find_all
+from synth.domains.wording.reading import Lexicon, phrase, require, tokens
 from synth.formulas.tokens import tokens as formula_tokens
-from synth.wording.patterns import Mark, Marks, find, find_all
-from synth.wording.reading import Lexicon, phrase, require, tokens
 
 NOUN = "[good them unit friend]"
 PERSON = "[people pronoun]"

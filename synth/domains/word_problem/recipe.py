@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, WithJsonSchema, model_validator
 
+from synth.core.errors import Redraw
 from synth.domains.recipe import Listing, Noun, Recipe, any_word, check_plural, refuse
 from synth.domains.word_problem.themes import Good
-from synth.errors import Redraw
-from synth.wording.library import Theme, Vocabulary
+from synth.domains.wording.library import Theme, Vocabulary
 
 
 def _forms(table: str) -> list[tuple[str, ...]]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
+from synth.core.errors import Redraw
 from synth.domains.parts import Spec
 from synth.domains.word_problem.errors import decoy_for
 from synth.domains.word_problem.numbers import near
@@ -10,8 +11,7 @@ from synth.domains.word_problem.outline import Outline
 from synth.domains.word_problem.plot import Calculation, Plot
 from synth.domains.word_problem.quantities import Quantity, is_plausible
 from synth.domains.word_problem.story import GIVEN, Fault, Relation, Step, Story, Task, solve
-from synth.errors import Redraw
-from synth.wording.library import Vocabulary
+from synth.domains.wording.library import Vocabulary
 
 _SETBACKS = 40
 

@@ -8,8 +8,8 @@ from synth.domains.word_problem import grammar
 from synth.domains.word_problem.clauses import Clause
 from synth.domains.word_problem.lexicon import NOUN, VALUE, result
 from synth.domains.word_problem.story import Story
-from synth.wording.patterns import Mark, Marks, find, fits, renamed, without
-from synth.wording.reading import refuse, require
+from synth.domains.wording.patterns import Mark, Marks, find, fits, renamed, without
+from synth.domains.wording.reading import refuse, require
 
 _COMPARES = "[more fewer times as_many]"
 # "Ana gave 3 to a friend", "a friend got 3 from Ana", "to a friend Ana gave 3".

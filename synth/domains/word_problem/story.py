@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from synth.domains.word_problem.forms import form
 from synth.domains.word_problem.quantities import Quantity
 from synth.domains.word_problem.relations import KINDS
+from synth.domains.wording.library import Person
 from synth.formulas.numerals import Exact
-from synth.wording.library import Person
 
 GIVEN = "given"
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from synth.wording.library import Theme, WordList, Words
+from synth.domains.wording.library import Theme, WordList, Words
 
 
 def _ordered(span: tuple[float, float]) -> tuple[float, float]:

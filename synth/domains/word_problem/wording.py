@@ -9,9 +9,9 @@ from synth.domains.word_problem.notation import amount, equation
 from synth.domains.word_problem.quantities import MONEY, Quantity
 from synth.domains.word_problem.relations import KINDS
 from synth.domains.word_problem.story import GIVEN, Relation, Step, Story
+from synth.domains.wording.english import listed, sentence_case
+from synth.domains.wording.phrasebook import Slot, Speaker
 from synth.formulas.numerals import Exact, decimal
-from synth.wording.english import listed, sentence_case
-from synth.wording.phrasebook import Slot, Speaker
 
 _COMPARED = "who did things other {0} | name other_name {0}"
 _GOOD = "who whose they their one many container containers get got getting parted recipients"

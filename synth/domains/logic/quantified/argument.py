@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from synth.domains.logic.quantified.moves import licensed
 from synth.domains.logic.quantified.statements import Statement
-from synth.wording.library import Person
+from synth.domains.wording.library import Person
 
 
 class Source(NamedTuple):

@@ -7,14 +7,14 @@ import re
 import sys
 from functools import cache, lru_cache
 
+from synth.core.errors import Redraw
 from synth.domains import parts
+from synth.domains.first_order.grounding import grounded, term, witnesses
+from synth.domains.first_order.syntax import Formula, parse, substituted
 from synth.domains.logic.quantified.argument import Argument, Inference
 from synth.domains.logic.quantified.moves import rule_for
 from synth.domains.logic.quantified.statements import FORMS, PEOPLE, RELATIONS, Statement
 from synth.domains.logic.quantified.worlds import Clause, clauses, satisfying
-from synth.errors import Redraw
-from synth.first_order.grounding import grounded, term, witnesses
-from synth.first_order.syntax import Formula, parse, substituted
 
 _ATOM = re.compile(r"p\d+_\w+")
 # Attributes are numbered afresh in each argument, so the same statements come again and again.

@@ -5,9 +5,9 @@ from functools import cache, partial
 from synth.domains.logic.quantified.argument import Argument, Inference
 from synth.domains.logic.quantified.statements import Statement
 from synth.domains.logic.quantified.wording import SLOTS, clause, closes_cases, quoted, spoken
-from synth.wording.clauses import Clause, ClauseGuard, Parts
-from synth.wording.library import BUILT_IN
-from synth.wording.phrasebook import Phrasebook, every_way
+from synth.domains.wording.clauses import Clause, ClauseGuard, Parts
+from synth.domains.wording.phrasebook import Phrasebook, every_way
+from synth.templates import BUILT_IN
 
 
 def guard(argument: Argument) -> ClauseGuard:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cache
 from random import Random
 
+from synth.core.errors import Redraw
 from synth.domains.logic.outline import Ending, choose_ending
 from synth.domains.logic.quantified.argument import Argument, Fault, Option, Source, Task
 from synth.domains.logic.quantified.moves import SOUND, Look, Move, licensed, match
@@ -16,8 +17,8 @@ from synth.domains.logic.quantified.outline import Sketch, Symbols, outline
 from synth.domains.logic.quantified.statements import EXAMPLES, FORMS, PEOPLE, RELATIONS, Statement
 from synth.domains.logic.themes import draw_attributes
 from synth.domains.parts import Spec
-from synth.errors import Redraw
-from synth.wording.library import BUILT_IN, Vocabulary
+from synth.domains.wording.library import Vocabulary
+from synth.templates import BUILT_IN
 
 RESTATE_RATE = 0.2
 _OUTLINES = 200

@@ -5,8 +5,8 @@ from synth.domains.logic.quantified.moves import rule_for
 from synth.domains.logic.quantified.statements import FORMS, PEOPLE, RELATIONS, Statement
 from synth.domains.logic.wording import concluded, introduce
 from synth.domains.parts import Account, Given
-from synth.wording.english import sentence_case, third_person, with_article
-from synth.wording.phrasebook import Slot, Speaker
+from synth.domains.wording.english import sentence_case, third_person, with_article
+from synth.domains.wording.phrasebook import Slot, Speaker
 
 # Where this argument is negated, the form has a slot of its own, which says "no" for it.
 _SAYS_NO = {

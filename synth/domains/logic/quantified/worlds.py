@@ -7,7 +7,7 @@ rest of a pair. The verifier checks what is found here.
 from collections.abc import Sequence
 from itertools import product
 
-from synth.first_order.syntax import QUANTIFIERS, Formula, substituted
+from synth.domains.first_order.syntax import QUANTIFIERS, Formula, substituted
 
 MOST_CHOICES = 600
 

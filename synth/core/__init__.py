@@ -1,0 +1,1 @@
+"""What every layer shares: chains, options, errors, seeding and worker processes."""

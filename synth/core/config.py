@@ -1,0 +1,330 @@
+"""Everything that decides the rows of a dataset, and how to read it from flags or a file."""
+
+import difflib
+import json
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
+
+import yaml
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from synth.core.errors import InputError, OptionError
+from synth.core.files import read_small_text
+from synth.core.positions import ErrorStep, NamedStep
+
+CONFIG_VERSION = 1
+MIN_STEPS, MAX_STEPS = 2, 30
+MAX_DISTRACTORS = 10
+DEFAULT_STEPS = (3, 8)
+DEFAULT_DISTRACTORS = (1, 3)
+
+Voice = Literal["plain", "terse", "conversational", "numbered", "latex"]
+VOICES: tuple[Voice, ...] = tuple(sorted(get_args(Voice)))
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "paper": {
+        "domains": ["logic"],
+        "error_types": [
+            "drop_condition",
+            "implication_misuse",
+            "vacuous_truth_error",
+            "converse_error",
+            "or_and_confusion",
+            "partial_evaluation",
+            "xor_as_or",
+            "xor_as_equiv",
+            "redundant_step",
+            "missing_prerequisite",
+            "circular_reference",
+        ],
+    }
+}
+
+# The flags' own names work as keys too.
+_ALIASES = {
+    "domain": "domains",
+    "error_type": "error_types",
+    "voice": "voices",
+    "split": "splits",
+    "from": "source",
+    "endpoint": "endpoints",
+}
+_NOT_FOR_SOURCES = (
+    "domains",
+    "emphasis",
+    "distractors",
+    "right_answer_rate",
+    "voices",
+    "templates",
+)
+REWORDING_OPTIONS = ("model", "attempts", "temperature", "on_reject")
+ONLY_WITH_LLM = "only applies with --verbalizer llm"
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def _names(value: object) -> object:
+    """One name, names joined by commas, or a list of either; without repeats."""
+    items = [value] if isinstance(value, str) else value
+    if not isinstance(items, list | tuple) or not all(isinstance(item, str) for item in items):
+        raise ValueError("expected a name or a list of names")
+    names = [name.strip() for item in items for name in item.split(",") if name.strip()]
+    if not names:
+        raise ValueError("needs at least one name")
+    return tuple(dict.fromkeys(names))
+
+
+def _sorted_names(value: object) -> object:
+    return tuple(sorted(_names(value)))  # type: ignore[call-overload]
+
+
+def _weights(value: object) -> object:
+    """A mapping from names to weights, or names written as NAME or NAME=WEIGHT."""
+    if isinstance(value, Mapping):
+        if not value:
+            raise ValueError("needs at least one name")
+        return dict(sorted(value.items(), key=str))
+    weights: dict[str, object] = {}
+    for item in _sorted_names(value):  # type: ignore[attr-defined]
+        name, has_weight, weight = (part.strip() for part in item.partition("="))
+        if name in weights:
+            raise ValueError(f"{name} is given twice")
+        weights[name] = weight if has_weight else 1
+    return weights
+
+
+def _span(lowest: int, highest: int) -> BeforeValidator:
+    def read(value: object) -> tuple[int, int]:
+        ends = value if isinstance(value, list | tuple) else str(value).split(":")
+        if not 1 <= len(ends) <= 2 or not all(
+            re.fullmatch(r"\s*-?\d{1,9}\s*", str(e)) for e in ends
+        ):
+            raise ValueError(f"expected N or MIN:MAX in whole numbers, not {value!r}")
+        low, high = int(ends[0]), int(ends[-1])
+        if low > high:
+            raise ValueError(f"the minimum {low} is above the maximum {high}")
+        if low < lowest or high > highest:
+            raise ValueError(f"must lie between {lowest} and {highest}, not {value!r}")
+        return low, high
+
+    return BeforeValidator(read)
+
+
+def _no_bool(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError(f"expected a number, not {value}")
+    return value
+
+
+ModelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_sorted_names)]
+Lengths = Annotated[tuple[int, int], _span(MIN_STEPS, MAX_STEPS)]
+OneOrMany = BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)
+Whole = Annotated[int, BeforeValidator(_no_bool)]
+Weights = Annotated[
+    dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]], BeforeValidator(_weights)
+]
+
+
+class Config(BaseModel):
+    """What decides the rows; docs/configuration.md describes each field. None means the default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    seed: Whole = 0
+    domains: Weights | None = None
+    error_types: Names | None = None
+    emphasis: Weights | None = None
+    steps: Lengths | None = None
+    error_step: ErrorStep = "uniform"
+    distractors: Annotated[tuple[int, int], _span(0, MAX_DISTRACTORS)] | None = None
+    right_answer_rate: Annotated[float, Field(ge=0, le=1)] | None = None
+    voices: Annotated[tuple[Voice, ...], BeforeValidator(_sorted_names)] | None = None
+    templates: Path | None = None
+    reserved: bool = False
+    verbalizer: Literal["template", "llm"] = "template"
+    model: ModelName | None = None
+    attempts: Annotated[Whole, Field(ge=1, le=50)] = 8
+    temperature: Annotated[float, Field(ge=0, le=2)] = 0.7
+    on_reject: Literal["keep", "drop"] = "keep"
+    splits: Weights = {"train": 1.0}
+    source: Path | None = None
+    question_column: str | None = None
+    answer_column: str | None = None
+    gold_column: str | None = None
+    credit: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)] | None = None
+
+    @field_validator("question_column", "answer_column")
+    @classmethod
+    def _drop_idle_column(cls, name: str | None, info: ValidationInfo) -> str | None:
+        """A config may spell out GSM8K's columns and have no source."""
+        is_idle = not info.data.get("source") and info.field_name == f"{name}_column"
+        return None if is_idle else name
+
+    @field_validator("error_step", mode="plain")
+    @classmethod
+    def _read_error_step(cls, value: object) -> object:
+        if re.fullmatch(r"\d{1,9}", str(value)):
+            return int(str(value))
+        if value not in get_args(NamedStep):
+            names = ", ".join(get_args(NamedStep))
+            raise ValueError(f"expected a 0-based step or one of {names}, not {value!r}")
+        return value
+
+    @field_validator("splits")
+    @classmethod
+    def _check_split_names(cls, splits: dict[str, float]) -> dict[str, float]:
+        for name in splits:
+            if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) or name == "all":
+                raise ValueError(
+                    f"{name!r} cannot name a split: use lower-case letters, digits and "
+                    "underscores, and not 'all', which `datasets` reserves"
+                )
+        return splits
+
+    @model_validator(mode="after")
+    def _check_source_options(self) -> Self:
+        if self.source is None:
+            unused = {"question_column", "answer_column", "gold_column", "credit"}
+            cause = "only applies to solutions read with --from"
+        else:
+            unused = {*_NOT_FOR_SOURCES, "reserved", "verbalizer"}
+            cause = "does not apply with --from, where the file gives the problems and the words"
+        self._refuse(sorted(unused), cause)
+        return self
+
+    @model_validator(mode="after")
+    def _check_rewording_options(self) -> Self:
+        if self.verbalizer == "template":
+            self._refuse(REWORDING_OPTIONS, ONLY_WITH_LLM)
+        elif self.model is None:
+            raise OptionError("model", "name the model that is to reword the text")
+        elif self.model in ("template", "source"):
+            raise OptionError("model", f"in a row, {self.model!r} means that no model wrote it")
+        return self
+
+    def _refuse(self, names: Iterable[str], cause: str) -> None:
+        for name in names:
+            if getattr(self, name) != Config.model_fields[name].default:
+                raise OptionError(name, cause)
+
+
+def merge_options(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """Options under their field names: later layers win, and a preset lies under them all."""
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        keys: dict[str, str] = {}
+        for key, value in layer.items():
+            name = str(key).replace("-", "_")
+            name = _ALIASES.get(name, name)
+            if value is None:
+                continue
+            if name in keys:
+                raise InputError(f"{keys[name]} and {key} are the same option; give only one")
+            keys[name], merged[name] = key, value
+    preset = merged.pop("preset", None)
+    if preset is not None and str(preset) not in PRESETS:
+        raise OptionError("preset", unknown_name("preset", str(preset), PRESETS))
+    return {**PRESETS.get(preset, {}), **merged}
+
+
+def validated(model: type[Model], options: Mapping[str, Any]) -> Model:
+    """Build `model`, or name the first option at fault in one line."""
+    try:
+        return model.model_validate(options)
+    except ValidationError as error:
+        first = error.errors()[0]
+        if isinstance(raised := first.get("ctx", {}).get("error"), InputError):
+            raise raised from None
+        if first["type"] == "extra_forbidden":
+            cause = unknown_name("option", str(first["loc"][-1]), model.model_fields)
+        elif first["type"] == "value_error":
+            cause = str(raised)
+        elif first["type"] == "missing":
+            cause = "is missing"
+        else:
+            cause = f"{first['msg']}, not {str(first['input'])[:60]!r}"
+        place = ".".join(map(str, first["loc"]))
+        raise (OptionError(place, cause) if place else InputError(cause)) from None
+
+
+def read_config_file(path: Path) -> dict[str, Any]:
+    """The options in a TOML or YAML file. Paths in it are relative to its folder."""
+    suffix = path.suffix.lower()
+    if suffix not in (".toml", ".yaml", ".yml", ".json"):
+        raise InputError(f"{path}: a config file must end in .toml, .yaml, .yml or .json")
+    text = read_small_text(path)
+    try:
+        options = tomllib.loads(text) if suffix == ".toml" else yaml.load(text, _TextLoader)
+    except (tomllib.TOMLDecodeError, yaml.YAMLError, RecursionError) as error:
+        cause = " ".join(str(error).replace('in "<unicode string>",', "at").split())
+        raise InputError(f"{path}: {cause}") from None
+    if not isinstance(options, dict):
+        raise InputError(f"{path}: expected option names with their values")
+    if "config" in options:
+        raise InputError(f"{path}: config: unknown option; one config file cannot name another")
+    version = options.pop("version", CONFIG_VERSION)
+    if str(version) != str(CONFIG_VERSION):
+        raise InputError(f"{path}: config version {version} is not one that this release reads")
+    for key in ("from", "source", "templates", "out", "cache"):
+        if isinstance(options.get(key), str):
+            options[key] = path.parent / Path(options[key]).expanduser()
+    if suffix != ".toml" and "engine" in options:
+        options["engine"] = typed_setting(options["engine"])
+    return options
+
+
+def typed_setting(value: Any) -> Any:
+    """Engine settings have no schema here, so text that reads as JSON is taken as JSON."""
+    if isinstance(value, dict):
+        return {key: typed_setting(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [*map(typed_setting, value)]
+    try:
+        return json.loads(value.lower() if value in ("True", "False") else value)
+    except (TypeError, ValueError, RecursionError):
+        return value
+
+
+def unescaped(text: str) -> str:
+    """A newline or a tab is hard to type in a flag."""
+    return text.replace(r"\n", "\n").replace(r"\t", "\t")
+
+
+def unknown_name(what: str, name: str, known: Iterable[str]) -> str:
+    choices = sorted(known)
+    close = difflib.get_close_matches(name, choices, n=1)
+    hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(choices)}"
+    return f"unknown {what} {name!r}; {hint}"
+
+
+class _TextLoader(yaml.BaseLoader):
+    """Leaves scalars as text for pydantic: YAML 1.1 would read `steps: 3:8` as the number 188."""
+
+    def construct_scalar(self, node: Any) -> Any:
+        return None if not node.style and node.value in ("", "~", "null") else node.value
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.YAMLError(f"{key.value} is given twice (line {key.start_mark.line + 1})")
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+    def fetch_alias(self) -> None:
+        # Aliases let a tiny file expand without bound.
+        raise yaml.YAMLError(f"aliases are not supported (line {self.line + 1})")

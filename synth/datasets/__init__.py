@@ -1,0 +1,1 @@
+"""What is done with a finished dataset: verify, audit, report and export it."""

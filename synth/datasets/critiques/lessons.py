@@ -1,0 +1,73 @@
+"""A pair as two cases for a critic: the same place in each chain, so the verdicts are balanced."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from synth.core.chains import Pair
+from synth.core.seeding import seeded
+from synth.datasets.critiques.facts import Facts, facts_of, fault_of
+from synth.datasets.critiques.writer import Writer
+from synth.scoring.scorers.prompts import asking
+
+# Of so many wordings of each, the true and the false critique nearest in length are kept.
+_DRAFTS = 8
+
+
+class Lesson(NamedTuple):
+    """`critique` is true, and `rejected` reaches the other verdict."""
+
+    id: str
+    prompt: str
+    verdict: str
+    critique: str = ""
+    rejected: str = ""
+
+
+def questions(pair: Pair, protocol: str) -> Iterator[Lesson]:
+    """With the very prompts that the scorers use."""
+    step, visible = pair.corrupted.first_error, _visible(pair)
+    for chain in (pair.correct, pair.corrupted):
+        sound, problem, steps = chain is pair.correct, chain.prompt, chain.completions
+        if protocol == "critic":
+            prompt, verdict = asking("critic", problem, steps), str(chain.first_error)
+        elif protocol == "r-prm":
+            prompt = asking("r_prm", problem, steps[:step], steps[step])
+            verdict = "Yes" if sound else "No"
+        else:
+            earlier = [(text, True) for text in steps[:step]]
+            prompt = asking("gprm", problem, earlier, steps[step], steps[step + 1 : visible])
+            verdict = "CORRECT" if sound else "INCORRECT"
+        yield Lesson(chain.id, prompt.content, verdict)
+
+
+def critiques(pair: Pair, protocol: str, *, with_rejected: bool = False) -> Iterator[Lesson]:
+    right, wrong = facts_of(pair)
+    step, fault = pair.corrupted.first_error, fault_of(pair.corrupted)
+    structural = bool(fault) and pair.corrupted.error_kind == "structural"
+    rng = seeded("critique", pair.correct.pair_id)
+
+    def write(judged: Facts, believed: Facts) -> str:
+        writer = Writer(judged, believed, fault, structural, rng.getrandbits(48))
+        if protocol == "critic":
+            return writer.critic()
+        return writer.r_prm(step) if protocol == "r-prm" else writer.gprm(step, _visible(pair))
+
+    for lesson, judged in zip(questions(pair, protocol), (right, wrong), strict=True):
+        if with_rejected:
+            true_drafts = [write(judged, right) for _ in range(_DRAFTS)]
+            false_drafts = [write(judged, wrong) for _ in range(_DRAFTS)]
+            true, false = min(product(true_drafts, false_drafts), key=_difference_in_length)
+            yield lesson._replace(critique=true, rejected=false)
+        else:
+            yield lesson._replace(critique=write(judged, right))
+
+
+def _difference_in_length(texts: tuple[str, str]) -> int:
+    return abs(len(texts[0]) - len(texts[1]))
+
+
+def _visible(pair: Pair) -> int:
+    """As many steps of each chain. If their lengths differ, neither shows its ending."""
+    shorter, longer = sorted(len(own.completions) for own in (pair.correct, pair.corrupted))
+    return longer if shorter == longer else max(shorter - 1, pair.corrupted.first_error + 1)

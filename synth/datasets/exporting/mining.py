@@ -1,0 +1,65 @@
+"""Hard cases: the pairs on which a scorer goes wrong."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from synth.core.errors import OptionError
+from synth.scoring.scorers.base import Scorer, Solution
+from synth.scoring.scorers.critics import UNREADABLE
+from synth.scoring.scorers.running import Checked, run_scorer
+from synth.scoring.scorers.score_files import NOT_COVERED, ScoreFile
+
+# These are the scorer's own failures. Of a row that is too long, say, nothing is known.
+
+
+class Miner:
+    """Keeps a pair whole if either chain is misjudged, so that the verdicts stay balanced.
+
+    With `one_step`, only the step at which the chains part is judged, and else the first error.
+    """
+
+    def __init__(
+        self, scorer: Scorer, threshold: float, cache: str | Path | None, *, one_step: bool
+    ) -> None:
+        self._scorer, self._threshold, self._cache = scorer, threshold, cache
+        self._one_step = one_step
+        self._missed = {"correct": 0, "corrupted": 0}
+        self._unscored: Counter[str] = Counter()
+        self._rows = 0
+
+    def hard(self, table: pa.Table) -> pa.Table:
+        rows = table.select(["id", "prompt", "completions", "first_error"]).to_pylist()
+        scores = self._scores([Solution(r["id"], r["prompt"], (*r["completions"],)) for r in rows])
+        self._rows += len(rows)
+        keep = []
+        for place in range(0, len(rows), 2):
+            error = rows[place + 1]["first_error"]
+            missed = [self._misses(scores[place + side], error, bool(side)) for side in (0, 1)]
+            for side, own in zip(self._missed, missed, strict=True):
+                self._missed[side] += own
+            keep += [any(missed)] * 2
+        return table.filter(keep)
+
+    def report(self) -> dict[str, Any]:
+        if self._unscored.total() == self._rows:
+            raise OptionError("hard_for", f"it scores no row: {dict(self._unscored)}")
+        return {"scorer": self._scorer.name, "missed": self._missed, "unscored": {**self._unscored}}
+
+    def _scores(self, solutions: list[Solution]) -> list[Checked]:
+        # A file may cover only other batches.
+        is_file = isinstance(self._scorer, ScoreFile)
+        if is_file and all(own == NOT_COVERED for own in self._scorer.score_all(solutions)):
+            return [NOT_COVERED] * len(solutions)
+        return run_scorer(self._scorer, solutions, self._cache)
+
+    def _misses(self, scores: Checked, error: int, corrupted: bool) -> bool:
+        if isinstance(scores, str):
+            self._unscored.update([scores] * (scores != UNREADABLE))
+            return scores == UNREADABLE
+        flagged = [step for step, score in enumerate(scores) if score < self._threshold]
+        if self._one_step:
+            return (error in flagged) != corrupted
+        return flagged[:1] != [error] * corrupted

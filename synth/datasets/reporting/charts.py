@@ -1,0 +1,111 @@
+"""Charts as SVG images. In an image, no name from the data can act on the page."""
+
+import base64
+import io
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+
+from synth.core.positions import THIRDS
+from synth.datasets.auditing.report import AuditReport
+from synth.datasets.reporting.results import Results
+from synth.io.storage.manifest import Manifest
+
+_STYLE: Any = {
+    "font.size": 9,
+    "text.parse_math": False,
+    "svg.hashsalt": "",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
+_BLUE, _RED, _GREY = "#3b6ea5", "#b3261e", "#777777"
+_ROW_INCHES, _MOST_ROWS, _LONGEST_NAME = 0.21, 120, 40
+
+
+class Chart(NamedTuple):
+    title: str
+    source: str
+
+
+def mix_charts(manifest: Manifest, positions: Mapping[str, int]) -> list[Chart]:
+    return [
+        _bars("Domains", manifest.counts["domain"]),
+        _bars("Where the error lies", {name: positions.get(name, 0) for name in THIRDS}),
+        _bars("Error types", dict(Counter(manifest.counts["error_type"]).most_common())),
+    ]
+
+
+def _bars(title: str, counts: Mapping[str, int]) -> Chart:
+    shown = dict([*counts.items()][:_MOST_ROWS])
+    with _axes([*shown]) as (axes, image):
+        drawn = axes.barh(range(len(shown)), [*shown.values()], color=_BLUE)
+        axes.bar_label(drawn, fmt="{:,.0f}", padding=2)
+        axes.margins(x=0.15)
+        axes.set_xlabel("pairs")
+    return Chart(title, image[0])
+
+
+def audit_charts(audit: AuditReport) -> Iterator[Chart]:
+    """Each domain's best deciding probe with its interval, between chance and the limit."""
+    for title, figure, limit, chance in (
+        ("Telling chains apart without the problem (AUC)", "auc", "max_auc", 0.5),
+        ("Finding the error without the problem (points above chance)", "lift", "max_lift", 0),
+    ):
+        found = {name: domain.overall.best(figure) for name, domain in audit.domains.items()}
+        if not (best := {name: own for name, own in found.items() if own}):
+            continue
+        with _axes([*best]) as (axes, image):
+            rows, limits = range(len(best)), [getattr(audit.domains[n], limit) for n in best]
+            axes.hlines(rows, *zip(*[(e.low, e.high) for e in best.values()], strict=True), _BLUE)
+            axes.plot([e.value for e in best.values()], rows, "o", color=_BLUE, label="best probe")
+            axes.plot(limits, rows, "|", color=_RED, markersize=12, label="limit")
+            axes.axvline(chance, color=_GREY, linestyle=":", label="chance")
+            axes.figure.legend(loc="outside lower center", ncols=3, frameon=False)
+        yield Chart(title, image[0])
+
+
+def heat_maps(results: Results) -> list[Chart]:
+    title = "First errors found, by error type and position"
+    if not results.comparison:
+        return [_heat_map(title, results.found)] if results.found else []
+    both = results, results.comparison.other
+    return [_heat_map(f"{title}: {own.scorer}", own.found) for own in both if own.found]
+
+
+def _heat_map(title: str, found: Mapping[str, Mapping[str, tuple[int, int]]]) -> Chart:
+    names = sorted(found)[:_MOST_ROWS]
+    cells = [[found[name].get(place, (0, 0)) for place in THIRDS] for name in names]
+    shares = np.array([[hits / rows if rows else np.nan for hits, rows in own] for own in cells])
+    with _axes(names) as (axes, image):
+        edges = np.arange(len(THIRDS) + 1) - 0.5, np.arange(len(names) + 1) - 0.5
+        axes.pcolormesh(*edges, shares, cmap="Blues", vmin=0, vmax=1)
+        axes.set_xticks(range(len(THIRDS)), THIRDS)
+        axes.tick_params(labeltop=True)
+        for (row, column), share in np.ndenumerate(shares):
+            if not np.isnan(share):
+                text = f"{share:.0%} of {cells[row][column][1]:,}"
+                colour = "white" if share > 0.6 else "black"
+                axes.text(column, row, text, ha="center", va="center", color=colour, size=8)
+    return Chart(title, image[0])
+
+
+@contextmanager
+def _axes(names: list[str]) -> Iterator[tuple[Any, list[str]]]:
+    """With a row for each name. Afterwards the list holds the image's address."""
+    image, file = list[str](), io.BytesIO()
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(5.2, 0.9 + _ROW_INCHES * len(names)), layout="constrained")
+        axes = figure.subplots()
+        yield axes, image
+        printable = ("".join(filter(str.isprintable, name))[:_LONGEST_NAME] for name in names)
+        axes.set_yticks(range(len(names)), [*printable])
+        axes.set_ylim(len(names) - 0.5, -0.5)
+        figure.savefig(file, format="svg", metadata={"Date": None})
+    image.append(f"data:image/svg+xml;base64,{base64.b64encode(file.getvalue()).decode()}")

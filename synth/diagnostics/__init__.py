@@ -1,5 +1,0 @@
-"""Balanced first-error test sets."""
-
-from synth.diagnostics.run import diagnostic
-
-__all__ = ["diagnostic"]

@@ -1,0 +1,202 @@
+"""`Generator`: the way in from Python, and what the commands call."""
+
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import count, islice
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, overload
+
+from synth.core.chains import Pair
+from synth.core.config import ONLY_WITH_LLM, Config, unknown_name, validated
+from synth.core.errors import InputError, OptionError
+from synth.generation.rewording.rewriter import Rewriter
+from synth.generation.supplies import Generated, Imported, is_by_index
+from synth.generation.writing import DEFAULT_SHARD_SIZE, Run, warn_if_short, write_dataset
+from synth.io.llm.options import BACK_END_OPTIONS, back_end
+from synth.io.storage.remaking import with_config
+from synth.io.storage.schema import to_table
+from synth.io.storage.shards import split_of, training_split
+
+if TYPE_CHECKING:
+    from datasets import Dataset, IterableDataset
+
+# A config file may hold these too.
+RUN_OPTIONS = tuple(Run.model_fields)
+
+
+class Generator:
+    """A sequence of pairs, fixed by its options: `Generator(domain="logic", seed=0)[17]`.
+
+    The options are those of docs/configuration.md; `config` names a file of them, which the
+    keywords override. The sequence is endless, unless `source` names a file of worked solutions.
+    With several splits it is the training split, or the one that `split` names; `write` has all.
+    """
+
+    def __init__(self, *, config: str | PathLike[str] | None = None, **options: Any) -> None:
+        options, self._split = _options_and_split(None if config is None else Path(config), options)
+        settings = validated(
+            Config, {n: v for n, v in options.items() if n not in BACK_END_OPTIONS}
+        )
+        self._rewriter = Rewriter(settings, back_end(options)) if settings.model else None
+        if not self._rewriter and (stray := sorted(options.keys() & BACK_END_OPTIONS)):
+            raise OptionError(stray[0], ONLY_WITH_LLM)
+        self._supply: Generated | Imported = (
+            Generated(settings) if settings.source is None else Imported(settings, settings.source)
+        )
+        self._by_index = is_by_index(settings)
+        self._read: list[Pair] = []
+        self._unread: Iterator[Pair] | None = None
+        self._places: dict[str, list[int]] = {}
+        if self._split:
+            self._chosen(self._split)
+
+    def __repr__(self) -> str:
+        options = self._supply.config.model_dump(mode="json", exclude_defaults=True)
+        options |= {"split": self._split} if self._split else {}
+        return f"Generator({', '.join(f'{name}={value!r}' for name, value in options.items())})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_read": [], "_unread": None}
+
+    def __iter__(self) -> Iterator[Pair]:
+        return self._worded(self._within(self._chosen(), self._supply.pairs()))
+
+    @overload
+    def __getitem__(self, index: int) -> Pair: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Pair]: ...
+    def __getitem__(self, index: int | slice) -> Pair | list[Pair]:
+        if isinstance(index, slice):
+            if index.stop is None or min(index.start or 0, index.stop) < 0:
+                raise IndexError("a slice of a generator needs an end, and counts from the start")
+            return self._pairs(range(index.stop)[index])
+        index = operator.index(index)
+        if index < 0:
+            raise IndexError("a generator has no end to count back from")
+        return self._pairs([index])[0]
+
+    def to_dataset(self, n: int | None = None, *, split: str | None = None) -> "Dataset":
+        """The first `n` pairs of a split in memory, as 2n rows. With a source, all by default."""
+        from datasets import Dataset
+
+        n = validated(Run, {"n": n}).n
+        if n is None and isinstance(self._supply, Generated):
+            raise OptionError("n", "say how many pairs to make")
+        pairs = self._within(self._chosen(split), self._supply.pairs())
+        table = to_table(islice(self._worded(pairs, n), n))
+        if self._rewriter:
+            self._rewriter.require_some_success()
+        warn_if_short(self._supply, len(table) // 2, n)
+        return Dataset(table)
+
+    def to_iterable_dataset(
+        self, n: int | None = None, *, split: str | None = None
+    ) -> "IterableDataset":
+        """The first `n` pairs of a split, or pairs without end, made as they are read."""
+        from synth.generation.streaming import iterable_dataset
+
+        if not self._by_index:
+            raise InputError("where rows are skipped or dropped they cannot stream; use to_dataset")
+        n = validated(Run, {"n": n}).n
+        pairs_at = self._pairs_at if n else self._pairs_among
+        return iterable_dataset(partial(pairs_at, self._chosen(split)), n)
+
+    def write(
+        self,
+        out: str | PathLike[str],
+        n: int | None = None,
+        *,
+        workers: int = 1,
+        shard_size: int = DEFAULT_SHARD_SIZE,
+        dry_run: bool = False,
+        progress: Callable[[int, int | None], object] | None = None,
+        executor: str = "local",
+        rank: int | None = None,
+        world_size: int | None = None,
+    ) -> dict[str, Any]:
+        """Write the first `n` pairs as a dataset folder, and return its manifest.
+
+        It goes on from what the same options have left in `out`; see docs/scale.md. `progress` is
+        called now and then with the pairs that this call has made and has to make. A dry run of
+        `verbalizer="llm"` writes nothing, and returns only `pairs` and `estimate`.
+        """
+        run = {"n": n, "out": out, "workers": workers, "shard_size": shard_size, "dry_run": dry_run}
+        run |= {"executor": executor, "rank": rank, "world_size": world_size}
+        return write_dataset(self._supply, self._rewriter, run, progress)
+
+    def close(self) -> None:
+        """Unload the language model, if reading pairs has loaded one. It loads again on demand."""
+        if self._rewriter:
+            self._rewriter.close()
+
+    def _chosen(self, split: str | None = None) -> str:
+        splits = self._supply.config.splits
+        if not (name := split or self._split or training_split(splits)):
+            raise OptionError("split", f"choose one of {', '.join(splits)}, so they are not mixed")
+        if name not in splits:
+            raise OptionError("split", unknown_name("split", name, splits))
+        return name
+
+    def _is_in(self, split: str, pair: Pair) -> bool:
+        return split_of(pair.correct.problem_key, self._supply.config.splits) == split
+
+    def _within(self, split: str, pairs: Iterator[Pair]) -> Iterator[Pair]:
+        return filter(partial(self._is_in, split), pairs)
+
+    def _pairs_among(self, split: str, places: Sequence[int]) -> Iterator[Pair]:
+        """`places` count over all splits."""
+        assert isinstance(self._supply, Generated)
+        return self._worded(self._within(split, map(self._supply.pair, places)))
+
+    def _pairs_at(self, split: str, indices: Sequence[int]) -> Iterator[Pair]:
+        """`indices` count within the split."""
+        if len(self._supply.config.splits) == 1:
+            return self._pairs_among(split, indices)
+        return self._worded(self._found(split, index) for index in indices)
+
+    def _found(self, split: str, index: int) -> Pair:
+        """A pair's split is known only once it is made, so this goes through those before it."""
+        assert isinstance(self._supply, Generated)
+        places = self._places.setdefault(split, [])
+        if index < len(places):
+            return self._supply.pair(places[index])
+        untried = count(places[-1] + 1 if places else 0)
+        while len(places) <= index:
+            if self._is_in(split, pair := self._supply.pair(place := next(untried))):
+                places.append(place)
+        return pair
+
+    def _pairs(self, indices: Sequence[int]) -> list[Pair]:
+        if self._by_index:
+            return list(self._pairs_at(self._chosen(), indices))
+        needed = max(indices, default=-1) + 1
+        self._unread = self._unread or self._within(self._chosen(), self._supply.pairs())
+        if (missing := needed - len(self._read)) > 0:
+            # If this is cut short, pairs are lost on the way, so the next call must start over.
+            read, unread = self._read, self._unread
+            self._read, self._unread = [], None
+            read += islice(self._worded(unread, missing), missing)
+            self._read, self._unread = read, unread
+        if needed > len(self._read):
+            raise IndexError(f"{self._supply.config.source} gives {len(self._read)} pairs")
+        return [self._read[index] for index in indices]
+
+    def _worded(self, pairs: Iterator[Pair], wanted: int | None = None) -> Iterator[Pair]:
+        return self._rewriter.stream(pairs, wanted) if self._rewriter else pairs
+
+
+def _options_and_split(
+    config: Path | None, keywords: dict[str, Any]
+) -> tuple[dict[str, Any], str | None]:
+    """One name in `split` chooses among the splits, or else stands for `splits`."""
+    split = keywords.get("split")
+    is_name = isinstance(split, str) and split.isidentifier()
+    options = with_config(config, keywords | {"split": None} if is_name else keywords)
+    if is_name:
+        options.setdefault("splits", split)
+    kept = {
+        name: own for name, own in options.items() if name in keywords or name not in RUN_OPTIONS
+    }
+    return kept, split if is_name else None

@@ -1,0 +1,95 @@
+"""The last step of a run: from its parts to one manifest. `merge` takes it for several ranks."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pyarrow.parquet as pq
+
+from synth.core.errors import InputError, OptionError, SynthError
+from synth.generation.parts import Plan
+from synth.generation.rewording.tally import Tally
+from synth.io.storage.folder import Folder, claimed, stored_manifest
+from synth.io.storage.locks import WHOLE
+from synth.io.storage.manifest import Manifest, Shard
+from synth.io.storage.receipts import Receipt, write_skips
+from synth.io.storage.shards import DATA
+
+_NAMED = 10
+
+
+def merge(folder: str | PathLike[str]) -> dict[str, Any]:
+    """Check the parts that ranks have written to `folder`, write its manifest, and return that."""
+    path = Path(folder)
+    request = stored_manifest(path)
+    if not request or not request.shard_size or not request.pairs:
+        raise InputError(
+            f"{path}: {'holds no run of ranks' if path.is_dir() else 'no such folder'}"
+        )
+    plan = Plan(request.pairs, request.shard_size, by_index=True, share=WHOLE)
+    try:
+        with claimed(path, request) as claim:
+            kept = plan.kept(claim)
+            if missing := list(plan.missing(kept)):
+                named = ", ".join(map(str, missing[:_NAMED])) + ", ..." * (len(missing) > _NAMED)
+                raise SynthError(
+                    f"{path}: {len(missing):,} of {len(missing) + len(kept):,} parts are missing "
+                    f"or damaged: {named}. Part K belongs to rank K modulo the world size. Run "
+                    "those ranks again, or the same command without a rank"
+                )
+            return finish(claim, kept.values()).model_dump()
+    except OptionError as error:
+        raise InputError(error.cause) from None
+
+
+def finish(folder: Folder, receipts: Iterable[Receipt]) -> Manifest:
+    if folder.finished:
+        folder.add_missing_card(folder.finished)
+        return folder.finished
+    in_order = sorted(receipts, key=lambda receipt: receipt.part.number)
+    manifest = summed(folder, in_order)
+    listed = {folder.path / shard.path for shard in manifest.shards}
+    for split in manifest.config.get("splits", ["train"]):
+        # A killed run for more pairs may have left a file that has no receipt.
+        for stray in {*folder.path.glob(f"{DATA}/{split}-{'[0-9]' * 5}.parquet")} - listed:
+            stray.unlink()
+    write_skips((skip for receipt in in_order for skip in receipt.skips), folder.path)
+    folder.finish(manifest)
+    return manifest
+
+
+def summed(folder: Folder, receipts: list[Receipt]) -> Manifest:
+    shards = sorted((shard for own in receipts for shard in own.shards), key=lambda own: own.path)
+    splits, redraws, rewording = Counter[str](), Counter(folder.request.redraws), Counter[str]()
+    for shard in shards:
+        splits[shard.split] += shard.pairs
+    for receipt in receipts:
+        redraws.update(receipt.part.redraws)
+        rewording.update(receipt.part.rewording)
+    counts = {
+        column: _ordered(Counter(column_of_pairs(folder.path, shards, column)))
+        for column in ("domain", "error_type")
+    }
+    totals = {
+        "pairs": splits.total(),
+        "counts": {"split": dict(splits), **counts},
+        "redraws": _ordered(redraws),
+        "skipped": _ordered(Counter(skip.reason for own in receipts for skip in own.skips)),
+        "rewording": Tally(rewording).report() if rewording else None,
+        "parts": [receipt.part for receipt in receipts],
+        "shards": shards,
+    }
+    return folder.request.model_copy(update=totals)
+
+
+def column_of_pairs(folder: Path, shards: Iterable[Shard], column: str) -> Iterator[str]:
+    """The value in each corrupted chain."""
+    for shard in shards:
+        with pq.ParquetFile(folder / shard.path) as file:
+            yield from file.read([column], use_threads=False)[column].to_pylist()[1::2]
+
+
+def _ordered(counts: Counter[str]) -> dict[str, int]:
+    return dict(sorted(counts.items()))

@@ -1,0 +1,228 @@
+"""One pair from start to finish: spec, problem, two runs of the solver, words, proof."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import NamedTuple
+
+from synth.core.chains import Draft, Pair
+from synth.core.config import VOICES, Config
+from synth.core.errors import Redraw, SynthError
+from synth.core.labelling import label_pair
+from synth.core.seeding import digest
+from synth.domains.base import Domain, called
+from synth.domains.checking import check_chain
+from synth.domains.parts import Problem, Spec, Step
+from synth.domains.traces import TRACE_VERSION, Trace, formal_of, write_trace
+from synth.domains.wording.library import Library
+from synth.domains.wording.phrasebook import Phrasebook, Speaker
+from synth.generation.specs import SpecSampler
+from synth.verifiers.formal import Rejected, claimed_value
+from synth.verifiers.mirrors import check_mirror
+from synth.verifiers.pairs import STRUCTURAL_TYPES
+
+MAX_ATTEMPTS = 3000
+# A proof costs far more than a draw, and so many failures mean a fault in the domain.
+MAX_REJECTIONS = 200
+# Some errors are untidy by their nature, as a lost sign is, so tidiness is asked for only so often.
+MAX_UNTIDY = 20
+# Keeps the solver's chances apart from those of the wording, which count up from the same seed.
+_SOLVER_SEED_OFFSET = 1000
+
+
+class Style(NamedTuple):
+    voice: str
+    seed: int
+
+
+@dataclass(frozen=True)
+class _Solved:
+    """A pair before it has words."""
+
+    pair_id: str
+    spec: Spec
+    theme: str
+    style: Style
+    problem: Problem
+    right: list[Step]
+    wrong: list[Step]
+
+
+class _Attempt(NamedTuple):
+    solved: _Solved
+    correct: Draft
+    corrupted: Draft
+
+
+def phrasebook_of(
+    domain: Domain, library: Library, voices: Sequence[str] = VOICES, *, reserved: bool = False
+) -> Phrasebook:
+    files = domain.template_files
+    folders = [domain.name, files.shared] if files.shared else [domain.name]
+    return library.over(files.root).phrasebook(folders, files.slots, voices, reserved=reserved)
+
+
+class Pipeline:
+    """Makes the pairs of one domain under one config."""
+
+    def __init__(self, domain: Domain, config: Config, library: Library) -> None:
+        self._domain, self._is_checked = domain, False
+        self._specs = SpecSampler(domain, config)
+        self.error_types = self._specs.error_types
+        self._voices = config.voices or VOICES
+        self._phrasebook = phrasebook_of(domain, library, self._voices, reserved=config.reserved)
+        files = domain.template_files
+        themes = library.over(files.root).vocabularies(
+            domain.name, files.theme, files.everyday, reserved=config.reserved
+        )
+        self._themes = list(themes.items()) if files.theme else [(domain.name, themes["none"])]
+
+    def pair(self, pair_id: str, redraws: Counter[str]) -> Pair:
+        """The pair with this id, which is also its seed. Failed attempts go into `redraws`."""
+        return self.prepare(pair_id, redraws)()
+
+    def prepare(self, pair_id: str, redraws: Counter[str]) -> Callable[[], Pair]:
+        """Draw and word a pair now, and return the function that proves it.
+
+        Proving many in a row is faster than taking turns, since Z3 stays in the processor's cache.
+        """
+        attempts = self._attempts(pair_id, redraws)
+        first = next(attempts)
+        return lambda: self._first_proved(first, attempts, redraws)[1]
+
+    def mirrored(self, pair_id: str) -> tuple[Pair, Pair]:
+        """A pair, and its two texts with traded labels under a problem changed in one premise.
+
+        Raises `Redraw` if the pair with this id has no mirror.
+        """
+        attempts = self._attempts(pair_id, Counter())
+        own, pair = self._first_proved(next(attempts), attempts, Counter())
+        error, change = own.spec.error_step, self._domain.mirror_problem
+        problem = called(change, Problem, own.problem, own.right[error], own.wrong, error)
+        traded = replace(own, problem=problem, right=own.wrong, wrong=own.right)
+        mirror = self._proved(self._worded(replace(traded, pair_id=digest("mirror", pair_id))))
+        try:
+            check_mirror(pair.correct, pair.corrupted, mirror.correct, mirror.corrupted)
+        except Rejected as rejection:
+            raise Redraw("no_mirror", rejection.detail) from None
+        return pair, mirror
+
+    def word_prompt(self, problem: Problem, style: Style) -> str:
+        return called(self._domain.word_prompt, str, problem, Speaker(self._phrasebook, *style))
+
+    def word_step(self, problem: Problem, step: Step, index: int, style: Style) -> str:
+        speaker = Speaker(self._phrasebook, style.voice, style.seed + 1 + index, index)
+        text = called(self._domain.word, str, problem, step, speaker)
+        return f"Step {index + 1}: {text}" if style.voice == "numbered" else text
+
+    def _attempts(self, pair_id: str, redraws: Counter[str]) -> Iterator[_Attempt]:
+        rng = Random(int(pair_id, 16))
+        spec, untidy = self._specs.draw(rng), 0
+        for _ in range(MAX_ATTEMPTS):
+            try:
+                solved = self._solved(pair_id, spec, rng)
+                if untidy < MAX_UNTIDY and not self._is_tidy(solved):
+                    untidy += 1
+                    raise Redraw("untidy_value")
+                yield self._worded(solved)
+            except Redraw as redraw:
+                redraws[redraw.reason] += 1
+        raise SynthError(
+            f"no {self._domain.name} problem of {spec.steps} steps with {spec.error_type} at step "
+            f"{spec.error_step} was found in {MAX_ATTEMPTS} attempts; redraws: {dict(redraws)}"
+        )
+
+    def _solved(self, pair_id: str, spec: Spec, rng: Random) -> _Solved:
+        domain = self._domain
+        theme, vocabulary = rng.choice(self._themes)
+        planned = called(domain.sample_for, Problem, spec, vocabulary, rng)
+        problem = replace(planned, plan=None)
+        style = Style(rng.choice(self._voices), rng.getrandbits(48))
+        seed = style.seed + _SOLVER_SEED_OFFSET
+        right = called(domain.work_through, list, problem, spec, None, seed)
+        wrong = called(domain.work_through, list, planned, spec, spec.error_type, seed)
+        if not self._is_checked:
+            check_chain(domain, problem, right)
+            check_chain(domain, problem, wrong)
+            self._is_checked = True
+        if (right[-1].answer == wrong[-1].answer) != spec.right_answer:
+            raise Redraw("other_ending")
+        return _Solved(pair_id, spec, problem.theme or theme, style, problem, right, wrong)
+
+    def _is_tidy(self, solved: _Solved) -> bool:
+        tidiness = self._domain.tidiness
+        for right, wrong in zip(solved.right, solved.wrong, strict=False):
+            if right.claim != wrong.claim:
+                one, other = claimed_value(right.claim), claimed_value(wrong.claim)
+                if one is not None and other is not None and tidiness(one) != tidiness(other):
+                    return False
+        return True
+
+    def _worded(self, solved: _Solved) -> _Attempt:
+        """Wording is given the problem and one step at a time, and so never sees a label."""
+        problem, style = solved.problem, solved.style
+        prompt = self.word_prompt(problem, style)
+        right = [self.word_step(problem, step, i, style) for i, step in enumerate(solved.right)]
+        wrong = [
+            right[i]
+            if solved.right[i : i + 1] == [step]
+            else self.word_step(problem, step, i, style)
+            for i, step in enumerate(solved.wrong)
+        ]
+        return _Attempt(
+            solved,
+            self._draft(solved, solved.right, prompt, right, None),
+            self._draft(solved, solved.wrong, prompt, wrong, solved.spec.error_step),
+        )
+
+    def _draft(
+        self, solved: _Solved, steps: list[Step], prompt: str, texts: list[str], error: int | None
+    ) -> Draft:
+        domain, problem, last = self._domain, solved.problem, steps[-1]
+        if last.check == "undetermined" and error in (None, len(steps) - 1):
+            # To call a question open is to speak of every premise, until an error contradicts some.
+            steps = [*steps[:-1], replace(last, uses_premises=range(len(problem.premises)))]
+        countermodel = None
+        is_refutable = solved.spec.error_type not in STRUCTURAL_TYPES
+        if error is not None and is_refutable and steps[error].check != "undetermined":
+            countermodel = domain.countermodel(problem, steps[error])
+        trace = Trace(TRACE_VERSION, *solved.style, problem.data, [step.data for step in steps])
+        return Draft(
+            prompt=prompt,
+            completions=texts,
+            step_rule=[step.rule for step in steps],
+            answer=str(last.answer),
+            trace=write_trace(domain, trace),
+            formal=formal_of(problem, steps, domain.text_check, countermodel),
+        )
+
+    def _first_proved(
+        self, attempt: _Attempt, later: Iterator[_Attempt], redraws: Counter[str]
+    ) -> tuple[_Solved, Pair]:
+        for _ in range(MAX_REJECTIONS):
+            try:
+                return attempt.solved, self._proved(attempt)
+            except Redraw as redraw:
+                redraws[redraw.reason] += 1
+                cause = redraw.detail
+            attempt = next(later)
+        raise SynthError(
+            f"the verifier rejected {MAX_REJECTIONS} {self._domain.name} pairs in a row, "
+            f"the last because {cause}"
+        )
+
+    def _proved(self, attempt: _Attempt) -> Pair:
+        solved, own = attempt.solved, attempt.solved.problem
+        meaning = own.declarations, own.premises, own.goal, own.background
+        return label_pair(
+            attempt.correct,
+            attempt.corrupted,
+            pair_id=solved.pair_id,
+            domain=self._domain.name,
+            theme=solved.theme,
+            problem_key=digest(self._domain.name, meaning if own.key is None else own.key),
+            verbalizer="template",
+            error_type=solved.spec.error_type,
+            error_step=solved.spec.error_step,
+        )

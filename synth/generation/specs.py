@@ -1,0 +1,188 @@
+"""What each pair must be: drawn before its problem, so that retries favour nothing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
+from math import lcm
+from random import Random
+
+from synth.core.config import DEFAULT_DISTRACTORS, DEFAULT_STEPS, Config, unknown_name
+from synth.core.errors import OptionError, Unsuited
+from synth.core.positions import position_weights
+from synth.domains.base import Domain
+from synth.domains.parts import ErrorType, Odds, Spec
+
+_LONGEST_CYCLE = 100_000
+
+
+@dataclass(frozen=True)
+class _Choice:
+    steps: int
+    error_step: int
+    error_type: ErrorType
+
+    @property
+    def may_end_right(self) -> bool:
+        return not self.error_type.structural and self.error_step < self.steps - 1
+
+
+class SpecSampler:
+    """The joint distribution of length, error step and error type in one domain.
+
+    Lengths are equally likely; then comes the step; then a type that is possible there.
+    """
+
+    def __init__(self, domain: Domain, config: Config) -> None:
+        self._distractors = config.distractors or DEFAULT_DISTRACTORS
+        offered = domain.listed_error_types()
+        types = _requested_types(offered, config, self._distractors[1])
+        weights = _joint_weights(types, config, domain.max_steps)
+        if not weights and not config.error_types:
+            cause = f"a chain of {domain.name} has at most {domain.max_steps} steps"
+            raise Unsuited("steps", cause)
+        placed = {choice.error_type for choice in weights}
+        for unplaced in (t for t in types if t not in placed and config.error_types):
+            raise Unsuited("error_types", _why_unplaced(unplaced, config, domain))
+        self.error_types = {error_type.name for error_type in placed}
+        self._choices, self._cumulative = list(weights), list(accumulate(weights.values()))
+        self._right_answer_rate = _conditional_right_answer_rate(domain, config, weights)
+        lengths = {choice.steps for choice in weights}
+        self._odds = {n: [_odds(offered, step, n) for step in range(n)] for n in lengths}
+
+    def draw(self, rng: Random) -> Spec:
+        (choice,) = rng.choices(self._choices, cum_weights=self._cumulative)
+        fewest, most = self._distractors
+        error_type, lucky = choice.error_type, rng.random() < self._right_answer_rate
+        return Spec(
+            steps=choice.steps,
+            error_step=choice.error_step,
+            error_type=error_type.name,
+            distractors=rng.randint(max(fewest, int(error_type.needs_distractor)), most),
+            right_answer=error_type.structural or (choice.may_end_right and lucky),
+            variant=rng.random(),
+            odds_by_step=self._odds[choice.steps],
+        )
+
+
+def domain_weights(config: Config, domains: Mapping[str, Domain]) -> dict[str, float]:
+    """The requested mix; by default, each of the domains that has a requested error type."""
+    for name in config.domains or ():
+        if name not in domains:
+            raise OptionError("domains", unknown_name("domain", name, domains))
+    offered = {name: {t.name for t in own.listed_error_types()} for name, own in domains.items()}
+    weights = config.domains or dict.fromkeys(domains, 1.0)
+    if config.error_types is None:
+        return weights
+    for error_type in config.error_types:
+        owners = [name for name in domains if error_type in offered[name]]
+        if not owners:
+            raise OptionError(
+                "error_types",
+                unknown_name("error type", error_type, set().union(*offered.values())),
+            )
+        if not any(owner in weights for owner in owners):
+            raise OptionError(
+                "error_types", f"{error_type} belongs to {owners[0]}, which is not in the mix"
+            )
+    idle = [name for name in weights if offered[name].isdisjoint(config.error_types)]
+    if idle and config.domains:
+        raise OptionError("domains", f"{idle[0]} has none of the requested error types")
+    return {name: weight for name, weight in weights.items() if name not in idle}
+
+
+def interleaved(weights: Mapping[str, float]) -> list[str]:
+    """One cycle of names in exactly these proportions, spread so that any prefix is close."""
+    exact = {name: Fraction(weight).limit_denominator(10**9) for name, weight in weights.items()}
+    shares = {name: weight / (sum(exact.values()) or 1) for name, weight in exact.items()}
+    cycle = lcm(*(share.denominator for share in shares.values()))
+    if cycle > _LONGEST_CYCLE or not all(shares.values()):
+        raise OptionError(
+            "domains", f"weights must be whole shares of at most {_LONGEST_CYCLE:,} pairs"
+        )
+    counts = {name: int(share * cycle) for name, share in shares.items()}
+    turns = [((i + 0.5) / count, name) for name, count in counts.items() for i in range(count)]
+    return [name for _, name in sorted(turns)]
+
+
+def _odds(types: Sequence[ErrorType], step: int, steps: int) -> Odds:
+    weights = {t.name: t.weight(step, steps) for t in types if not t.structural}
+    possible = {name: weight for name, weight in weights.items() if weight}
+    return Odds(list(possible), list(accumulate(possible.values())))
+
+
+def _requested_types(
+    offered: Sequence[ErrorType], config: Config, most_distractors: int
+) -> list[ErrorType]:
+    if config.error_types is None:
+        ordinary = (t for t in offered if not t.structural)
+        return [t for t in ordinary if most_distractors or not t.needs_distractor]
+    types = [t for t in offered if t.name in config.error_types]
+    for error_type in types:
+        if error_type.needs_distractor and not most_distractors:
+            raise OptionError("distractors", f"{error_type.name} needs at least one distractor")
+    return types
+
+
+def _joint_weights(
+    types: Sequence[ErrorType], config: Config, max_steps: int
+) -> dict[_Choice, float]:
+    shortest, longest = config.steps or DEFAULT_STEPS
+    lengths = {n: position_weights(config.error_step, n) for n in range(shortest, longest + 1)}
+    if not any(lengths.values()):
+        raise OptionError(
+            "error_step",
+            f"a chain of at most {longest} steps has no step {config.error_step!r} "
+            "(steps count from 0); allow longer chains or choose another error step",
+        )
+    weights, emphasis = {}, config.emphasis or {}
+    for steps in range(shortest, min(longest, max_steps) + 1):
+        positions = lengths[steps]
+        possible = {k: [t for t in types if t.possible(k, steps)] for k in positions}
+        total = sum(positions[k] for k in positions if possible[k])
+        for k, there in possible.items():
+            shares = {
+                t: (1.0 if config.error_types else t.weight(k, steps)) * emphasis.get(t.name, 1)
+                for t in there
+            }
+            for error_type, share in shares.items():
+                chance = positions[k] / total * share / sum(shares.values())
+                weights[_Choice(steps, k, error_type)] = chance
+    return weights
+
+
+def _why_unplaced(error_type: ErrorType, config: Config, domain: Domain) -> str:
+    shortest, longest = config.steps or DEFAULT_STEPS
+    cause = error_type.why_not_elsewhere
+    if shortest > domain.max_steps or not cause:
+        cause = f"a chain of {domain.name} has at most {domain.max_steps} steps"
+    return (
+        f"{error_type.name} is impossible with error step {config.error_step} and "
+        f"{shortest} to {longest} steps: {cause}"
+    )
+
+
+def _conditional_right_answer_rate(
+    domain: Domain, config: Config, weights: Mapping[_Choice, float]
+) -> float:
+    """The rate among errors before the last step that gives the requested rate among all."""
+    asked = config.right_answer_rate
+    rate = domain.right_answer_rate if asked is None else asked
+    if not rate:
+        return 0
+    ordinary = sum(w for choice, w in weights.items() if not choice.error_type.structural)
+    room = sum(w for choice, w in weights.items() if choice.may_end_right) / (ordinary or 1)
+    if asked and domain.right_answer_rate is None:
+        raise Unsuited(
+            "right_answer_rate", f"no corrupted chain of {domain.name} can reach the right answer"
+        )
+    if asked and ordinary and asked > room + 1e-9:
+        # Only a domain whose chains are cut short can fail here where the others do not.
+        cut_short = domain.max_steps < (config.steps or DEFAULT_STEPS)[1]
+        raise (Unsuited if cut_short else OptionError)(
+            "right_answer_rate",
+            f"can be at most {int(room * 100 + 1e-6) / 100} in {domain.name} "
+            "here, since an error at the last step always changes the answer; "
+            "lower it, or move the errors earlier",
+        )
+    return rate / room if room else 0

@@ -1,0 +1,216 @@
+"""The supplies of pairs: generated, imported and stored, each cut into jobs for workers."""
+
+import pickle
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import count, islice
+from pathlib import Path
+from typing import Any
+
+from synth.core.chains import Pair
+from synth.core.config import (
+    DEFAULT_DISTRACTORS,
+    DEFAULT_STEPS,
+    REWORDING_OPTIONS,
+    VOICES,
+    Config,
+    unknown_name,
+    validated,
+)
+from synth.core.errors import InputError, OptionError, Redraw, SynthError, Unsuited
+from synth.core.seeding import digest
+from synth.domains.base import Domain
+from synth.domains.wording.library import Library
+from synth.generation.batches import PAIRS_PER_JOB, Batch, Outcome
+from synth.generation.pipeline import Pipeline
+from synth.generation.registry import DOMAINS, domain_named, own_domains_for, packed
+from synth.generation.specs import domain_weights, interleaved
+from synth.io.storage.manifest import MANIFEST, check_shards, checksum, read_manifest
+from synth.io.storage.reading import read_shard
+from synth.io.storage.schema import SCHEMA, from_table, to_table
+from synth.solutions.formats import Entry, format_of
+
+# Where some pairs are dropped, nobody knows how many more are needed.
+_PAIRS_PER_OPEN_JOB = 25
+
+
+def is_by_index(config: Config) -> bool:
+    """Where some pairs are left out, pair i can only be found by going through those before."""
+    return config.source is None and config.on_reject == "keep"
+
+
+class Generated:
+    """Pair i of an endless sequence, from the config and i alone."""
+
+    def __init__(self, config: Config, own: Sequence[Domain] | None = None) -> None:
+        self._own = own_domains_for(config) if own is None else own
+        domains = DOMAINS | {domain.name: domain for domain in self._own}
+        weights = domain_weights(config, domains)
+        library = Library(config.templates, list(domains))
+        self._pipelines = _pipelines([domains[name] for name in weights], config, library)
+        weights = {name: weights[name] for name in self._pipelines}
+        self._cycle = interleaved(weights)
+        defaults = {"steps": DEFAULT_STEPS, "distractors": DEFAULT_DISTRACTORS, "voices": VOICES}
+        filled = {name: getattr(config, name) or value for name, value in defaults.items()}
+        self.config = config.model_copy(update={**filled, "domains": weights})
+        self.inputs = {"templates": library.fingerprint} if config.templates else {}
+        self.inputs |= {f"domain {domain.name}": str(domain.version) for domain in self._own}
+        # Options left at their default stay out, so that a new option changes no one's rows.
+        # A model rewords the very pairs that the templates would give.
+        unhashed = {"templates", "splits", "verbalizer", *REWORDING_OPTIONS}
+        options = self.config.model_dump(exclude=unhashed, exclude_defaults=True)
+        self._identity = digest(options, self.inputs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (self.config, packed(self._own), self.inputs)
+
+    def pair(self, index: int) -> Pair:
+        return self._prepare(index, Counter())()
+
+    def _prepare(self, index: int, redraws: Counter[str]) -> Callable[[], Pair]:
+        pipeline = self._pipelines[self._cycle[index % len(self._cycle)]]
+        return pipeline.prepare(digest(self._identity, index), redraws)
+
+    def pairs(self) -> Iterator[Pair]:
+        return map(self.pair, count())
+
+    def jobs(self, start: int, stop: int | None) -> Iterable[range]:
+        # Long chains come in smaller jobs, so that none takes over a second or two.
+        longest = max((self.config.steps or DEFAULT_STEPS)[1], DEFAULT_STEPS[1])
+        size = PAIRS_PER_JOB * DEFAULT_STEPS[1] ** 2 // longest**2
+        if stop is None:
+            size = min(size, _PAIRS_PER_OPEN_JOB)
+            return (range(first, first + size) for first in count(start, size))
+        return (range(first, min(first + size, stop)) for first in range(start, stop, size))
+
+    def __call__(self, job: range) -> Batch:
+        redraws = {index: Counter[str]() for index in job}
+        proofs = [self._prepare(index, redraws[index]) for index in job]
+        table = to_table(prove() for prove in proofs)
+        return Batch(table, [Outcome(index, redraws=dict(redraws[index])) for index in job])
+
+
+def _restored(config: Config, own: bytes, inputs: dict[str, str]) -> Generated:
+    supply = Generated(config, pickle.loads(own))
+    if supply.inputs != inputs:
+        raise SynthError(f"{config.templates}: the templates are not those that were first read")
+    return supply
+
+
+def _pipelines(domains: list[Domain], config: Config, library: Library) -> dict[str, Pipeline]:
+    """A domain that cannot do what is asked drops out of the mix, unless it is needed."""
+    made, refusals = {}, []
+    for domain in domains:
+        try:
+            made[domain.name] = Pipeline(domain, config, library)
+        except Unsuited as refusal:
+            refusals.append(refusal)
+    offered = {t.name for own in domains if own.name in made for t in own.listed_error_types()}
+    if refusals and (config.domains or not made or not offered >= {*(config.error_types or ())}):
+        raise refusals[0]
+    drawn = {name for pipeline in made.values() for name in pipeline.error_types}
+    for name in sorted({*(config.emphasis or ())} - drawn):
+        if name in offered:
+            raise OptionError("emphasis", f"{name} is never drawn under the other options")
+        raise OptionError("emphasis", unknown_name("error type of this mix", name, drawn))
+    return made
+
+
+class Imported:
+    """One pair for each usable worked solution or logic problem in a file."""
+
+    def __init__(self, config: Config, path: Path) -> None:
+        self.config, self._path, self._format = config, path, format_of(path, config)
+        known = [error_type.name for error_type in self._format.error_types]
+        for name in config.error_types or ():
+            if name not in known:
+                raise OptionError("error_types", unknown_name("error type for --from", name, known))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Imported, (self.config, self._path)
+
+    @property
+    def inputs(self) -> dict[str, str]:
+        # The reader has the better words for a file that cannot be read.
+        next(self._format.entries(), None)
+        return {"source": checksum(self._path)}
+
+    @property
+    def evidence(self) -> str | None:
+        return self._format.evidence
+
+    def pairs(self) -> Iterator[Pair]:
+        seen = set()
+        for entry in self._format.entries():
+            with suppress(Redraw):
+                if (pair := self._pair(entry)).correct.pair_id not in seen:
+                    seen.add(pair.correct.pair_id)
+                    yield pair
+
+    def jobs(self, start: int, stop: int | None) -> Iterable[list[tuple[int, Entry]]]:
+        entries = islice(enumerate(self._format.entries()), start, stop)
+        return iter(lambda: list(islice(entries, PAIRS_PER_JOB)), [])
+
+    def __call__(self, job: list[tuple[int, Entry]]) -> Batch:
+        pairs, outcomes = [], []
+        for place, entry in job:
+            row = entry.row.model_copy()
+            try:
+                pairs.append(self._pair(entry))
+            except Redraw as skipped:
+                row.reason, row.detail = skipped.reason, entry.label + skipped.detail
+            outcomes.append(Outcome(place, has_pair=not row.reason, row=row))
+        return Batch(to_table(pairs), outcomes)
+
+    def _pair(self, entry: Entry) -> Pair:
+        if isinstance(entry.content, Redraw):
+            raise entry.content
+        return self._format.make_pair(entry.content)
+
+
+class Stored:
+    """The pairs of a dataset folder that templates worded, for a model to reword."""
+
+    def __init__(self, folder: Path, rewording: Mapping[str, Any]) -> None:
+        self._folder, self.manifest = folder, read_manifest(folder)
+        options = {name: value for name, value in self.manifest.config.items() if name != "version"}
+        if "source" in options:
+            raise InputError(f"{folder}: holds people's own solutions, which are not reworded")
+        if "diagnostic" in options:
+            raise InputError(f"{folder}: is a diagnostic set, which is frozen and is not reworded")
+        if "model" in options:
+            raise InputError(
+                f"{folder}: is already reworded; start from the dataset it was made of"
+            )
+        try:
+            validated(Config, options)
+        except InputError as error:
+            raise InputError(f"{folder / MANIFEST}: config: {error}") from None
+        self.config = validated(Config, {**options, "verbalizer": "llm", **rewording})
+        for name in self.config.domains or ():
+            try:
+                domain_named(name)
+            except OptionError as error:
+                raise InputError(f"{folder}: its domain must be installed: {error.cause}") from None
+        stored = digest([shard.sha256 for shard in self.manifest.shards])
+        self.inputs = self.manifest.inputs | {"dataset": stored}
+        check_shards(folder, self.manifest.shards)
+
+    def pairs(self) -> Iterator[Pair]:
+        return (pair for batch in self.jobs(0, None) for pair in from_table(batch.table))
+
+    def jobs(self, start: int, stop: int | None) -> Iterator[Batch]:
+        stop, end = self.manifest.pairs if stop is None else stop, 0
+        for shard in self.manifest.shards:
+            place, end = end, end + shard.pairs
+            if end <= start or stop <= place:
+                continue
+            for rows in read_shard(self._folder / shard.path, SCHEMA.names, 2 * PAIRS_PER_JOB):
+                if own := range(max(place, start), min(place + len(rows) // 2, stop)):
+                    table = rows.slice(2 * (own.start - place), 2 * len(own))
+                    yield Batch(table, [*map(Outcome, own)])
+                place += len(rows) // 2
+
+    def __call__(self, job: Batch) -> Batch:
+        return job

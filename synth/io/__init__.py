@@ -1,0 +1,1 @@
+"""What is read and stored: dataset folders, users' tables, and language models with their cache."""

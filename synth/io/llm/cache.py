@@ -1,0 +1,110 @@
+"""The cache on disk. Completions go by the model, the whole request, and who was asked."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from synth.core.errors import InputError, SynthError
+from synth.core.seeding import digest
+from synth.io.llm.base import Completion, Request
+from synth.io.llm.options import ModelOptions
+from synth.io.llm.replies import is_cut
+
+CACHE_VERSION = 2
+# Each version has its own file, so that releases can share a folder.
+CACHE_FILE = f"replies-v{CACHE_VERSION}.sqlite"
+_FIRST_FILE = "replies-v1.sqlite"
+# What critics were given then. A reply that ended within it is the same under a higher limit.
+_FIRST_CRITIC_TOKENS = 2048
+
+
+def default_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "prm-synth")
+
+
+def request_key(model: object, request: Request) -> str:
+    # Unset fields stay out, so that a new one does not void what is stored.
+    fields = {name: value for name, value in vars(request).items() if value is not None}
+    # Dumped here because `digest` sorts keys, and a schema's order steers the model.
+    return digest(model, json.dumps(fields))
+
+
+class Store:
+    """Texts by key, in one table of an SQLite file."""
+
+    def __init__(self, path: Path, table: str, column: str) -> None:
+        self._path, self._table, self._column = path, table, column
+        with self._explained(InputError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._database = sqlite3.connect(path, timeout=60, check_same_thread=False)
+            self._database.execute(
+                f"CREATE TABLE IF NOT EXISTS {table} (key TEXT PRIMARY KEY, {column} TEXT)"
+            )
+
+    def get(self, key: str) -> str | None:
+        with self._explained(SynthError):
+            query = f"SELECT {self._column} FROM {self._table} WHERE key = ?"
+            row = self._database.execute(query, (key,)).fetchone()
+        return None if row is None else str(row[0])
+
+    def put(self, texts: Mapping[str, str]) -> None:
+        """Commits at once, so a killed run loses nothing."""
+        with self._explained(SynthError), self._database:
+            query = f"INSERT OR REPLACE INTO {self._table} VALUES (?, ?)"
+            self._database.executemany(query, texts.items())
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextmanager
+    def _explained(self, kind: type[SynthError]) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error) as error:
+            raise kind(f"{self._path}: cannot be used as the cache: {error}") from None
+
+
+class ReplyCache:
+    """Servers that a run names together are replicas, so a reply counts as from each of them."""
+
+    def __init__(self, options: ModelOptions) -> None:
+        folder = options.cache or default_folder()
+        self._options, self._sources = options, options.sources
+        self._store = Store(folder / CACHE_FILE, "replies", "completions")
+        first = folder / _FIRST_FILE
+        self._first = Store(first, "replies", "completion") if first.is_file() else None
+
+    def get(self, key: str) -> Completion | None:
+        entries = self._entries(key)
+        own = [entry for entry in entries if {*entry["sources"]} & {*self._sources}]
+        usable = own or (entries if self._options.cache_by_name else [])
+        return Completion(**usable[0]["completion"]) if usable else None
+
+    def put(self, key: str, completion: Completion) -> None:
+        entry = {"sources": self._sources, "completion": vars(completion)}
+        self._store.put({key: json.dumps([*self._entries(key), entry])})
+
+    def of_unknown_source(self, request: Request) -> Completion | None:
+        """A whole reply from version 1, which did not record who was asked."""
+        if self._first is None:
+            return None
+        for most in (request.max_tokens, min(request.max_tokens, _FIRST_CRITIC_TOKENS)):
+            key = request_key(self._options.identity, replace(request, max_tokens=most))
+            if text := self._first.get(key):
+                completion = Completion(**json.loads(text))
+                if not is_cut(completion):
+                    return completion
+        return None
+
+    def close(self) -> None:
+        self._store.close()
+        if self._first:
+            self._first.close()
+
+    def _entries(self, key: str) -> list[dict[str, Any]]:
+        return list(json.loads(self._store.get(key) or "[]"))

@@ -1,0 +1,101 @@
+"""What tells one dataset from another, and which problems two of them have in common."""
+
+import hashlib
+import json
+import logging
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate
+from os import PathLike
+from pathlib import Path
+
+from synth.core.seeding import hash_of
+from synth.io.tables.labelled import LabelledChain, read_problems
+
+Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
+
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s+|\n")
+# Another file may word the question or number the premises differently.
+_SHARE_OF_SENTENCES = 0.75
+FEWEST_SENTENCES = 4
+# As a critic's prompt has it.
+_QUOTED_PROBLEM = re.compile(r"<problem>\n(.*?)\n</problem>", re.DOTALL)
+_MOST_PARAGRAPHS = 12
+_log = logging.getLogger("synth")
+
+
+def paths(given: Paths) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | PathLike) else [*map(Path, given)]
+
+
+def training_chains(path: Path, unreadable: Callable[[str], object]) -> Iterator[LabelledChain]:
+    """Rows of any kind that show a problem. `unreadable` is told at the end of any others."""
+    count, first = 0, ""
+    for row in read_problems(path):
+        if isinstance(row, LabelledChain):
+            yield row
+        else:
+            count, first = count + 1, first or f"{row.file}, line {row.line}: {row.reason}"
+    if count:
+        unreadable(f"{count:,} training rows cannot be read, so cannot be compared; first {first}")
+
+
+def fingerprint(chains: Iterable[LabelledChain]) -> str:
+    """Of the ids, texts and labels in their order, however the files are cut or compressed."""
+    state = hashlib.blake2b(digest_size=16)
+    for chain in chains:
+        state.update(json.dumps([chain.id, chain.problem, chain.steps, chain.labels]).encode())
+    return state.hexdigest()
+
+
+def signatures(problem: str, key: str | None) -> list[int]:
+    """Two problems that share one of these are the same."""
+    return [hash_of(_squeezed(text)) for text in (problem, key) if text]
+
+
+def wordings(chain: LabelledChain) -> list[str]:
+    """What may be the problem. In a row without steps, the text may go on with some."""
+    if quoted := _QUOTED_PROBLEM.search(chain.problem):
+        return [quoted[1]]
+    paragraphs = [] if chain.steps else chain.problem.split("\n\n")[:_MOST_PARAGRAPHS]
+    return [chain.problem, *accumulate(paragraphs, lambda text, more: f"{text}\n\n{more}")]
+
+
+def shared_problems(
+    problems: Iterable[tuple[str, str | None]],
+    train: Sequence[Path],
+    warn: Callable[[str], object] = _log.warning,
+) -> int:
+    """How many of these problems, each a text with its key, are also in the training data."""
+    by_signature, by_sentence = defaultdict(list), defaultdict(list)
+    sizes = {}
+    for problem, key in dict(problems).items():
+        sizes[problem] = len(own := sentences(problem))
+        for signature in signatures(problem, key):
+            by_signature[signature].append(problem)
+        for sentence in own:
+            by_sentence[sentence].append(problem)
+    shared, previous = set[str](), None
+    for chain in (chain for path in train for chain in training_chains(path, warn)):
+        if chain.problem == previous:
+            continue
+        previous = chain.problem
+        for text in wordings(chain):
+            for signature in signatures(text, chain.problem_key):
+                shared.update(by_signature.get(signature, ()))
+        alike = Counter(p for own in sentences(chain.problem) for p in by_sentence.get(own, ()))
+        shared.update(
+            problem
+            for problem, count in alike.items()
+            if count >= max(FEWEST_SENTENCES, _SHARE_OF_SENTENCES * sizes[problem])
+        )
+    return len(shared)
+
+
+def sentences(problem: str) -> set[str]:
+    return {own for part in _SENTENCE_END.split(problem) if len(own := _squeezed(part)) > 4}
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.casefold().split())

@@ -1,0 +1,1 @@
+"""Users' files of rows, read as people really save them."""

@@ -1,0 +1,93 @@
+"""The rows to evaluate on: a file, a folder, or a dataset on the hub."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from synth.core.config import unknown_name
+from synth.core.errors import InputError, OptionError
+from synth.io.overlap import fingerprint
+from synth.io.storage.manifest import read_manifest
+from synth.io.storage.splits import Split, dataset_at
+from synth.io.tables.labelled import (
+    DATA_SUFFIXES,
+    LabelledChain,
+    Rows,
+    SkippedRow,
+    place_and_split,
+    read_labelled,
+    read_rows,
+)
+from synth.scoring.scorers.base import Solution
+
+_HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    name: str
+    chains: list[LabelledChain]
+    skipped: list[SkippedRow]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.chains)
+
+    @property
+    def solutions(self) -> list[Solution]:
+        return [Solution(chain.id, chain.problem, chain.steps) for chain in self.chains]
+
+    @property
+    def ids(self) -> set[str]:
+        return {row.id for rows in (self.chains, self.skipped) for row in rows if row.id}
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out, and how labels were read where that took a choice."""
+        found = sorted({f"{self.name}: {chain.note}" for chain in self.chains if chain.note})
+        for first in self.skipped[:1]:
+            cause = f"first {first.file}, line {first.line}: {first.reason}"
+            found.append(f"{len(self.skipped):,} rows cannot be read and are left out; {cause}")
+        return found
+
+    @property
+    def problems(self) -> list[tuple[str, str | None]]:
+        return [(chain.problem, chain.problem_key) for chain in self.chains]
+
+
+def load(name: str, split: str | None = None, option: str = "split") -> Benchmark:
+    """A name that is no path may end in `:SPLIT`. `option` is to blame for a wrong split."""
+    place, named = place_and_split(name)
+    if split and named not in (None, split):
+        raise OptionError(option, f"{name} names another")
+    path, split, frozen = Path(place), split or named, None
+    if dataset := dataset_at(path):
+        split, frozen = Split(dataset, split, option).name, read_manifest(dataset).fingerprint
+    is_file_name = path.suffix.lower() in DATA_SUFFIXES
+    on_hub = not path.exists() and not is_file_name and _HUB_NAME.fullmatch(place)
+    rows = list(_hub_rows(place, split) if on_hub else read_labelled(path, split))
+    chains = [row for row in rows if isinstance(row, LabelledChain)]
+    if frozen and frozen != fingerprint(chains):
+        raise InputError(f"{place}: its rows have changed since it was frozen as {frozen}")
+    # A benchmark's splits are all tests, and are scored together.
+    splits = sorted({chain.split for chain in chains if chain.split})
+    if len(splits) > 1 and "train" in map(str.casefold, splits):
+        raise OptionError(option, f"choose one of {', '.join(splits)}, so they are not mixed")
+    return Benchmark(name, chains, [row for row in rows if isinstance(row, SkippedRow)])
+
+
+def _hub_rows(name: str, split: str | None) -> Rows:
+    import datasets
+
+    try:
+        splits = datasets.load_dataset(name)
+    except Exception as error:  # Its errors share no base class.
+        cause = " ".join(str(error).split())[:300]
+        raise InputError(
+            f"{name}: is no file here, and the hub does not give it: {cause}"
+        ) from None
+    if split and split not in splits:
+        raise InputError(f"{name}: {unknown_name('split', split, map(str, splits))}")
+    for own in [split] if split else splits:
+        yield from read_rows(f"{name}:{own}", str(own), splits[own])

@@ -1,0 +1,69 @@
+"""How much of a solution may ship as correct. A right answer is no right solution.
+
+No proof sees a misread problem. But each of these signs is at least twice as common in models'
+wrong solutions as in their right ones, and the less text ships, the less of it can be wrong.
+"""
+
+import re
+from bisect import bisect
+from itertools import accumulate
+
+from synth.solutions.injection.givens import is_count
+from synth.solutions.injection.numerals import Numeral
+from synth.solutions.injection.reading import Reading
+from synth.solutions.injection.repetitions import is_one_step_from
+
+# The characters that may ship, by the number of signs.
+_TRUSTED_IN_MATHEMATICS = (2000, 1500, 1100, 600, 0)
+_TRUSTED_IN_A_STORY = (1400, 350, 200, 0)
+_LONG = 1500
+_DRAWING = re.compile(r"\[asy\].*?\[/asy\]", re.DOTALL)
+_HEDGE = re.compile(r"\bhowever\b", re.IGNORECASE)
+_ROUNDING = re.compile(r"\\?approx|≈|\b(?:round(?:ed|ing)?|nearest)\b", re.IGNORECASE)
+
+
+def trusted_steps(reading: Reading) -> int:
+    limits = _TRUSTED_IN_MATHEMATICS if reading.is_mathematics else _TRUSTED_IN_A_STORY
+    limit = limits[min(len(signs_of_trouble(reading)), len(limits) - 1)]
+    trusted = bisect([*accumulate(map(_length, reading.steps.texts))], limit)
+    stray = None if reading.is_mathematics else _from_nowhere(reading)
+    return min(trusted, reading.step_of(stray)) if stray else trusted
+
+
+def signs_of_trouble(reading: Reading) -> list[str]:
+    text, numerals = reading.text, reading.numerals
+    used = {own.value for own in numerals if own.is_operand or own in reading.link_of}
+    given = (own.value for own in reading.givens.numerals if not own.is_label)
+    results = {own.value for own in numerals if own.definition}
+    signs = {
+        "it is long": _length(text) > _LONG,
+        "it turns with 'however'": _HEDGE.search(text),
+        "it rounds unasked": _ROUNDING.search(text) and not _ROUNDING.search(reading.problem),
+        "it leaves a given unused": any(used.isdisjoint((v, v / 100)) for v in given if v > 1),
+        "no calculation gives its answer": results.isdisjoint(own.value for own in numerals[-2:]),
+    }
+    return [sign for sign, is_there in signs.items() if is_there]
+
+
+def _from_nowhere(reading: Reading) -> Numeral | None:
+    """The first number of a story that is not given or calculated. It may be a misprint."""
+    givens = reading.givens
+    known = {*givens.stated, *givens.hundredths, *givens.implied}
+    for numeral in reading.numerals:
+        value = numeral.value
+        is_plain = numeral.definition or numeral.source or numeral.is_label or is_count(value)
+        is_known = not known.isdisjoint((value, value * 100, value / 100))
+        if not (is_plain or is_known or numeral in reading.link_of):
+            # One that is worked out in silence is then used.
+            is_used = any(own.is_operand and own.value == value for own in reading.numerals)
+            is_last = value == reading.numerals[-1].value
+            if not (
+                (is_used or is_last) and any(is_one_step_from(own, known, value) for own in known)
+            ):
+                return numeral
+        known.add(value)
+    return None
+
+
+def _length(text: str) -> int:
+    return len(_DRAWING.sub("", text))

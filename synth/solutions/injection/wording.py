@@ -1,0 +1,172 @@
+"""Whether the author's words are still true beside the numbers that a fault has changed."""
+
+import math
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from synth.formulas.numerals import Exact, magnitude
+from synth.formulas.prose import stretches
+from synth.formulas.tree import Number, Operation, literal, nodes
+from synth.formulas.units import MONEY
+from synth.solutions.injection.carrying import Run
+from synth.solutions.injection.numerals import Numeral, spelled_numbers
+from synth.solutions.injection.reading import span_of
+
+# A remark that judges a number may be false of another number.
+_VERDICT = re.compile(
+    r"[<>≤≥≈]|\\(?:[lg]eq?|approx|neq?|equiv|[lc]?dots|mid)\b"
+    r"|\b(?:enough|wins?|winner|round(?:ed|ing|s)? (?:it |this |that )?(?:up|down|off|to)"
+    r"|nearest|approximately|remainder (?:of|is|when) \W*\d|whole number"
+    r"|(?:is|are|was|were|['’]s|n['’]t|not) (?:still )?(?:more|less|\w+er) than"
+    r"|(?:is|are|was) (?:the )?(?:cheaper|better|best|(?!inter)\w{3,}est)|cannot|can't"
+    r"|ha(?:s|ve) (?:in|de)creased(?! by| to)|(?:cheaper|better) (?:option|deal)"
+    r"|check\w*|verif\w+|confirm\w*|match\w*|satisf\w+|indeed|as (?:desired|expected|required))\b",
+    re.IGNORECASE,
+)
+_OF_NUMBER_THEORY = re.compile(
+    r"\b(?:prime|composite|divisib\w+|divisors?|divides|multiples?|even|odd|perfect|digits?"
+    r"|factor(?:s|ed|ing|ization)?|gcd|lcm|common (?:factor|denominator)|cancel\w*|coprime"
+    r"|(?:small|larg|great|low|high)(?:est|er)|least|minimum|maximum|positive|negative"
+    r"|simplest|already|right triangle|triple|isosceles|equilateral)\b",
+    re.IGNORECASE,
+)
+_THE_REST = re.compile(r"\b(?:remain\w*|the rest|left(?:over)?|other half)\b", re.IGNORECASE)
+_ARTICLE = re.compile(rf"\ban? (?:{MONEY} ?)?\Z", re.IGNORECASE)
+_THRESHOLD = re.compile(
+    r"\b(?:over|above|under|below|than|least|most|exceeds?|up to|maximum of|limit of) "
+    rf"(?:{MONEY} ?)?\Z"
+)
+
+
+def fits_the_words(run: Run) -> bool:
+    assert run.fault
+    return (
+        all(_reads_well(run, numeral, value) for numeral, value in run.changed.items())
+        and not _shows_an_old_value(run)
+        and not _judges_a_changed_value(run)
+        and not _changes_what_is_unread(run)
+        and not _asserts_a_value_unchecked(run)
+        and _fractions_stay_reduced(run)
+        and (run.length == run.reading.steps.step_at(run.fault.start) + 1 or _uses_all(run))
+    )
+
+
+def _reads_well(run: Run, numeral: Numeral, new: Exact) -> bool:
+    old = numeral.value
+    is_coefficient = re.match(r"[a-z(]|\\pi|\\sqrt", numeral.after)
+    if 1 in (old, magnitude(new)) and (
+        is_coefficient or re.match(r"\W{0,2} [a-z]{2}", numeral.after)
+    ):
+        return False  # "1 apples", "there is 2", "1x"
+    if numeral.is_percentage and (old < 100) != (new < 100):
+        return False
+    if numeral.after.startswith(" hours") and "day" in numeral.after and (old < 24) != (new < 24):
+        return False
+    if numeral.after.lstrip("}").startswith("^\\circ") and (old < 180) != (new < 180):
+        return False
+    limits = (n.value for n in run.reading.givens.numerals if _THRESHOLD.search(n.before[-20:]))
+    if any((old > limit) != (new > limit) for limit in limits):
+        return False
+    return not _ARTICLE.search(numeral.before[-9:]) or _takes_an(old) == _takes_an(new)
+
+
+def _takes_an(value: Exact) -> bool:
+    leading = f"{abs(int(value)):,}".partition(",")[0]
+    return leading.startswith("8") or leading in ("11", "18")
+
+
+def _shows_an_old_value(run: Run) -> bool:
+    """In digits or in words, from the start of the wrong step on."""
+    assert run.fault
+    reading = run.reading
+    start = reading.steps.starts[reading.steps.step_at(run.fault.start)]
+    old = {numeral.value for numeral in run.changed}
+    for numeral in run.numerals:
+        if numeral.span[0] >= start and numeral not in run.changed and numeral.value in old:
+            # An operand of the wrong step may happen to equal its result, as in 20 - 10 = 10.
+            is_operand = numeral.span[0] < run.fault.start and numeral.in_formula
+            if not (is_operand and numeral.before.rstrip("$ ").endswith(tuple("=+-*/x×({t"))):
+                return True
+    in_words = spelled_numbers(reading.text[run.fault.start : run.end])
+    return any(value in old and value not in reading.givens.stated for value in in_words)
+
+
+def _judges_a_changed_value(run: Run) -> bool:
+    assert run.fault
+    later = run.reading.text[run.fault.start : run.end]
+    is_mathematics = run.reading.is_mathematics
+    return bool(_VERDICT.search(later) or (is_mathematics and _OF_NUMBER_THEORY.search(later)))
+
+
+def _changes_what_is_unread(run: Run) -> bool:
+    """A formula that could not be read may have stopped being true."""
+    reading = run.reading
+    loose = [numeral for numeral in run.changed if not numeral.in_formula]
+    for start, end in (own.span for own in stretches(reading.text) if loose):
+        for numeral in (own for own in loose if start <= own.span[0] < end):
+            rest = reading.text[start : numeral.span[0]] + reading.text[numeral.span[1] : end]
+            if re.search(r"[\d=]", rest):
+                return True
+    return any(
+        link.truth == "open" and run.changed.keys() & {*reading.numerals_in(link.left)}
+        for link in reading.links
+    )
+
+
+def _asserts_a_value_unchecked(run: Run) -> bool:
+    """After the error, a new `x = 5` may rest on the old value even if 5 is also a given."""
+    assert run.fault
+    reading = run.reading
+    known = "".join((reading.problem + reading.text[: run.fault.start]).split())
+    for place, link in enumerate(reading.links):
+        start, end = span_of(link.left)[0], span_of(link.right)[1]
+        is_checked = link.truth == "true" or place in reading.rewritten_from
+        if run.fault.start < start < run.end and not is_checked:
+            is_changed = run.changed.keys() & {*reading.numerals_in(link.right)}
+            is_new = "".join(reading.text[start:end].split()) not in known
+            if literal(link.right) is not None and is_new and not is_changed:
+                return True
+    return False
+
+
+def _fractions_stay_reduced(run: Run) -> bool:
+    """Or else the chain would leave as it is what its author would have simplified."""
+    reading = run.reading
+    for node in (node for formula in reading.formulas for node in nodes(formula)):
+        if not isinstance(node, Operation) or node.operator not in ("/", "√"):
+            continue
+        parts = [reading.numeral(own) for own in node.operands if isinstance(own, Number)]
+        numerals = [own for own in parts if own]
+        if len(numerals) < len(node.operands) or not run.changed.keys() & {*numerals}:
+            continue
+        old, new = (
+            [own.value for own in numerals],
+            [magnitude(run.value_of(own)) for own in numerals],
+        )
+        if _is_reduced(old) and not _is_reduced(new):
+            return False
+    return True
+
+
+def _is_reduced(values: Sequence[Exact]) -> bool:
+    """A fraction's two parts, or a radicand."""
+    if len(values) == 2:
+        return values[1] != 1 and Fraction(values[0], values[1] or 1).denominator == values[1]
+    whole = int(values[0])
+    return all(whole % (n * n) for n in range(2, min(math.isqrt(whole), 100) + 1))
+
+
+def _uses_all(run: Run) -> bool:
+    """A changed result that nothing uses was compared or rounded in silence."""
+    reading = run.reading
+    operands = {own: reading.numerals_in(own.definition) for own in run.changed if own.definition}
+    used = {own.value for some in operands.values() for own in some if own in run.changed}
+    for result, own in operands.items():
+        # A half equals what remains, so authors go on with it and skip the subtraction.
+        values = [operand.value for operand in own]
+        is_half = len(values) == 2 and 2 * result.value in values and result.value not in values
+        if is_half and result.value in used and _THE_REST.search(reading.problem + reading.text):
+            return False
+    last = max(run.changed, key=lambda numeral: numeral.span)
+    return all(own.value in {*used, last.value} or own.parts for own in operands)

@@ -1,0 +1,13 @@
+from synth.domains.wording.english import gerund, third_person, with_article
+
+
+def test_gerunds():
+    phrases = ["divide by 3", "drop it", "do the sum", "swap", "tie up", ""]
+    said = ["dividing by 3", "dropping it", "doing the sum", "swapping", "tying up", ""]
+    assert list(map(gerund, phrases)) == said
+
+
+def test_words_that_spelling_alone_gets_wrong():
+    assert [third_person(verb, True) for verb in ("quiz us", "solo")] == ["quizzes us", "solos"]
+    nouns = ["a honey farmer", "an unimpressed guest", "an MRI technician"]
+    assert [with_article(noun.partition(" ")[2]) for noun in nouns] == nouns

@@ -1,0 +1,33 @@
+"""The HTTP path against a real small model. `.ci/run` installs the server and names it."""
+
+import os
+
+import pytest
+from real_server import listening
+
+import synth
+from synth.core.config import Config
+from synth.generation.rewording.rewriter import Rewriter
+from synth.generation.rewording.tally import Tally
+from synth.io.llm.options import ModelOptions
+from synth.verifiers.rows import check_rows
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SERVER = os.environ.get("SYNTH_TRANSFORMERS")
+
+
+@pytest.mark.skipif(not SERVER, reason="SYNTH_TRANSFORMERS names no `transformers` program")
+def test_a_real_model_rewords_passages_and_is_not_asked_twice(tmp_path):
+    """So small a model may not bring a whole pair through, so only its passages are counted."""
+    plain = synth.Generator(domain="word_problem", steps=2, distractors=0, voice="plain")[:3]
+    with listening([SERVER, "serve", MODEL, "--device", "cpu", "--dtype", "float32"]) as url:
+        options = ModelOptions(model=MODEL, endpoints=url, cache=tmp_path, concurrency=1)
+        rewriter = Rewriter(Config(verbalizer="llm", model=MODEL, attempts=3), options)
+        pairs, report = list(rewriter.stream(plain)), Tally(rewriter.counts()).report()
+    print(report)
+    assert sum(role["accepted"] for role in report["replies"].values()) >= 3
+    assert report["usage"]["reply_tokens"] > 0
+    for pair in pairs:
+        check_rows(pair.correct.to_row(), pair.corrupted.to_row())
+    assert list(rewriter.stream(plain)) == pairs and not rewriter.counts()["usage.requests"]
+    rewriter.close()

@@ -1,0 +1,223 @@
+"""Real solutions that must be skipped, and errors that must not be carried on."""
+
+from contextlib import suppress
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from synth.core.config import Config
+from synth.core.errors import Redraw
+from synth.formulas.links import find_links
+from synth.formulas.values import holds
+from synth.solutions.injection.givens import read_givens
+from synth.solutions.injection.numerals import spelled_numbers
+from synth.solutions.injection.pairs import make_pair
+from synth.verifiers.text import calculations
+
+QUESTION = "Ann has 14 boxes of 6 pens and gives away 17. How many are left?"
+FIRST = "She has 14*6 = <<14*6=84>>84 pens."
+SECOND = "She keeps 84 - 17 = <<84-17=67>>67 pens."
+
+
+def solution(*steps: str, answer: object = 67) -> str:
+    return "\n".join([*steps, f"#### {answer}"])
+
+
+def skipped(question: str, text: str, **options: object) -> Redraw:
+    with pytest.raises(Redraw) as skip:
+        make_pair(question, text, Config.model_validate(options))
+    return skip.value
+
+
+def is_carried(question: str, text: str, **options: object) -> bool:
+    """Whether any error at the first step reaches the answer. Otherwise both chains end there."""
+    for seed in range(6):
+        with suppress(Redraw):
+            pair = make_pair(question, text, Config(error_step=0, seed=seed, **options))
+            if pair.corrupted.complete:
+                return True
+            for chain in (pair.correct, pair.corrupted):
+                assert (len(chain.completions), chain.complete, chain.answer) == (1, False, None)
+    return False
+
+
+@pytest.mark.parametrize(
+    ("line", "truths"),
+    [
+        ("It takes 7 days/week x 3 six-hour shifts = 21 shifts.", ["true"]),
+        ("In 2 days: $1,200 / 40 miles/hour = $30/hour", ["true"]),
+        ("It is (3 + 5) cm × 2 – 1 = 15 cm", ["true"]),
+        ("Total for 3 days = 5(4) = 20", ["true"]),
+        ("He has 72 because 12 times 6 equals 72", ["true"]),
+        ("The tip is 20% of $50 = $10", ["true"]),
+        ("The rest is 100% - 35% = 65%", ["true"]),
+        ("That is 8 / 25 = 32%", ["true"]),
+        ("That is 8 / 25 * 100 = 32%", ["true"]),
+        ("She has a total of 15kg + 20kg = 36kg", ["false"]),
+        ("What remains is 1 - 1/4 = 3/4 of it", ["true"]),
+        ("Total = 20 + 25\nTotal = 46", ["false"]),
+        ("Each gets 10 / 3 = 3.33", ["open"]),
+        ("1 foot = 12 inches", []),
+        (r"\begin{align*} (x + 1)^2 &= x^2 + 2x + 1 \\ &= 9 \end{align*}", ["true", "equation"]),
+        (
+            r"$17 \equiv 3 \pmod{5}$, $\sqrt{8} = 2\sqrt{2}$ and $5! > 10^2$",
+            ["false", "true", "true"],
+        ),
+        ("[asy] x = 2*3 = 7; [/asy]", []),
+    ],
+)
+def test_calculations_are_read_through_their_words(line: str, truths: list[str]) -> None:
+    assert [link.truth for link in find_links(line)] == truths
+
+
+def test_numbers_in_words() -> None:
+    text = "Twenty-five ate two dozen, twice; ten, three thirds and someone."
+    assert spelled_numbers(text) == [25, 2, 12, 24, 2, 10, 3, 3]
+
+
+def test_the_verifier_reads_no_equation_from_a_second_factor() -> None:
+    assert calculations("35 pages x 2/5 = 14") == []
+    assert [*map(holds, calculations("in the box 2/5 = 14"))] == [False]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason", "detail"),
+    [
+        (" \n", "empty", "solution"),
+        (solution(*[FIRST] * 31), "too_large", "31 steps"),
+        (solution("She has 14*5 = <<14*6=84>>84.", SECOND), "refuted", "14*5 = 84"),
+        (solution("She has <<14*5=84>>84.", SECOND), "refuted", "<<14*5=84>>"),
+        (solution(FIRST, "Half is 84 / 2 = 44.", SECOND), "refuted", "step 1"),
+        (solution(FIRST, "Wait, that is odd.", SECOND), "doubted", "'Wait'"),
+        (solution(f"With 15 boxes: {FIRST}", SECOND), "doubted", "nowhere"),
+        (solution("She has 14 boxes.", "She gives 17."), "no_calculation", "no step"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_bad_row_is_skipped_with_its_cause(text: str, reason: str, detail: str) -> None:
+    skip = skipped(QUESTION, text)
+    assert skip.reason == reason
+    assert detail in skip.detail
+
+
+@pytest.mark.parametrize(
+    ("more_question", "later", "can_be"),
+    [
+        ("", SECOND, True),
+        ("", "She keeps 84 - 12 - 5 = 67.", True),
+        ("Bo has 84.", "Bo has 84 too. " + SECOND, False),
+        ("", "Of eighty-four pens, she keeps 84 - 17 = 67.", False),
+        ("", "After the 84th pen, she keeps 84 - 17 = 67.", False),
+        ("", "As 84 > 17, she keeps 84 - 17 = 67.", False),
+        ("", "That is enough, and she keeps 84 - 17 = 67.", False),
+        ("", "That leaves <<84-17=67>>67.", False),
+        ("It fills 12.", "She keeps 84 - 7 - 10 = 67.", False),
+        ("", r"As $84$ is even, she keeps $84 - 17 = 67$, or $x = 67$.", False),
+        ("", r"With $\varphi(84) = 24$, she keeps $84 - 17 = 67$.", False),
+    ],
+)
+def test_an_error_is_carried_only_where_every_use_can_be_rewritten(
+    more_question: str, later: str, can_be: bool
+) -> None:
+    assert is_carried(f"{QUESTION} {more_question}", solution(FIRST, later)) == can_be
+
+
+def test_a_number_both_given_and_calculated_is_not_changed() -> None:
+    question = "Ann has 14 boxes of 6 pens, and Bo has 84 pens. How many have they?"
+    text = solution(FIRST, "They have 84 + 84 = 168 pens.", answer=168)
+    assert not is_carried(question, text)
+
+
+def test_a_result_that_equals_common_knowledge_is_not_taken_for_it() -> None:
+    question = "Ann reads 3 books and 4 comics a day for 2 weeks. How many does she read?"
+    text = solution("That is 3 + 4 = 7 a day.", "She reads 7 * 7 * 2 = 98.", answer=98)
+    assert not is_carried(question, text)
+
+
+@pytest.mark.parametrize(
+    "meat",
+    ["2 1/2 pounds", "2½ pounds", "two and a half pounds", "2 pounds 8 ounces", "as much again"],
+)
+def test_a_result_is_not_taken_for_a_number_that_is_stated_in_parts(meat: str) -> None:
+    question = f"Ann has 40 ounces of figs, 9 pounds of rice and, of meat, {meat}. How much in all?"
+    first = "The figs weigh 40 / 16 = 2.5 pounds."
+    text = solution(first, "That is 2.5 + 9 + 2.5 = 14 pounds.", answer=14)
+    assert not is_carried(question, text)
+    if meat != "as much again":
+        assert Fraction(5, 2) in read_givens(question, text).stated
+
+
+def test_a_half_is_not_changed_where_it_may_stand_for_the_other_half() -> None:
+    question = "Ann has $196. She spends half on shoes, and gives $17 of what remains to Bo. Now?"
+    shoes = "The shoes cost 196 / 2 = 98."
+    silent = solution(shoes, "She ends with 98 - 17 = 81.", answer=81)
+    assert not is_carried(question, silent)
+    spelt_out = solution(shoes, "She has 196 - 98 = 98.", "She ends with 98 - 17 = 81.", answer=81)
+    assert make_pair(question, spelt_out, Config(error_step=2)).corrupted.first_error == 2
+
+
+def test_a_result_is_linked_when_its_rival_has_been_used() -> None:
+    question = "Ann has 48 pens and loses 24. She buys 17. How many has she?"
+    text = solution("She keeps 48 - 24 = 24.", "She ends with 24 + 17 = 41.", answer=41)
+    pair = make_pair(question, text, Config(error_step=0, error_types=("swapped_digits",)))
+    assert pair.corrupted.completions == ["She keeps 48 - 24 = 42.", "She ends with 42 + 17 = 59."]
+
+
+@pytest.mark.parametrize(
+    ("more_question", "later", "answer"),
+    [
+        ("They go to 7 pupils.", "Each gets 84 / 7 = 12 pens.", 12),  # 48 / 7
+        ("She sells 50.", "She keeps 84 - 50 = 34 pens.", 34),  # 48 - 50
+        ("She sells 47.", "She keeps 84 - 47 = 37 pens.", 37),  # "1 pens"
+        ("", "Of an 84-pen stock she keeps 84 - 17 = 67.", 67),  # "an 48-pen stock"
+        ("She only gives if she has over 70.", SECOND, 67),
+    ],
+)
+def test_a_wrong_number_must_suit_the_later_steps(
+    more_question: str, later: str, answer: int
+) -> None:
+    question, text = f"{QUESTION} {more_question}", solution(FIRST, later, answer=answer)
+    assert not is_carried(question, text, error_types="swapped_digits")
+
+
+@pytest.mark.parametrize(
+    "first", ["14*6 = 84", "So 14 boxes * 6 pens = 84 pens", "Count the pens. 14*6 = 84"]
+)
+def test_a_bare_equation_is_never_wrong_while_it_holds(first: str) -> None:
+    options = {"error_step": 0, "error_types": "misread_quantity,wrong_operation"}
+    assert skipped(QUESTION, solution(first, SECOND), **options).reason == "no_plausible_error"
+
+
+def test_a_misread_number_is_restated_only_where_that_is_false() -> None:
+    def first_steps(first: str) -> list[str]:
+        configs = [
+            Config(seed=seed, error_step=0, error_types=("misread_quantity",)) for seed in range(15)
+        ]
+        pairs = [make_pair(QUESTION, solution(first, SECOND), config) for config in configs]
+        return [pair.corrupted.completions[0] for pair in pairs]
+
+    for start in ("In 14 boxes there are", "If Ms. Ann, the clerk, has 14 boxes, she has"):
+        assert all(step.startswith(start) for step in first_steps(f"{start} 14 * 6 = 84 pens."))
+    asserted = [step.split() for step in first_steps("She has 14 boxes, so 14 * 6 = 84 pens.")]
+    assert all(words[2] == words[5] for words in asserted)
+    assert any(words[2] != "14" for words in asserted)
+
+
+_PIECES = [*"+-*/x=()%$.,: \n", "<<", ">>", "0", "1", "6", "84", "17", ".5", "٣", "half", " is "]
+
+
+@settings(max_examples=400, deadline=None, derandomize=True, database=None)
+@given(st.lists(st.tuples(st.integers(0, 80), st.integers(0, 3), st.sampled_from(_PIECES))))
+def test_a_damaged_row_gives_a_pair_or_a_skip(edits: list[tuple[int, int, str]]) -> None:
+    text = solution("She has 14*6 = 84 pens.", SECOND)
+    for start, length, piece in edits[:3]:
+        text = text[:start] + piece + text[start + length :]
+    try:
+        pair = make_pair(QUESTION, text, Config())
+    except Redraw as skip:
+        assert skip.detail
+    else:
+        assert pair.corrupted.answer != pair.correct.answer or not pair.correct.complete
+        assert "=84>>" not in "".join(pair.corrupted.completions)
