@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
 from operator import itemgetter
+from typing import Any
 
 from synth.formulas.grammar import MAX_TOKENS, parse
 from synth.formulas.numerals import DECIMAL, DECIMALS
-from synth.formulas.tokens import FUNCTIONS
+from synth.formulas.tokens import FUNCTIONS, SPELLINGS
 from synth.formulas.tree import (
     Formula,
     Number,
@@ -16,7 +17,6 @@ from synth.formulas.tree import (
     Span,
     Symbol,
     Unknown,
-    equation,
     is_a,
     is_statement,
     nodes,
@@ -31,6 +31,7 @@ _HOLE = re.compile(
     rf"((?<=\()(?<![xX] \(){_NESTED}(?=\))|(?=[0-9.])(?<![\^0-9])(?<![0-9] )(?:{DECIMAL}))"
 )
 _SIGNS_AND_BRACKETS = re.compile(r" [-+] |[(){}]")
+_RELATION = re.compile(r" ([=≤≥]|[<>]=?|\\[lg]e) ")
 _TIGHT_COMMA = re.compile(",[0-9]")
 # These bind more loosely than a sum.
 _LOOSE = ("mod", "∪")
@@ -46,11 +47,13 @@ def read(text: str, variables: frozenset[str] = frozenset(), latex: bool = False
     latex = latex or "\\" in text or "{" in text
     if len(text) <= MAX_TOKENS:
         # A side comes again in the next step, and its shape in many other problems.
-        sides = [_part(side, variables, latex) for side in text.split(" = ")]
+        pieces = _RELATION.split(text)
+        sides = [_part(side, variables, latex) for side in pieces[::2]]
         plain = [own for own in sides if own and not is_a(own, "mod")]
         # Whether 1,234 is a number depends on all that stands around it.
         if len(plain) == len(sides) and not _TIGHT_COMMA.search(text):
-            return equation(*plain) if plain[1:] else plain[0]
+            signs: Any = tuple([SPELLINGS[sign][1] for sign in pieces[1::2]])
+            return Relation(signs, tuple(plain)) if signs else plain[0]
         if whole := _by_shape(text, variables, latex):
             return whole
     formula = parse(text, variables=variables, latex=latex)
@@ -61,6 +64,8 @@ def read(text: str, variables: frozenset[str] = frozenset(), latex: bool = False
 def _part(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
     if DECIMALS.fullmatch(text):
         return Number(text)
+    if text.startswith("\\boxed{") and text.count("}") == 1 and text.endswith("}"):
+        return _part(text[text.index("{") + 1 : -1], variables, latex)
     formula = _as_a_sum(text, variables, latex) or _by_shape(text, variables, latex)
     return None if not formula or is_statement(formula) else formula
 

@@ -44,16 +44,16 @@ _KINDS = {
     "UNION": r"∪ \cup",
     "LETTER": r"∞ \infty | π pi | φ \varphi | ε \varepsilon | ℓ \ell",
 }
-_SPELLINGS = {
+SPELLINGS = {
     spelling: (kind, spellings.split()[0])
     for kind, meanings in _KINDS.items()
     for spellings in meanings.split(" | ")
     for spelling in spellings.split()
 }
-_SPELLINGS |= {f"\\{name}": ("LETTER", letter) for name, letter in GREEK.items()}
-_SPELLINGS |= {s + name: ("FUNCTION", f) for name, f in FUNCTIONS.items() for s in ("", "\\")}
+SPELLINGS |= {f"\\{name}": ("LETTER", letter) for name, letter in GREEK.items()}
+SPELLINGS |= {s + name: ("FUNCTION", f) for name, f in FUNCTIONS.items() for s in ("", "\\")}
 
-_NAMES = "|".join(sorted(filter(str.isalpha, _SPELLINGS), key=len, reverse=True))
+_NAMES = "|".join(sorted(filter(str.isalpha, SPELLINGS), key=len, reverse=True))
 _GAP = (
     r"[\s&~]|\\[,;:! ]|\\?[$€£](?=[ ]?[-.0-9(]|\\boxed)"
     r"|\\\\(?=[\s&]*(?:[=<>]|\\(?:[lg]eq?|approx|equiv)\b))"
@@ -137,7 +137,7 @@ def _read(match: re.Match[str], latex: bool) -> Iterator[Token]:
             # A slash that is set apart divides, as ÷ does. A tight one makes a fraction.
             yield token("TIMES", "÷", (start, end))
         case "other" | "spelt" | "named" if not (after_number and spelt == "("):
-            yield token(*_SPELLINGS.get(match["named"] or spelt, ("UNKNOWN", spelt)), (start, end))
+            yield token(*SPELLINGS.get(match["named"] or spelt, ("UNKNOWN", spelt)), (start, end))
         case _:
             # That includes "5 m" and "12 (3 + 9)", where a unit or a remark may follow a number.
             yield token("UNKNOWN", spelt, (start, end))
