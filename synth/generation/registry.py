@@ -20,7 +20,7 @@ from synth.domains.ordering import Ordering
 from synth.domains.parts import ErrorType
 from synth.domains.word_problem import WordProblem
 from synth.solutions import arguments
-from synth.solutions import error_types as real
+from synth.solutions.injection import error_types as real
 
 ENTRY_POINTS = "prm_synth.domains"
 DOMAINS: dict[str, Domain] = {
