@@ -10,7 +10,8 @@ import pytest
 from stand_in import StandIn, says
 
 import synth
-from synth import InputError, SynthError, registry
+from synth import InputError, SynthError
+from synth.generation import registry
 from synth.testing import check_domain
 
 EXAMPLE = Path(__file__).parents[2] / "examples/clock.py"
