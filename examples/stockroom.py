@@ -10,6 +10,7 @@ import synth
 from synth import ErrorType, Problem, Step
 
 GOODS = ["candles", "mugs", "notebooks", "light bulbs", "towels", "vases", "torches", "plates"]
+COUNTS = range(3, 10)
 PLURAL = {"box": "boxes", "crate": "crates"}
 OPPOSITE = {"box": "crate", "crate": "box", "sold": "received", "received": "sold"}
 SIGN = {"received": "+", "sold": "-"}
@@ -107,7 +108,7 @@ class Stockroom(synth.Domain):
         entries = []
         for month, trap in traps.items():
             verb, container = rng.choice(list(SIGN)), rng.choice(list(sizes))
-            size, counts = sizes[container], rng.sample(range(3, 10), 7)
+            size, counts = sizes[container], rng.sample(COUNTS, len(COUNTS))
             if trap == "dropped_carry":
                 counts.sort(key=lambda count: not carries(stock, verb, count * size))
             lines = [Entry(month, goods, verb, counts[0], container)]
@@ -135,6 +136,8 @@ class Stockroom(synth.Domain):
             return None
         before = stocks[-2] if mistake == "stale_stock" else stocks[-1]
         slip = rng.choice((1, -1)) if mistake == "table_slip" else 0
+        if read.count + slip not in COUNTS:  # no sound step has that product, so it would show
+            return None
         moved = (read.count + slip) * ledger.sizes[read.container]
         after = stock_after(before, read.verb, moved)
         if mistake == "dropped_carry":
