@@ -8,7 +8,7 @@ import pytest
 from stand_in import StandIn, paraphraser
 
 import synth
-from synth import registry
+from synth.generation import registry
 from synth.testing import check_domain
 
 EXAMPLE = Path(__file__).parent.parent / "examples/stockroom.py"
