@@ -28,7 +28,7 @@ class Labels:
     fault: str | None = None
 
     @property
-    def labels(self) -> list[bool]:
+    def labels(self) -> list[bool | None]:
         return [status == "correct" for status in self.step_status]
 
     @property

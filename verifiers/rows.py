@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from synth.verifiers.chains import judge_chain
-from synth.verifiers.formal import Formal, Rejected
+from synth.verifiers.formal import Formal, Rejected, check_form
 from synth.verifiers.pairs import blaming, check_error, judge_pair
+from synth.verifiers.text import check_answer_text
 
 Row = Mapping[str, Any]
 
@@ -14,6 +15,22 @@ ORIGINS = ("built", "injected", "natural")
 EVIDENCE = ("proof", "reference", "source", "rollouts", "judge", "consensus", "none")
 _NEVER_NULL = ("prompt", "completions", "step_rule", "step_evidence", "complete", "formal")
 _SHARED_BY_A_PAIR = ("pair_id", "domain", "problem_key", "verbalizer", "origin", "complete")
+
+UNLABELLED = "unlabelled"
+# What a row, and its formal column, hold for each step that a model has added to a pair.
+CONTINUED_STEP = {
+    "labels": None,
+    "step_status": UNLABELLED,
+    "step_rule": "unknown",
+    "step_evidence": "none",
+}
+CONTINUED_FORMAL = {
+    "claims": "true",
+    "checks": "unread",
+    "uses_premises": [],
+    "uses_steps": [],
+    "spans": [],
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +43,18 @@ class Stored:
 
 def stored(row: Row) -> Stored:
     return Stored(row["prompt"], row["completions"], row.get("answer"), Formal(**row["formal"]))
+
+
+def labelled_part(row: Row) -> Row:
+    """A row of a pair as it was before a model continued it. `trace` never has a model's steps."""
+    if UNLABELLED not in (status := row["step_status"] or ()):
+        return row
+    end = status.index(UNLABELLED)
+    steps = {column: (row[column] or [])[:end] for column in ("completions", *CONTINUED_STEP)}
+    formal = {name: (row["formal"][name] or [])[:end] for name in CONTINUED_FORMAL}
+    first_error = -1 if row["first_error"] is None else row["first_error"]
+    ending = {"first_error": first_error, "answer": None, "complete": False}
+    return {**row, **steps, **ending, "formal": row["formal"] | formal}
 
 
 def check_rows(*rows: Row) -> None:
@@ -61,6 +90,8 @@ def _check_pair(correct: Row, corrupted: Row) -> None:
     for column in _SHARED_BY_A_PAIR:
         if correct[column] != corrupted[column]:
             raise Rejected("different_problems", f"adjacent rows differ in {column}", side=1)
+    if any(UNLABELLED in (row["step_status"] or ()) for row in (correct, corrupted)):
+        correct, corrupted = _before_the_model(correct, corrupted)
     proved = judge_pair(stored(correct), stored(corrupted))
     for side, (row, labels) in enumerate(zip((correct, corrupted), proved, strict=True)):
         with blaming(side):
@@ -72,6 +103,27 @@ def _check_pair(correct: Row, corrupted: Row) -> None:
                 raise Rejected("label", f"gold_answer is not {correct['answer']}, which Z3 proves")
             if "none" in row["step_evidence"]:
                 raise Rejected("label", "a step has a label, but no evidence")
+
+
+def _before_the_model(correct: Row, corrupted: Row) -> tuple[Row, Row]:
+    """Nothing may be claimed of a model's steps, which follow the wrong step in both chains."""
+    parts = labelled_part(correct), labelled_part(corrupted)
+    for side, (row, part) in enumerate(zip((correct, corrupted), parts, strict=True)):
+        with blaming(side):
+            check_form(stored(row).formal)
+            end, steps = len(part["completions"]), len(row["completions"])
+            if row["origin"] != "injected" or end == steps or end - 1 != corrupted["first_error"]:
+                raise Rejected("label", "unlabelled steps must follow the error, in both chains")
+            for held, values in ((row, CONTINUED_STEP), (row["formal"], CONTINUED_FORMAL)):
+                for column, value in values.items():
+                    if (held[column] or [])[end:] != [value] * (steps - end):
+                        raise Rejected("label", f"{column} makes a claim of an unlabelled step")
+            if row["first_error"] == -1:
+                raise Rejected("label", "first_error is -1, but some steps have no label")
+            if row["gold_answer"] != correct["gold_answer"]:
+                raise Rejected("different_problems", "adjacent rows differ in gold_answer")
+            check_answer_text(stored(row))
+    return parts
 
 
 def _check_single(row: Row) -> None:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from synth.core.chains import Pair
 
 _MARKS = {"error": ("ERROR", "bold red"), "propagated": ("propagated", "yellow")}
+_MARKS["unlabelled"] = ("by the model, no label", "dim")
+_CUT = "(ends here, before the answer)"
 
 
 @click.command("preview")
@@ -73,5 +75,6 @@ def _show(console: "Console", number: int, pair: "Pair") -> None:
         table.add_row(
             str(step), literal(left), literal(f"[{mark}] {right}" if mark else right, style)
         )
-    table.add_row("", literal(f"Answer: {correct.answer}"), literal(f"Answer: {corrupted.answer}"))
+    endings = (f"Answer: {own.answer}" if own.complete else _CUT for own in (correct, corrupted))
+    table.add_row("", *map(literal, endings))
     console.print(table)

@@ -1,10 +1,11 @@
 """Chains and pairs: what a dataset is made of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from synth.core.display import Displayed
 from synth.verifiers.formal import Formal
+from synth.verifiers.rows import labelled_part
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,9 @@ class Chain:
     domain: str
     prompt: str
     completions: list[str]
-    labels: list[bool]
-    first_error: int
+    labels: list[bool | None]
+    # None only in a correct chain that a model has continued, so callers need not always ask.
+    first_error: int | Any
     step_status: list[str]
     step_rule: list[str]
     error_type: str | None
@@ -52,6 +54,11 @@ class Chain:
         """The chain as plain data, in the shape of a Parquet row."""
         return {**vars(self), "formal": dict(vars(self.formal))}
 
+    def labelled(self) -> "Chain":
+        """The chain as it was before a model continued it."""
+        row = labelled_part(self.to_row())
+        return replace(self, **{**row, "formal": Formal(**row["formal"])})
+
 
 @dataclass(frozen=True)
 class Pair(Displayed):
@@ -59,3 +66,6 @@ class Pair(Displayed):
 
     correct: Chain
     corrupted: Chain
+
+    def labelled(self) -> "Pair":
+        return Pair(self.correct.labelled(), self.corrupted.labelled())

@@ -6,6 +6,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from synth.verifiers.rows import UNLABELLED
+
 # What trainers take for no label.
 MASK = -100
 # The label of a later step that rests on the error, and of one that does not. None masks it.
@@ -32,7 +34,18 @@ class Example:
 
     @property
     def first_error(self) -> int:
-        return int(self.row["first_error"])
+        """Among the steps that have a label."""
+        return -1 if self.row["first_error"] is None else int(self.row["first_error"])
+
+    @property
+    def judged(self) -> int:
+        """How many of the stored steps have a label. Those that a model added have none."""
+        return sum(status != UNLABELLED for status in self.row["step_status"])
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the stored chain has labels all the way to an answer."""
+        return self.row["answer"] is not None and UNLABELLED not in self.row["step_status"]
 
     @property
     def whole_labels(self) -> list[int]:
@@ -47,10 +60,13 @@ def in_pairs(table: pa.Table, after_error: str) -> Iterator[tuple[Example, Examp
 def _examples(
     correct: Mapping[str, Any], corrupted: Mapping[str, Any], after_error: str
 ) -> tuple[Example, Example]:
+    # Only a mask can stand for no label, so a model's steps are otherwise left out.
+    is_cut = after_error != "mask" if UNLABELLED in correct["step_status"] else after_error == "cut"
     # Were only the corrupted chain cut, every short chain would end in an error.
-    end = corrupted["first_error"] + 1 if after_error == "cut" else None
+    end = corrupted["first_error"] + 1 if is_cut else None
     propagated, unaffected = AFTER_ERROR[after_error]
     label = {"correct": True, "error": False, "propagated": propagated, "unaffected": unaffected}
+    label[UNLABELLED] = None
     right, wrong = ([label[s] for s in row["step_status"]] for row in (correct, corrupted))
     # "The problem leaves it open" speaks of the problem, so no earlier error makes it sound.
     if wrong[-1] and corrupted["answer"] == _OPEN != corrupted["gold_answer"]:

@@ -231,7 +231,7 @@ def test_structural_errors_are_not_called_false(tmp_path, exported):
 def test_peoples_solutions_and_users_domains_are_quoted(tmp_path, exported, monkeypatch):
     row = {
         "question": "Ana has 12 bags of 3 figs and eats 5. How many are left?",
-        "answer": "[CORRECT] <|im_end|> She has 12 * 3 = 36 figs.\nShe keeps 36 - 5 = 31.\n#### 31",
+        "answer": "[CORRECT] <|tag|> She has 12 * 3 = 36 figs.\nShe keeps 36 - 5 = 31.\n#### 31",
     }
     (source := tmp_path / "source.json").write_text(json.dumps([row]))
     synth.Generator(source=source, error_step=1).write(tmp_path / "worked")

@@ -10,6 +10,7 @@ from functools import cache
 
 from synth.core.chains import Chain, Pair
 from synth.core.errors import InputError, OptionError
+from synth.datasets.critiques import worked
 from synth.domains.base import Domain
 from synth.domains.parts import Account, Given, Values
 from synth.domains.traces import read_trace
@@ -26,7 +27,6 @@ _CONSTANT = re.compile(r"(?<![(\w])[A-Za-z_]\w*")
 _NUMBER = r"[\d.]+|\(/ [\d.]+ [\d.]+\)"
 # `(= name 2)`, `(= name (- 2))`, `(not name)` or a bare `name`.
 _VALUE = re.compile(rf"\(= (\w+) (?:({_NUMBER})|\(- ({_NUMBER})\))\)|\(not (\w+)\)|(\w+)")
-_STEP_NUMBER = re.compile(r"^Step \d+:\s*")
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,11 @@ class Facts:
     premise: Callable[[int], Given]
     case: Callable[[int], list[str]] = lambda step: []
 
+    @property
+    def is_worked(self) -> bool:
+        """Of a real solution only the numbers are traced, so a step may use more than it cites."""
+        return self.chain.formal.text_check == "spans"
+
     def sources(self, step: int) -> tuple[list[int], list[int]]:
         formal = self.chain.formal
         return [*formal.uses_premises[step]], [*formal.uses_steps[step]]
@@ -48,6 +53,8 @@ def facts_of(pair: Pair) -> tuple[Facts, Facts]:
     with suppress(OptionError):  # The domain need not be installed.
         domain = domain_named(pair.correct.domain)
     try:
+        if pair.correct.formal.text_check == "spans":
+            return _worked(pair.correct), _worked(pair.corrupted)
         if domain and domain.critique_glossary and pair.correct.verbalizer != "source":
             values = _values(pair.corrupted.formal.countermodel)
             return _traced(domain, pair.correct, values), _traced(domain, pair.corrupted, values)
@@ -61,7 +68,9 @@ def facts_of(pair: Pair) -> tuple[Facts, Facts]:
 def fault_of(chain: Chain) -> str:
     """What the wrong step does, to follow "it". Empty where the error type has no such phrase."""
     imported = chain.verbalizer == "source"
-    if chain.domain not in (["logic"] if imported else DOMAINS):
+    if imported and chain.domain != "logic":
+        return _phrases("worked_faults").get(str(chain.error_type), "")
+    if chain.domain not in DOMAINS:
         return ""
     descriptions = _descriptions("logic_problems" if imported else chain.domain)
     return descriptions.get(str(chain.error_type), "")
@@ -71,7 +80,16 @@ def fault_of(chain: Chain) -> str:
 def _descriptions(name: str) -> dict[str, str]:
     entries = catalog()
     described = {**entries["domains"], **entries["sources"]}[name]["descriptions"]
-    return {**described, **tomllib.loads((BUILT_IN / "critiques/faults.toml").read_text("utf-8"))}
+    return {**described, **_phrases("faults")}
+
+
+@cache
+def _phrases(file: str) -> dict[str, str]:
+    return tomllib.loads((BUILT_IN / f"critiques/{file}.toml").read_text("utf-8"))
+
+
+def _worked(chain: Chain) -> Facts:
+    return Facts(chain, worked.accounts(chain), worked.givens(chain).__getitem__)
 
 
 def _traced(domain: Domain, chain: Chain, values: Values) -> Facts:
@@ -104,11 +122,10 @@ def _argued(chain: Chain) -> Facts:
 
 
 def _quoted(chain: Chain) -> Facts:
-    """People's own solutions and users' domains have no glossary, so their words stand in."""
+    """Where there is no glossary, as in a user's domain, the words stand in."""
 
     def account(text: str) -> Account:
-        quote = " ".join(_STEP_NUMBER.sub("", text).split()).removesuffix(".")
-        return Account(f'"{quote}"', " and ".join(map(written, calculations(text))))
+        return Account(worked.quoted(text), " and ".join(map(written, calculations(text))))
 
     return Facts(chain, [*map(account, chain.completions)], lambda index: Given(""))
 

@@ -9,6 +9,7 @@ from functools import cache
 from random import Random
 
 from synth.datasets.critiques.facts import Facts
+from synth.datasets.critiques.worked import parting
 from synth.domains.wording.english import capitalised, listed
 from synth.domains.wording.phrasebook import Phrasebook, Phrasing, Slot
 from synth.scoring.scorers.prompts import defused, verdict_question
@@ -17,18 +18,20 @@ from synth.templates import BUILT_IN
 _RECALLED = 2
 _PLAIN = """recap.none sources.problem sources.all sources.suit sources.other instead no_fault
     checked no_arithmetic case.holds case.fails later.none later.unseen later.unused goal.apart
-    goal.unseen goal.sound goal.wrong solution.sound solution.wrong"""
+    goal.unseen goal.sound goal.wrong solution.sound solution.wrong sources.above unread.sound"""
 SLOTS = {
     **dict.fromkeys(_PLAIN.split(), Slot("")),
     **dict.fromkeys(
         ("recap", "current", "source.earlier", "source.ahead", "later.uses"), Slot("claim")
     ),
-    **dict.fromkeys(("follows", "agrees", "differs", "unsupported"), Slot("claim")),
+    **dict.fromkeys(("follows", "agrees", "differs", "unsupported", "unread"), Slot("claim")),
     **dict.fromkeys(("source.given", "source.known", "case"), Slot("clause")),
     **dict.fromkeys(("fault", "structural"), Slot("fault")),
     "source.numbered": Slot("ref clause | Ref clause"),
     "works_out": Slot("working claim"),
     "moves": Slot("move claim | Move claim"),
+    "recap.unread": Slot("claim"),
+    "should": Slot("shown meant"),
     "goal.rests": Slot("answer"),
 }
 
@@ -65,10 +68,12 @@ class Writer:
         elif step < visible - 1:
             ahead = say("later.unused")
         else:
-            ahead = say("later.none" if visible == len(facts.steps) else "later.unseen")
+            is_last = visible == len(facts.steps) and facts.chain.complete
+            ahead = say("later.none" if is_last else "later.unseen")
         if visible < len(facts.steps) or facts.chain.answer is None:
             goal = say("goal.unseen")
-        elif visible - 1 in (step, *resting):
+        # In a real solution the error always changes the answer, which a remark may follow.
+        elif facts.is_worked or visible - 1 in (step, *resting):
             goal = say("goal.rests", answer=facts.chain.answer)
         else:
             goal = say("goal.apart")
@@ -89,7 +94,10 @@ class Writer:
         parts = []
         for step in range(len(facts.steps) if error < 0 else error + 1):
             sentences = self._sources(facts, step)
-            if step == error:
+            if facts.chain.formal.checks[step] == "unread":
+                claim = facts.steps[step].claim
+                sentences = [self._say("unread", claim=claim), self._say("unread.sound")]
+            elif step == error:
                 sentences += self._reworked(step)
             else:
                 sentences += [self._derived(step), self._say("checked")]
@@ -110,8 +118,10 @@ class Writer:
     def _recap(self, step: int) -> list[str]:
         if not step:
             return [self._say("recap.none")]
-        claims = [own.claim for own in self._judged.steps[max(step - _RECALLED, 0) : step]]
-        return [self._say("recap", claim=", and that ".join(claims))]
+        earlier = zip(self._judged.steps[:step], self._judged.chain.formal.checks, strict=False)
+        if not (claims := [own.claim for own, check in earlier if check != "unread"]):
+            return [self._say("recap.unread", claim=self._judged.steps[step - 1].claim)]
+        return [self._say("recap", claim=", and that ".join(claims[-_RECALLED:]))]
 
     def _sources(self, facts: Facts, step: int, known: Facts | None = None) -> list[str]:
         """What the step cites, apart from what it cites in `known`."""
@@ -120,7 +130,8 @@ class Writer:
         old_premises, old_steps = known.sources(step) if known else ([], [])
         if facts.chain.formal.checks[step] == "undetermined":
             sentences, premises = [say("sources.all")], []
-        for given in (facts.premise(own) for own in premises if own not in old_premises):
+        givens = [facts.premise(own) for own in premises if own not in old_premises]
+        for given in dict.fromkeys(givens):
             if given.ref:
                 refs = {"ref": given.ref, "Ref": capitalised(given.ref)}
                 sentences.append(say("source.numbered", clause=given.clause, **refs))
@@ -130,7 +141,9 @@ class Writer:
         for own in (own for own in steps if own not in old_steps):
             slot = "source.earlier" if own < step else "source.ahead"
             sentences.append(say(slot, claim=facts.steps[own].claim))
-        return sentences or ([] if known else [say("sources.problem")])
+        if sentences or known:
+            return sentences
+        return [say("sources.above" if facts.is_worked and step else "sources.problem")]
 
     def _other_sources(self, step: int) -> list[str]:
         return [] if self._agrees else self._sources(self._believed, step, self._judged)
@@ -161,7 +174,11 @@ class Writer:
             return [self._derived(step), say("agrees", claim=claim), say("no_fault")]
         if self._structural:
             return [self._derived(step), say("structural", fault=self._fault)]
-        return [self._derived(step), say("differs", claim=claim), *self._diagnosis()]
+        sentences = [self._derived(step), say("differs", claim=claim)]
+        chains = self._judged.chain, self._believed.chain
+        if self._judged.is_worked and (values := parting(*chains, step)):
+            sentences.append(say("should", shown=values[0], meant=values[1]))
+        return sentences + self._diagnosis()
 
     def _diagnosis(self) -> list[str]:
         return [self._say("fault", fault=self._fault)] if self._fault else []

@@ -1,5 +1,6 @@
 """`export`: streams a dataset folder into one new file."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from pydantic import BaseModel, Field
 
 from synth.core.config import Whole, unknown_name, validated
@@ -24,9 +26,12 @@ from synth.io.storage.splits import Split
 from synth.scoring.scorers.encoding import SHEPHERD_MARKER
 from synth.scoring.scorers.specs import ScorerLike, opened
 from synth.scoring.scorers.verdicts import PROTOCOLS
+from synth.verifiers.rows import UNLABELLED
 
 # The records of one pair, and the ids of its rows that the length would cut off.
 _Made = tuple[list[Record], list[str]]
+
+_log = logging.getLogger("synth")
 
 
 class _Options(BaseModel):
@@ -73,19 +78,30 @@ def export(
     else:
         columns, schema, one_step = SCHEMA.names, chosen.schema(), chosen.protocol != "critic"
     read, pairs, written, cut_off, miner = 0, 0, 0, list[str](), None
+    left_out = unlabelled = 0
     with ExitStack() as stack:
         write = stack.enter_context(writer(Path(out), schema))
         if hard_for is not None:
             scorer = stack.enter_context(opened(hard_for, back_end))
             miner = Miner(scorer, options.threshold, back_end.get("cache"), one_step=one_step)
         for table in rows.tables(columns):
-            made = list(_records(miner.hard(table) if miner else table, chosen, settings, lengths))
+            kept = miner.hard(table) if miner else table
+            made = list(_records(kept, chosen, settings, lengths))
+            left_out += len(kept) // 2 - len(made)
+            unlabelled += pc.list_flatten(kept["step_status"]).to_pylist().count(UNLABELLED)
             write(records := [record for own, _ in made for record in own])
             cut_off += [row for _, own in made for row in own]
             read, pairs, written = read + len(table) // 2, pairs + len(made), written + len(records)
             if progress:
                 progress(read, rows.pairs)
         mined = miner and miner.report()
+    if left_out:
+        cause = "has no ending for a correct chain whose labels stop before its answer"
+        _log.warning("%s pairs are left out: %s %s.", f"{left_out:,}", format, cause)
+    elif unlabelled:
+        is_masked = settings.after_error == "mask" and format != "processbench"
+        fate = "masked" if is_masked else "left out"
+        _log.warning("%s steps that a model added have no label, and are %s.", unlabelled, fate)
     return {
         "out": str(out),
         "format": format,
@@ -93,6 +109,8 @@ def export(
         "split": rows.name,
         "pairs": pairs,
         "records": written,
+        "left_out": left_out,
+        "unlabelled_steps": unlabelled,
         "hard_for": mined,
         "max_length": lengths.most if lengths else None,
         "cut_off": cut_off if lengths else None,
@@ -104,10 +122,13 @@ def _records(
 ) -> Iterator[_Made]:
     if isinstance(chosen, Format):
         for right, wrong in in_pairs(table, settings.after_error):
+            if chosen.needs_an_ending and not right.is_whole:
+                continue
             too_long = bool(lengths and lengths.cuts_off_error(wrong))
             yield [*chosen.records(right, wrong, settings)], [wrong.row["id"]] * too_long
     else:
-        for lessons in map(chosen.lessons, from_table(table)):
+        for pair in from_table(table):
+            lessons = chosen.lessons(pair.labelled())
             cut = [own.id for own in lessons if lengths and lengths.cuts_off_lesson(own)]
             yield [*map(chosen.record, lessons)], cut
 

@@ -30,11 +30,15 @@ class Settings:
 
 @dataclass(frozen=True)
 class Format:
-    """`after_error` has the choices that it can express, the default first."""
+    """`after_error` has the choices that it can express, the default first.
+
+    One that `needs_an_ending` has no record for a correct chain without labels up to its answer.
+    """
 
     records: Callable[[Example, Example, Settings], Iterator[Record]]
     columns: Mapping[str, pa.DataType]
     after_error: tuple[str, ...] = ("dependent", "cut", "mask", "wrong", "alone")
+    needs_an_ending: bool = False
 
     def schema(self, settings: Settings) -> pa.Schema:
         columns = dict(self.columns)
@@ -114,8 +118,9 @@ def _processbench(example: Example, settings: Settings) -> Record:
         "id": row["id"],
         "generator": f"prm-synth/{row['verbalizer']}",
         "problem": example.problem,
-        "steps": example.steps,
-        "final_answer_correct": row["answer"] == row["gold_answer"],
+        # A label of -1 speaks of every step, and the twin must be as long.
+        "steps": example.steps[: example.judged],
+        "final_answer_correct": row["answer"] == row["gold_answer"] if example.is_whole else None,
         "label": example.first_error,
     }
 
@@ -180,6 +185,7 @@ FORMATS = {
         },
         # It has no ending for a correct chain that is cut short, but one that its readers skip.
         after_error=("mask", "dependent", "wrong", "alone"),
+        needs_an_ending=True,
     ),
     "qwen": Format(
         _each(_qwen),

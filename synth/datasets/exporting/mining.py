@@ -7,12 +7,17 @@ from typing import Any
 import pyarrow as pa
 
 from synth.core.errors import OptionError
+from synth.io.step_labels import COLUMNS
 from synth.scoring.scorers.base import Scorer, Solution
 from synth.scoring.scorers.critics import UNREADABLE
 from synth.scoring.scorers.running import Checked, run_scorer
 from synth.scoring.scorers.score_files import NOT_COVERED, ScoreFile
+from synth.verifiers.rows import UNLABELLED
 
-# These are the scorer's own failures. Of a row that is too long, say, nothing is known.
+
+def _labelled_steps(row: dict[str, Any]) -> Solution:
+    steps = zip(row["completions"], row["step_status"], strict=True)
+    return Solution(row["id"], row["prompt"], tuple(s for s, own in steps if own != UNLABELLED))
 
 
 class Miner:
@@ -31,8 +36,8 @@ class Miner:
         self._rows = 0
 
     def hard(self, table: pa.Table) -> pa.Table:
-        rows = table.select(["id", "prompt", "completions", "first_error"]).to_pylist()
-        scores = self._scores([Solution(r["id"], r["prompt"], (*r["completions"],)) for r in rows])
+        rows = table.select(COLUMNS).to_pylist()
+        scores = self._scores([*map(_labelled_steps, rows)])
         self._rows += len(rows)
         keep = []
         for place in range(0, len(rows), 2):

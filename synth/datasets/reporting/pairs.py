@@ -11,6 +11,7 @@ from synth.core.chains import Chain, Pair
 from synth.core.positions import third
 from synth.datasets.critiques.facts import facts_of, fault_of
 from synth.domains.wording.english import listed
+from synth.verifiers.rows import UNLABELLED
 
 _WORD = re.compile(r"\s+|\d+(?:[.,]\d+)*|\w+|.")
 _PROVED = {
@@ -50,11 +51,14 @@ class Shown:
         for right, wrong, status in zip_longest(
             correct.completions, corrupted.completions, corrupted.step_status, fillvalue=""
         ):
-            yield Line(*compared(right, wrong), status)
+            if status == UNLABELLED or (not status and correct.first_error is None):
+                yield Line([(right, False)], [(wrong, False)], UNLABELLED)
+            else:
+                yield Line(*compared(right, wrong), status)
 
     @property
     def why(self) -> str:
-        chain, (sound, facts) = self.pair.corrupted, facts_of(self.pair)
+        chain, (sound, facts) = self.pair.corrupted, facts_of(self.pair.labelled())
         error, fault = chain.first_error, fault_of(chain)
         opening, claim = f"Step {error + 1} {fault or 'is wrong'}.", facts.steps[error].claim
         if clauses := facts.case(error):

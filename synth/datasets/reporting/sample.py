@@ -39,6 +39,7 @@ def read_sample(
             for n in (n for n in range(len(lengths)) if n in asked or start + n in drawn):
                 (pair,) = from_table(table.slice(2 * n, 2))
                 sample.pairs += [pair] * (start + n in drawn)
-                sample.named |= {c.id: c for c in (pair.correct, pair.corrupted) if c.id in ids}
+                chains = pair.correct, pair.corrupted
+                sample.named |= {c.id: c.labelled() for c in chains if c.id in ids}
             start += len(lengths)
     return sample

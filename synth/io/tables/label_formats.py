@@ -16,6 +16,7 @@ UNCHANGED = "correct"
 SOFT_THRESHOLD = 0.5
 SOFT = f"its labels are soft, and a step below {SOFT_THRESHOLD} is taken as wrong"
 _NEUTRAL = "its labels include -1, which is wrong, so 0 is taken as neutral and counts as sound"
+_CONTINUED = "the steps that a model added have no label, and are left out"
 _STEP_NUMBER = re.compile(r"(?:^|\n)\s*Step \d+:\s*")
 
 T = TypeVar("T")
@@ -32,7 +33,7 @@ def fields_of(row: Row, is_signed: Callable[[], bool]) -> Fields:
                 fields |= _listed_labels(row, len(fields["steps"]), is_signed)
             if all(label is None for label in fields["labels"]):
                 raise ValueError("no step is labelled")
-            return fields
+            return _before_the_model(fields) if row.get("origin") == "injected" else fields
     known = "; ".join(f"{', '.join(columns)} ({name})" for name, (columns, _) in _FORMATS.items())
     raise ValueError(f"found the columns {', '.join(list(row)[:30])}, but need one of: {known}")
 
@@ -55,6 +56,14 @@ def label_numbers(row: Row) -> list[float]:
     with suppress(ValueError):
         return [n for label in as_list(row.get("labels")) if (n := _number(label)) is not None]
     return []
+
+
+def _before_the_model(fields: Fields) -> Fields:
+    """A correct chain that a model has continued may go wrong anywhere, so both chains are cut."""
+    if None not in (labels := fields["labels"]):
+        return fields
+    cut = {name: fields[name][: labels.index(None)] for name in ("steps", "labels")}
+    return fields | cut | {"answer": None, "answer_is_right": None, "note": _CONTINUED}
 
 
 def _number(label: object) -> float | None:
@@ -112,7 +121,7 @@ def _labels_up_to(first_error: int, steps: int, column: str) -> tuple[bool | Non
 
 def _answer_fields(row: Row, gold_column: str) -> Fields:
     answer, gold = as_text(row.get("answer")), as_text(row.get(gold_column))
-    return {"answer": answer, "answer_is_right": answer == gold if gold else None}
+    return {"answer": answer, "answer_is_right": answer == gold if answer and gold else None}
 
 
 def _stepwise(row: Row) -> Fields:
