@@ -150,7 +150,9 @@ def test_a_spreadsheet_gives_the_same_pairs(cli, source):
         lines = [["Problem", "SOLUTION"], *[solution(trays).values() for trays in (7, 8, 9)]]
         csv.writer(file, delimiter=";").writerows(lines)
     named = synth.Generator(source="rows.csv", question_column="problem", answer_column="Solution")
-    assert list(named) == list(synth.Generator(source=source))
+    from_lines = synth.Generator(source=source).to_dataset().to_dict()
+    assert from_lines["source_id"] == [*"003355"]
+    assert named.to_dataset().to_dict() == from_lines | {"source_id": [*"001122"]}
     assert list(named) == list(synth.Generator(source="rows.csv"))
     result = cli("generate --from rows.csv --question-column task")
     assert result.exit_code == 2 and "'task'" in result.stderr and "'problem'" in result.stderr

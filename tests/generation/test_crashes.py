@@ -76,10 +76,12 @@ def test_a_kill_before_any_change_to_the_folder_is_survived(tmp_path, monkeypatc
 
 
 def test_ctrl_c_leaves_no_process_and_no_traceback(cli, tmp_path):
-    out = tmp_path / "out"
-    with running(
-        f"{GENERATE.replace(f'--n {PAIRS}', '--n 100000')} --workers 2 --out {out}"
-    ) as run:
+    def heed_ctrl_c():
+        """Tests that a shell runs in the background inherit a deaf ear."""
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    out, endless = tmp_path / "out", GENERATE.replace(f"--n {PAIRS}", "--n 100000")
+    with running(f"{endless} --workers 2 --out {out}", preexec_fn=heed_ctrl_c) as run:
         wait_for(lambda: shards(out) > 1)
         family = run.children(recursive=True)
         assert "another run is writing" in cli(f"{GENERATE} --out {out}").stderr
