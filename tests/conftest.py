@@ -27,7 +27,11 @@ def pytest_collection_finish():
 
 @pytest.fixture
 def cli(tmp_path, monkeypatch):
-    """Runs a command line in an empty folder. A traceback fails the test."""
+    """Runs a command line in an empty folder. A traceback fails the test.
+
+    Workers take seconds to start, so there is only one unless the line asks for more.
+    """
+    monkeypatch.setattr("synth.core.parallel.available_cores", lambda: 1)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     return lambda line: CliRunner().invoke(main, line, catch_exceptions=False)

@@ -112,6 +112,7 @@ def test_default_mix_is_rich(domain):
 
 
 @sharing_a_sample
+@pytest.mark.slow
 def test_reserved_themes_and_phrasings_stay_out_of_training_data(domain):
     _, training = made(domain, 700)
     pipeline, reserved = made(domain, 30, reserved=True)

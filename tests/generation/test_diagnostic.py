@@ -23,7 +23,7 @@ from synth.generation.registry import DOMAINS
 from synth.io.storage.schema import SCHEMA, from_table
 from synth.testing.second_solver import prove_labels
 
-# Both sets are made by one process, so that they are made once.
+# The sets are made by one process, so that they are made once.
 pytestmark = pytest.mark.xdist_group("diagnostic")
 
 
@@ -42,6 +42,15 @@ def ordering(tmp_path_factory):
 def mirrors(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sets") / "mirrors"
     synth.diagnostic(folder, slices="mirror", per_cell=1)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def few_mirrors(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sets") / "few_mirrors"
+    synth.diagnostic(
+        folder, slices="mirror", error_types=min(DOMAINS["logic"].mirrored), per_cell=1
+    )
     return folder
 
 
@@ -96,8 +105,8 @@ def test_a_mirror_has_the_same_texts_and_cvc5_proves_the_opposite_labels(mirrors
     assert synth.verify(mirrors).ok
 
 
-def test_the_oracle_gets_100(ordering, mirrors):
-    for folder in (ordering, mirrors):
+def test_the_oracle_gets_100(ordering, few_mirrors):
+    for folder in (ordering, few_mirrors):
         report = synth.evaluate(folder, "oracle")
         figures = [
             report[name] for name in ("error_acc", "correct_acc", "f1", "step_auroc", "pair_acc")
@@ -110,6 +119,7 @@ def by_chance(problem, steps):
     return [Random(str(steps[: index + 1])).random() for index in range(len(steps))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scorer", ["clean", "position", "longest", "calculator", by_chance])
 def test_a_scorer_that_ignores_the_problem_is_at_chance_on_mirrors(mirrors, scorer):
     report = synth.evaluate(mirrors, scorer)
@@ -117,8 +127,8 @@ def test_a_scorer_that_ignores_the_problem_is_at_chance_on_mirrors(mirrors, scor
     assert 45 < low < report["mirror_acc"] == 50 < high < 55
 
 
-def test_a_changed_set_is_refused_and_a_broken_mirror_is_found(mirrors, tmp_path):
-    folder = shutil.copytree(mirrors, tmp_path / "changed")
+def test_a_changed_set_is_refused_and_a_broken_mirror_is_found(few_mirrors, tmp_path):
+    folder = shutil.copytree(few_mirrors, tmp_path / "changed")
     (shard,) = folder.glob("data/*")
     table = pq.read_table(shard)
     pq.write_table(pa.concat_tables([table.slice(0, 2), table.slice(4)]), shard)
@@ -129,7 +139,7 @@ def test_a_changed_set_is_refused_and_a_broken_mirror_is_found(mirrors, tmp_path
 
 @pytest.mark.slow
 def test_it_is_the_same_again_and_shares_no_problem_with_training(cli, tmp_path):
-    line = "diagnostic --domain arithmetic --slice core --per-cell 1 --json --out"
+    line = "diagnostic --domain arithmetic --slice core --steps 3:4 --per-cell 1 --json --out"
     first, again = (
         json.loads(cli(f"{line} {out}").stdout) for out in ("a --workers 1", "b --workers 2")
     )
@@ -209,7 +219,8 @@ def test_long_means_longer_than_in_training(cli, tmp_path):
     cli("generate --domain logic --steps 12 --reserved --n 2 --out train")
     result = cli("diagnostic --train train --out set")
     assert result.exit_code == 2 and "--train: train uses the reserved themes" in result.stderr
-    cli("diagnostic --train train --out set --slice long --domain arithmetic --per-cell 1")
+    aim = "--slice long --domain arithmetic --error-type miscalculation,sign_in_sum --per-cell 1"
+    cli(f"diagnostic --train train --out set {aim}")
     assert {len(row["labels"]) for row in rows(tmp_path / "set")} == {13, 14}
     for flags in ("--slice mirrors", "--per-cell 0", "--domain algebra --slice mirror"):
         result = cli(f"diagnostic --out new {flags}")

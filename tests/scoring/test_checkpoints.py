@@ -11,11 +11,10 @@ from synth.scoring.scorers.base import Solution
 from synth.scoring.scorers.running import run_scorer
 from synth.scoring.scorers.specs import opened
 
+if not os.environ.get("SYNTH_CHECKPOINTS"):
+    pytest.skip("SYNTH_CHECKPOINTS is not set", allow_module_level=True)
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("SYNTH_CHECKPOINTS"), reason="SYNTH_CHECKPOINTS is not set"
-)
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PROBLEM, STEPS = "What is 2 + 3 * 4?", ("First, 3 * 4 = 12.", "Then 2 + 12 = 15.")

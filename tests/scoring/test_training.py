@@ -17,11 +17,10 @@ from synth.scoring.scorers.encoding import StepEncoder
 from synth.scoring.scorers.running import run_scorer
 from synth.scoring.scorers.specs import opened
 
+if not os.environ.get("SYNTH_CHECKPOINTS"):
+    pytest.skip("SYNTH_CHECKPOINTS is not set", allow_module_level=True)
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("SYNTH_CHECKPOINTS"), reason="SYNTH_CHECKPOINTS is not set"
-)
 
 SIZES = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2}
 ROWS = {"domain": "arithmetic", "steps": "2:3", "voice": "terse"}
