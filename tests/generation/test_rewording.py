@@ -13,7 +13,7 @@ from random import Random
 
 import pytest
 from folders import rows
-from stand_in import HANG_UP, STALL, StandIn, echo, fails, faithful, paraphraser, says
+from stand_in import HANG_UP, STALL, StandIn, echo, fails, faithful, paraphraser, says, theme_writer
 
 import synth
 from synth.core.config import read_config_file
@@ -300,3 +300,15 @@ def test_engine_settings_in_a_yaml_file_keep_their_types(tmp_path):
     (tmp_path / "c.yaml").write_text("engine: {tensor_parallel_size: 2, dtype: auto, x: {y: true}}")
     expected = {"tensor_parallel_size": 2, "dtype": "auto", "x": {"y": True}}
     assert read_config_file(tmp_path / "c.yaml")["engine"] == expected
+
+
+def test_a_model_that_thinks_by_default_is_told_not_to(cli):
+    def thinker(body):
+        if body.get("chat_template_kwargs", {}).get("enable_thinking", True):
+            return says("<think>Let me see", "length")
+        return theme_writer(body) if "response_format" in body else always_faithful(body)
+
+    with StandIn(thinker) as server:
+        manifest = generate(cli, server, "--n 1 --domain logic")
+        assert manifest["rewording"]["pairs"]["accepted"] == 1
+        assert cli(f"themes --n 1 --out themes {llm(server)}").exit_code == 0

@@ -269,6 +269,17 @@ def test_a_server_that_refuses_schemas_is_asked_without(ask):
     assert len(server.bodies) == 3
 
 
+@pytest.mark.parametrize(
+    "refusal", [fails(500, "Unsupported param: chat_template_kwargs"), fails(400, "Bad request")]
+)
+def test_a_server_that_refuses_the_thinking_switch_is_asked_without(ask, refusal):
+    with StandIn(lambda body: refusal if "chat_template_kwargs" in body else echo(body)) as server:
+        requests = [request(text, may_think=False) for text in "ab"]
+        assert ask([server], requests, concurrency=1) == ["a", "b"]
+        assert ask([server], "abc") == ["a", "b", "c"]
+    assert ["chat_template_kwargs" in body for body in server.bodies] == [True, False, False, False]
+
+
 def test_the_key_is_sent_and_never_shown_or_stored(ask, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "made-up-key")
     refusal = fails(401, "wrong key made-up-key")

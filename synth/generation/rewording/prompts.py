@@ -25,6 +25,7 @@ def request(
         # Room for a rewrite about twice as long; one that rambles on is cut off and rejected.
         max_tokens=24 + len(passage.shown) // 2,
         temperature=temperature,
+        may_think=False,
     )
 
 

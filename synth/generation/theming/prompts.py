@@ -96,4 +96,5 @@ class Prompts:
             max_tokens=max(len(answered) for _, answered in turns),
             temperature=_TEMPERATURE,
             schema=schema,
+            may_think=False,
         )

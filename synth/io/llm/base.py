@@ -29,6 +29,8 @@ class Request:
     stop: tuple[str, ...] | None = None
     # Words whose chances are wanted, at the last place where the reply has one of them.
     weigh: tuple[str, ...] | None = None
+    # False where `max_tokens` has room for the reply alone.
+    may_think: bool = True
 
     @property
     def chat(self) -> list[dict[str, str]]:

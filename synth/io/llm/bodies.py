@@ -18,12 +18,14 @@ _UNSUPPORTED = re.compile(
 _REPEATED_FIELD = re.compile(r"""\w+\\?["']: ?(?=[\d{\[]|[Tt]rue)""")
 _LIMIT = re.compile(r"max_(new_|completion_|output_)?tokens", re.I)
 _LOGPROBS = re.compile(r"log_?probs|top_n_tokens", re.I)
+_NO_THINKING = "chat_template_kwargs"
 _ABOUT = {
     "response_format": re.compile(r"response_format|json[ _]schema|grammar", re.I),
     "top_logprobs": _LOGPROBS,
     "logprobs": _LOGPROBS,
     "seed": re.compile(r"\bseed\b"),
     "stop": re.compile(r"\bstop\b"),
+    _NO_THINKING: re.compile(r"chat_template|thinking"),
 }
 # The most that TGI and several hosted services give.
 _FEW_LIKELIEST = 5
@@ -38,6 +40,9 @@ def body_of(request: Request, refused: Collection[str]) -> dict[str, Any]:
     if request.schema is not None:
         schema = {"name": "reply", "schema": request.schema}
         body["response_format"] = {"type": "json_schema", "json_schema": schema}
+    if not request.may_think:
+        # Chat templates know the switch by either name, and ignore the other.
+        body[_NO_THINKING] = {"enable_thinking": False, "thinking": False}
     body = {name: value for name, value in body.items() if name not in refused}
     if request.weigh and "logprobs" not in refused:
         likeliest = _FEW_LIKELIEST if "top_logprobs" in refused else LIKELIEST_TOKENS
@@ -45,10 +50,12 @@ def body_of(request: Request, refused: Collection[str]) -> dict[str, Any]:
     if LIMIT not in refused:
         name = "max_completion_tokens" if "max_tokens" in refused else "max_tokens"
         body[name] = request.max_tokens
-    return {"messages": request.chat, **body}
+    return body
 
 
-def next_to_give_up(request: Request, refused: Collection[str], complaint: str) -> str | None:
+def next_to_give_up(
+    request: Request, refused: Collection[str], status: int, complaint: str
+) -> str | None:
     """What the server complains of, if the request can do without it."""
     text = _REPEATED_FIELD.sub("", complaint)
     if TOO_LONG.search(text):
@@ -59,5 +66,8 @@ def next_to_give_up(request: Request, refused: Collection[str], complaint: str) 
     # One that is only out of range is the user's to change.
     if "temperature" in text and _UNSUPPORTED.search(text):
         blamed.append("temperature")
+    # It is the one field that OpenAI's protocol lacks, and a strict server need not name it.
+    if status in (400, 422):
+        blamed.append(_NO_THINKING)
     sent = body_of(request, refused)
     return next((name for name in blamed if body_of(request, {*refused, name}) != sent), None)

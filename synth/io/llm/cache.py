@@ -30,6 +30,8 @@ def default_folder() -> Path:
 def request_key(model: object, request: Request) -> str:
     # Unset fields stay out, so that a new one does not void what is stored.
     fields = {name: value for name, value in vars(request).items() if value is not None}
+    # It only helps a reply to be whole, and no other reply is stored.
+    del fields["may_think"]
     # Dumped here because `digest` sorts keys, and a schema's order steers the model.
     return digest(model, json.dumps(fields))
 

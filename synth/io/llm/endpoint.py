@@ -6,7 +6,7 @@ import re
 import time
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
-from typing import Any
+from typing import Any, cast
 
 import openai
 from pydantic import BaseModel, Field, ValidationError
@@ -129,10 +129,11 @@ class Endpoint:
             response = self._client.chat.completions.with_raw_response.create(
                 model=self._options.model,
                 timeout=self._options.seconds_for(request.max_tokens),
-                **body_of(request, refused),
+                messages=cast(Any, request.chat),
+                extra_body=body_of(request, refused),
             )
         except openai.APIStatusError as error:
-            field = next_to_give_up(request, refused, error.response.text)
+            field = next_to_give_up(request, refused, error.status_code, error.response.text)
             if field is None or error.status_code not in _ABOUT_A_FIELD:
                 raise
             return self._post(request, refused | {field})
