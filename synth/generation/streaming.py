@@ -1,7 +1,7 @@
 """Pairs as a `datasets.IterableDataset`, in shards that workers and ranks can share out."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 from datasets import DatasetInfo, Features, IterableDataset
@@ -43,9 +43,22 @@ class _WholePairs(ExamplesIterable):  # type: ignore[misc]
     def shuffle_data_sources(self, generator: Any) -> "_WholePairs":
         return _WholePairs(_rows, super().shuffle_data_sources(generator).kwargs)
 
-    def shard_data_sources(self, *arguments: Any, **options: Any) -> "_WholePairs":
-        plain = ExamplesIterable(_rows, self.kwargs)
-        return _WholePairs(_rows, plain.shard_data_sources(*arguments, **options).kwargs)
+    def shard_data_sources(
+        self, num_shards: int, index: int, contiguous: bool = True
+    ) -> "_WholePairs":
+        spans = self.kwargs["spans"]
+        own = _stretch(spans, num_shards, index) if contiguous else spans[index::num_shards]
+        return _WholePairs(_rows, {**self.kwargs, "spans": own})
+
+
+def _stretch(spans: list[range], parts: int, index: int) -> list[range]:
+    """One of so many equal runs of pairs. Spans differ in size, and most may be empty."""
+    *starts, total = accumulate(map(len, spans), initial=0)
+    low, high = total * index // parts, total * (index + 1) // parts
+    return [
+        span[max(low - start, 0) : max(high - start, 0)]
+        for span, start in zip(spans, starts, strict=True)
+    ]
 
 
 def _rows(

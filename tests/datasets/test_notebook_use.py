@@ -52,6 +52,15 @@ def test_any_number_of_ranks_get_both_kinds_of_chain(ranks, epoch):
         assert [row["first_error"] >= 0 for row in islice(share, 4)] == [False, True] * 2
 
 
+def test_the_shards_of_a_stream_are_even_and_in_order():
+    stream = synth.Generator(**SHORT).to_iterable_dataset(11)
+    parts = [list(stream.shard(3, index)) for index in range(3)]
+    assert [len(part) for part in parts] == [6, 8, 8]
+    assert [row for part in parts for row in part] == list(stream)
+    ranks = [list(split_dataset_by_node(stream.shard(3, 2), rank, 2)) for rank in range(2)]
+    assert [len(rows) for rows in ranks] == [4, 4]
+
+
 @pytest.mark.slow
 def test_the_workers_of_all_ranks_share_out_a_stream():
     loader = pytest.importorskip("torch.utils.data").DataLoader
