@@ -30,7 +30,12 @@ _SHOWN = 3
 @click.option("--hard-for", metavar="SPEC", help="Keep only the pairs that this scorer gets wrong.")
 @click.option("--threshold", type=float, help="Of that scorer.  [default: 0.5]")
 @click.option("--tokenizer", metavar="NAME", help="Check markers and lengths with it.")
-@click.option("--max-length", type=int, metavar="TOKENS", help="[default: the tokenizer's]")
+@click.option(
+    "--max-length",
+    type=int,
+    metavar="TOKENS",
+    help="Leave out pairs whose error lies past it.  [default: the tokenizer's]",
+)
 @click.option("--marker", help="For math-shepherd.  [default: ки]")
 @separator_option("a newline")
 @back_end_options
@@ -44,7 +49,7 @@ def command(folder: Path, out: str, as_json: bool, **options: Any) -> None:
     if cut_off := report["cut_off"]:
         examples = ", ".join(cut_off[:_SHOWN])
         cause = f"{report['max_length']:,} tokens cut off {len(cut_off):,} rows, as in {examples}"
-        warn([f"{cause}; --json lists them all"])
+        warn([f"{cause}; their pairs are left out, and --json lists the rows"])
     if (mined := report["hard_for"]) and mined["unscored"]:
         warn([f"some rows could not be scored: {mined['unscored']}"])
     done = f"Wrote {report['records']:,} records of {report['pairs']:,} pairs to {out}"

@@ -61,7 +61,7 @@ def export(
     """Write one split as JSON Lines or Parquet, by the ending of `out`. See docs/export.md.
 
     With a `tokenizer`, the report's `cut_off` has the id of each row whose error lies past
-    `max_length`. Those rows are written too. `back_end` says where `hard_for` runs.
+    `max_length`. Their pairs are left out. `back_end` says where `hard_for` runs.
     """
     options, back_end = validated(_Options, locals()), back_end_settings(back_end)
     chosen = _format(format, chat, protocol)
@@ -89,11 +89,14 @@ def export(
             made = list(_records(kept, chosen, settings, lengths))
             left_out += len(kept) // 2 - len(made)
             unlabelled += pc.list_flatten(kept["step_status"]).to_pylist().count(UNLABELLED)
-            write(records := [record for own, _ in made for record in own])
-            cut_off += [row for _, own in made for row in own]
-            read, pairs, written = read + len(table) // 2, pairs + len(made), written + len(records)
+            fits = [own for own, cut in made if not cut]
+            write(records := [record for own in fits for record in own])
+            cut_off += [row for _, cut in made for row in cut]
+            read, pairs, written = read + len(table) // 2, pairs + len(fits), written + len(records)
             if progress:
                 progress(read, rows.pairs)
+        if lengths and cut_off and not pairs:
+            raise OptionError("max_length", f"{lengths.most:,} tokens cut off every pair's error")
         mined = miner and miner.report()
     if left_out:
         cause = "has no ending for a correct chain whose labels stop before its answer"
