@@ -24,6 +24,7 @@ _OPERATOR_WORDS = {
 }
 _IN_WORDS = "|".join(_OPERATOR_WORDS)
 _AMOUNT_FOLLOWS = rf"(?= ?[(\[]*-?\\?(?:{MONEY} ?)?(?:\.?[0-9]|\\[dt]?frac|\\boxed))"
+_LATEX_FOLLOWS = r"\$[^$\n\\^]{0,200}[\\^][^$\n]{0,200}\$"
 # These change a number, or end its clause, so they are no part of a unit.
 _NO_UNIT = (
     rf"(?:{_IN_WORDS}|and|or|is|are|was|were|so|then|to|than|by|if|but|because|since|mod|pi|squared"
@@ -31,10 +32,13 @@ _NO_UNIT = (
 )
 _WORD = rf"(?!{_NO_UNIT})[A-Za-z][A-Za-z'’]+(?:-[A-Za-z]+)*"
 _SHORT_UNIT = "kg|km|cm|mm|ml|mg|lbs?|oz|ft|mph|hrs?|mins?"
+_LATEX_UNIT = (
+    rf"(?:\s|\\[ ,;])*\\(?:text|mbox|mathrm)\{{ ?(?!{_NO_UNIT}|mod)[A-Za-z][A-Za-z /.]*\}}"
+)
 _UNIT = (
     rf"(?:{_SHORT_UNIT})?(?:(?: |/| / |-){_WORD}(?: an?\b)?){{1,5}}(?: \([A-Za-z' ]{{3,40}}\))?"
     r"| \([A-Za-z' ]{3,40}\)"
-    r"|(?:\s|\\[ ,;])*\\(?:text|mbox|mathrm)\{ ?(?!(?:and|or|to|mod)\b)[A-Za-z][A-Za-z /.]*\}"
+    rf"|{_LATEX_UNIT}"
 )
 _OPERATOR_FOLLOWS = (
     rf"(?=\)* ?&?(?:[-+*/×÷=−–]|[xX](?![A-Za-z])|\\times|\\cdot|\\div|{_IN_WORDS})"
@@ -46,7 +50,8 @@ _TAKES_A_PART = re.compile(
 )
 _WORDS = re.compile(
     rf"(?<=[0-9)%}}])(?P<unit>{_UNIT}){_OPERATOR_FOLLOWS}"
-    rf"|(?<= )(?P<operator>{_IN_WORDS})(?= ){_AMOUNT_FOLLOWS}"
+    rf"|(?<=[0-9])(?P<unit_in_brackets>{_LATEX_UNIT})(?=[)}}])"
+    rf"|(?<= )(?P<operator>{_IN_WORDS})(?= )(?! {_LATEX_FOLLOWS}){_AMOUNT_FOLLOWS}"
     rf"|(?:(?<=% )|(?<=[0-9]/[0-9] )|(?<=[0-9]/[0-9]\) ))(?P<share>of)"
     rf"(?= {MONEY}?[0-9][0-9.,]*(?: [a-z]+)? = {MONEY}?[0-9][0-9.,]*(?! ?[-+*/x×0-9%.,]))"
     # The reader doubts what follows "of", as in "half of 3 + 4", but a total of it is just that.

@@ -221,3 +221,62 @@ def test_a_damaged_row_gives_a_pair_or_a_skip(edits: list[tuple[int, int, str]])
     else:
         assert pair.corrupted.answer != pair.correct.answer or not pair.correct.complete
         assert "=84>>" not in "".join(pair.corrupted.completions)
+
+
+def wrong_texts(question: str, text: str, **options: object) -> set[str]:
+    found = set()
+    for seed in range(25):
+        with suppress(Redraw):
+            pair = make_pair(question, text, Config(seed=seed, **options))
+            found.add("\n".join(pair.corrupted.completions))
+    return found
+
+
+def test_a_given_is_not_misread_if_a_later_number_rests_on_it_in_silence() -> None:
+    question = "A deck has 52 cards. In how many ways can two be drawn?"
+    text = r"There are 52 ways to draw one and 51 for the next, so $52 \times 51 = \boxed{2652}$."
+    texts = wrong_texts(question, text)
+    assert texts
+    assert all(r"52 \times" in own for own in texts)
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "changed", "stale"),
+    [
+        (
+            "Solve $9x^2-18x-720=0$.",
+            "Dividing $9x^2-18x-720=0$ by $9$ gives $x^2-2x-80 = 0$.\n\nSo it is $\\boxed{10}$.",
+            "9x^2-18x-720",
+            "x^2-2x-80",
+        ),
+        (
+            "Find the area.",
+            "It is $16 \\cdot \\frac{s^2}{28} = \\frac{16s^2}{28} = \\frac{4s^2}{7}$.\n\nDone.",
+            r"\frac{16s^2}{28}",
+            r"\frac{4s^2}{7}",
+        ),
+    ],
+)
+def test_a_later_equation_does_not_return_to_the_right_one(question, text, changed, stale) -> None:
+    texts = wrong_texts(question, text)
+    assert texts
+    assert not [own for own in texts if changed not in own and stale in own]
+
+
+def test_a_wrong_bound_is_tighter_than_the_right_one() -> None:
+    texts = wrong_texts("Solve $x + 38 < 95$.", "From $x + 38 < 95$ we get $x < 57$.\n\nDone.")
+    bounds = [int(own.partition("$x < ")[2].partition("$")[0]) for own in texts]
+    assert bounds
+    assert max(bounds) < 57
+
+
+def test_a_shape_that_only_the_drawing_shows_is_not_trusted() -> None:
+    text = "The hypotenuse is $14 + 29 = 43$.\n\nSo it is $\\boxed{43}$."
+    drawing = "[asy]draw((0,0)--(3,4));[/asy]"
+    assert skipped(f"Two parts are 14 and 29. Find $x$. {drawing}", text).reason == "doubted"
+    assert wrong_texts(f"Two parts are 14 and 29. Find the hypotenuse. {drawing}", text)
+
+
+def test_a_side_that_two_equations_share_is_no_copy_of_itself() -> None:
+    text = "So $0 = 15t^2 - 800t + 10000 = 3t^2 - 160t + 2000$, and $14 \\cdot 17 = \\boxed{238}$."
+    assert wrong_texts("Find $t$.", text)

@@ -28,6 +28,7 @@ _ABBREVIATION = (
 _SENTENCE_END = (
     r"(?<=[.?!])\s+(?=[A-Z]|\d+[.)] [A-Z])|(?<=\.\$)\s+(?=[A-Z])"
     r"|(?:(?<=\.\\\])|(?<=\.\$\$)|(?<=\\end\{align\*\}))\s*(?=[A-Z][a-z])"
+    r"|(?<=\\\])\s*\n\s*(?=[A-Z][a-z]|\d+[.)] |- [A-Z])"
 )
 _PARAGRAPHS, _LINES, _SENTENCES = (
     re.compile(rf"{whole}|(?P<gap>{gap})", re.DOTALL)

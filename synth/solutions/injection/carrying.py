@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from synth.formulas.links import find_links
+from synth.formulas.links import Link, find_links
 from synth.formulas.numerals import Exact, magnitude
+from synth.formulas.printing import written
 from synth.formulas.tree import Formula, Operation, Span, number
 from synth.formulas.values import evaluate
 from synth.solutions.injection.numerals import Numeral
@@ -89,15 +90,18 @@ class Run:
         original = [own for own in reading.links if (own.right.span or (0,))[0] < self.end]
         if len(links) != len(original):
             return False
-        rewritten = rewritings(reading.problem_links, links)
+        held = _grounds(reading.links, reading.rewritten_from)
+        holds = _grounds(links, rewritings(reading.problem_links, links))
         for place, (old, new) in enumerate(zip(original, links, strict=True)):
-            held = old.truth == "true" or place in reading.rewritten_from
-            holds = new.truth == "true" or place in rewritten
             if place == self.fault.breaks:
-                is_refuted = new.truth in ("false", "equation") and not holds
-                if not (held and is_refuted):
+                is_refuted = new.truth in ("false", "equation") and not holds[place]
+                if not (held[place] and is_refuted):
                     return False
-            elif holds != held or new.truth == "false":
+            elif (
+                holds[place] != held[place]
+                or new.truth == "false"
+                or (_repeats_itself(new) and not _repeats_itself(old))
+            ):
                 return False
         return True
 
@@ -119,7 +123,7 @@ def carried(reading: Reading, fault: Fault, length: int) -> Run:
         if numeral.source in run.changed:
             value = run.changed[numeral.source]
         elif numeral.definition and run.changed.keys() & {*reading.numerals_in(numeral.definition)}:
-            value = evaluate(_with_values(numeral.definition, run))
+            value = evaluate(with_values(numeral.definition, reading, run.changed))
             if value in (None, numeral.value):
                 raise Stuck(numeral.span[0])
         if value is not None and value != numeral.value:
@@ -156,9 +160,21 @@ def edits_for(numeral: Numeral, value: Exact) -> list[Edit]:
     raise Stuck(start)
 
 
-def _with_values(formula: Formula, run: Run) -> Formula:
-    if (numeral := run.reading.numeral(formula)) in run.changed:
-        return number(run.changed[numeral])
+def _grounds(links: Sequence[Link], rewritten_from: Mapping[int, Link]) -> list[str | None]:
+    """Why each link holds. Were that to change, it would go on from the right value."""
+    names = {link: f"link {place}" for place, link in enumerate(links)}
+    grounds = {place: names.get(own, "others") for place, own in rewritten_from.items()}
+    return ["itself" if own.truth == "true" else grounds.get(n) for n, own in enumerate(links)]
+
+
+def _repeats_itself(link: Link) -> bool:
+    return written(link.left) == written(link.right)
+
+
+def with_values(formula: Formula, reading: Reading, values: Mapping[Numeral, Exact]) -> Formula:
+    if (numeral := reading.numeral(formula)) and numeral in values:
+        return number(values[numeral])
     if isinstance(formula, Operation):
-        return formula._replace(operands=tuple(_with_values(own, run) for own in formula.operands))
+        operands = (with_values(own, reading, values) for own in formula.operands)
+        return formula._replace(operands=tuple(operands))
     return formula

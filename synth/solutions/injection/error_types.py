@@ -17,12 +17,12 @@ RULES: Mapping[str, str] = {
 
 _TYPES = {
     "misread_quantity": (6, "A number of the problem is copied wrongly."),
-    "miscopied_result": (1.5, "A number of an earlier step or line is copied wrongly."),
+    "miscopied_result": (0.7, "A number of an earlier step or line is copied wrongly."),
     "stale_value": (8, "An amount is used as it was before an earlier step changed it."),
     "distractor_used": (20, "A needless number of the problem takes the place of a needed one."),
     "omitted_term": (12, "The last term of a sum of three or more is left out."),
     "wrong_operation": (8, "The right numbers are joined by the wrong operation."),
-    "wrong_conversion": (20, "A known factor, such as the 60 minutes of an hour, is replaced."),
+    "wrong_conversion": (12, "A known factor, such as the 60 minutes of an hour, is replaced."),
     "formula_error": (12, "A power, root, binomial or fraction is worked by a wrong rule."),
     "order_of_operations": (12, "Two operations are done in the wrong order."),
     "distribution_error": (20, "A factor or a minus sign reaches only one term of a bracket."),

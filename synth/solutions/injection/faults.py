@@ -9,7 +9,7 @@ from synth.formulas.links import Link
 from synth.formulas.numerals import Exact, magnitude, places
 from synth.formulas.tree import Formula, Number, Operation, is_a, letters, nodes
 from synth.formulas.values import evaluate
-from synth.solutions.injection.carrying import Edit, Fault
+from synth.solutions.injection.carrying import Edit, Fault, with_values
 from synth.solutions.injection.numerals import MAX_DIGITS, Numeral
 from synth.solutions.injection.reading import Reading, span_of
 from synth.solutions.injection.slips import lookalikes, wrong_coefficients, wrong_results
@@ -40,6 +40,21 @@ _CONDITION = re.compile(r"\bif\b[^\n]*\Z|\b(?:for|in|with|at|when) \W*\Z", re.IG
 
 
 def possible_faults(reading: Reading) -> Iterator[Fault]:
+    return (fault for fault in _faults(reading) if not _loosens_a_bound(reading, fault))
+
+
+def _loosens_a_bound(reading: Reading, fault: Fault) -> bool:
+    """From x < 5 it does follow that x < 6. Only a bound that is surely tighter is an error."""
+    link = None if fault.breaks is None else reading.links[fault.breaks]
+    if not link or link.sign == "=" or link.truth == "true":
+        return False
+    old, new = evaluate(link.right), evaluate(with_values(link.right, reading, fault.values))
+    if old is None or new is None:
+        return True
+    return not link.sign.startswith("<" if new < old else ">") or new == old
+
+
+def _faults(reading: Reading) -> Iterator[Fault]:
     for numeral, place in reading.link_of.items():
         link = reading.links[place]
         if not _would_be_wrong(reading, numeral, link):
@@ -63,14 +78,12 @@ def possible_faults(reading: Reading) -> Iterator[Fault]:
 
 
 def _would_be_wrong(reading: Reading, numeral: Numeral, link: Link) -> bool:
-    """A looser bound still follows, and "if x = 5" may suppose anything."""
+    """After "if", "x = 5" may suppose anything."""
     is_exponent = numeral.before.rstrip("{").endswith("^")
     if is_exponent and not (numeral.definition and numeral.definition.span):
         return False
     opening = reading.text[: span_of(link.left)[0]][-80:]
-    return link.truth == "true" or (
-        link.sign == "=" and not _SUPPOSED.search(opening) and not _FOR.search(opening)
-    )
+    return link.truth == "true" or not (_SUPPOSED.search(opening) or _FOR.search(opening))
 
 
 def _errors_of_algebra(reading: Reading, numeral: Numeral, place: int) -> Iterator[Fault]:

@@ -203,7 +203,8 @@ class Reading:
         self.link_of[numeral] = place
         size = _unbracketed(part.operands[0]) if is_a(part, "neg") else part
         if (copied := self.numeral(size)) and copied.value == numeral.value:
-            numeral.source = copied
+            # In a = b = c, the second equation may rewrite the first, and b is in both.
+            numeral.source = copied if copied.span < numeral.span else None
         elif size.span or not isinstance(size, Number):  # Else it is copied from the problem.
             is_negative = (evaluate(part) or 0) < 0
             numeral.definition = operation("neg", part) if is_negative else part

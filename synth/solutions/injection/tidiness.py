@@ -18,7 +18,9 @@ _ROUNDNESS_DISCOUNT = 0.75
 # For each unit of log(wrong / right). There is more room above a number than below it.
 _GROWTH_COST, _SHRINKING_COST = 4.4, 2.9
 # Authors seldom use one number for two things.
-_REPETITION_COST = 0.5
+_REPETITION_COST = 0.25
+# A number that parts from its copies can be found by counting.
+_PARTING_COST = 3.0
 # Authors favour products of 2, 3 and 5, which divide evenly: 24 and 60, not 22 and 70.
 _ROUGHNESS_COST = 0.4
 
@@ -46,7 +48,8 @@ def oddness(run: Run) -> float:
     shown = {numeral.value for numeral in run.numerals}
     spread = sum(_distance(*change) for change in changes) / len(changes)
     repeated = sum(wrong in shown and wrong != right for right, wrong in changes)
-    return _distance(*changes[0]) + spread + _REPETITION_COST * repeated
+    parts = any(own.value == changes[0][0] and own not in run.changed for own in run.numerals)
+    return _distance(*changes[0]) + spread + _REPETITION_COST * repeated + _PARTING_COST * parts
 
 
 def _distance(right: Exact, wrong: Exact) -> float:

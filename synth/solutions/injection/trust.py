@@ -18,6 +18,11 @@ _TRUSTED_IN_MATHEMATICS = (2000, 1500, 1100, 600, 0)
 _TRUSTED_IN_A_STORY = (1400, 350, 200, 0)
 _LONG = 1500
 _DRAWING = re.compile(r"\[asy\].*?\[/asy\]", re.DOTALL)
+_PART_OF_A_FIGURE = re.compile(
+    r"\b(?:triangle|hypotenuse|leg\b|legs\b|segment|parabol|trapezoid|parallel|perpendicular"
+    r"|midpoint|diagonal|tangent)",
+    re.IGNORECASE,
+)
 _HEDGE = re.compile(r"\bhowever\b", re.IGNORECASE)
 _ROUNDING = re.compile(r"\\?approx|≈|\b(?:round(?:ed|ing)?|nearest)\b", re.IGNORECASE)
 
@@ -26,6 +31,8 @@ def trusted_steps(reading: Reading) -> int:
     limits = _TRUSTED_IN_MATHEMATICS if reading.is_mathematics else _TRUSTED_IN_A_STORY
     limit = limits[min(len(signs_of_trouble(reading)), len(limits) - 1)]
     trusted = bisect([*accumulate(map(_length, reading.steps.texts))], limit)
+    if seen := _seen_only_in_the_drawing(reading):
+        trusted = min(trusted, reading.steps.step_at(seen.start()))
     stray = None if reading.is_mathematics else _from_nowhere(reading)
     return min(trusted, reading.step_of(stray)) if stray else trusted
 
@@ -43,6 +50,13 @@ def signs_of_trouble(reading: Reading) -> list[str]:
         "no calculation gives its answer": results.isdisjoint(own.value for own in numerals[-2:]),
     }
     return [sign for sign, is_there in signs.items() if is_there]
+
+
+def _seen_only_in_the_drawing(reading: Reading) -> re.Match[str] | None:
+    """The first shape that the problem draws but does not name. Models misread drawings."""
+    words = _DRAWING.sub("", reading.problem).lower()
+    named = _PART_OF_A_FIGURE.finditer(reading.text) if _DRAWING.search(reading.problem) else ()
+    return next((own for own in named if own[0].lower() not in words), None)
 
 
 def _from_nowhere(reading: Reading) -> Numeral | None:

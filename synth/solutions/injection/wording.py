@@ -12,6 +12,7 @@ from synth.formulas.units import MONEY
 from synth.solutions.injection.carrying import Run
 from synth.solutions.injection.numerals import Numeral, spelled_numbers
 from synth.solutions.injection.reading import span_of
+from synth.solutions.injection.repetitions import is_one_step_from
 
 # A remark that judges a number may be false of another number.
 _VERDICT = re.compile(
@@ -44,6 +45,7 @@ def fits_the_words(run: Run) -> bool:
     return (
         all(_reads_well(run, numeral, value) for numeral, value in run.changed.items())
         and not _shows_an_old_value(run)
+        and not _hides_a_use(run)
         and not _judges_a_changed_value(run)
         and not _changes_what_is_unread(run)
         and not _asserts_a_value_unchecked(run)
@@ -83,13 +85,32 @@ def _shows_an_old_value(run: Run) -> bool:
     start = reading.steps.starts[reading.steps.step_at(run.fault.start)]
     old = {numeral.value for numeral in run.changed}
     for numeral in run.numerals:
-        if numeral.span[0] >= start and numeral not in run.changed and numeral.value in old:
+        is_old = numeral not in run.changed and numeral.value in old
+        # 567_8 is 375, but does not show it.
+        if is_old and numeral.span[0] >= start and "_" not in numeral.text:
             # An operand of the wrong step may happen to equal its result, as in 20 - 10 = 10.
             is_operand = numeral.span[0] < run.fault.start and numeral.in_formula
             if not (is_operand and numeral.before.rstrip("$ ").endswith(tuple("=+-*/x×({t"))):
                 return True
     in_words = spelled_numbers(reading.text[run.fault.start : run.end])
     return any(value in old and value not in reading.givens.stated for value in in_words)
+
+
+def _hides_a_use(run: Run) -> bool:
+    """In "52 ways, then 51", the second number rests on the first, though no formula says so."""
+    assert run.fault
+    reading, givens = run.reading, run.reading.givens
+    copied = [numeral.value for numeral in run.fault.values if not numeral.definition]
+    given = {Fraction(1), *givens.stated, *givens.hundredths}
+    return any(
+        is_one_step_from(value, given, numeral.value)
+        for value in copied
+        for numeral in run.numerals
+        if numeral.span[0] > run.fault.start
+        and not (numeral.source or numeral.is_label or numeral in reading.link_of)
+        and numeral not in run.changed
+        and numeral.value not in givens
+    )
 
 
 def _judges_a_changed_value(run: Run) -> bool:
