@@ -280,3 +280,19 @@ def test_a_shape_that_only_the_drawing_shows_is_not_trusted() -> None:
 def test_a_side_that_two_equations_share_is_no_copy_of_itself() -> None:
     text = "So $0 = 15t^2 - 800t + 10000 = 3t^2 - 160t + 2000$, and $14 \\cdot 17 = \\boxed{238}$."
     assert wrong_texts("Find $t$.", text)
+
+
+def test_a_misread_number_is_not_also_shown_rightly_in_its_step() -> None:
+    point = "Let $A = (a, a^2 - 9a + 25)$ lie on $y = x^2 - 9x + 25$.\n\nSo it is $\\boxed{4}$."
+    assert not wrong_texts("Take $y = x^2 - 9x + 25$.", point, error_types="misread_quantity")
+    days = "He runs on six days, so he runs 15 * 6 = 90 km.\nSo he runs 90 km."
+    texts = wrong_texts("He runs 15 km on each of six days. How far?", days)
+    assert texts
+    assert all("* 6 =" in own or "/ 6 =" in own for own in texts)
+
+
+def test_a_sum_of_very_long_decimals_costs_only_itself() -> None:
+    long = "0." + "3" * 20
+    assert wrong_texts(
+        "Find it.", f"So ${long}1 + {long}9 - {long}1 - {long}9 + 0 = 0$, 14*17 = 238."
+    )

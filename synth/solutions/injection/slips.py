@@ -85,14 +85,14 @@ def _is_trivial(formula: Operation, value: Exact) -> bool:
     leaves = [node.value for node in nodes(formula) if isinstance(node, Number)]
     digits = [significant(leaf)[0] for leaf in leaves if places(leaf) <= MAX_DIGITS]
     if formula.operator in ("+", "-") and len(leaves) == 2:
-        return min(leaves) in (0, 1, 2) or max(*digits, significant(value)[0]) < _LEAST_HARD_SUM
+        return min(leaves) in (0, 1, 2) or max([*digits, significant(value)[0]]) < _LEAST_HARD_SUM
     if formula.operator in ("÷", "/") and len(leaves) == 2 and leaves[1] < 1:
         return False
     if len(leaves) == 2 and 1 in (digits[1:] if formula.operator in ("÷", "/") else digits):
         return formula.operator not in ("^", "mod")
     if all(isinstance(operand, Number) for operand in formula.operands):
-        return max(*digits, significant(value)[0]) < _LEAST_HARD_PRODUCT
-    return max(*digits, value) < _LEAST_HARD_SUM
+        return max([*digits, significant(value)[0]]) < _LEAST_HARD_PRODUCT
+    return max([*digits, value]) < _LEAST_HARD_SUM
 
 
 def _slips_of_two(operator: str, left: Exact, right: Exact, value: Exact) -> list[Slip]:

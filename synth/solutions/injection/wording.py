@@ -84,16 +84,18 @@ def _shows_an_old_value(run: Run) -> bool:
     reading = run.reading
     start = reading.steps.starts[reading.steps.step_at(run.fault.start)]
     old = {numeral.value for numeral in run.changed}
+    misread = {own.value for own in run.fault.values if not (own.definition or own.source)}
     for numeral in run.numerals:
         is_old = numeral not in run.changed and numeral.value in old
         # 567_8 is 375, but does not show it.
         if is_old and numeral.span[0] >= start and "_" not in numeral.text:
             # An operand of the wrong step may happen to equal its result, as in 20 - 10 = 10.
             is_operand = numeral.span[0] < run.fault.start and numeral.in_formula
-            if not (is_operand and numeral.before.rstrip("$ ").endswith(tuple("=+-*/x×({t"))):
+            follows_a_sign = numeral.before.rstrip("$ ").endswith(tuple("=+-*/x×({t"))
+            if not (is_operand and follows_a_sign) or numeral.value in misread:
                 return True
-    in_words = spelled_numbers(reading.text[run.fault.start : run.end])
-    return any(value in old and value not in reading.givens.stated for value in in_words)
+    in_words = spelled_numbers(reading.text[start : run.end])
+    return not (misread | old.difference(reading.givens.stated)).isdisjoint(in_words)
 
 
 def _hides_a_use(run: Run) -> bool:
