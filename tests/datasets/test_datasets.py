@@ -149,6 +149,7 @@ def test_format_version_1_reads_as_version_2(stored):
     assert table.schema.equals(SCHEMA)
     for old, new in zip(rows(stored), table.to_pylist(), strict=True):
         text_check = new["formal"].pop("text_check")
+        assert new["formal"].pop("spans") is None
         assert text_check == {"logic": "prose", "word_problem": "calculations"}[old["domain"]]
         proofs = ["proof"] * len(old["labels"])
         added = {"origin": "built", "step_evidence": proofs, "complete": True}
