@@ -22,6 +22,15 @@ FEWEST_SENTENCES = 4
 # As a critic's prompt has it.
 _QUOTED_PROBLEM = re.compile(r"<problem>\n(.*?)\n</problem>", re.DOTALL)
 _MOST_PARAGRAPHS = 12
+# What a prompt puts around a problem: a heading, or a sentence in plain words on how to answer.
+_WRAPPING = re.compile(
+    r"^[#* ]*(?:Question|Problem|Q|Answer|Solution|A)\**:\**"
+    r"|\b[A-Z][A-Za-z ,'’]{0,80}?"
+    r"(?i:step.by.step|(?:your|the final) (?:final )?(?:answer|response))"
+    r"(?:[A-Za-z ,'’\"#<>/]|\$?\\boxed\{\}\$?){0,120}(?:[.!:]|$)",
+    re.MULTILINE,
+)
+_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _log = logging.getLogger("synth")
 
 
@@ -51,7 +60,8 @@ def fingerprint(chains: Iterable[LabelledChain]) -> str:
 
 def signatures(problem: str, key: str | None) -> list[int]:
     """Two problems that share one of these are the same."""
-    return [hash_of(_squeezed(text)) for text in (problem, key) if text]
+    bare = _WRAPPING.sub("", problem).strip() or problem
+    return [hash_of(_squeezed(text)) for text in (bare, key) if text]
 
 
 def wordings(chain: LabelledChain) -> list[str]:
@@ -98,4 +108,4 @@ def sentences(problem: str) -> set[str]:
 
 
 def _squeezed(text: str) -> str:
-    return "".join(text.casefold().split())
+    return "".join(text.casefold().translate(_QUOTES).split())
