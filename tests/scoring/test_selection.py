@@ -316,3 +316,10 @@ def test_a_policy_leaves_room_on_the_gpu(tmp_path, monkeypatch, command, scorer,
     path = saved(tmp_path / "p.jsonl", {"problem": "25 + 6?", "answer": "31"})
     with pytest.raises(synth.SynthError, match=f"started with {share}"):
         command(path, scorer, model="m", engine=engine, cache=tmp_path)
+
+
+def test_samples_are_found_where_qwens_harness_saves_them(tmp_path):
+    samples = {"code": [r"\boxed{31}", r"\boxed{3}"], "pred": ["31", "3"], "score": [True, False]}
+    row = {"question": "What is 25 + 6?", "gt": "31", "solution": r"\boxed{31}", **samples}
+    (tmp_path / "pool.jsonl").write_text(json.dumps(row))
+    assert synth.rerank(tmp_path / "pool.jsonl", "clean")["accuracy"]["pass@1"] == 50

@@ -50,6 +50,9 @@ def listed_samples(row: Mapping[str, Any]) -> list[Any] | None:
     """The samples of a row that has several; None if it has one or none."""
     if numbered := [cell for column, cell in row.items() if _NUMBERED.fullmatch(column)]:
         return numbered
+    # Qwen2.5-Math's harness keeps its samples in `code`, beside the reference `solution`.
+    if isinstance(row.get("code"), list) and "pred" in row:
+        return list(row["code"])
     if (found := find(row, SOLUTIONS)) is None or as_messages(found.value):
         return None
     if isinstance(found.value, list) or (found.column[-1] == "s" and str(found.value)[0] == "["):
