@@ -29,7 +29,8 @@ def require_apart(path: Path, source: Path) -> None:
         is_part = name in (DATA, SKIPPED, UNFINISHED) and (folder / MANIFEST).is_file()
         is_linked_part = folder == (source / DATA).resolve()
         if is_part or is_linked_part or (folder / UNFINISHED / MANIFEST).is_file():
-            raise OptionError("out", f"{path} would spoil the dataset in {folder}; choose another")
+            spoiled = source if is_linked_part else folder
+            raise OptionError("out", f"{path} would spoil the dataset in {spoiled}; choose another")
 
 
 @contextmanager
