@@ -45,6 +45,8 @@ _OPERATOR_FOLLOWS = (
     rf"{_AMOUNT_FOLLOWS})"
 )
 _TRIGONOMETRY = re.compile(r"\\(?:sin|cos|tan|cot|sec|csc)|\\pi|\b(?:sin|cos|tan)\b")
+# 1 km / 2 hours = 1000 m / 2 hours is true only with its units.
+_CONVERTS = re.compile(r"[^=\n]{0,80}=[^=\n]{0,80}\\(?:text|mbox|mathrm)\{[^{}]*\}[)}]")
 _TAKES_A_PART = re.compile(
     r"(?:half|thirds?|quarters?|ths?|percent(?:age)?|root|square|cube|out|power|value|more|less) \Z"
 )
@@ -68,6 +70,8 @@ def find_calculations(text: str) -> Iterator[Formula]:
     pieces, places, done = list[str](), list[int](), 0
     for found in _WORDS.finditer(text):
         if found["degrees"] and _TRIGONOMETRY.search(text):
+            continue
+        if found["unit_in_brackets"] and _CONVERTS.match(text, found.end()):
             continue
         if found["filler"] and _TAKES_A_PART.search(
             text, max(found.start() - 20, 0), found.start()

@@ -51,6 +51,9 @@ def is_carried(question: str, text: str, **options: object) -> bool:
         ("It is (3 + 5) cm × 2 – 1 = 15 cm", ["true"]),
         ("Total for 3 days = 5(4) = 20", ["true"]),
         ("He has 72 because 12 times 6 equals 72", ["true"]),
+        (r"\[\frac{240 \text{ cookies}}{15 \text{ cups}} = 16\]", ["true"]),
+        (r"\[\frac{1 \text{ km}}{2 \text{ h}} = \frac{1000 \text{ m}}{2 \text{ h}}\]", []),
+        (r"It is equal to $3 \cdot 4 = \boxed{12}$.", ["true"]),
         ("The tip is 20% of $50 = $10", ["true"]),
         ("The rest is 100% - 35% = 65%", ["true"]),
         ("That is 8 / 25 = 32%", ["true"]),
@@ -296,3 +299,8 @@ def test_a_sum_of_very_long_decimals_costs_only_itself() -> None:
     assert wrong_texts(
         "Find it.", f"So ${long}1 + {long}9 - {long}1 - {long}9 + 0 = 0$, 14*17 = 238."
     )
+
+
+def test_a_story_in_latex_is_doubted_from_a_number_that_comes_from_nowhere() -> None:
+    text = "She has \\(14 \\times 53 = 742\\) pens.\n\nSo it is \\(\\boxed{742}\\)."
+    assert skipped("Ann has 14 boxes of 6 pens. How many has she?", text).reason == "doubted"

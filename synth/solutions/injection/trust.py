@@ -23,17 +23,20 @@ _PART_OF_A_FIGURE = re.compile(
     r"|midpoint|diagonal|tangent)",
     re.IGNORECASE,
 )
+_PEOPLE_OR_MONEY = re.compile(r"\b(?:he|she|they|his|her|their|him)\b|\$\d", re.IGNORECASE)
+_LATEX = re.compile(r"\\[a-z(\[]|\$[^$ ]+\$|\$[a-zA-Z]|\^")
 _HEDGE = re.compile(r"\bhowever\b", re.IGNORECASE)
 _ROUNDING = re.compile(r"\\?approx|≈|\b(?:round(?:ed|ing)?|nearest)\b", re.IGNORECASE)
 
 
 def trusted_steps(reading: Reading) -> int:
-    limits = _TRUSTED_IN_MATHEMATICS if reading.is_mathematics else _TRUSTED_IN_A_STORY
+    is_story = not reading.is_mathematics or _tells_a_story(reading.problem)
+    limits = _TRUSTED_IN_A_STORY if is_story else _TRUSTED_IN_MATHEMATICS
     limit = limits[min(len(signs_of_trouble(reading)), len(limits) - 1)]
     trusted = bisect([*accumulate(map(_length, reading.steps.texts))], limit)
     if seen := _seen_only_in_the_drawing(reading):
         trusted = min(trusted, reading.steps.step_at(seen.start()))
-    stray = None if reading.is_mathematics else _from_nowhere(reading)
+    stray = _from_nowhere(reading) if is_story else None
     return min(trusted, reading.step_of(stray)) if stray else trusted
 
 
@@ -50,6 +53,11 @@ def signs_of_trouble(reading: Reading) -> list[str]:
         "no calculation gives its answer": results.isdisjoint(own.value for own in numerals[-2:]),
     }
     return [sign for sign, is_there in signs.items() if is_there]
+
+
+def _tells_a_story(problem: str) -> bool:
+    """A word problem is still one when a model writes its sums in LaTeX."""
+    return bool(_PEOPLE_OR_MONEY.search(problem)) and not _LATEX.search(problem)
 
 
 def _seen_only_in_the_drawing(reading: Reading) -> re.Match[str] | None:
