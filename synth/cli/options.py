@@ -130,7 +130,7 @@ row_options = together(
         type=click.Path(path_type=Path),
         metavar="FILE",
         help="Worked solutions, rollouts, or logic problems as in FOLIO or ProverQA. JSON Lines, "
-        "JSON, CSV or Parquet.",
+        "JSON, CSV or Parquet. A --model finishes the chains that cannot be recomputed.",
     ),
     *(
         click.option(flag, metavar="NAME", help=f"With --from: {held}.  [default: a usual name]")

@@ -1,6 +1,7 @@
 """`synth preview`."""
 
-from itertools import islice, zip_longest
+from contextlib import suppress
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -42,7 +43,11 @@ def command(n: int, index: int, split: str | None, as_json: bool, **flags: Any) 
         for_rows = {name: own for name, own in options.items() if name not in RUN_OPTIONS}
         generator = Generator(**for_rows, split=split)
         if "source" in options:
-            pairs = list(islice(generator, index, index + n))
+            # One at a time, since the file may end, and a model is asked for no pair beyond.
+            pairs = []
+            with suppress(IndexError):
+                for place in range(index, index + n):
+                    pairs.append(generator[place])
         else:
             pairs = generator[index : index + n]
         if not pairs:

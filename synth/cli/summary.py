@@ -31,7 +31,10 @@ def show_written(manifest: Mapping[str, Any], out: str | Path, as_json: bool) ->
     elif evidence:
         click.echo(f"Solutions were checked against the {harmless(evidence)}.")
     if endings := manifest["counts"].get("ending"):
-        show_endings(endings, manifest["redraws"])
+        show_endings(endings)
+    if "source" in manifest["config"] and (refused := manifest["redraws"]):
+        click.echo(f"The model's replies could not be used for {sum(refused.values()):,} pairs")
+        show_counts(refused)
     if skipped := manifest["skipped"]:
         listing = Path(out) / "skipped.jsonl"
         click.echo(f"Skipped {sum(skipped.values()):,} solutions, listed by line in {listing}")
@@ -47,14 +50,11 @@ def show_written(manifest: Mapping[str, Any], out: str | Path, as_json: bool) ->
             show_counts(rejected)
 
 
-def show_endings(endings: Mapping[str, int], unused_replies: Mapping[str, int]) -> None:
+def show_endings(endings: Mapping[str, int]) -> None:
     continued, early = endings.get("continued", 0), endings.get("early", 0)
     by_model = f", {continued:,} of them through the model's steps" * bool(continued)
     reaching = sum(endings.values()) - early
     click.echo(f"{reaching:,} pairs reach the answer{by_model}; {early:,} end at the wrong step.")
-    if unused_replies:
-        click.echo(f"The model's replies could not be used for {sum(unused_replies.values()):,}:")
-        show_counts(unused_replies)
 
 
 def show_counts(counts: Mapping[str, int]) -> None:

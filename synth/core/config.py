@@ -72,6 +72,7 @@ _NOT_FOR_SOURCES = (
 )
 REWORDING_OPTIONS = ("model", "attempts", "temperature", "on_reject")
 ONLY_WITH_LLM = "only applies with --verbalizer llm"
+ONLY_WITH_MODEL = "only applies with --model"
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -208,7 +209,10 @@ class Config(BaseModel):
 
     @model_validator(mode="after")
     def _check_rewording_options(self) -> Self:
-        if self.verbalizer == "template":
+        if self.source:
+            self._refuse(("attempts", "on_reject"), "only applies to rewording, not with --from")
+            self._refuse(() if self.model else ("temperature",), ONLY_WITH_MODEL)
+        elif self.verbalizer == "template":
             self._refuse(REWORDING_OPTIONS, ONLY_WITH_LLM)
         elif self.model is None:
             raise OptionError("model", "name the model that is to reword the text")

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 from synth.core.chains import Pair
-from synth.core.config import ONLY_WITH_LLM, Config, unknown_name, validated
+from synth.core.config import ONLY_WITH_LLM, ONLY_WITH_MODEL, Config, unknown_name, validated
 from synth.core.errors import InputError, OptionError
+from synth.generation.continuing import Continuer
 from synth.generation.rewording.rewriter import Rewriter
 from synth.generation.supplies import Generated, Imported, is_by_index
 from synth.generation.writing import DEFAULT_SHARD_SIZE, Run, warn_if_short, write_dataset
@@ -39,9 +40,10 @@ class Generator:
         settings = validated(
             Config, {n: v for n, v in options.items() if n not in BACK_END_OPTIONS}
         )
-        self._rewriter = Rewriter(settings, back_end(options)) if settings.model else None
+        writer = Continuer if settings.source else Rewriter
+        self._rewriter = writer(settings, back_end(options)) if settings.model else None
         if not self._rewriter and (stray := sorted(options.keys() & BACK_END_OPTIONS)):
-            raise OptionError(stray[0], ONLY_WITH_LLM)
+            raise OptionError(stray[0], ONLY_WITH_MODEL if settings.source else ONLY_WITH_LLM)
         self._supply: Generated | Imported = (
             Generated(settings) if settings.source is None else Imported(settings, settings.source)
         )
@@ -119,8 +121,8 @@ class Generator:
         """Write the first `n` pairs as a dataset folder, and return its manifest.
 
         It goes on from what the same options have left in `out`; see docs/scale.md. `progress` is
-        called now and then with the pairs that this call has made and has to make. A dry run of
-        `verbalizer="llm"` writes nothing, and returns only `pairs` and `estimate`.
+        called now and then with the pairs that this call has made and has to make. A dry run with
+        a `model` writes nothing, and returns only `pairs` and `estimate`.
         """
         run = {"n": n, "out": out, "workers": workers, "shard_size": shard_size, "dry_run": dry_run}
         run |= {"executor": executor, "rank": rank, "world_size": world_size}

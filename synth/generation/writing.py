@@ -11,11 +11,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, Field, model_validator
 
 from synth.core.cluster import connected, ray_map
-from synth.core.config import CONFIG_VERSION, ONLY_WITH_LLM, Whole, validated
+from synth.core.config import CONFIG_VERSION, ONLY_WITH_LLM, ONLY_WITH_MODEL, Whole, validated
 from synth.core.errors import InputError, OptionError
 from synth.core.parallel import ahead, ordered_map
 from synth.core.versions import GENERATOR, versions
 from synth.generation.batches import PAIRS_PER_JOB, Batch, without_repeats
+from synth.generation.continuing import Continuer
 from synth.generation.merging import column_of_pairs, finish, summed
 from synth.generation.parts import Plan, made_parts
 from synth.generation.rewording.rewriter import Rewriter
@@ -72,6 +73,11 @@ def write_dataset(
     total = supply.manifest.pairs if isinstance(supply, Stored) else run.n
     if isinstance(supply, Generated) and not total:
         raise OptionError("n", "say how many pairs to make")
+    if run.dry_run and isinstance(supply, Imported):
+        if not rewriter:
+            raise OptionError("dry_run", ONLY_WITH_MODEL)
+        pairs = list(islice(supply.pairs(), total))
+        return {"pairs": len(pairs), "estimate": rewriter.estimate(pairs, len(pairs))}
     if run.dry_run:
         if not rewriter or not total:
             raise OptionError("dry_run", ONLY_WITH_LLM)
@@ -166,6 +172,8 @@ def _batches(
     if not rewriter.is_open:
         stack.callback(rewriter.close)
     batches = stack.enter_context(closing(ahead(batches)))
+    if isinstance(rewriter, Continuer):
+        return rewriter.batches(batches, left, show)
     return reworded(batches, rewriter, left, min(plan.shard_size, PAIRS_PER_JOB), show)
 
 

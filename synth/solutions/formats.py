@@ -77,9 +77,8 @@ class WorkedFile:
     def make_pair(self, content: Accepted) -> Pair:
         solution, evidence = content
         rests_on = "reference" if evidence == "gold_answer" else "source"
-        return make_pair(
-            solution.problem, solution.text, self._config, rests_on, solution.source_id
-        )
+        text = solution.steps or solution.text
+        return make_pair(solution.problem, text, self._config, rests_on, solution.source_id)
 
     @cached_property
     def _survey(self) -> Survey:
@@ -106,6 +105,8 @@ def format_of(path: Path, config: Config) -> LogicFile | WorkedFile:
         if name in [*named.values()][:place]:
             raise OptionError(option, "must differ from the other columns that are named")
     if named.items() <= {*zip(options, _GSM8K, strict=False)} and (logic := _logic_columns(path)):
+        if config.model:
+            raise OptionError("model", f"has nothing to continue: {path} holds logic problems")
         return LogicFile(path, config, logic)
     return WorkedFile(path, config)
 

@@ -21,6 +21,7 @@ from synth.io.tables.columns import (
     find,
 )
 from synth.solutions.endings import answer_in, is_worked
+from synth.solutions.presplit import ERROR_PLACES, STEP_LABELS, STEPS, is_split, steps_in
 
 Row = Mapping[str, Any]
 
@@ -52,6 +53,8 @@ _FAULT_MARKS = ("incorrect", "is_incorrect", "wrong", "is_wrong", "has_error")
 # Such as `format_reward` or `num_correct`: a zero speaks against a solution, and nothing for it.
 _DOUBTS = re.compile(r"(?<!in)correct|reward|match|valid\b", re.IGNORECASE)
 _ABOUT_THE_ROW = ("extra_info", "metadata", "meta", "info", "doc", "reward_model", *_GOLD)
+_INDEX = re.compile(r"[-−]?\d+(?:\.0)?")
+_MASK = -100
 _WORDS = {
     **dict.fromkeys(("true", "yes", "correct", "right", "pass", "passed", "success", "+"), 1.0),
     **dict.fromkeys(("false", "no", "incorrect", "wrong", "fail", "failed", "failure", "-"), 0.0),
@@ -66,6 +69,8 @@ class Solution:
     text: str
     # The row's id or else its 0-based number; in a list, then `/` and the place.
     source_id: str
+    # Empty unless the file has split it.
+    steps: tuple[str, ...] = ()
     gold: dict[str, list[str]] = field(default_factory=dict)
     # Answers that may be the gold one, or only what was extracted from this very solution.
     maybe_gold: dict[str, list[str]] = field(default_factory=dict)
@@ -86,6 +91,8 @@ class Layout:
     # Objects that each hold one model's solution, with marks that bear on no other.
     nested: tuple[str, ...]
     gold: str | None
+    # The columns in which a list is the steps of one solution.
+    split: tuple[str, ...]
 
     @classmethod
     def of(
@@ -100,14 +107,19 @@ class Layout:
             for own in worked
             if not _is_named(own, _ABOUT_THE_ROW) and any(_object(row.get(own)) for row in rows)
         )
-        groups = [*_named(worked, _MODELS), nested, *_named(worked, (*CHAT, *_ANSWERS, *_WORKINGS))]
+        named = _named(free, (*_MODELS, *STEPS, *_ANSWERS, *_WORKINGS))
+        split = [own for (own,) in named if is_split(own, rows)]
+        groups = [*_named([*worked, *split], _MODELS), nested, *_named(split, STEPS)]
+        groups += _named([*worked, *split], (*CHAT, *_ANSWERS, *_WORKINGS))
         if solution:
             found = (find(row, [solution]) for row in rows)
             groups = [*{(cell.column,) for cell in found if cell}] or _named(columns, (solution,))
+            split += [own for (own,) in groups if is_split(own, rows)]
         groups = [*filter(None, groups)] or _named(free, (*_MODELS, *_ANSWERS)) * (not solution)
         problem = (question,) if question else (*PROBLEM, *CHAT)
         has_problem = any(has_column(row, name) for row in rows for name in problem)
-        return cls(problem, tuple(groups), nested, gold) if groups and has_problem else None
+        layout = cls(problem, tuple(groups), nested, gold, tuple(split))
+        return layout if groups and has_problem else None
 
     def solutions_in(self, row: Row, number: int) -> list[Solution]:
         """Raises `Redraw` if the row cannot be read. A sample that failed has an empty text."""
@@ -115,6 +127,8 @@ class Layout:
         columns = next(filled, self.groups[0])
         cells = [found.value if (found := find(row, [column])) else None for column in columns]
         listed = cells if len(cells) > 1 else _responses(cells[0])
+        if columns[0] in self.split and listed:
+            cells, listed = [{"steps": listed}], None
         candidates = listed or cells
         if not any(map(_text_of, candidates)):
             raise Redraw("unreadable", f"column {columns[0]} holds no text")
@@ -125,7 +139,9 @@ class Layout:
         problem, row_id, solutions = self._problem(row), id_of(row) or str(number), []
         for place, candidate in enumerate(candidates):
             source_id = f"{row_id}/{place}" if listed else row_id
-            solutions.append(own := Solution(problem, _text_of(candidate), source_id))
+            text = _text_of(candidate)
+            steps = _steps_of(text, _object(candidate)) or _steps_of(text, row)
+            solutions.append(own := Solution(problem, text, source_id, steps))
             for column, cell in said:
                 self._note(own, column, cell, place, len(candidates))
             for column, cell in _leaves(_object(candidate)):
@@ -148,18 +164,24 @@ class Layout:
         """`cell` stands beside `of` solutions, and this one is at `place`."""
         if not (kind := _kind(column, self.gold)):
             return
-        values = _list(cell)
+        values, name = _list(cell), column.rpartition(".")[2]
         if kind != "gold" and values and of > 1:
             if len(values) == of:
                 values = _list(cell := values[place])
-            elif kind == "mark":
+            elif kind in ("mark", "place"):
                 raise Redraw("unreadable", f"{column} has {len(values)} marks for {of} solutions")
             of = 1
         texts = [text for own in ([cell] if values is None else values) if (text := _filled(own))]
-        name = column.rpartition(".")[2]
         marks = [*map(_number, texts)]
-        if kind == "mark" and _is_named(name, _MARK_OR_ANSWER) and any(abs(m) > 1 for m in marks):
-            kind = "maybe_gold"
+        is_label = kind == "mark" and values is None and _is_named(name, ("label",))
+        # Beside steps, as in ProcessBench, a whole number there is the place of the first error.
+        if kind == "place" or (is_label and solution.steps and all(map(_INDEX.fullmatch, texts))):
+            kind, marks = "mark", [own if math.isnan(own) else float(own == -1) for own in marks]
+        elif solution.steps and values and _is_named(name, STEP_LABELS):
+            marks = [math.nan if own == _MASK else own for own in marks]
+            marks += [math.nan] * (len(solution.steps) - len(marks))
+        elif _is_named(name, _MARK_OR_ANSWER) and any(abs(own) > 1 for own in marks):
+            kind = "maybe_gold" if kind == "mark" else kind
         if kind == "mark":
             marks = [1 - own for own in marks] if _is_named(name, _FAULT_MARKS) else marks
             # One good mark for a whole list may only say that some solution is right.
@@ -195,7 +217,9 @@ def _kind(column: str, gold: str | None) -> str | None:
         return None if gold else "gold"
     if _is_named(name, _MAYBE_GOLD):
         return None if gold else "maybe_gold"
-    if _is_named(name, (*_MARKS, *_FAULT_MARKS)):
+    if _is_named(name, ERROR_PLACES):
+        return "place"
+    if _is_named(name, (*_MARKS, *_FAULT_MARKS, *STEP_LABELS)):
         return "mark"
     return "doubt" if _DOUBTS.search(name) else None
 
@@ -229,9 +253,20 @@ def _responses(cell: object) -> list[Any] | None:
 
 def _text_of(candidate: object) -> str:
     if inner := _object(candidate):
-        candidate = cell.value if (cell := find(inner, _IN_CANDIDATE)) else None
+        cell = find(inner, _IN_CANDIDATE)
+        candidate = cell.value if cell else "\n\n".join(_listed_steps(inner))
     is_text = isinstance(candidate, str) or as_messages(candidate)
     return (as_reply(candidate) or "") if is_text else ""
+
+
+def _listed_steps(holder: Row) -> tuple[str, ...]:
+    return steps_in(cell.value) if (cell := find(holder, STEPS)) else ()
+
+
+def _steps_of(text: str, holder: Row) -> tuple[str, ...]:
+    """Steps beside a solution may be another's, or a plan."""
+    steps = _listed_steps(holder)
+    return steps if "".join("".join(steps).split()) == "".join(text.split()) else ()
 
 
 def _filled(cell: object) -> str | None:

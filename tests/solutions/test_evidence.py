@@ -17,10 +17,15 @@ RIGHT = "He packs 6 * 14 = 84 jars.\nHe has 84 - 9 = 75 jars.\n#### 75"
 ALSO_RIGHT = "There are 14 * 6 = 84 jars.\nOf those, 84 - 9 = 75 are whole.\nThe answer is 75."
 WRONG = "He packs 6 * 14 = 84 jars.\nHe has 84 + 9 = 93 jars.\n#### 93"
 BOTH = [WRONG, RIGHT]
+STEPS = ["We count.\n\nHe packs 6 * 14 = 84 jars.", "He has 84 - 9 = 75 jars.", "The answer is 75."]
 
 
 def row(response, **columns):
     return {"question": Q, "response": response, **columns}
+
+
+def split(column="steps", **columns):
+    return {"problem": Q, column: STEPS, **columns}
 
 
 def chat(reply):
@@ -107,6 +112,24 @@ FILES = [
     ([row(WRONG), row("He packs 84 jars.\nSo 75 are whole.")], "disputed no_final_answer"),
     ([row(BOTH, correct=[True, True])], "disputed disputed"),
     ([row([None, RIGHT])], "no_final_answer none"),
+    # Solutions that are split already.
+    ([split(label=-1, final_answer_correct=True)], "mark"),
+    ([split(label=-1, final_answer_correct=False)], "marked_wrong"),
+    *[([split(label=own, final_answer_correct=True)], "marked_wrong") for own in (0, 1, 2, 1.0)],
+    ([split(label=True)], "mark"),
+    ([split(gold=75, mistake_index=None)], "gold_answer"),
+    ([split(gold=75, mistake_index=1)], "marked_wrong"),
+    ([split(gold=75, error_steps=[1])], "marked_wrong"),
+    ([row(RIGHT, gold=75, first_error=1)], "marked_wrong"),
+    ([row(RIGHT, first_error=-1)], "mark"),
+    ([split(gold=75, step_labels=[1, -1, 1])], "marked_wrong"),
+    ([split()], "none"),
+    ([split("completions", labels=[True] * 3)], "mark"),
+    ([split("completions", labels=[True, False, True], gold=75)], "marked_wrong"),
+    ([split("completions", labels=[1, 1, -100])], "no_evidence"),
+    ([split("completions", labels=[True, True, None])], "no_evidence"),
+    ([{"prompt": Q, "completions": BOTH, "labels": [False, True]}], BY_MARK),
+    ([{"prompt": Q, "completions": BOTH, "gold": 75}], BY_GOLD),
 ]
 
 
@@ -125,6 +148,21 @@ def test_named_columns_replace_the_guesses(tmp_path):
     saved(path, [{"question": Q, **models}])
     for column, wanted in {"a": "marked_wrong", "a.text": "marked_wrong", "b.text": "mark"}.items():
         assert verdicts(path, answer_column=column) == wanted
+
+
+@pytest.mark.parametrize("name", ["in.jsonl", "in.csv"])
+def test_steps_that_are_split_stay_as_they_are(tmp_path, name):
+    shapes = [
+        (split(label=-1), {}),
+        (split("Solution Steps", answer=RIGHT), {}),
+        (split("completions", labels=[True] * 3), {}),
+        (split("parts", labels=[True] * 3), {"answer_column": "parts"}),
+        (split(response=" ".join(STEPS)), {}),
+        (row([{"steps": STEPS, "label": -1}]), {}),
+    ]
+    for shape, options in shapes:
+        (pair,) = synth.Generator(source=saved(tmp_path / name, [shape]), **options)
+        assert pair.correct.completions == STEPS, shape
 
 
 def test_a_solution_knows_its_row_and_place(tmp_path):
