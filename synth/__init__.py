@@ -18,7 +18,16 @@ if TYPE_CHECKING:
     from synth.datasets.reporting.reporter import report
     from synth.datasets.verification import judge, verify
     from synth.domains.base import Domain
-    from synth.domains.parts import ErrorType, Glossary, Problem, Spec, Step, Templates
+    from synth.domains.parts import (
+        Account,
+        ErrorType,
+        Given,
+        Glossary,
+        Problem,
+        Spec,
+        Step,
+        Templates,
+    )
     from synth.domains.wording.phrasebook import Speaker
     from synth.generation.diagnostics import diagnostic
     from synth.generation.generator import Generator
@@ -32,10 +41,12 @@ if TYPE_CHECKING:
     from synth.scoring.training import train
 
 __all__ = [
+    "Account",
     "Chain",
     "Domain",
     "ErrorType",
     "Generator",
+    "Given",
     "Glossary",
     "InputError",
     "Pair",
@@ -66,9 +77,11 @@ __all__ = [
 
 # Loaded on first use, so that `synth --help` need not wait for SymPy, Z3 or scikit-learn.
 _HOMES = {
+    "Account": "domains.parts",
     "Chain": "core.chains",
     "Domain": "domains.base",
     "ErrorType": "domains.parts",
+    "Given": "domains.parts",
     "Glossary": "domains.parts",
     "Generator": "generation.generator",
     "Pair": "core.chains",

@@ -46,17 +46,18 @@ def check_domain(domain: Domain | type[Domain], *, pairs: int = 5) -> None:
                 seen.add(pair.corrupted.error_type)
     for name in own.mirrored:
         pipeline = Pipeline(own, Config(error_types=(name,), right_answer_rate=0), library)
-        require(_has_a_mirror(own, pipeline), f"no pair with {name} has a mirror")
+        _check_a_mirror(own, pipeline, name)
     for error_type in own.listed_error_types():
         require(error_type.name in seen, f"{error_type.name} is possible nowhere")
 
 
-def _has_a_mirror(domain: Domain, pipeline: Pipeline) -> bool:
+def _check_a_mirror(domain: Domain, pipeline: Pipeline, error_type: str) -> None:
     for index in range(_MIRROR_TRIES):
-        with suppress(Redraw):
-            check_pair(domain, pipeline, pipeline.mirrored(digest("mirror", index))[1])
-            return True
-    return False
+        try:
+            return check_pair(domain, pipeline, pipeline.mirrored(digest("mirror", index))[1])
+        except Redraw as refusal:
+            cause = f"{refusal.reason}: {refusal.detail}"
+    raise AssertionError(f"no pair with {error_type} has a mirror; the last try failed on {cause}")
 
 
 def check_pair(domain: Domain, pipeline: Pipeline, pair: Pair) -> None:

@@ -304,3 +304,13 @@ def test_a_sum_of_very_long_decimals_costs_only_itself() -> None:
 def test_a_story_in_latex_is_doubted_from_a_number_that_comes_from_nowhere() -> None:
     text = "She has \\(14 \\times 53 = 742\\) pens.\n\nSo it is \\(\\boxed{742}\\)."
     assert skipped("Ann has 14 boxes of 6 pens. How many has she?", text).reason == "doubted"
+
+
+def test_a_wrong_conversion_is_made_but_never_stated() -> None:
+    question, rest = (
+        "She walks 3 hours. How many minutes?",
+        "walks 3 * 60 = 180 minutes.\nIt is 180.",
+    )
+    assert wrong_texts(question, f"So she {rest}", error_types="wrong_conversion")
+    stated = f"An hour has 60 minutes, so she {rest}"
+    assert not wrong_texts(question, stated, error_types="wrong_conversion")

@@ -179,7 +179,8 @@ def _wrong_operands(reading: Reading, operand: Numeral, formula: Formula) -> Ite
     if any(n in in_calculations or n.definition or not _is_asserted(n) for n in echoes):
         return
     for error_type, wrong in _stand_ins(reading, operand, formula):
-        if wrong > 1:
+        # People multiply hours by 100, but nobody says that an hour has 100 minutes.
+        if wrong > 1 and not (echoes and error_type == "wrong_conversion"):
             yield Fault(error_type, dict.fromkeys([*echoes, operand], wrong))
 
 
