@@ -314,3 +314,22 @@ def test_a_wrong_conversion_is_made_but_never_stated() -> None:
     assert wrong_texts(question, f"So she {rest}", error_types="wrong_conversion")
     stated = f"An hour has 60 minutes, so she {rest}"
     assert not wrong_texts(question, stated, error_types="wrong_conversion")
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "stale"),
+    [
+        (r"So $\frac{33}{30} = \frac{11}{10}$, or $1 \frac{1}{10}$", r"{11}{10}", r"1 \frac"),
+        (r"So $27y - 18y = 4$, $9y = 4$, $y = \frac{4}{9}$, $0.\overline{4}$", "9y", "overline"),
+    ],
+)
+def test_the_right_value_does_not_come_back_in_another_form(text, right, stale) -> None:
+    texts = wrong_texts("Find $y$.", f"{text}\n\nThen $14 \\cdot 17 = \\boxed{{238}}$.")
+    assert texts
+    assert not [own for own in texts if right not in own and stale in own]
+
+
+def test_a_wrapped_line_is_no_step() -> None:
+    text = "Take $x$ and $3x +\n\\frac{3}{x}$ as\nknown.\nThen $14 \\cdot 17 = \\boxed{238}$."
+    first, _ = make_pair("Find $x$.", text, Config()).correct.completions
+    assert first.endswith("known.")

@@ -18,6 +18,11 @@ _DISPLAYED = (
     r"\\end\{(?P=environment)\}"
 )
 _INLINE = r"\\\([^\n]{0,500}?\\\)|\$(?![\d\s])[^$\n]{1,500}(?<!\s)\$"
+# A line may be wrapped inside a formula or a sentence. The first pair keeps the dollars in step.
+_WRAPPED = (
+    r"(?<!\\)\$[^$\n]{1,500}\$|(?<!\\)\$(?=[^$]{0,300}\\[a-z])[^$\n]{1,300}\n[^$\n]{1,300}\$"
+    r"|[a-z,] ?\n(?=[a-z]{2})"
+)
 _ABBREVIATION = (
     r"\b(?:Mrs?|Ms|Mx|Dr|Prof|St|Mt|Jr|Sr|Capt|Sgt|Lt|Gen|Rev|Fig|Eqn?|Thm|vs|cf|approx|viz)\. "
     r"(?:[A-Z]\. )*"
@@ -34,7 +39,7 @@ _PARAGRAPHS, _LINES, _SENTENCES = (
     re.compile(rf"{whole}|(?P<gap>{gap})", re.DOTALL)
     for whole, gap in (
         (_DISPLAYED, r"\n\s*\n"),
-        (_DISPLAYED, r"\n"),
+        (f"{_DISPLAYED}|{_WRAPPED}", r"\n"),
         (f"{_DISPLAYED}|{_INLINE}|{_ABBREVIATION}", _SENTENCE_END),
     )
 )

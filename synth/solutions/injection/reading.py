@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, combinations, permutations
+from typing import NamedTuple
 
 from synth.core.errors import Redraw
 from synth.formulas.links import Link, combined, find_links, links_of, rewrites
@@ -35,6 +36,14 @@ MAX_NUMERALS = 600
 _EQUATIONS_TO_LOOK_BACK, _MOST_TO_COMBINE = 4, 6
 # With more numerals than this, some two of them give almost any number by chance.
 _MOST_NUMERALS_TO_COMBINE = 8
+
+
+class Part(NamedTuple):
+    """An operation of a formula, with the size of its value."""
+
+    node: Formula
+    value: Exact
+    numerals: list[Numeral]
 
 
 class Reading:
@@ -96,6 +105,12 @@ class Reading:
     def has_negatives(self) -> bool:
         """Where nothing is ever negative, a minus sign would show an error at a glance."""
         return any(is_a(node, "neg") for formula in self.formulas for node in nodes(formula))
+
+    @cached_property
+    def valued_parts(self) -> list[Part]:
+        parts = (node for formula in self.formulas for node in nodes(formula))
+        sizes = ((node, _size(node)) for node in parts if isinstance(node, Operation))
+        return [Part(node, size, self.numerals_in(node)) for node, size in sizes if size]
 
     def numeral(self, node: Formula) -> Numeral | None:
         is_whole = isinstance(node, Number) or is_a(node, "/")

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from synth.formulas.numerals import Exact, magnitude
 from synth.formulas.prose import stretches
-from synth.formulas.tree import Number, Operation, literal, nodes
+from synth.formulas.tree import Number, Operation, is_a, literal, nodes
 from synth.formulas.units import MONEY
 from synth.solutions.injection.carrying import Run
 from synth.solutions.injection.numerals import Numeral, spelled_numbers
@@ -45,6 +45,7 @@ def fits_the_words(run: Run) -> bool:
     return (
         all(_reads_well(run, numeral, value) for numeral, value in run.changed.items())
         and not _shows_an_old_value(run)
+        and not _works_out_an_old_value(run)
         and not _hides_a_use(run)
         and not _judges_a_changed_value(run)
         and not _changes_what_is_unread(run)
@@ -96,6 +97,16 @@ def _shows_an_old_value(run: Run) -> bool:
                 return True
     in_words = spelled_numbers(reading.text[start : run.end])
     return not (misread | old.difference(reading.givens.stated)).isdisjoint(in_words)
+
+
+def _works_out_an_old_value(run: Run) -> bool:
+    """In another form, as "1 1/10" does after 11/10 has become 13/10."""
+    assert run.fault
+    old = {numeral.value for numeral in run.changed}
+    parts = [own for own in run.reading.valued_parts if span_of(own.node)[0] < run.end]
+    untouched = [own for own in parts if run.changed.keys().isdisjoint(own.numerals)]
+    old |= {own.value for own in parts if is_a(own.node, "/") and own not in untouched}
+    return any(own.value in old and span_of(own.node)[0] > run.fault.start for own in untouched)
 
 
 def _hides_a_use(run: Run) -> bool:
