@@ -50,6 +50,14 @@ def test_a_chain_that_ends_early_is_neither_right_nor_finished(data, tmp_path):
     assert report["left_out"] == 1
 
 
+def test_an_export_with_nothing_left_is_refused(data, tmp_path):
+    generator = synth.Generator(source=data.parent / "in.json", error_step=1, steps=2)
+    generator.write(tmp_path / "cut")
+    with pytest.raises(synth.InputError, match="no pair can be written"):
+        synth.export(tmp_path / "cut", tmp_path / "out.jsonl", format="prm800k")
+    assert not (tmp_path / "out.jsonl").exists()
+
+
 def test_a_critique_says_what_the_step_should_have_given(data, tmp_path):
     _, records = exported(data, tmp_path, "critic-sft")
     right, wrong = (own["output"] for own in records[2:])

@@ -31,6 +31,8 @@ from synth.verifiers.rows import UNLABELLED
 # The records of one pair, and the ids of its rows that the length would cut off.
 _Made = tuple[list[Record], list[str]]
 
+_NO_ENDING = "has no ending for a correct chain whose labels stop before its answer"
+
 _log = logging.getLogger("synth")
 
 
@@ -97,10 +99,11 @@ def export(
                 progress(read, rows.pairs)
         if lengths and cut_off and not pairs:
             raise OptionError("max_length", f"{lengths.most:,} tokens cut off every pair's error")
+        if left_out and not pairs:
+            raise OptionError("format", f"no pair can be written: {format} {_NO_ENDING}")
         mined = miner and miner.report()
     if left_out:
-        cause = "has no ending for a correct chain whose labels stop before its answer"
-        _log.warning("%s pairs are left out: %s %s.", f"{left_out:,}", format, cause)
+        _log.warning("%s pairs are left out: %s %s.", f"{left_out:,}", format, _NO_ENDING)
     elif unlabelled:
         is_masked = settings.after_error == "mask" and format != "processbench"
         fate = "masked" if is_masked else "left out"
