@@ -53,7 +53,6 @@ _FAULT_MARKS = ("incorrect", "is_incorrect", "wrong", "is_wrong", "has_error")
 # Such as `format_reward` or `num_correct`: a zero speaks against a solution, and nothing for it.
 _DOUBTS = re.compile(r"(?<!in)correct|reward|match|valid\b", re.IGNORECASE)
 _ABOUT_THE_ROW = ("extra_info", "metadata", "meta", "info", "doc", "reward_model", *_GOLD)
-_INDEX = re.compile(r"[-−]?\d+(?:\.0)?")
 _MASK = -100
 _WORDS = {
     **dict.fromkeys(("true", "yes", "correct", "right", "pass", "passed", "success", "+"), 1.0),
@@ -174,8 +173,9 @@ class Layout:
         texts = [text for own in ([cell] if values is None else values) if (text := _filled(own))]
         marks = [*map(_number, texts)]
         is_label = kind == "mark" and values is None and _is_named(name, ("label",))
-        # Beside steps, as in ProcessBench, a whole number there is the place of the first error.
-        if kind == "place" or (is_label and solution.steps and all(map(_INDEX.fullmatch, texts))):
+        is_number = all(text[-1].isdigit() for text in texts)
+        # Beside steps, as in ProcessBench, a number there is the place of the first error.
+        if kind == "place" or (is_label and solution.steps and is_number):
             kind, marks = "mark", [own if math.isnan(own) else float(own == -1) for own in marks]
         elif solution.steps and values and _is_named(name, STEP_LABELS):
             marks = [math.nan if own == _MASK else own for own in marks]

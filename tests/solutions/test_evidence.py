@@ -116,6 +116,7 @@ FILES = [
     ([split(label=-1, final_answer_correct=True)], "mark"),
     ([split(label=-1, final_answer_correct=False)], "marked_wrong"),
     *[([split(label=own, final_answer_correct=True)], "marked_wrong") for own in (0, 1, 2, 1.0)],
+    ([split(label="1.0E+00")], "marked_wrong"),
     ([split(label=True)], "mark"),
     ([split(gold=75, mistake_index=None)], "gold_answer"),
     ([split(gold=75, mistake_index=1)], "marked_wrong"),
