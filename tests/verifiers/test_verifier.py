@@ -3,6 +3,7 @@
 from copy import deepcopy
 
 import pytest
+import z3
 
 from synth.formulas.values import holds
 from synth.verifiers import solver
@@ -219,7 +220,9 @@ def test_the_context_is_replaced_before_it_grows_large(pair, monkeypatch):
     assert len({*map(id, contexts)}) == 3
 
 
-def test_unknown_is_never_a_label(pair, monkeypatch):
+def test_unknown_is_never_a_label(pair, monkeypatch, request):
+    # Z3 keeps the limit for the whole process, where later tests would meet it.
+    request.addfinalizer(lambda limit=solver.RLIMIT: z3.set_param("rlimit", limit))
     monkeypatch.setattr(solver, "RLIMIT", 1)
     monkeypatch.setattr(solver._thread, "context", None, raising=False)
     assert rejection(pair) == "undecided"
