@@ -321,6 +321,7 @@ def test_a_wrong_conversion_is_made_but_never_stated() -> None:
     [
         (r"So $\frac{33}{30} = \frac{11}{10}$, or $1 \frac{1}{10}$", r"{11}{10}", r"1 \frac"),
         (r"So $27y - 18y = 4$, $9y = 4$, $y = \frac{4}{9}$, $0.\overline{4}$", "9y", "overline"),
+        (r"So $b^2 = 6^2 - 3^2 = 27$, and $b = 3\sqrt{3}$", "27", "sqrt"),
     ],
 )
 def test_the_right_value_does_not_come_back_in_another_form(text, right, stale) -> None:

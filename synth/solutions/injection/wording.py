@@ -7,8 +7,9 @@ from fractions import Fraction
 
 from synth.formulas.numerals import Exact, magnitude
 from synth.formulas.prose import stretches
-from synth.formulas.tree import Number, Operation, is_a, literal, nodes
+from synth.formulas.tree import Number, Operation, is_a, letters, literal, nodes
 from synth.formulas.units import MONEY
+from synth.formulas.values import evaluate
 from synth.solutions.injection.carrying import Run
 from synth.solutions.injection.numerals import Numeral, spelled_numbers
 from synth.solutions.injection.reading import span_of
@@ -159,7 +160,8 @@ def _asserts_a_value_unchecked(run: Run) -> bool:
         if run.fault.start < start < run.end and not is_checked:
             is_changed = run.changed.keys() & {*reading.numerals_in(link.right)}
             is_new = "".join(reading.text[start:end].split()) not in known
-            if literal(link.right) is not None and is_new and not is_changed:
+            is_irrational = evaluate(link.right) is None and {*letters(link.right)} <= {"π"}
+            if (is_irrational or literal(link.right) is not None) and is_new and not is_changed:
                 return True
     return False
 
