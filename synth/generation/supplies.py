@@ -150,7 +150,7 @@ class Imported:
 
     def jobs(self, start: int, stop: int | None) -> Iterable[list[tuple[int, Entry]]]:
         entries = islice(enumerate(self._format.entries()), start, stop)
-        return iter(lambda: list(islice(entries, PAIRS_PER_JOB)), [])
+        return iter(lambda: list(islice(entries, _PAIRS_PER_OPEN_JOB)), [])
 
     def __call__(self, job: list[tuple[int, Entry]]) -> Batch:
         pairs, outcomes = [], []

@@ -334,3 +334,11 @@ def test_a_wrapped_line_is_no_step() -> None:
     text = "Take $x$ and $3x +\n\\frac{3}{x}$ as\nknown.\nThen $14 \\cdot 17 = \\boxed{238}$."
     first, _ = make_pair("Find $x$.", text, Config()).correct.completions
     assert first.endswith("known.")
+
+
+def test_a_fraction_keeps_its_separators() -> None:
+    texts = wrong_texts(
+        "Find it.", r"It is $\frac{1}{27} \cdot \frac{1}{44^2} = \frac{1}{52,\!272}$."
+    )
+    assert texts
+    assert all(r",\!" in own for own in texts)

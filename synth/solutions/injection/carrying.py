@@ -42,7 +42,7 @@ class Fault:
     breaks: int | None = None
     edits: Sequence[Edit] = ()
 
-    @property
+    @cached_property
     def start(self) -> int:
         return min(span[0] for span in [*(own.span for own in self.values), *dict(self.edits)])
 

@@ -105,13 +105,19 @@ class Numeral:
             (top_start, top_end), (bottom_start, bottom_end) = self.parts
             text, (start, end) = self.whole_text, self.span
             between, closing = text[top_end:bottom_start], text[bottom_end:end]
-            return f"{text[start:top_start]}{size.numerator}{between}{size.denominator}{closing}"
+            top = _spaced_like(text[top_start:top_end], size.numerator)
+            bottom = _spaced_like(text[bottom_start:bottom_end], size.denominator)
+            return f"{text[start:top_start]}{top}{between}{bottom}{closing}"
         shown = len(self.text.partition(".")[2])
         is_padded = shown > places(self.value) or (shown == 2 and self.is_money)
-        separator = _SEPARATOR.search(self.text)
-        text = decimal(size, shown if is_padded else 0, commas=bool(separator))
-        text = text.replace(",", separator[0]) if separator else text
+        text = _spaced_like(self.text, size, shown if is_padded else 0)
         return text.removeprefix("0") if self.text.startswith(".") else text
+
+
+def _spaced_like(model: str, size: Exact, least_places: int = 0) -> str:
+    separator = _SEPARATOR.search(model)
+    text = decimal(size, least_places, commas=bool(separator))
+    return text.replace(",", separator[0]) if separator else text
 
 
 def find_numerals(text: str) -> list[Numeral]:

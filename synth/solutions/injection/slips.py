@@ -27,7 +27,8 @@ def wrong_results(result: Numeral) -> Iterator[Slip]:
     for error_type, misread in _misapplied(formula):
         if (value := evaluate(misread)) is not None:
             yield error_type, sign * value
-    if sign < 0 or any(is_a(node, "neg") for node in nodes(formula)):
+    has_minus = sign < 0 or any(is_a(node, "neg") for node in nodes(formula))
+    if has_minus and not is_a(formula, "abs"):
         yield "sign_error", -result.value
     if result.parts:
         yield from _fraction_slips(formula, result.value)
