@@ -11,9 +11,9 @@ import sympy
 
 import synth
 from synth.domains.algebra.terms import sum_expr
-from synth.domains.maths.steps import STYLES
 from synth.domains.maths.stored import as_stored, from_stored
 from synth.domains.traces import read_trace
+from synth.domains.wording.phrasebook import VOICE_STYLES
 from synth.formulas.grammar import parse
 from synth.formulas.printing import written
 from synth.formulas.shapes import read
@@ -73,7 +73,7 @@ def test_sympy_gets_the_same_answer_in_algebra():
 def test_a_formula_means_the_same_in_every_voice(domain):
     for _, trace in traces(domain):
         for step in trace.steps:
-            texts = [written(step.result, style) for style in STYLES.values()]
+            texts = [written(step.result, style) for style in VOICE_STYLES.values()]
             assert {term(read(text, frozenset("xyz"))) for text in texts} == {term(step.result)}
 
 

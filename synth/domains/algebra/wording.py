@@ -6,7 +6,7 @@ from synth.domains.algebra.board import Task
 from synth.domains.algebra.formal import excluded
 from synth.domains.algebra.terms import sum_expr
 from synth.domains.maths import steps
-from synth.domains.maths.steps import VALUE, shown, stated
+from synth.domains.maths.steps import VALUE, stated
 from synth.domains.parts import Given, Names, Values
 from synth.domains.wording.phrasebook import Slot, Speaker
 from synth.formulas.tree import Relation, Symbol, number
@@ -50,24 +50,23 @@ SLOTS = {
 
 def word_problem(task: Task, speaker: Speaker) -> str:
     if task.topic != "system":
-        formula, letter = (
-            shown(own, speaker) for own in (task.lines[0].expr, Symbol(task.asks or "x"))
-        )
+        formula = speaker.formula(task.lines[0].expr)
+        letter = speaker.formula(Symbol(task.asks or "x"))
         sentences = [speaker.say(f"problem.{task.topic}", formula=formula, letter=letter)]
         for name, value in excluded(task).items():
-            condition = shown(Relation(("≠",), (Symbol(name), number(value))), speaker)
+            condition = speaker.formula(Relation(("≠",), (Symbol(name), number(value))))
             sentences.append(speaker.say("condition", condition=condition))
         return " ".join(sentences)
-    equations = "".join([f"\n{shown(line.expr, speaker)}" for line in task.lines]) + "\n"
+    equations = "".join([f"\n{speaker.formula(line.expr)}" for line in task.lines]) + "\n"
     if len(task.asks) > 1:
         return speaker.say("problem.system", equations=equations).strip()
-    wanted = shown(Symbol(task.asks) if task.asks else sum_expr(task.target), speaker)
+    wanted = speaker.formula(Symbol(task.asks) if task.asks else sum_expr(task.target))
     text = speaker.say("problem.system_value", equations=equations, wanted=wanted)
     return text.replace(" \n", "\n").replace("\n ", "\n").strip()
 
 
 def given(task: Task, index: int, speaker: Speaker) -> Given:
-    lines = [*[line.expr for line in task.lines], *[sum_expr(task.target)] * bool(task.target)]
+    lines = [line.expr for line in task.lines] + ([sum_expr(task.target)] if task.target else [])
     is_asked = not task.asks and index == len(lines) - 1
     return Given(stated(VALUE if is_asked else None, lines[index], speaker))
 

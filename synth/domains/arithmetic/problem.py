@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from synth.domains.maths import steps
-from synth.domains.maths.steps import VALUE, shown
+from synth.domains.maths.steps import VALUE
 from synth.domains.maths.stored import Stored, as_stored
 from synth.domains.parts import Given, Problem
 from synth.domains.wording.english import listed
@@ -52,10 +52,10 @@ def posed(exercise: Exercise) -> Problem:
 
 def word_problem(exercise: Exercise, speaker: Speaker) -> str:
     *named, asked = exercise.parts.items()
-    expression = shown(asked[1], speaker)
+    expression = speaker.formula(asked[1])
     if not named:
         return speaker.say("problem", expression=expression)
-    parts = listed([shown(equation(Symbol(name), expr), speaker) for name, expr in named])
+    parts = listed([speaker.formula(equation(Symbol(name), expr)) for name, expr in named])
     return speaker.say("problem.parts", parts=parts, expression=expression)
 
 

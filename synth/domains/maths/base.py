@@ -21,7 +21,7 @@ class Mathematics(Domain):
         return None
 
     def rewording_guard(self, data: object) -> Guard:
-        return self._actions.guard(data)
+        return self._actions
 
     @cached_property
     def _actions(self) -> guard.Actions:

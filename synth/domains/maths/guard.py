@@ -69,7 +69,7 @@ _OTHER_WORDS = (
 
 
 class Actions(BaseGuard):
-    """The guard of a domain, which knows every way in which its templates name an action."""
+    """The one guard of a domain. It knows every way in which the templates name an action."""
 
     def __init__(self, domain: str, slots: Mapping[str, Slot]) -> None:
         self._file, self._slots = BUILT_IN / domain / "actions.j2", slots
@@ -77,10 +77,6 @@ class Actions(BaseGuard):
     @cached_property
     def _phrasebook(self) -> Phrasebook:
         return Phrasebook([self._file], self._slots, reserved=False)
-
-    def guard(self, problem: object) -> "Actions":
-        """One guard serves every problem."""
-        return self
 
     def locks(self, step: str) -> dict[str, str]:
         """A model that sees a wrong formula mends it, and a small one garbles a right one."""

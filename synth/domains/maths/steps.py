@@ -1,27 +1,19 @@
 """A step that arrives at a formula, in SMT-LIB and in English."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from synth.domains import parts
 from synth.domains.maths.stored import IN_A_TRACE, Stored
 from synth.domains.parts import Account
 from synth.domains.wording.english import capitalised, gerund
-from synth.domains.wording.phrasebook import Slot, Speaker
-from synth.formulas.printing import ASCII, LATEX, TYPESET, written
+from synth.domains.wording.phrasebook import VOICE_STYLES, Slot, Speaker
+from synth.formulas.printing import written
 from synth.formulas.smt import term
 from synth.formulas.tree import Formula, Relation, Symbol, equation
 
 # The expression that a problem asks about. The text never names it.
 VALUE = "value"
-STYLES = {
-    "terse": ASCII,
-    "plain": TYPESET,
-    "conversational": replace(TYPESET, superscripts=False),
-    "numbered": replace(TYPESET, signs=TYPESET.signs | {"*": "·"}),
-    "latex": LATEX,
-}
-
 # A formula keeps its case, so a phrasing that opens with the action asks for the capital.
 _ACTION = "action doing Action Doing"
 SLOTS = {
@@ -68,28 +60,23 @@ def claimed(step: Step) -> parts.Step:
     )
 
 
-def shown(expr: Formula, speaker: Speaker) -> str:
-    style = STYLES[speaker.voice]
-    return rf"\({written(expr, style)}\)" if style.latex else written(expr, style)
-
-
 def stated(name: str | None, expr: Formula, speaker: Speaker) -> str:
     """As a clause: a relation, or else that the expression called `name` is this one."""
     if name == VALUE:
-        return f"the expression equals {shown(expr, speaker)}"
-    return shown(equation(Symbol(name), expr) if name else expr, speaker)
+        return f"the expression equals {speaker.formula(expr)}"
+    return speaker.formula(equation(Symbol(name), expr) if name else expr)
 
 
 def account(problem: object, step: Step, speaker: Speaker) -> Account:
     claim = stated(step.name, step.concludes or step.result, speaker)
     if step.aside:
-        return Account(claim, working=shown(step.aside, speaker))
+        return Account(claim, working=speaker.formula(step.aside))
     return Account(claim, move=gerund(word_action(step, speaker)))
 
 
 def word_action(step: Step, speaker: Speaker) -> str:
     operands = {
-        name: value if isinstance(value, str) else shown(value, speaker)
+        name: value if isinstance(value, str) else speaker.formula(value)
         for name, value in step.operands.items()
     }
     return speaker.say(f"action.{step.action}", **operands)
@@ -104,21 +91,23 @@ def word_step(step: Step, speaker: Speaker) -> str:
         "doing": gerund(action),
         "Action": capitalised(action),
         "Doing": capitalised(gerund(action)),
-        "result": shown(equation(*named, step.result) if named else step.result, speaker),
+        "result": speaker.formula(equation(*named, step.result) if named else step.result),
     }
     as_chain, restates = speaker.chance(0.35), speaker.chance(0.2)
     if aside and aside[-1] == step.result:
-        slot, values["chain"] = "step.chain", shown(equation(*named, *aside), speaker)
+        slot, values["chain"] = "step.chain", speaker.formula(equation(*named, *aside))
     elif step.name and step.before and as_chain and len(aside) < 3:
         chain = equation(*named, step.before, step.result)
-        slot, values["chain"] = "step.chain", shown(chain, speaker)
+        slot, values["chain"] = "step.chain", speaker.formula(chain)
     elif step.aside:
-        slot, values["aside"] = "step.aside", shown(step.aside, speaker)
+        slot, values["aside"] = "step.aside", speaker.formula(step.aside)
     elif restates and step.before and "equation" not in step.operands:
-        slot, values["before"] = "step.restated", shown(step.before, speaker)
+        slot, values["before"] = "step.restated", speaker.formula(step.before)
     else:
         slot = "step"
     text = speaker.say(slot, **values)
     if step.answer is not None:
-        text += " " + speaker.say("answer", answer=written(step.answer, STYLES[speaker.voice]))
+        text += " " + speaker.say(
+            "answer", answer=written(step.answer, VOICE_STYLES[speaker.voice])
+        )
     return text
