@@ -121,6 +121,13 @@ class Templates:
     recipe: Recipe | None = None
 
 
+class Source(NamedTuple):
+    """Where something that a step cites stands: among the premises, or among the steps."""
+
+    given: bool
+    place: int
+
+
 class Given(NamedTuple):
     """A premise as a clause, which is empty if it goes without saying. `ref` is its number."""
 

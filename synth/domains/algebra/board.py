@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeVar
 from synth.core.errors import Redraw
 from synth.domains.algebra.terms import Line, Term
 from synth.domains.maths.steps import VALUE, Step
+from synth.domains.parts import Source
 from synth.formulas.tree import Formula
 
 Topic = Literal["linear", "inequality", "system", "quadratic", "polynomial", "powers"]
@@ -52,13 +53,6 @@ class Roots(NamedTuple):
     multiple: int
     radicand: int
     below: int
-
-
-class Source(NamedTuple):
-    """Where a line stands: among the premises, or among the steps."""
-
-    given: bool
-    place: int
 
 
 class Board:

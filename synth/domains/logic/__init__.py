@@ -32,14 +32,14 @@ class Logic(Domain):
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
         family = family_for(spec)
-        data, fault = family.sample(spec, vocabulary, rng)
-        return replace(family.posed(data), plan=fault)
+        data, faults = family.sample(spec, vocabulary, rng)
+        return replace(family.posed(data), plan=faults)
 
     def work_through(
         self, problem: Problem, spec: Spec, mistake: str | None, seed: int
     ) -> list[Step]:
         data, family = problem.data, family_of(problem.data)
-        return [family.claimed(data, step) for step in family.solve(data, problem.plan)]
+        return [family.claimed(data, step) for step in family.solve(data, problem.plan or {})]
 
     def word_prompt(self, problem: Problem, rng: Speaker) -> str:
         return family_of(problem.data).word_problem(problem.data, rng)

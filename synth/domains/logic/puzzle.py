@@ -104,17 +104,11 @@ class Puzzle:
         return str(last.claim == self.question) if last.settled else "Uncertain"
 
 
-@dataclass(frozen=True)
-class Fault:
-    index: int
-    step: Step
-
-
-def solve(puzzle: Puzzle, fault: Fault | None) -> list[Step]:
+def solve(puzzle: Puzzle, faults: Mapping[int, Step]) -> list[Step]:
+    """`faults` has the step to take in place of the right one, by its index."""
     steps: list[Step] = []
     for index, task in enumerate(puzzle.agenda):
-        faulty = fault is not None and index == fault.index
-        steps.append(fault.step if fault and faulty else perform(task, puzzle.premises, steps))
+        steps.append(faults.get(index) or perform(task, puzzle.premises, steps))
     return steps
 
 

@@ -7,7 +7,7 @@ from synth.core.errors import Redraw
 from synth.domains.logic.branches import Branches
 from synth.domains.logic.faults import faulty_step
 from synth.domains.logic.outline import choose_ending, outline
-from synth.domains.logic.puzzle import Fact, Fault, Layout, Premise, Puzzle, Step, Task
+from synth.domains.logic.puzzle import Fact, Layout, Premise, Puzzle, Step, Task
 from synth.domains.logic.themes import draw_attributes
 from synth.domains.parts import Spec
 from synth.domains.wording.library import Vocabulary
@@ -16,7 +16,7 @@ LAYOUTS: tuple[Layout, ...] = ("sections", "sections", "list", "paragraph")
 TRAP_RATE = 0.65
 
 
-def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Puzzle, Fault]:
+def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Puzzle, dict[int, Step]]:
     layout, ending = rng.choice(LAYOUTS), choose_ending(spec)
     branches = Branches(outline(spec, ending, layout != "paragraph", rng), ending, rng)
     world, right = branches.world, branches.right
@@ -48,7 +48,7 @@ def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Puzzle, Fau
         agenda=[_renumbered_task(task, renumber) for task in branches.agenda],
         worlds=[[a if true else -a for a, true in values.items()] for values in worlds],
     )
-    return puzzle, Fault(spec.error_step, _renumbered_step(fault, renumber))
+    return puzzle, {spec.error_step: _renumbered_step(fault, renumber)}
 
 
 def _add_distractors(branches: Branches, spec: Spec, fault: Step) -> None:

@@ -21,14 +21,14 @@ class Ordering(Domain):
     critique_glossary = Glossary(wording.given, wording.account, wording.case)
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
-        lineup, fault = sampler.sample(spec, vocabulary, rng)
-        return replace(formal.posed(lineup), plan=fault)
+        lineup, faults = sampler.sample(spec, vocabulary, rng)
+        return replace(formal.posed(lineup), plan=faults)
 
     def work_through(
         self, problem: Problem, spec: Spec, mistake: str | None, seed: int
     ) -> list[Step]:
         lineup = problem.data
-        return [formal.claimed(lineup, step) for step in puzzle.solve(lineup, problem.plan)]
+        return [formal.claimed(lineup, step) for step in puzzle.solve(lineup, problem.plan or {})]
 
     def word_prompt(self, problem: Problem, rng: Speaker) -> str:
         return wording.word_problem(problem.data, rng)

@@ -76,13 +76,8 @@ class Lineup:
         return self.things[last.subject] if self.asked_thing is None else str(last.places[0])
 
 
-@dataclass(frozen=True)
-class Fault:
-    index: int
-    step: Step
-
-
-def solve(lineup: Lineup, fault: Fault | None) -> list[Step]:
+def solve(lineup: Lineup, faults: Mapping[int, Step]) -> list[Step]:
+    """`faults` has the step to take in place of the right one, by its index."""
     steps: list[Step] = []
     # The latest word on each thing.
     known: dict[int, Fact] = {}
@@ -91,7 +86,7 @@ def solve(lineup: Lineup, fault: Fault | None) -> list[Step]:
         tried = (narrow(move, lineup.clues, known, len(lineup.things)) for move in task.moves)
         step = next(
             step
-            for step in ([fault.step] if fault and fault.index == index else tried)
+            for step in ([faults[index]] if index in faults else tried)
             if step and (not final or answers(step, lineup.asked_thing, lineup.asked_place))
         )
         steps.append(

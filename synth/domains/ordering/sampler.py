@@ -10,7 +10,7 @@ from synth.core.errors import Redraw
 from synth.domains.ordering.clues import Clue, allowed, true_clue
 from synth.domains.ordering.errors import HABITS
 from synth.domains.ordering.progress import Progress
-from synth.domains.ordering.puzzle import COUNTS, Fault, Lineup, Move, Step, Task, answers, narrow
+from synth.domains.ordering.puzzle import COUNTS, Lineup, Move, Step, Task, answers, narrow
 from synth.domains.parts import Spec
 from synth.domains.wording.library import Vocabulary
 
@@ -26,7 +26,7 @@ _TRIES, _DEAD_ENDS = 8, 6
 _COMPLEMENTS = (["apart", "before"], ["before", "not_beside"], ["inside", "not_at"])
 
 
-def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Lineup, Fault]:
+def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Lineup, dict[int, Step]]:
     fewest = min(max(3, (spec.steps + 4) // 2), 6)
     size = rng.randint(fewest, min(fewest + 2, 7))
     if not vocabulary.theme.things and size > len(vocabulary.people):
@@ -59,7 +59,7 @@ def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Lineup, Fau
         places=builder.places,
     )
     faulty = Step(wrong.subject, renumber.get(wrong.clue), wrong.facts, wrong.places)
-    return lineup, Fault(spec.error_step, faulty)
+    return lineup, {spec.error_step: faulty}
 
 
 class _Builder:

@@ -1,19 +1,13 @@
 """Arguments, their steps, and the solver that runs both chains of a pair."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from synth.domains.logic.quantified.moves import licensed
 from synth.domains.logic.quantified.statements import Statement
+from synth.domains.parts import Source
 from synth.domains.wording.library import Person
-
-
-class Source(NamedTuple):
-    """Where a fact stands: among the premises, or among the steps."""
-
-    given: bool
-    place: int
 
 
 class Option(NamedTuple):
@@ -60,24 +54,18 @@ class Argument:
         return str(last.option.claim == self.question) if last.settled else "Uncertain"
 
 
-@dataclass(frozen=True)
-class Fault:
-    index: int
-    option: Option
-    settled: bool
+# By a step's index, the option to take in place of the right one, and whether it is `settled`.
+Faults = Mapping[int, tuple[Option, bool]]
 
 
-def solve(argument: Argument, fault: Fault | None) -> list[Inference]:
+def solve(argument: Argument, faults: Faults) -> list[Inference]:
     steps: list[Inference] = []
     for index, task in enumerate(argument.agenda):
         known = [
             argument.statements[place] if given else steps[place].option.claim
             for given, place in task.sources
         ]
-        if fault and fault.index == index:
-            option, settled = fault.option, fault.settled
-        else:
-            option, settled = _perform(task, known, argument.statements)
+        option, settled = faults.get(index) or _perform(task, known, argument.statements)
         final = index == len(argument.agenda) - 1
         steps.append(Inference(task.sources, known, option, settled, task.restates_premise, final))
     return steps

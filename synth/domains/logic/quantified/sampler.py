@@ -11,12 +11,12 @@ from random import Random
 
 from synth.core.errors import Redraw
 from synth.domains.logic.outline import Ending, choose_ending
-from synth.domains.logic.quantified.argument import Argument, Fault, Option, Source, Task
+from synth.domains.logic.quantified.argument import Argument, Faults, Option, Task
 from synth.domains.logic.quantified.moves import SOUND, Look, Move, licensed, match
 from synth.domains.logic.quantified.outline import Sketch, Symbols, outline
 from synth.domains.logic.quantified.statements import EXAMPLES, FORMS, PEOPLE, RELATIONS, Statement
 from synth.domains.logic.themes import draw_attributes
-from synth.domains.parts import Spec
+from synth.domains.parts import Source, Spec
 from synth.domains.wording.library import Vocabulary
 from synth.templates import BUILT_IN
 
@@ -29,7 +29,7 @@ _APPEAL = {"illicit_conversion": 0.15, "de_morgan_error": 3, "hasty_generalizati
 _Plan = tuple[list[Statement], Statement]
 
 
-def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Argument, Fault]:
+def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Argument, Faults]:
     for _ in range(_OUTLINES):
         # Some errors fit a last step only where the truth is open, so there it is drawn each time.
         at_last = spec.error_step == spec.steps - 1
@@ -169,7 +169,7 @@ class _Builder:
         tried = (self._symbols.premises(look, move, facts, claim) for move in shuffled)
         return next(filter(None, tried), None)
 
-    def argument(self, vocabulary: Vocabulary) -> tuple[Argument, Fault]:
+    def argument(self, vocabulary: Vocabulary) -> tuple[Argument, Faults]:
         rng, sketches = self._rng, self._sketches
         given = [
             f for s in sketches for f, by in zip(s.facts, s.feeders, strict=True) if by is None
@@ -209,7 +209,7 @@ class _Builder:
             agenda=agenda,
         )
         error, settled = self._spec.error_step, self._spec.error_type != "missed_inference"
-        return argument, Fault(error, option(self._wrong[error]), settled)
+        return argument, {error: (option(self._wrong[error]), settled)}
 
 
 def _same_words(one: Statement, other: Statement) -> bool:
