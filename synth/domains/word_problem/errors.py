@@ -36,9 +36,10 @@ Mistakes = Callable[[Plot, Calculation], Iterator[Mistake]]
 
 @dataclass(frozen=True)
 class Spoiler:
-    error_type: ErrorType
-    suits: Callable[[Rule], bool]
+    """The `mistakes` of one error type, and the rules in which they can be made."""
+
     mistakes: Mistakes
+    suits: Callable[[Rule], bool] = lambda rule: True
 
     def rules(self, rules: list[Rule], inverted: bool) -> list[Rule]:
         """The rules to plan the faulty step with."""
@@ -282,112 +283,64 @@ def _left_to_the_step_before(plot: Plot, calculation: Calculation) -> Iterator[M
     return iter(())
 
 
-def _any_rule(rule: Rule) -> bool:
-    return True
+def _has_other_operation(rule: Rule) -> bool:
+    names = rule.name, rule.kind.name
+    return rule.kind.links != "comparison" and _NO_OTHER_OPERATION.isdisjoint(names)
 
 
-_SPOILERS = (
-    Spoiler(
-        ErrorType("carry_slip", "drops a carry or borrow, or counts it twice", default_weight=0.8),
-        lambda rule: rule.form.operators[-1] != "/",
-        _carry_slip,
-    ),
-    Spoiler(
-        ErrorType(
-            "swapped_digits",
-            "writes the result with two neighbouring digits swapped",
-            default_weight=0.6,
-        ),
-        _any_rule,
-        _swapped_digits,
-    ),
-    Spoiler(
-        ErrorType(
-            "neighbouring_product",
-            "takes the next entry of the times table, also to divide",
-            default_weight=0.55,
-        ),
-        lambda rule: rule.form.operators in (["*"], ["/"]),
-        _neighbouring_product,
-    ),
-    Spoiler(
-        ErrorType(
-            "wrong_operation",
-            "uses another operation, in a step that is no comparison",
-            default_weight=0.8,
-        ),
-        lambda rule: (
-            rule.kind.links != "comparison"
-            and _NO_OTHER_OPERATION.isdisjoint((rule.name, rule.kind.name))
-        ),
-        _wrong_operation,
-    ),
-    Spoiler(
-        ErrorType("reversed_comparison", "applies a comparison in the wrong direction"),
-        lambda rule: rule.kind.links == "comparison" and rule.kind.family != "percent_change",
-        _reversed_comparison,
-    ),
-    Spoiler(
-        ErrorType("misread_quantity", "calculates with a number that the problem does not give"),
-        _any_rule,
-        _misread_quantity,
-    ),
-    Spoiler(
-        ErrorType(
-            "distractor_used",
-            "takes an irrelevant number of the problem for a needed one",
-            needs_distractor=True,
-        ),
-        _any_rule,
-        _distractor_used,
-    ),
-    Spoiler(
-        ErrorType(
-            "stale_value",
-            "uses the value that the previous step started from, not its result",
-            at_first=False,
-            why_not_elsewhere="no value has been updated before the first step",
-            default_weight=0.7,
-        ),
-        _any_rule,
-        _left_to_the_step_before,
-    ),
-    Spoiler(
-        ErrorType(
-            "wrong_intermediate",
-            "uses the previous step's result where the value that it started from is needed",
-            at_first=False,
-            why_not_elsewhere="the first step has no earlier result to mistake",
-            needs_distractor=True,
-            default_weight=0.7,
-        ),
-        _any_rule,
-        _left_to_the_step_before,
-    ),
-    Spoiler(
-        ErrorType("omitted_term", "leaves out the last term of a calculation", default_weight=0.55),
-        lambda rule: rule.kind.name in _SHORTER,
-        _omitted_term,
-    ),
-    Spoiler(
-        ErrorType(
-            "wrong_percentage_base",
-            "takes a percent change of the wrong one of the two amounts",
-            default_weight=0.45,
-        ),
-        lambda rule: rule.kind.name in ("percent_more", "percent_fewer"),
-        _wrong_percentage_base,
-    ),
-    Spoiler(
-        ErrorType("wrong_conversion", "converts units with a wrong factor", default_weight=0.3),
-        lambda rule: rule.kind.family == "conversion",
-        _wrong_conversion,
-    ),
-)
+def _is_reversible(rule: Rule) -> bool:
+    return rule.kind.links == "comparison" and rule.kind.family != "percent_change"
+
 
 # These mistake one quantity for another that the step before brings in. A stale value leaves a
 # result unused and a wrong intermediate does the reverse, so each hides the other's trace.
 LOOKALIKES = ("stale_value", "wrong_intermediate")
-
-SPOILERS = {spoiler.error_type.name: spoiler for spoiler in _SPOILERS}
-ERROR_TYPES = tuple(spoiler.error_type for spoiler in _SPOILERS)
+SPOILERS = {
+    "carry_slip": Spoiler(_carry_slip, lambda rule: rule.form.operators[-1] != "/"),
+    "swapped_digits": Spoiler(_swapped_digits),
+    "neighbouring_product": Spoiler(
+        _neighbouring_product, lambda rule: rule.form.operators in (["*"], ["/"])
+    ),
+    "wrong_operation": Spoiler(_wrong_operation, _has_other_operation),
+    "reversed_comparison": Spoiler(_reversed_comparison, _is_reversible),
+    "misread_quantity": Spoiler(_misread_quantity),
+    "distractor_used": Spoiler(_distractor_used),
+    "omitted_term": Spoiler(_omitted_term, lambda rule: rule.kind.name in _SHORTER),
+    "wrong_percentage_base": Spoiler(
+        _wrong_percentage_base, lambda rule: rule.kind.name in ("percent_more", "percent_fewer")
+    ),
+    "wrong_conversion": Spoiler(_wrong_conversion, lambda rule: rule.kind.family == "conversion"),
+    **dict.fromkeys(LOOKALIKES, Spoiler(_left_to_the_step_before)),
+}
+_WEIGHTED = {
+    "carry_slip": (0.8, "drops a carry or borrow, or counts it twice"),
+    "swapped_digits": (0.6, "writes the result with two neighbouring digits swapped"),
+    "neighbouring_product": (0.55, "takes the next entry of the times table, also to divide"),
+    "wrong_operation": (0.8, "uses another operation, in a step that is no comparison"),
+    "reversed_comparison": (1.0, "applies a comparison in the wrong direction"),
+    "misread_quantity": (1.0, "calculates with a number that the problem does not give"),
+    "distractor_used": (1.0, "takes an irrelevant number of the problem for a needed one"),
+    "stale_value": (0.7, "uses the value that the previous step started from, not its result"),
+    "wrong_intermediate": (
+        0.7,
+        "uses the previous step's result where the value that it started from is needed",
+    ),
+    "omitted_term": (0.55, "leaves out the last term of a calculation"),
+    "wrong_percentage_base": (0.45, "takes a percent change of the wrong one of the two amounts"),
+    "wrong_conversion": (0.3, "converts units with a wrong factor"),
+}
+_NOT_AT_FIRST = {
+    "stale_value": "no value has been updated before the first step",
+    "wrong_intermediate": "the first step has no earlier result to mistake",
+}
+ERROR_TYPES = [
+    ErrorType(
+        name,
+        description,
+        at_first=name not in _NOT_AT_FIRST,
+        why_not_elsewhere=_NOT_AT_FIRST.get(name, ""),
+        needs_distractor=name in ("distractor_used", "wrong_intermediate"),
+        default_weight=weight,
+    )
+    for name, (weight, description) in _WEIGHTED.items()
+]

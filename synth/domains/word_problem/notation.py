@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from synth.domains.word_problem.formal import PERCENT_SLOTS
 from synth.domains.word_problem.forms import form, with_holes
 from synth.domains.word_problem.quantities import MONEY
 from synth.domains.word_problem.story import Step, Story
@@ -26,7 +27,7 @@ def equation(story: Story, step: Step, voice: str, percent_sign: bool) -> str:
         if slot == "part":
             text = written(number(value), style)
             return f"({text})" if slot in form(step.written).divisors else text
-        if slot in ("percent", "rise", "fall"):
+        if slot in PERCENT_SLOTS:
             return f"{value * 100}%" if percent_sign and slot == "percent" else decimal(value)
         if slot in slots:
             return amount(value, story.quantities[slots[slot]].facet in MONEY)

@@ -12,6 +12,8 @@ from synth.formulas.numerals import Exact, exact
 Span = tuple[float, float] | None
 
 _GRAMS_PER_OUNCE = 28
+# Up to each size, round numbers come in steps of so much.
+_ROUND_STEPS = {16: 1, 24: 2, 60: 5, 200: 10}
 _ROUNDINGS = (1, 1, 2, 2, 3, 4, 4, 5, 5, 6, 6, 8, 10, 10, 12, 15, 20, 25, 30, 50, 60, 100, 500)
 
 
@@ -89,9 +91,7 @@ def _roundings(size: int) -> list[int]:
 
 
 def _is_round(value: int) -> bool:
-    step = (
-        1 if value <= 16 else 2 if value <= 24 else 5 if value <= 60 else 10 if value <= 200 else 25
-    )
+    step = next((step for most, step in _ROUND_STEPS.items() if value <= most), 25)
     return value % step == 0 or value in (32, 36, 48, 75, 125)
 
 

@@ -91,7 +91,15 @@ def _takings(money: str, count: str) -> Kind:
     return Kind(money, "rate", "good", forms, (14, 2, 4), facets, money=money)
 
 
-_LEFT = {"out": "left", "base": "made", "gone": "gone"}
+def _remainder(name: str, *weights: float, **forms: str) -> Kind:
+    facets = {"out": "left", "base": "made", "gone": "gone"}
+    return Kind(name, "remainder", "good", forms, weights, facets)
+
+
+def _change(name: str, before: str, after: str, *weights: float, **forms: str) -> Kind:
+    """One facet of a good becomes another."""
+    return Kind(name, name, "good", forms, weights, {"out": after, "base": before})
+
 
 KINDS = {
     kind.name: kind
@@ -114,54 +122,18 @@ KINDS = {
         _group("average2", "average", 2, 1, 0.1),
         _group("average3", "average", 3, 1, 0.1),
         Kind("difference", "difference", "group", {"out": "a - b"}, (1,)),
-        Kind(
-            "remainder",
-            "remainder",
-            "good",
-            {"out": "base - gone", "base": "out + gone", "gone": "base - out"},
-            (14, 1.2, 3),
-            _LEFT,
+        _remainder(
+            "remainder", 14, 1.2, 3, out="base - gone", base="out + gone", gone="base - out"
         ),
-        Kind(
-            "remainder_after_gift",
-            "remainder",
-            "good",
-            {"out": "base - gone - gift", "base": "out + gone + gift"},
-            (6, 0.6),
-            _LEFT,
+        _remainder(
+            "remainder_after_gift", 6, 0.6, out="base - gone - gift", base="out + gone + gift"
         ),
-        Kind(
-            "remainder_after_gain",
-            "remainder",
-            "good",
-            {"out": "base - gone + gift", "base": "out + gone - gift"},
-            (5, 0.5),
-            _LEFT,
+        _remainder(
+            "remainder_after_gain", 5, 0.5, out="base - gone + gift", base="out + gone - gift"
         ),
-        Kind(
-            "gain",
-            "gain",
-            "good",
-            {"out": "base + gap", "base": "out - gap"},
-            (20, 0.4),
-            {"out": "now", "base": "made"},
-        ),
-        Kind(
-            "profit",
-            "profit",
-            "good",
-            {"out": "base - gap", "base": "out + gap"},
-            (1, 0.8),
-            {"out": "profit", "base": "money"},
-        ),
-        Kind(
-            "share",
-            "share",
-            "good",
-            {"out": "base / shares", "base": "out * shares"},
-            (1, 1),
-            {"out": "share", "base": "made"},
-        ),
+        _change("gain", "made", "now", 20, 0.4, out="base + gap", base="out - gap"),
+        _change("profit", "money", "profit", 1, 0.8, out="base - gap", base="out + gap"),
+        _change("share", "made", "share", 1, 1, out="base / shares", base="out * shares"),
         _takings("earn", "gone"),
         _takings("spend", "made"),
         _product("portion", "fraction", "gone", "made", "part", 5, 0.6),

@@ -91,16 +91,12 @@ class Story:
         return self.premises[self.agenda[-1].premise].quantities[self.agenda[-1].target]
 
 
-def _givens(story: Story) -> dict[int, Operand]:
-    return {
+def solve(story: Story, fault: Fault | None) -> list[Step]:
+    known = {
         premise.quantities["out"]: Operand(premise.numbers["value"], premise=index)
         for index, premise in enumerate(story.premises)
         if premise.kind == GIVEN
     }
-
-
-def solve(story: Story, fault: Fault | None) -> list[Step]:
-    known = _givens(story)
     steps = []
     for index, task in enumerate(story.agenda):
         slip = fault if fault and fault.index == index else _NO_FAULT
