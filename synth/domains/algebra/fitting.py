@@ -31,10 +31,11 @@ def fitted(task: Task, fault: Fault, rng: Random) -> Task:
     if not gate or task.topic == "system":
         return task
     line = task.lines[0]
-    places = [(s, p) for s in (0, 1) for p, t in enumerate(line.sides[s]) if not t.letters]
+    places = line.places(lambda term: not term.letters)
     if not places:
         return task
-    side, place = max(places, key=lambda at: (not line.sides[at[0]][at[1]].brackets, at))
+    # The last bare number, or else the number in the last bracket.
+    side, place = (line.places(lambda term: not term.letters and not term.brackets) or places)[-1]
     term = line.sides[side][place]
     start = term.brackets[0][-1].coefficient if term.brackets else term.coefficient
 

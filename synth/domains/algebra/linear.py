@@ -23,7 +23,7 @@ _REVERSED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "=": "="}
 def clear_fractions(board: Board, fault: Fault) -> None:
     line = board.line
     common = math.lcm(*[term.below for term in (*line.left, *line.right)])
-    whole = [(s, p) for s in (0, 1) for p, term in enumerate(line.sides[s]) if term.below == 1]
+    whole = line.places(lambda term: term.below == 1)
     missed = fault.choose(whole) if fault.kind else None
 
     def cleared(side: int) -> Sum:
@@ -59,7 +59,8 @@ def _move(board: Board, fault: Fault, side: int, *, lettered: bool, shown: bool)
         raise Redraw("term_vanishes")
     if fault.kind == "calculation_slip":
         place = next(p for p, own in enumerate(joined) if own.letters == term.letters)
-        joined = swapped(joined, place, joined[place].having(fault.slipped(joined[place][0])))
+        total = joined[place]
+        joined = swapped(joined, place, total.having(fault.slipped(total.coefficient)))
     moved = line.with_side(side, swapped(here, places[0])).with_side(1 - side, joined)
     amount = term_expr(term.having(abs(term.coefficient)))
     board.rewrite("add" if term.coefficient < 0 else "subtract", moved, amount=amount)

@@ -1,7 +1,6 @@
 """Every move with its rule and the errors that it invites, and the solver that makes the moves."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -41,10 +40,8 @@ class Move(NamedTuple):
 
 
 _SLIP = " calculation_slip"
-_MOVED, _DISTRIBUTED = (
-    "sign_lost one_side_only" + _SLIP,
-    "partial_distribution sign_not_distributed",
-)
+_MOVED = "sign_lost one_side_only" + _SLIP
+_DISTRIBUTED = "partial_distribution sign_not_distributed"
 _DIVIDED = "quotient_sign" + _SLIP
 # Every move invites an error, so that no sort of step is above suspicion.
 MOVES = {
@@ -127,14 +124,11 @@ def solve(task: Task, fault: Fault | None) -> list[Step]:
     *steps, last = board.steps
     if len(task.asks) > 1:
         # The last step gathers the values of all letters, so it rests on each.
-        values = operation(",", *[board.lines[letter].expr for letter in task.asks])
+        last.answer = last.concludes = operation(",", *[board.lines[x].expr for x in task.asks])
         cited = {*last.steps, *[board.sources[letter].place for letter in task.asks]} - {len(steps)}
-        return [
-            *steps,
-            replace(last, steps=sorted(cited), answer=values, concludes=values, check="equivalent"),
-        ]
-    one_value = task.topic in ("linear", "system") and not task.target
-    return [
-        *steps,
-        replace(last, answer=number(value_in(board.line)) if one_value else last.result),
-    ]
+        last.steps, last.check = sorted(cited), "equivalent"
+    elif task.topic in ("linear", "system") and not task.target:
+        last.answer = number(value_in(board.line))
+    else:
+        last.answer = last.result
+    return board.steps

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from synth.core.errors import Redraw
 from synth.domains.algebra.board import Board, Task, Topic
 from synth.domains.algebra.moves import make_move
-from synth.domains.algebra.polynomials import is_multiple, is_product, is_square
+from synth.domains.algebra.polynomials import is_multiple, is_only_negated, is_product, is_square
 from synth.domains.algebra.shapes import Drawer
 from synth.domains.algebra.terms import Line
 
@@ -65,7 +65,7 @@ def _tidying(line: Line, pace: str) -> str | None:
         if is_product(term) or is_square(term):
             return "multiply_out" if is_product(term) else "square"
     if multiples := [term for term in terms if is_multiple(term)]:
-        if multiples[0][:2] == (-1, "") and line.sign == "+":
+        if is_only_negated(multiples[0]) and line.sign == "+":
             return "drop_brackets"
         return "distribute_all" if pace == "brisk" and len(multiples) > 1 else "distribute"
     kinds = [{term.letters for term in side} for side in line.sides]
@@ -83,7 +83,8 @@ def _next_move(line: Line, pace: str) -> str | None:
         return "multiply_powers" if several else "divide_powers" if line.right else None
     if (move := _tidying(line, pace)) or line.sign == "+":
         return move
-    letter_right, number_left = any(t[1] for t in line.right), not all(t[1] for t in line.left)
+    letter_right = any(term.letters for term in line.right)
+    number_left = not all(term.letters for term in line.left)
     if letter_right and number_left and pace == "brisk":
         return "gather"
     verb = "show" if pace == "slow" else "move"

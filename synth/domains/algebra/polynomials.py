@@ -14,6 +14,7 @@ from synth.domains.algebra.terms import (
     Term,
     coefficient_of,
     collected,
+    multiplied,
     scaled,
     swapped,
     term_expr,
@@ -22,6 +23,10 @@ from synth.domains.algebra.terms import (
 
 def is_multiple(term: Term) -> bool:
     return len(term.brackets) == 1 and term.below == 1 and not term.under
+
+
+def is_only_negated(term: Term) -> bool:
+    return term.coefficient == -1 and not term.letters
 
 
 def is_product(term: Term) -> bool:
@@ -50,7 +55,7 @@ def distribute(board: Board, fault: Fault, *, every: bool = False) -> None:
             case kind if kind:
                 raise Redraw("error_does_not_apply")
         line = line.with_side(side, swapped(line.sides[side], place, *first, last))
-    if len(found) > 1 or term[:2] == (-1, ""):
+    if len(found) > 1 or is_only_negated(term):
         board.rewrite("expand_all", line)
     else:
         board.rewrite("expand", line, part=term_expr(term))
@@ -59,14 +64,15 @@ def distribute(board: Board, fault: Fault, *, every: bool = False) -> None:
 def multiply_out(board: Board, fault: Fault) -> None:
     def expand(term: Term) -> Sum:
         first, second = term.brackets
-        terms = tuple([b.times(a.coefficient, a.letters) for a in first for b in second])
+        terms = multiplied(first, second)
         if fault.kind == "product_sign":
-            pairs = [min(a[0], b[0]) for a in first for b in second]
+            pairs = [min(a.coefficient, b.coefficient) for a in first for b in second]
             place = fault.choose([p for p, least in enumerate(pairs) if least < 0])
             return swapped(terms, place, terms[place].times(-1))
         if fault.kind:
             added = first[-1].coefficient + second[-1].coefficient
-            return *terms[:-1], terms[-1].having(fault.choose((added, fault.slipped(terms[-1][0]))))
+            wrong = fault.choose((added, fault.slipped(terms[-1].coefficient)))
+            return *terms[:-1], terms[-1].having(wrong)
         return terms
 
     _open(board, is_product, expand)
@@ -98,7 +104,7 @@ def split_fraction(board: Board, fault: Fault) -> None:
         (top,) = term.brackets
         missed = fault.choose(range(len(top))) if fault.kind else None
         return tuple(
-            [t if p == missed else t.having(t[0] // term.below) for p, t in enumerate(top)]
+            [t if p == missed else t.having(t.coefficient // term.below) for p, t in enumerate(top)]
         )
 
     _open(board, lambda term: term.below > 1, divided, "split_fraction")
@@ -134,7 +140,7 @@ def _open(
 
 
 def _places(line: Line, fits: Callable[[Term], bool]) -> list[tuple[int, int]]:
-    found = [(s, p) for s in (0, 1) for p, term in enumerate(line.sides[s]) if fits(term)]
+    found = line.places(fits)
     if not found:
         raise Redraw("nothing_to_expand")
     return found
@@ -157,7 +163,11 @@ def combine(board: Board, fault: Fault, *, action: str = "combine") -> None:
             near = {t.letters for t in terms if abs(len(t.letters) - degree) <= 1} - {term.letters}
             terms = swapped(terms, place, Term(term.coefficient, fault.choose(sorted(near))))
         case "sign_ignored":
-            alike = [p for p, own in enumerate(terms) if own.letters == term.letters and own[0] < 0]
+            alike = [
+                p
+                for p, own in enumerate(terms)
+                if own.letters == term.letters and own.coefficient < 0
+            ]
             place = fault.choose(alike)
             terms = swapped(terms, place, terms[place].times(-1))
         case "calculation_slip":

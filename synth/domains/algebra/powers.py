@@ -7,7 +7,7 @@ from synth.domains.algebra.terms import Line, Term, exponents, spelt, swapped, t
 
 def raise_power(board: Board, fault: Fault) -> None:
     line = board.line
-    side, place = next((s, p) for s in (0, 1) for p, t in enumerate(line.sides[s]) if t.brackets)
+    side, place = line.places(lambda term: term.brackets)[0]
     term = line.sides[side][place]
     (base,), power = term.brackets[0], len(term.brackets)
     added = fault.kind == "power_of_power_added"

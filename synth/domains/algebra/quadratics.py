@@ -62,7 +62,8 @@ def _some_lost(cases: Sequence[Line], fault: Fault) -> Sequence[Line]:
     if fault.kind != "lost_root":
         return cases
     # Where one root is 0, that is the one that people lose.
-    return [fault.choose([case for case in cases if len(case.left) > 1] * (len(cases) > 1))]
+    keepable = [case for case in cases if len(case.left) > 1] if len(cases) > 1 else []
+    return [fault.choose(keepable)]
 
 
 def _one_turned(cases: Sequence[Line], fault: Fault) -> list[Line]:
@@ -148,7 +149,9 @@ def simplify_root(board: Board, fault: Fault) -> None:
     multiple = math.isqrt(radicand // rest)
     if multiple == 1 or rest == 1:
         raise Redraw("root_is_simple")
-    _show(board, "simplify_root", Roots(centre, multiple ** (1 + bool(fault.kind)), rest, below))
+    _show(
+        board, "simplify_root", Roots(centre, multiple**2 if fault.kind else multiple, rest, below)
+    )
 
 
 def reduce_formula(board: Board, fault: Fault) -> None:

@@ -24,7 +24,10 @@ _LETTERS = "xxxxxxyytnmkpwz"
 _LARGEST_COEFFICIENT = 200
 # Solvers grow slow on quotients of high powers.
 _HIGHEST_POWER, _HIGHEST_POWER_IN_A_QUOTIENT = 24, 10
-_TARGETS = ("x y", "x -y", "xy", "2x y", "x -2y", "3x -y")
+_TARGETS = (
+    {"x": 1, "y": 1}, {"x": 1, "y": -1}, {"xy": 1},
+    {"x": 2, "y": 1}, {"x": 1, "y": -2}, {"x": 3, "y": -1},
+)  # fmt: skip
 
 
 def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Task, Fault]:
@@ -131,10 +134,8 @@ def _system(plan: Plan, rng: Random) -> Task:
     if shape == "solved":
         (x_term, y_term), _, right = lines[0]
         lines[0] = Line((y_term,), "=", (x_term.times(-1), *right))
-    target = () if plan.asks else _target("x y z" if three else rng.choice(_TARGETS))
+    target: Sum = ()
+    if not plan.asks:
+        asked = dict.fromkeys("xyz", 1) if three else rng.choice(_TARGETS)
+        target = tuple([Term(size, letters) for letters, size in asked.items()])
     return Task("system", plan.moves, tuple(lines), plan.asks, target, solution)
-
-
-def _target(written: str) -> Sum:
-    terms = [(word.rstrip("xyz"), word.lstrip("-23")) for word in written.split()]
-    return tuple([Term(int(size + "1" * (size in ("", "-"))), own) for size, own in terms])

@@ -11,7 +11,7 @@ import math
 import re
 from random import Random
 
-from synth.domains.algebra.terms import Line, Sum, Term, collected, scaled, spelt
+from synth.domains.algebra.terms import Line, Sum, Term, collected, multiplied, scaled, spelt
 
 # No denominator divides the other, so that clearing them leaves both brackets standing.
 _DENOMINATORS = ((2, 3), (3, 2), (3, 4), (4, 3), (2, 5), (5, 2), (4, 6), (6, 4), (3, 5))
@@ -36,65 +36,57 @@ class Drawer:
     def _side(self, shape: str) -> Sum:
         terms: list[Term] = []
         for minus, kind in re.findall(r"(-?)(\w)", shape):
-            terms += scaled(self._terms(kind, leads=not terms), -1 if minus else 1)
+            drawn = (
+                self._factorable(kind) if kind in "QWR" else (self._term(kind, leads=not terms),)
+            )
+            terms += scaled(drawn, -1) if minus else drawn
         return tuple(terms)
 
     def signed(self, low: int, high: int, negative: float = 0.5) -> int:
         size = low + int(self._rng.random() * (high - low + 1))
         return -size if self._rng.random() < negative else size
 
-    def _terms(self, kind: str, *, leads: bool) -> Sum:
+    def _term(self, kind: str, *, leads: bool) -> Term:
         x, y, rng = self._x, self._y, self._rng
         negative = 0.25 if leads else 0.5
         match kind:
             case "c":
-                return (Term(self.signed(1, 9 if y or self._fractions else 24), y),)
+                return Term(self.signed(1, 9 if y or self._fractions else 24), y)
             case "x":
-                return (Term(self.signed(1, 2 if self._fractions else 9, negative), x),)
+                return Term(self.signed(1, 2 if self._fractions else 9, negative), x)
             case "q":
-                return (Term(1 if self._monic else rng.choice((1, 1, 2, 2, 3)), x * 2),)
+                return Term(1 if self._monic else rng.choice((1, 1, 2, 2, 3)), x * 2)
             case "B":
-                return (
-                    Term(
-                        self.signed(2, 3 if self._fractions else 7, negative),
-                        "",
-                        (self._binomial(),),
-                    ),
-                )
+                factor = self.signed(2, 3 if self._fractions else 7, negative)
+                return Term(factor, "", (self._binomial(),))
             case "P":
-                return (
-                    Term(1 if self._monic else self.signed(2, 5, negative), x, (self._binomial(),)),
-                )
+                factor = 1 if self._monic else self.signed(2, 5, negative)
+                return Term(factor, x, (self._binomial(),))
             case "D":
-                return (Term(1, "", (self._binomial(), self._binomial())),)
+                return Term(1, "", (self._binomial(), self._binomial()))
             case "S" | "s":
-                return (
-                    Term(
-                        1 if kind == "S" else self.signed(2, 4, negative),
-                        "",
-                        (self._binomial(),) * 2,
-                    ),
-                )
+                factor = 1 if kind == "S" else self.signed(2, 4, negative)
+                return Term(factor, "", (self._binomial(),) * 2)
             case "f":
                 below = self._denominators.pop()
                 size = rng.choice([n for n in (1, 1, 2, 3, 5) if math.gcd(n, below) == 1])
-                return (Term(self.signed(size, size, negative), x, below=below),)
+                return Term(self.signed(size, size, negative), x, below=below)
             case "F":
                 sign = self.signed(1, 1, negative if self._fractions > 1 else 0)
-                return (Term(sign, "", (self._binomial(),), self._denominators.pop()),)
+                return Term(sign, "", (self._binomial(),), self._denominators.pop())
             case "T":
                 below = rng.randint(2, 5)
-                return (Term(1, "", (scaled(self._binomial(), below),), below),)
-            case "Q" | "W" | "R":
-                first = self._binomial(monic=self._monic or kind != "Q")
-                second = first if kind == "W" else self._binomial(monic=True)
-                product = collected([b.times(a[0], a.letters) for a in first for b in second])
-                return (Term(1, "", (product,), under=first),) if kind == "R" else product
+                return Term(1, "", (scaled(self._binomial(), below),), below)
             case "m":
-                return (self._monomial(rng.randint(2, 6), 5),)
-        return (
-            Term(1, "", ((self._monomial(rng.choice((2, 2, 3)), 3),),) * rng.choice((2, 2, 3))),
-        )
+                return self._monomial(rng.randint(2, 6), 5)
+        base = self._monomial(rng.choice((2, 2, 3)), 3)
+        return Term(1, "", ((base,),) * rng.choice((2, 2, 3)))
+
+    def _factorable(self, kind: str) -> Sum:
+        first = self._binomial(monic=self._monic or kind != "Q")
+        second = first if kind == "W" else self._binomial(monic=True)
+        product = collected(multiplied(first, second))
+        return (Term(1, "", (product,), under=first),) if kind == "R" else product
 
     def _binomial(self, *, monic: bool = False) -> Sum:
         lead = 1 if monic or self._monic else self._rng.choice(_SMALL)

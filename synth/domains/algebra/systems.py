@@ -29,12 +29,8 @@ def scale(board: Board, fault: Fault, name: str, other: str, letter: str) -> Non
     factor = math.lcm(own, theirs) // (own or 1)
     if factor < 2:
         raise Redraw("nothing_to_scale")
-    left = [
-        term
-        if fault.kind == "term_not_multiplied" and term.letters != letter
-        else term.times(factor)
-        for term in line.left
-    ]
+    misses = fault.kind == "term_not_multiplied"
+    left = [t if misses and t.letters != letter else t.times(factor) for t in line.left]
     right = line.right if fault.kind == "one_side_only" else scaled(line.right, factor)
     operands = {"amount": number(factor), "equation": board.mention(name)}
     board.rewrite("scale", Line(tuple(left), "=", right), **operands)
@@ -52,15 +48,16 @@ def eliminate(board: Board, fault: Fault, name: str, other: str, letter: str, ne
         place = fault.choose([p for p, term in enumerate(added) if term.letters != letter])
         term = added[place]
         total = coefficient_of(term.letters, (*first.left, *first.right)) + term.coefficient
-        wrong = -term[0] if fault.kind == "sign_ignored" else term[0] + fault.slipped(total) - total
-        added = swapped(added, place, term.having(wrong))
+        shift = (
+            -2 * term.coefficient if fault.kind == "sign_ignored" else fault.slipped(total) - total
+        )
+        added = swapped(added, place, term.having(term.coefficient + shift))
     left = collected([*first.left, *[term for term in added if term.letters]])
     right = collected([*first.right, *[term for term in added if not term.letters]])
     if len(left) != len(first.left) - 1 or not right:
         raise Redraw("term_vanishes")
-    action = ("add" if factor > 0 else "subtract") + (
-        "_multiple" if abs(factor) > 1 else "_equation"
-    )
+    verb = "add" if factor > 0 else "subtract"
+    action = f"{verb}_multiple" if abs(factor) > 1 else f"{verb}_equation"
     operands = {"one": board.mention(name), "other": board.mention(other)}
     operands |= {"letter": Symbol(letter), "amount": number(abs(factor))}
     board.derive(action, new, Line(left, "=", right), [name, other], **operands)
@@ -73,9 +70,8 @@ def substitute(board: Board, fault: Fault, name: str, into: str) -> None:
     if fault.kind:
         place = fault.choose(range(len(inside)))
         inside = swapped(inside, place, inside[place].times(-1))
-    left = [
-        Term(t.coefficient, "", (inside,)) if t[1] == known.left[0][1] else t for t in line.left
-    ]
+    letter = known.left[0].letters
+    left = [Term(t.coefficient, "", (inside,)) if t.letters == letter else t for t in line.left]
     operands = {"known": known.expr, "equation": board.mention(into)}
     board.derive("substitute", into, line._replace(left=tuple(left)), [name, into], **operands)
 
@@ -83,7 +79,9 @@ def substitute(board: Board, fault: Fault, name: str, into: str) -> None:
 def plug_in(board: Board, fault: Fault, letters: str, into: str, new: str) -> None:
     """Put the values found into an equation, and multiply them out."""
     line, values = board.lines[into], _values(board, letters, fault)
-    left = [Term(t[0] * values[t.letters]) if t.letters in values else t for t in line.left]
+    left = [
+        Term(t.coefficient * values[t.letters]) if t.letters in values else t for t in line.left
+    ]
     if fault.kind == "calculation_slip":
         place = fault.choose([p for p, t in enumerate(line.left) if t.letters in values])
         left[place] = Term(fault.slipped(left[place].coefficient))
@@ -133,11 +131,13 @@ def _known(board: Board, letters: str) -> Formula:
 
 def _worked(terms: Sum, values: dict[str, int], fault: Fault) -> tuple[Formula, int]:
     """The sum with numbers for its letters, and its value."""
-    total = sum([term[0] * math.prod([values[own] for own in term.letters]) for term in terms])
+    total = sum(
+        [term.coefficient * math.prod([values[own] for own in term.letters]) for term in terms]
+    )
     filled = [
-        Term(term[0] * values[term.letters])
-        if len(term.letters) == abs(term[0]) == 1 and values[term.letters] > 0
-        else Term(term[0], "", tuple([(Term(values[own]),) for own in term.letters]))
+        Term(term.coefficient * values[term.letters])
+        if len(term.letters) == abs(term.coefficient) == 1 and values[term.letters] > 0
+        else Term(term.coefficient, "", tuple([(Term(values[own]),) for own in term.letters]))
         for term in terms
     ]
     slipped = fault.kind == "calculation_slip"

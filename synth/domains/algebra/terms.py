@@ -1,6 +1,6 @@
 """Sums of terms in the order that they are written, and the lines that are made of them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import groupby
@@ -24,12 +24,12 @@ class Term(NamedTuple):
 
     def times(self, factor: int, letters: str = "") -> "Term":
         joined = product(self.letters, letters) if letters else self.letters
-        return Term(self.coefficient * factor, joined, *self[2:])
+        return Term(self.coefficient * factor, joined, self.brackets, self.below, self.under)
 
     def having(self, coefficient: int) -> "Term":
         if not coefficient:
             raise Redraw("term_vanishes")
-        return Term(coefficient, *self[1:])
+        return Term(coefficient, self.letters, self.brackets, self.below, self.under)
 
 
 Sum = tuple[Term, ...]
@@ -52,7 +52,14 @@ class Line(NamedTuple):
         return operation("/", top, _product_expr(self.right)) if self.right else top
 
     def with_side(self, side: int, terms: Sum) -> "Line":
-        return Line(terms, *self[1:]) if side == 0 else Line(self.left, self.sign, terms)
+        return (
+            Line(terms, self.sign, self.right) if side == 0 else Line(self.left, self.sign, terms)
+        )
+
+    def places(self, fits: Callable[[Term], object]) -> list[tuple[int, int]]:
+        """The side of each term that fits, and its place there."""
+        left = [(0, place) for place, term in enumerate(self.left) if fits(term)]
+        return left + [(1, place) for place, term in enumerate(self.right) if fits(term)]
 
     @property
     def sides(self) -> tuple[Sum, Sum]:
@@ -75,6 +82,10 @@ def product(first: str, second: str) -> str:
 
 def scaled(terms: Iterable[Term], factor: int, letters: str = "") -> Sum:
     return tuple([term.times(factor, letters) for term in terms])
+
+
+def multiplied(first: Sum, second: Sum) -> Sum:
+    return tuple([b.times(a.coefficient, a.letters) for a in first for b in second])
 
 
 def collected(terms: Iterable[Term]) -> Sum:
@@ -116,7 +127,9 @@ def sum_expr(terms: Sum) -> Formula:
 
 def term_expr(term: Term) -> Formula:
     if not (term.letters or term.brackets):
-        return number(Fraction(term.coefficient, term.below) if term.below > 1 else term[0])
+        return number(
+            Fraction(term.coefficient, term.below) if term.below > 1 else term.coefficient
+        )
     return operation("neg", _size_expr(term)) if term.coefficient < 0 else _size_expr(term)
 
 

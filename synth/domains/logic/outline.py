@@ -1,8 +1,8 @@
 """The outline of a proof: which step feeds which, and what each step looks like.
 
-Every step is outlined as if it were to be the error: it draws an error type and one of that
-type's moves, and takes its look from the move. Sound steps then use a sound move of that look,
-so nothing about a step's form says whether it is the faulty one.
+A faulty step must not stand out by its form. So sound steps draw an error type too, and copy the
+look of one of its moves: the connective, and how many operands and facts it has. For example, a
+step that draws `xor_as_or` soundly applies a rule with an "either ... but not both" to two facts.
 """
 
 from collections import Counter
