@@ -1,5 +1,6 @@
 """What passes between a domain and the framework. docs/own-domains.md is the guide."""
 
+from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
@@ -68,7 +69,7 @@ class Spec:
         names, totals = self.odds_by_step[step]
         if step == self.error_step or not names:
             return self.error_type
-        return rng.choices(names, cum_weights=totals)[0]
+        return names[bisect(totals, rng.random() * totals[-1])]
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """The error types of ordering. Each turns a sound step into the wrong ones that it might be."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
 from synth.domains.ordering.clues import Clue, Kind
-from synth.domains.ordering.puzzle import Step, possible
+from synth.domains.ordering.puzzle import Fact, Step, possible
 from synth.domains.parts import ErrorType
 
 Slip = Callable[[Step, Clue | None, int], Iterator[Step]]
@@ -23,10 +24,12 @@ def _misread(readings: Callable[[Clue], Sequence[Clue]]) -> Slip:
     return slips
 
 
+@cache
 def turned(clue: Clue) -> list[Clue]:
     return [clue._replace(number=-clue.number)]
 
 
+@cache
 def off_by_one(clue: Clue) -> list[Clue]:
     return [clue._replace(number=clue.number + d) for d in (1, -1) if clue.number + d]
 
@@ -50,10 +53,9 @@ def _misremembered(step: Step, clue: Clue | None, size: int) -> Iterator[Step]:
         for place in range(1, size + 1) if len(fact.places) == 1 else ():
             if (place,) not in taken:
                 facts = [*step.facts]
-                facts[index] = fact._replace(places=(place,))
-                yield Step(
-                    step.subject, step.clue, facts, possible(step.subject, clue, facts, size)
-                )
+                facts[index] = Fact(fact.thing, (place,), fact.step)
+                places = possible(step.subject, clue, facts, size)
+                yield Step(step.subject, step.clue, facts, places)
 
 
 class Habit(NamedTuple):
@@ -72,7 +74,6 @@ HABITS = {
     "unjustified_elimination": Habit(_unjustified, (*_LOOSE, "before", "before", "from_end", None)),
     "misremembered_place": Habit(_misremembered, (None, None, "offset", "apart", "before")),
 }
-_NOTHING_PLACED = "at the first step nothing has a place yet"
 ERROR_TYPES = [
     ErrorType("reversed_relation", "reads 'before' as 'after', or left as right"),
     ErrorType(
@@ -89,7 +90,7 @@ ERROR_TYPES = [
         "misremembered_place",
         "recalls a wrong place for a thing, and reasons soundly from that",
         at_first=False,
-        why_not_elsewhere=_NOTHING_PLACED,
+        why_not_elsewhere="at the first step nothing has a place yet",
         # It shows against the earlier steps alone, without the problem.
         default_weight=0.6,
     ),

@@ -119,36 +119,43 @@ def narrow(
     """
     subject, clue = move.subject, None if move.clue is None else clues[move.clue]
     partner = clue and clue.partner(subject)
-    left = _left(subject, partner, clue, known.values(), size)
-    before = len(known[subject].places) if subject in known else size
-    if (count := left.bit_count()) not in counts or count == before:
+    own, partners, free = _room(subject, partner, known.values(), size)
+    left = _left(subject, clue, own, partners, free, size)
+    if left.bit_count() not in counts or left == own:
         return None
-    facts = [f for f in known.values() if f.thing in (subject, partner) or len(f.places) == 1]
-    if clue and _without_the_clue(subject, partner, facts, size) == left:
+    # The facts may leave the partner just one place, which is then taken too.
+    theirs = partners & free if partner is not None and (partners & free).bit_count() == 1 else 0
+    if clue and left == own & free & ~theirs:
         return None
-    for fact in sorted(facts, key=lambda fact: (fact.thing in (subject, partner), fact.step)):
-        facts.remove(fact)
-        if _left(subject, partner, clue, facts, size) != left:
+    # Each fact in turn is forgotten, and stays so if the same places are left without it.
+    facts, anywhere = [], (2 << size) - 2
+    for fact in sorted(known.values(), key=lambda f: (f.thing in (subject, partner), f.step)):
+        if fact.thing == subject:
+            room = anywhere, partners, free
+        elif fact.thing == partner:
+            room = own, anywhere, free
+        elif len(fact.places) == 1:
+            room = own, partners, free | 1 << fact.places[0]
+        else:
+            continue
+        if _left(subject, clue, *room, size) == left:
+            own, partners, free = room
+        else:
             facts.append(fact)
     facts.sort(key=lambda f: (f.thing != subject, f.thing != partner, f.places, f.step))
     return Step(subject, move.clue, facts, as_places(left)) if len(facts) <= MOST_FACTS else None
 
 
-def _without_the_clue(subject: int, partner: int | None, facts: Sequence[Fact], size: int) -> int:
-    """The facts may leave the partner just one place, which is then taken too."""
-    left = _left(subject, None, None, facts, size)
-    theirs = 0 if partner is None else _left(partner, None, None, facts, size)
-    return left & ~theirs if theirs.bit_count() == 1 else left
-
-
 def possible(subject: int, clue: Clue | None, facts: Sequence[Fact], size: int) -> tuple[int, ...]:
     """The places that one clue and these facts leave to the subject."""
-    return as_places(_left(subject, clue and clue.partner(subject), clue, facts, size))
+    room = _room(subject, clue and clue.partner(subject), facts, size)
+    return as_places(_left(subject, clue, *room, size))
 
 
-def _left(
-    subject: int, partner: int | None, clue: Clue | None, facts: Iterable[Fact], size: int
-) -> int:
+def _room(
+    subject: int, partner: int | None, facts: Iterable[Fact], size: int
+) -> tuple[int, int, int]:
+    """As bits: the subject's places, its partner's, and those that no third thing holds."""
     own = partners = free = (2 << size) - 2
     for thing, places, _ in facts:
         if thing == subject:
@@ -157,6 +164,10 @@ def _left(
             partners = as_bits(places)
         elif len(places) == 1:
             free &= ~(1 << places[0])
+    return own, partners, free
+
+
+def _left(subject: int, clue: Clue | None, own: int, partners: int, free: int, size: int) -> int:
     if clue:
         own &= allowed(clue.kind, clue.number, subject == clue.thing, partners & free, size)
     return own & free
