@@ -53,13 +53,19 @@ def same(one: Formula, other: Formula) -> bool | None:
     return _Comparison().same(one, other)
 
 
+def approximate_value(formula: Formula, precision: int) -> Any:
+    """Exact if it can be, and else to so many bits. It may hold π, e and i. Raises `Unknown`."""
+    _THREAD.context.prec = precision
+    return _Comparison(is_complex="i" in letters(formula)).value(formula)
+
+
 class _Comparison(Calculator):
     """Stays exact for as long as it can. All its calculations share one allowance of work."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_complex: bool = False) -> None:
         super().__init__({})
         self._approximate = _THREAD.context
-        self._complex, self._widest = False, 0
+        self._complex, self._widest = is_complex, 0
 
     def same(self, one: Formula, other: Formula) -> bool | None:
         if written(one) == written(other):

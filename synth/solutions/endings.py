@@ -30,7 +30,7 @@ class Ending(NamedTuple):
 
 def ending_of(text: str) -> Ending:
     end = "\n".join(" ".join(line.split()) for line in text[-_END:].strip().splitlines())
-    end = _unboxed(end, r"\\boxed{\2}")
+    end = _BOX.sub(lambda box: box.expand(r"\\boxed{\2}").replace("\\$", "$"), end)
     end = _BOLD.sub(r"\1", end)
     last = end.rpartition("\n")[2]
     if marked := _HASHES.findall(last):
@@ -58,7 +58,3 @@ def is_worked(text: str) -> bool:
 
 def without_units(answer: str) -> str:
     return amount[1] if (amount := _WITH_UNITS.fullmatch(answer.strip())) else answer
-
-
-def _unboxed(text: str, replacement: str) -> str:
-    return _BOX.sub(lambda box: box.expand(replacement).replace("\\$", "$"), text)

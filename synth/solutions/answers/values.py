@@ -8,7 +8,7 @@ from string import ascii_letters
 from typing import Any
 from zlib import crc32
 
-from synth.formulas.comparing import _Comparison, same
+from synth.formulas.comparing import approximate_value, same
 from synth.formulas.grammar import parse
 from synth.formulas.printing import written
 from synth.formulas.tree import Formula, Symbol, Unknown, letters, number, operation, rewritten
@@ -84,10 +84,8 @@ def _are_same(one: Formula, other: Formula) -> bool:
 def _size(formula: Formula) -> complex | None:
     """At whole numbers, which n! needs, or else at fractions below 1."""
     for denominator in (1, 101):
-        calculator = _Comparison()
-        calculator._approximate.prec, calculator._complex = _PRECISION, "i" in letters(formula)
         with suppress(Unknown):
-            value = calculator.value(_at_point(formula, denominator))
+            value = approximate_value(_at_point(formula, denominator), _PRECISION)
             return _rounded(value.real, value.imag)
     return None
 
