@@ -8,9 +8,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeVar
 
+import inflex
 from pydantic import AfterValidator, StringConstraints
 
 from synth.core.errors import Redraw
+from synth.domains.wording.english import NUMBER_WORDS, TENS, any_word
 from synth.domains.wording.library import Theme, Vocabulary, Words
 
 Item = TypeVar("Item")
@@ -38,13 +40,8 @@ class Recipe:
     listing: Listing[Any] | None = None
 
 
-def any_word(words: str) -> re.Pattern[str]:
-    return re.compile(rf"\b({'|'.join(words.split())})\b", re.IGNORECASE)
-
-
 NUMBER = any_word(
-    r"\w*\d\w* zero one two three four five six seven eight nine ten eleven twelve \w+teen"
-    " twenty thirty forty fifty sixty seventy eighty ninety (hundred|thousand|million|dozen)s?"
+    rf"{' '.join(NUMBER_WORDS + TENS)} \w*\d\w* \w+teen (hundred|thousand|million|dozen)s?"
     " half twice double triple pair couple percent"
 )
 QUANTIFIER = any_word(
@@ -64,14 +61,9 @@ def refuse(text: str, **patterns: re.Pattern[str]) -> None:
 
 
 def check_plural(one: str, many: str) -> None:
-    """Only regular plurals pass, which also keeps out what cannot be counted, such as rice."""
-    if re.search(r"(s|x|z|sh|ch)$", one):
-        forms = [one + "es"]
-    elif re.search(r"[^aeiou]y$", one):
-        forms = [one[:-1] + "ies"]
-    else:
-        forms = [one + "s", re.sub(r"fe?$", "ves", one), re.sub(r"o$", "oes", one)]
-    if many == one or many not in forms:
+    """The two must differ, which keeps out what cannot be counted, such as rice."""
+    plural = inflex.Noun(one).plural()
+    if many == one or many not in (plural, re.sub("os$", "oes", plural)):
         raise Redraw("wrong_plural", many)
 
 

@@ -8,18 +8,9 @@ from pydantic import field_validator
 
 from synth.core.errors import Redraw
 from synth.domains.logic.themes import LOGICAL_WORD
-from synth.domains.recipe import (
-    NUMBER,
-    PRONOUN,
-    QUANTIFIER,
-    Listing,
-    Noun,
-    Recipe,
-    any_word,
-    refuse,
-)
-from synth.domains.wording.library import Theme, Vocabulary, Words
-from synth.templates import BUILT_IN
+from synth.domains.recipe import NUMBER, PRONOUN, QUANTIFIER, Listing, Noun, Recipe, refuse
+from synth.domains.wording.english import any_word
+from synth.domains.wording.library import Theme, Vocabulary, Words, built_in_words
 
 _MAX_WORDS = 6
 # Attributes are said of one named person, so nothing in them may point elsewhere.
@@ -39,11 +30,6 @@ class _Frame(Theme):
     def _check_singular(cls, member: str) -> str:
         refuse(member, wrong_plural=re.compile(r"([^su]s|\b(people|staff|crew|team)|men)$"))
         return member
-
-
-@cache
-def _verbs() -> frozenset[str]:
-    return frozenset((BUILT_IN / "logic/verbs.txt").read_text(encoding="utf-8").split())
 
 
 def _stems(text: str) -> list[str]:
@@ -71,7 +57,7 @@ def _check_attribute(attribute: str, kept: Sequence[str], vocabulary: Vocabulary
     refuse(attribute, pronoun=PRONOUN, reference=_REFERENCE, clause=_CLAUSE, unique=_UNIQUE)
     verb, *rest = attribute.split(" ")
     # Any other first word would be conjugated all the same: "Ana friendlies".
-    if verb not in _verbs():
+    if verb not in built_in_words("logic/verbs.txt"):
         raise Redraw("unknown_verb", attribute)
     if not 0 < len(rest) < _MAX_WORDS or not all(rest) or _UNFINISHED.search(attribute):
         raise Redraw("not_a_short_phrase", attribute)

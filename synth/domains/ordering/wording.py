@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from synth.domains.ordering.clues import Clue
 from synth.domains.ordering.puzzle import Lineup, Step
 from synth.domains.parts import Account, Given, Names, Values
-from synth.domains.wording.english import listed, sentence_case
+from synth.domains.wording.english import NUMBER_WORDS, listed, sentence_case
 from synth.domains.wording.phrasebook import Slot, Speaker
 from synth.verifiers.answers import constant_for
 
-_COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 _ORDINALS = ("", "first", "second", "third", "fourth")
 
 _SIDE = Slot("who side other")
@@ -41,7 +40,7 @@ SLOTS = {
 
 def word_problem(lineup: Lineup, speaker: Speaker) -> str:
     size, axis = len(lineup.things), lineup.axis
-    cast = speaker.say("cast", things=listed(sorted(lineup.things)), count=_COUNTS[size])
+    cast = speaker.say("cast", things=listed(sorted(lineup.things)), count=NUMBER_WORDS[size])
     opening = sentence_case(f"{lineup.setting} {cast} {axis.numbering.replace('#', str(size))}")
     clues = [
         f"{number}. {sentence_case(clue_clause(lineup, clue, lineup.things[clue.thing], speaker))}."
@@ -112,7 +111,7 @@ def clue_clause(lineup: Lineup, clue: Clue, who: str, speaker: Speaker) -> str:
         low=axis.ends[0],
         high=axis.ends[1],
         ordinal=_ORDINALS[min(size, 4)],
-        count=_COUNTS[size],
+        count=NUMBER_WORDS[size],
         units=f"{axis.unit}s",
         where=_where(lineup, [size]),
     )

@@ -10,6 +10,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from synth.domains.word_problem.story import Story
+from synth.domains.wording.english import NUMBER_WORDS
 from synth.domains.wording.patterns import Mark, Marks, find, find_all
 from synth.domains.wording.reading import Lexicon, phrase, require, tokens
 from synth.formulas.tokens import tokens as formula_tokens
@@ -23,7 +24,7 @@ _OPERAND = rf"\(*{_DIGITS}\)*"
 _CALCULATION = re.compile(
     rf"\\\((?:(?!\\\)).)*=.*?\\\)|{_OPERAND}(?: ?[-+*×÷/−x] ?{_OPERAND})+ ?= ?{_DIGITS}"
 )
-_SMALL = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_SMALL = NUMBER_WORDS[2:13]
 _PARTS = {"half": 2, "third": 3, "thirds": 3, "quarter": 4, "quarters": 4, "fifth": 5, "fifths": 5}
 _UNITS = ("minute", "hour", "day", "week", "gram", "kilogram", "ounce", "pound", "dozen")
 _OPERATIONS = {"ad": "+", "su": "-", "mu": "*", "di": "/"}
@@ -227,7 +228,7 @@ def _number(text: str) -> Mark:
     if text in ("twice", "double", "triple"):
         return Mark("number", ("times", 3 if text == "triple" else 2))
     if text in _SMALL:
-        return Mark("number", ("count", _SMALL.index(text) + 2))
+        return Mark("number", ("count", NUMBER_WORDS.index(text)))
     sorts = {"$": "money", "dollars": "money", "%": "percent", "percent": "percent", "/": "part"}
     sort = next((sort for sign, sort in sorts.items() if sign in text), "count")
     digits = re.sub(r"[^\d./]", "", text)

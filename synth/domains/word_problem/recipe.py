@@ -4,37 +4,27 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import Annotated, Any, Literal, Self
 
+from inflex import Verb
 from pydantic import Field, WithJsonSchema, model_validator
 
 from synth.core.errors import Redraw
-from synth.domains.recipe import Listing, Noun, Recipe, any_word, check_plural, refuse
+from synth.domains.recipe import Listing, Noun, Recipe, check_plural, refuse
 from synth.domains.word_problem.themes import Good
+from synth.domains.wording.english import any_word, gerund
 from synth.domains.wording.library import Theme, Vocabulary
 
 
-def _forms(table: str) -> list[tuple[str, ...]]:
-    return [tuple(entry.split()) for entry in table.split(",")]
+def _forms(verbs: str, count: int) -> list[tuple[str, ...]]:
+    """The first so many of "bake", "baked" and "baking", for each verb."""
+    return [(verb, Verb(verb).past(), gerund(verb))[:count] for verb in verbs.split()]
 
 
 # The arithmetic rests on these verbs: with "keep" for `part`, "how many were left" would be false.
-_GET = {
-    "earn": _forms(
-        "make made making, assemble assembled assembling, bake baked baking, build built building,"
-        "carve carved carving, catch caught catching, collect collected collecting,"
-        "cook cooked cooking, craft crafted crafting, gather gathered gathering, grow grew growing,"
-        "harvest harvested harvesting, knit knitted knitting, paint painted painting,"
-        "pick picked picking, prepare prepared preparing, print printed printing,"
-        "sew sewed sewing, weave wove weaving"
-    ),
-    "spend": _forms("buy bought buying, order ordered ordering"),
-}
-_PART = {
-    "earn": _forms("sell sold"),
-    "spend": _forms(
-        "use used, donate donated, hang hung, install installed, mail mailed, plant planted,"
-        "serve served"
-    ),
-}
+_MAKING = """make assemble bake build carve catch collect cook craft gather grow harvest knit paint
+    pick prepare print sew weave"""
+_USING = "use donate hang install mail plant serve"
+_GET = {"earn": _forms(_MAKING, 3), "spend": _forms("buy order", 3)}
+_PART = {"earn": _forms("sell", 2), "spend": _forms(_USING, 2)}
 # The phrasings already use these words for other quantities and people.
 _TAKEN = any_word(
     "(dollar|cent|gram|kilogram|ounce|pound|minute|hour|day|week|price|cost|profit|item)s?$"

@@ -9,7 +9,7 @@ from synth.domains.word_problem.notation import amount, equation
 from synth.domains.word_problem.quantities import MONEY, Quantity
 from synth.domains.word_problem.relations import KINDS
 from synth.domains.word_problem.story import GIVEN, Relation, Step, Story
-from synth.domains.wording.english import listed, sentence_case
+from synth.domains.wording.english import joined, listed, sentence_case
 from synth.domains.wording.phrasebook import Slot, Speaker
 from synth.formulas.numerals import Exact, decimal
 
@@ -106,20 +106,20 @@ class _Phrase:
     money: bool
 
     def says(self, number: str) -> str:
-        return _joined(self.who, self.did, number, self.noun, self.tail)
+        return joined(self.who, self.did, number, self.noun, self.tail)
 
     @property
     def how_many(self) -> str:
-        return _joined("how much" if self.money else "how many", self.noun)
+        return joined("how much" if self.money else "how many", self.noun)
 
     @property
     def unknown(self) -> str:
-        return _joined(self.how_many, self.who, self.did, self.tail)
+        return joined(self.how_many, self.who, self.did, self.tail)
 
     @property
     def name(self) -> str:
         head = "the amount" if self.money else f"the number of {self.noun}"
-        return _joined(head, self.who, self.did, self.tail)
+        return joined(head, self.who, self.did, self.tail)
 
 
 def word_problem(story: Story, speaker: Speaker) -> str:
@@ -136,7 +136,7 @@ def word_problem(story: Story, speaker: Speaker) -> str:
             alone = len({person for quantity in mentioned for person in quantity.people}) == 1
             topic = subject if alone and speaker.chance(0.85) else None
     goal = _phrase(story, story.quantities[story.goal], speaker)
-    question = _joined(goal.how_many, "did", goal.who, goal.do, goal.tail)
+    question = joined(goal.how_many, "did", goal.who, goal.do, goal.tail)
     asked = speaker.say("question", question=question, unknown=goal.unknown)
     return " ".join([*sentences, sentence_case(asked)])
 
@@ -197,10 +197,6 @@ def _reason(story: Story, step: Step, speaker: Speaker) -> str:
     return ""
 
 
-def _joined(*words: str) -> str:
-    return " ".join(filter(None, words))
-
-
 def _phrase(story: Story, quantity: Quantity, speaker: Speaker, pronoun: bool = False) -> _Phrase:
     names = [story.people[person].name for person in quantity.people]
     words = {**story.words, **story.goods[quantity.goods[0]], "owner": names[0]}
@@ -212,11 +208,11 @@ def _phrase(story: Story, quantity: Quantity, speaker: Speaker, pronoun: bool = 
     if quantity.facet == "share":
         who = f"each {story.words['recipient']}"
     elif quantity.aggregate == "difference":
-        who, noun, tail = names[0], _joined("more", noun), _joined(tail, "than", names[1])
+        who, noun, tail = names[0], joined("more", noun), joined(tail, "than", names[1])
     elif quantity.aggregate == "average":
-        tail = _joined(tail, speaker.pick(("per person on average", "each on average")))
+        tail = joined(tail, speaker.pick(("per person on average", "each on average")))
     elif quantity.aggregate:
-        tail = _joined(tail, speaker.pick(("in total", "in all", "altogether")))
+        tail = joined(tail, speaker.pick(("in total", "in all", "altogether")))
     if quantity.facet == "left" and any("gift" in premise.numbers for premise in story.premises):
         # Without this, what is left could be read as coming before the gift.
         tail += " at the end"
@@ -265,7 +261,7 @@ def _comparison(
     return {
         "who": f"{first.who} together" if out.aggregate else first.who,
         "did": first.did,
-        "things": _joined(alone.noun, alone.tail),
+        "things": joined(alone.noun, alone.tail),
         "other": other,
         "name": first.name,
         "other_name": second.name,

@@ -6,6 +6,9 @@ from functools import lru_cache
 
 from inflex import Noun, Verb
 
+NUMBER_WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen
+    fourteen fifteen sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
+TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
 _SENTENCE_START = re.compile(r"[.?!] [a-z]")
 _NEGATED = {"be": "is not", "can": "cannot"}
 
@@ -16,6 +19,16 @@ def capitalised(text: str) -> str:
 
 def sentence_case(text: str) -> str:
     return _SENTENCE_START.sub(lambda start: start.group().upper(), capitalised(text))
+
+
+def joined(*words: str) -> str:
+    """With spaces between them. Any may be empty."""
+    return " ".join(filter(None, words))
+
+
+def any_word(words: str) -> re.Pattern[str]:
+    """Finds any of the words, or patterns for words, that the text lists."""
+    return re.compile(rf"\b(?:{'|'.join(words.split())})\b", re.IGNORECASE)
 
 
 def listed(items: Sequence[str]) -> str:

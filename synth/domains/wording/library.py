@@ -149,6 +149,17 @@ class Library:
             raise InputError(f"{path}: {error}") from None
 
 
+@cache
+def built_in_lines(name: str) -> list[str]:
+    """Of a list among the built-in templates, without its comments."""
+    lines = (BUILT_IN / name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if not line.startswith("#")]
+
+
+def built_in_words(name: str) -> list[str]:
+    return " ".join(built_in_lines(name)).split()
+
+
 def _files(folder: Path) -> dict[str, Path]:
     found = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
     return {

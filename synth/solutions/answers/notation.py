@@ -3,6 +3,8 @@
 import re
 from unicodedata import normalize
 
+from synth.domains.wording.english import NUMBER_WORDS, TENS
+
 # Marks where text began, so that in "5\text{m}" the letter is known to be no variable.
 TEXT = "\u2063"
 
@@ -49,16 +51,10 @@ _RESPELLED = [
     }.items()
 ]
 _BRACKET = r"(?P<opens>[(\[{])|(?P<closes>[)\]}])"
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBER_WORDS = {word: number for number, word in enumerate(_SMALL.split())} | {
-    word: 10 * tens for tens, word in enumerate(_TENS.split(), start=2)
-}
+_NUMBER_WORDS = {word: number for number, word in enumerate(NUMBER_WORDS)}
+_NUMBER_WORDS |= {word: 10 * tens for tens, word in enumerate(TENS, start=2)}
 _IN_WORDS = re.compile(
-    rf"(negative |minus )?({'|'.join(_NUMBER_WORDS)})(?:[- ]({'|'.join(_SMALL.split()[1:10])}))?"
+    rf"(negative |minus )?({'|'.join(_NUMBER_WORDS)})(?:[- ]({'|'.join(NUMBER_WORDS[1:10])}))?"
     r"(?= (?!half|third|quarter|\w+ths?\b)[a-z]+$|$)",
     re.IGNORECASE,
 )

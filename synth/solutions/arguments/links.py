@@ -8,23 +8,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import permutations
 
 from synth.domains.first_order.syntax import Formula, constants
+from synth.domains.wording.library import built_in_words
 from synth.solutions.arguments.agreement import Use, stems
 from synth.solutions.arguments.verbs import OTHER, singular
 
 _DENYING = """lack fail avoid refuse lose without stop pretend deny former fake hate dislike reject
     ignore neglect little few poor low bad less barely almost non"""
-_OPPOSITES = """tall/short young/old rich/poor hot/cold warm/cold big/small large/small good/bad
-    good/evil kind/cruel kind/evil kind/mean nice/mean happy/sad strong/weak fast/slow early/late
-    alive/dead male/female man/woman married/single married/bachelor awake/asleep wet/dry high/low
-    heavy/light loud/quiet polite/rude brave/timid brave/cowardly fearless/timid cheap/expensive
-    open/closed full/empty clean/dirty odd/even guilty/innocent wild/tame wild/domesticated win/lose
-    love/hate pass/fail succeed/fail accept/reject introverted/extroverted introvert/extrovert
-    outgoing/shy outgoing/reserved sociable/reserved optimistic/pessimistic optimist/pessimist
-    humble/arrogant selfish/selfless selfish/generous calm/anxious lazy/hardworking safe/dangerous
-    older/younger taller/shorter more/less sweet/sour easy/hard easy/difficult true/false
-    nocturnal/diurnal carnivore/herbivore friend/enemy beautiful/ugly handsome/ugly healthy/sick
-    red/green/blue/yellow/black/white/brown cat/dog/horse/bird/fish mammal/bird/fish/reptile"""
-_EXCLUSIVE = [set(group.split("/")) for group in _OPPOSITES.split()]
+_EXCLUSIVE = [set(group.split("/")) for group in built_in_words("logic/opposites.txt")]
 _NAME_OR_NUMBER = re.compile(r"(?:\b(?:[A-Z\d][\w.,]*|one|two|three|four|five|six|ten)\b ?)+")
 _PLACE = re.compile(rf"\b(in|at|from|married to) {OTHER}")
 _NEGATIVE_PREFIX = re.compile(r"(?:un|in|im|ir|il|dis|non)(\w{3,})")

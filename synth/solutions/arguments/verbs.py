@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from synth.domains.wording.english import third_person, with_article
+from synth.domains.wording.english import joined, third_person, with_article
 
 # Stands in a phrase for the other party to a relation: "is older than §".
 OTHER = "§"
@@ -22,13 +22,8 @@ _ADVERB = re.compile(r"(?!.*(?:ply|^rely|^fly|^rally)$)\w+ly|often|always|still"
 _PAST = re.compile(r"\w+[^e]ed|left|won|lost|wrote|made|met|took|gave|built|sold|bought|had|went")
 _PLURAL = re.compile(r"[\w-]*[^\W\dsui]s|skis")
 _IRREGULAR = {"people": "person", "men": "man", "women": "woman", "children": "child"}
-_IRREGULAR |= {
-    "movies": "movie",
-    "cookies": "cookie",
-    "gentlemen": "gentleman",
-    "heroes": "hero",
-    "wolves": "wolf",
-}
+_IRREGULAR |= {"gentlemen": "gentleman", "heroes": "hero", "wolves": "wolf"}
+_IRREGULAR |= {"movies": "movie", "cookies": "cookie"}
 # A phrase is taken whole, so it must hide no logic and point to nothing outside itself.
 _LOGICAL = re.compile(
     r"(?<![\w-])(and|n?or|but|if|then|unless|n?either|both|not?|never|none|nothing|nobody|only|all"
@@ -66,8 +61,8 @@ class Phrase(NamedTuple):
         if rest.startswith("be "):
             return Phrase(f"is{rest[2:]}", f"is not{rest[2:]}")
         adverb, verb, rest = split_verb(rest)
-        affirmed = _joined(adverb, third_person(verb, True), rest)
-        return Phrase(affirmed, _joined("does not", adverb, verb, rest))
+        affirmed = joined(adverb, third_person(verb, True), rest)
+        return Phrase(affirmed, joined("does not", adverb, verb, rest))
 
 
 def words_of(name: str) -> list[str]:
@@ -126,7 +121,7 @@ def read_phrase(text: str, *, plural: bool) -> tuple[Phrase, bool]:
     else:
         true = True
     adverb, verb, rest = split_verb(text)
-    if found := _LOGICAL.search(_joined(adverb, "" if verb in AUXILIARIES else verb, rest)):
+    if found := _LOGICAL.search(joined(adverb, "" if verb in AUXILIARIES else verb, rest)):
         raise Unclear(f"has {found[0].strip()!r} where its meaning is not plain")
     if verb in AUXILIARIES and rest and not adverb:
         rest = (verb in ("are", "were") and _one_of(rest)) or rest
@@ -139,8 +134,8 @@ def read_phrase(text: str, *, plural: bool) -> tuple[Phrase, bool]:
         raise Unclear(f"has no verb that we can find in {text!r}")
     base = "have" if verb == "has" else singular(verb)
     perfect = base == "have" and re.match(r"\w+(ed|en)\b|won\b|made\b|lost\b", rest)
-    affirmed = _joined(adverb, third_person(base, True) if plural else verb, rest)
-    return Phrase(affirmed, None if perfect else _joined("does not", adverb, base, rest)), true
+    affirmed = joined(adverb, third_person(base, True) if plural else verb, rest)
+    return Phrase(affirmed, None if perfect else joined("does not", adverb, base, rest)), true
 
 
 def _one_of(nouns: str) -> str | None:
@@ -158,7 +153,3 @@ def _one_of(nouns: str) -> str | None:
         return None
     words[end - 1] = singular(words[end - 1])
     return with_article(" ".join(words))
-
-
-def _joined(*words: str) -> str:
-    return " ".join(filter(None, words))

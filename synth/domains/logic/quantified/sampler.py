@@ -6,7 +6,6 @@ that its step invites, is the one wanted. So the form of a step says nothing of 
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from random import Random
 
 from synth.core.errors import Redraw
@@ -17,8 +16,7 @@ from synth.domains.logic.quantified.outline import Sketch, Symbols, outline
 from synth.domains.logic.quantified.statements import EXAMPLES, FORMS, PEOPLE, RELATIONS, Statement
 from synth.domains.logic.themes import draw_attributes
 from synth.domains.parts import Source, Spec
-from synth.domains.wording.library import Vocabulary
-from synth.templates import BUILT_IN
+from synth.domains.wording.library import Vocabulary, built_in_lines
 
 RESTATE_RATE = 0.2
 _OUTLINES = 200
@@ -136,11 +134,9 @@ class _Builder:
 
     def _renewed(self, look: Look, claim: Statement, value: int) -> Statement:
         binding = match(look.claims, [claim])
-        return (
-            look.claims[0].filled({**binding, look.fresh: value})
-            if binding and look.fresh
-            else claim
-        )
+        if binding and look.fresh:
+            return look.claims[0].filled({**binding, look.fresh: value})
+        return claim
 
     def _sound(self, look: Look, facts: list[Statement], claim: Statement) -> _Plan:
         premises = self._premises(look, look.moves[SOUND], facts, claim)
@@ -196,14 +192,15 @@ class _Builder:
             agenda.append(Task(sources, [*map(option, plans)], restates, dead_end))
         question = names.applied(sketches[-1].claim)
         people, attributes, relations = names.counts
-        if relations > len(_relations()):
+        verbs = built_in_lines("logic/relations.txt")
+        if relations > len(verbs):
             raise Redraw("too_few_attributes")
         argument = Argument(
             setting=rng.choice(vocabulary.theme.settings),
             member=vocabulary.theme.member,
             people=vocabulary.draw_people(people, rng),
             attributes=draw_attributes(attributes, vocabulary, rng),
-            relations=rng.sample(_relations(), relations),
+            relations=rng.sample(verbs, relations),
             statements=[*map(names.applied, said)],
             question=question.denied() if rng.random() < 0.5 else question,
             agenda=agenda,
@@ -229,15 +226,11 @@ class _Numbering:
         return [len(seen) for seen in self._seen]
 
     def applied(self, statement: Statement) -> Statement:
-        arguments = []
+        (people, attributes, relations), arguments = self._seen, []
         for variable, own in zip(FORMS[statement.form].variables, statement.arguments, strict=True):
-            seen = self._seen[0 if variable in PEOPLE else 1 + (variable in RELATIONS)]
-            number = seen.setdefault(abs(own), len(seen) + (variable not in PEOPLE))
+            seen = (
+                people if variable in PEOPLE else relations if variable in RELATIONS else attributes
+            )
+            number = seen.setdefault(abs(own), len(seen) if seen is people else len(seen) + 1)
             arguments.append(-number if own < 0 else number)
         return Statement(statement.form, tuple(arguments))
-
-
-@cache
-def _relations() -> list[str]:
-    lines = (BUILT_IN / "logic/relations.txt").read_text(encoding="utf-8").splitlines()
-    return [line for line in lines if not line.startswith("#")]
