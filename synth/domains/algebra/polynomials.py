@@ -152,7 +152,7 @@ def combine(board: Board, fault: Fault, *, action: str = "combine") -> None:
         (side, place)
         for side, terms in enumerate(line.sides)
         for place, term in enumerate(terms)
-        if any(earlier.letters == term.letters for earlier in terms[:place])
+        if term.letters in [earlier.letters for earlier in terms[:place]]
     ]
     side, place = fault.choose(repeated)
     terms = line.sides[side]

@@ -21,7 +21,7 @@ from synth.domains.arithmetic.problem import Exercise, Numbers
 from synth.domains.maths.steps import VALUE
 from synth.domains.parts import Spec
 from synth.domains.wording.library import Vocabulary
-from synth.formulas.numerals import Exact, places
+from synth.formulas.numerals import Exact
 from synth.formulas.tree import Formula, Operator, Symbol, Unknown, number, operation
 from synth.formulas.values import Calculator
 
@@ -49,7 +49,9 @@ class _Sketch:
 
 
 class _Operand(NamedTuple):
-    expr: Formula
+    """A given number has no `expr`: most are drawn only to be thrown away."""
+
+    expr: Formula | None
     right: Exact
     wrong: Exact
 
@@ -129,17 +131,17 @@ class _Builder:
         parts: dict[str, Formula] = {}
         for index, sketch in enumerate(self._outline):
             taken = [stack.pop() for _ in range(sketch.pops)][::-1]
-            tries = range(
-                1 if sketch.pops == 2 and index != self._spec.error_step else _TRIES_A_STEP
-            )
+            # With two earlier results and no error, there is nothing to draw afresh.
+            is_fixed = sketch.pops == 2 and index != self._spec.error_step
+            tries = range(1 if is_fixed else _TRIES_A_STEP)
             made = next(filter(None, (self._operate(index, sketch, taken) for _ in tries)), None)
             if made is None:
                 return None
             if sketch.named:
                 letter = _LETTERS[len(parts)]
-                parts[letter], made = made.expr, made._replace(expr=Symbol(letter))
+                parts[letter], made = self._written(made), made._replace(expr=Symbol(letter))
             stack.append(made)
-        parts[VALUE] = stack[0].expr
+        parts[VALUE] = self._written(stack[0])
         working_shown = [sketch.shows_working for sketch in self._outline]
         return Exercise(self._numbers, parts, working_shown), self._fault
 
@@ -150,7 +152,8 @@ class _Builder:
             right = calculate(operator, a.right, b.right)
             if not self._is_tidy(right, operator):
                 return None
-            wrong = calculate(operator, a.wrong, b.wrong)
+            alike = (a.right, b.right) == (a.wrong, b.wrong)
+            wrong = right if alike else calculate(operator, a.wrong, b.wrong)
             if operator == "÷" and any(map(_only_rewrites, (a.right, a.wrong), (b.right, b.wrong))):
                 return None
             if spec.error_type in REGROUPINGS:
@@ -160,12 +163,16 @@ class _Builder:
                 wrong = self._slip(sketch, a.right, b.right)
         except (Redraw, Unknown):
             return None
-        astray = index == spec.error_step + (spec.error_type in REGROUPINGS)
-        astray |= a.right != a.wrong or b.right != b.wrong
+        # A regrouping shows only in the step after it.
+        parts_here = index == spec.error_step + (spec.error_type in REGROUPINGS)
+        astray = parts_here or not alike
         if not self._is_tidy(wrong, operator) or (astray and wrong == right):
             return None
         self._previous = operands
-        return _Operand(operation(operator, a.expr, b.expr), right, wrong)
+        return _Operand(operation(operator, self._written(a), self._written(b)), right, wrong)
+
+    def _written(self, operand: _Operand) -> Formula:
+        return operand.expr or number(operand.right, as_decimal=self._numbers == "decimals")
 
     def _slip(self, sketch: _Sketch, a: Exact, b: Exact) -> Exact:
         slips = SLIPS[self._spec.error_type](sketch.operator, a, b)
@@ -208,9 +215,7 @@ class _Builder:
             fresh = [self._literal(small=operator == "*") for _ in range(2)]
         if not self._is_tidy(fresh[0], operator):
             fresh[0] = self._literal(small=False)
-        operands = [
-            _Operand(number(v, as_decimal=self._numbers == "decimals"), v, v) for v in fresh
-        ]
+        operands = [_Operand(None, value, value) for value in fresh]
         if taken:
             operands[sketch.place - 1] = taken[0]
         return operands
@@ -220,21 +225,21 @@ class _Builder:
         size: Exact = rng.randint(2, 9 if small else rng.choice((12, 30, 60)))
         if self._numbers == "fractions":
             bottom = rng.choice(_DENOMINATORS)
-            size = (
-                Fraction(rng.randint(1, bottom + 2), bottom) if rng.random() < 0.9 else size % 4 + 2
-            )
+            is_whole = rng.random() >= 0.9
+            size = size % 4 + 2 if is_whole else Fraction(rng.randint(1, bottom + 2), bottom)
         elif self._numbers == "decimals" and rng.random() < 0.8:
-            size = Fraction(rng.randint(2, 25 if small else 199), 10)
-            size /= 10 if not small and rng.random() < 0.3 else 1
-        size += size == 1
+            digits = rng.randint(2, 25 if small else 199)
+            size = Fraction(digits, 100 if not small and rng.random() < 0.3 else 10)
+        size = 2 if size == 1 else size
         negative = self._numbers != "divisibility" and rng.random() < NEGATIVE_RATE
         return -size if negative else size
 
     def _is_tidy(self, value: Exact, operator: Operator) -> bool:
         """Nor may it be 0, which ends all that went before, or 1, which makes a step idle."""
-        if value == 0 or (abs(value) == 1 and operator != "mod"):
+        top, bottom = abs(value.numerator), value.denominator
+        if top == 0 or (top == bottom and operator != "mod"):
             return False
         if self._numbers == "fractions":
-            return value.denominator <= _LARGEST_DENOMINATOR and abs(value.numerator) <= 99
-        exact = places(value) <= 3 if self._numbers == "decimals" else value.denominator == 1
-        return exact and -_LARGEST[self._numbers] <= value <= _LARGEST[self._numbers]
+            return bottom <= _LARGEST_DENOMINATOR and top <= 99
+        finest = 1000 if self._numbers == "decimals" else 1
+        return finest % bottom == 0 and top <= _LARGEST[self._numbers] * bottom

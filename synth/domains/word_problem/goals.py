@@ -1,5 +1,7 @@
 """What a question, or a detour, may ask for."""
 
+from itertools import accumulate
+
 from synth.domains.word_problem.numbers import near, units
 from synth.domains.word_problem.plot import Plot
 from synth.domains.word_problem.quantities import SUMMABLE_ACROSS_GOODS, Aggregate, Quantity, limits
@@ -35,12 +37,12 @@ _GOALS: list[tuple[str, Aggregate | None, int, float]] = [
     ("made", "difference", 2, 3),
     ("money", "difference", 2, 3),
 ]
-_GOAL_WEIGHTS = [goal[-1] for goal in _GOALS]
+_RUNNING_WEIGHTS = list(accumulate(goal[-1] for goal in _GOALS))
 
 
 def draw_goal(plot: Plot, good: int) -> Quantity | None:
     """A quantity of people not yet in the story; None if the good lacks the facet drawn."""
-    ((facet, aggregate, size, _),) = plot.rng.choices(_GOALS, _GOAL_WEIGHTS)
+    ((facet, aggregate, size, _),) = plot.rng.choices(_GOALS, cum_weights=_RUNNING_WEIGHTS)
     if facet not in plot.theme.traits[good]:
         return None
     goal = Quantity(facet, plot.new_people(size), (good,), aggregate)
