@@ -140,13 +140,13 @@ def _trimmed(text: str, span: Span) -> Span:
     line = text[max(start - 12, 0) : start].rpartition("\n")[2]
     if text.startswith(("- ", "* "), start, end) and not line.strip():
         start += 2
-    end -= text.endswith(" (", start, end)
-    start += text.startswith("(", start) and text.count("(", start, end) > text.count(
-        ")", start, end
-    )
+    if text.endswith(" (", start, end):
+        end -= 1
+    unclosed = text.count("(", start, end) - text.count(")", start, end)
+    if unclosed > 0 and text.startswith("(", start):
+        start += 1
     last_side = max(start, text.rfind("=", start, end))
-    is_open = text.count(")", start, end) > text.count("(", start, end)
-    return start, _closed(text, last_side, end)[1] if is_open else end
+    return start, _closed(text, last_side, end)[1] if unclosed < 0 else end
 
 
 def _closed(text: str, start: int, end: int) -> Span:

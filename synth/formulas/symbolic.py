@@ -71,8 +71,7 @@ def _apply(name: str, operands: list[Any]) -> Any:
             max([1, *[max(abs(n.p), n.q) for n in own.atoms(sympy.Rational)]]) for own in operands
         ]
         degree = 1 if name == "√" and not sizes[1:] else sizes[-1]
-        if degree > MAX_DEGREE or degree * sizes[0].bit_length() > MAX_BITS // (
-            1 if name == "^" else 40
-        ):
+        most_bits = MAX_BITS if name == "^" else MAX_BITS // 40
+        if degree > MAX_DEGREE or degree * sizes[0].bit_length() > most_bits:
             raise Unknown("is too large to work out")
     return _MEANINGS[name](*operands)

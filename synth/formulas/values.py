@@ -61,13 +61,14 @@ def holds(statement: Formula, values: Values | None = None) -> bool | None:
             return every([holds(part, values) for part in parts])
         case Relation(signs, sides):
             links = zip(signs, pairwise([evaluate(side, values) for side in sides]), strict=True)
-            return every(
-                [
-                    COMPARISONS[sign](*pair) if sign in COMPARISONS and None not in pair else None
-                    for sign, pair in links
-                ]
-            )
+            return every([_compared(sign, *pair) for sign, pair in links])
     return None
+
+
+def _compared(sign: str, left: Exact | None, right: Exact | None) -> bool | None:
+    if left is None or right is None or sign not in COMPARISONS:
+        return None
+    return COMPARISONS[sign](left, right)
 
 
 def every(verdicts: list[bool | None]) -> bool | None:
@@ -120,7 +121,8 @@ class Calculator:
 
     def spend(self, size: int) -> None:
         self.work += size * size
-        _limit(MAX_BITS + 1 if self.work > MAX_WORK else size)
+        if size > MAX_BITS or self.work > MAX_WORK:
+            raise Unknown("is too large to work out")
 
 
 def _limit(size: Exact) -> None:

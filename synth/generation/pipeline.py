@@ -164,12 +164,10 @@ class Pipeline:
         problem, style = solved.problem, solved.style
         prompt = self.word_prompt(problem, style)
         right = [self.word_step(problem, step, i, style) for i, step in enumerate(solved.right)]
-        wrong = [
-            right[i]
-            if solved.right[i : i + 1] == [step]
-            else self.word_step(problem, step, i, style)
-            for i, step in enumerate(solved.wrong)
-        ]
+        wrong = []
+        for i, step in enumerate(solved.wrong):
+            is_shared = i < len(right) and step == solved.right[i]
+            wrong.append(right[i] if is_shared else self.word_step(problem, step, i, style))
         return _Attempt(
             solved,
             self._draft(solved, solved.right, prompt, right, None),

@@ -77,10 +77,8 @@ def domain_weights(config: Config, domains: Mapping[str, Domain]) -> dict[str, f
     for error_type in config.error_types:
         owners = [name for name in domains if error_type in offered[name]]
         if not owners:
-            raise OptionError(
-                "error_types",
-                unknown_name("error type", error_type, set().union(*offered.values())),
-            )
+            known = set().union(*offered.values())
+            raise OptionError("error_types", unknown_name("error type", error_type, known))
         if not any(owner in weights for owner in owners):
             raise OptionError(
                 "error_types", f"{error_type} belongs to {owners[0]}, which is not in the mix"

@@ -68,6 +68,7 @@ class DomainCensus:
     def balance(self) -> Balance:
         common = (self._answers[False] + self._answers[True]).most_common(_ANSWERS_SHOWN)
         corrupted, judged = self._chains[True], self._right_answers.total()
+        right_share = 100 * self._right_answers[True] / judged if judged else None
         steps: Counter[int] = Counter()
         places, uniform = dict.fromkeys(_PLACES, 0.0), dict.fromkeys(_PLACES, 0.0)
         for (step, length), count in sorted(self._positions.items()):
@@ -80,9 +81,7 @@ class DomainCensus:
             corrupted=corrupted,
             correct_answers={answer: self._answers[False][answer] for answer, _ in common},
             corrupted_answers={answer: self._answers[True][answer] for answer, _ in common},
-            corrupted_with_right_answer=100 * self._right_answers[True] / judged
-            if judged
-            else None,
+            corrupted_with_right_answer=right_share,
             error_types=dict(self._error_types.most_common()),
             error_steps=dict(steps),
             error_places={place: round(share, 2) for place, share in places.items()},

@@ -82,7 +82,7 @@ def written(formula: Formula) -> str:
     if operator == "atom":
         if formula[1] == EQUALS:
             return f"({' = '.join(formula[2])})"
-        return str(formula[1] + f"({', '.join(formula[2])})" * bool(formula[2]))
+        return f"{formula[1]}({', '.join(formula[2])})" if formula[2] else str(formula[1])
     if operator == "not":
         return f"¬{written(formula[1])}"
     if operator in QUANTIFIERS:
@@ -91,7 +91,9 @@ def written(formula: Formula) -> str:
 
 
 def parts(formula: Formula) -> Formula:
-    return () if formula[0] == "atom" else formula[1 + (formula[0] in QUANTIFIERS) :]
+    if formula[0] == "atom":
+        return ()
+    return formula[2:] if formula[0] in QUANTIFIERS else formula[1:]
 
 
 def walk(formula: Formula) -> Iterator[Formula]:
@@ -125,7 +127,7 @@ def substituted(formula: Formula, names: Mapping[str, str]) -> Formula:
 def renamed(formula: Formula, predicates: Mapping[Any, str]) -> Formula:
     if formula[0] == "atom":
         return "atom", predicates[formula[1]], formula[2]
-    head = formula[: 1 + (formula[0] in QUANTIFIERS)]
+    head = formula[:2] if formula[0] in QUANTIFIERS else formula[:1]
     return *head, *[renamed(part, predicates) for part in parts(formula)]
 
 

@@ -76,7 +76,7 @@ class Branches:
 
     def _add_right_step(self, sketch: Sketch) -> None:
         world, move = self.world, sketch.move
-        givens = range(sketch.look[2] - len(sketch.feeders))
+        givens = range(sketch.look.facts - len(sketch.feeders))
         task = Task([world.add_fact(world.fresh(True)) for _ in givens], [], [], sketch.manner)
         task.steps.extend(sorted(sketch.feeders))
         facts = [fact.literal for fact in gather(task, world.premises, self.right)]

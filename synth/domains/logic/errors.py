@@ -68,32 +68,27 @@ _ANYWHERE = {
 }
 COMMON_TYPES = tuple(_ANYWHERE)
 
-# Each with its share of that family's errors at the first step, in the middle, and at the last
-# step. They are the shares in which outlines invite the types, which keeps errors unremarkable.
 QUANTIFIED_TYPES = {
-    "some_as_all": ("reads 'some' as 'all'", 0.12, 0.12, 0.08),
-    "quantifier_negation": ("reads 'not all' as 'none', or 'not none' as 'all'", 0.18, 0.15, 0.07),
-    "illicit_conversion": (
-        "reads 'all A are B' as 'all B are A', or 'only' as 'all'",
-        0.32,
-        0.31,
-        0.16,
-    ),
-    "merged_individuals": (
-        "takes 'someone' to be a particular one, or the same one twice",
-        0.10,
-        0.09,
-        0.07,
-    ),
-    "hasty_generalization": (
-        "takes what is true of one person to be true of all",
-        0.10,
-        0.10,
-        0.03,
-    ),
-    "de_morgan_error": ("reads 'not both' as 'neither', or the reverse", 0.05, 0.06, 0.14),
-    "swapped_roles": ("reads a relation in the wrong direction", 0.10, 0.11, 0.27),
-    "missed_case": ("concludes from one case what needs both", 0.03, 0.07, 0.19),
+    "some_as_all": "reads 'some' as 'all'",
+    "quantifier_negation": "reads 'not all' as 'none', or 'not none' as 'all'",
+    "illicit_conversion": "reads 'all A are B' as 'all B are A', or 'only' as 'all'",
+    "merged_individuals": "takes 'someone' to be a particular one, or the same one twice",
+    "hasty_generalization": "takes what is true of one person to be true of all",
+    "de_morgan_error": "reads 'not both' as 'neither', or the reverse",
+    "swapped_roles": "reads a relation in the wrong direction",
+    "missed_case": "concludes from one case what needs both",
+}
+# Each one's share of that family's errors at the first step, in the middle, and at the last step.
+# They are the shares in which outlines invite the types, which keeps errors unremarkable.
+_SHARES = {
+    "some_as_all": (0.12, 0.12, 0.08),
+    "quantifier_negation": (0.18, 0.15, 0.07),
+    "illicit_conversion": (0.32, 0.31, 0.16),
+    "merged_individuals": (0.10, 0.09, 0.07),
+    "hasty_generalization": (0.10, 0.10, 0.03),
+    "de_morgan_error": (0.05, 0.06, 0.14),
+    "swapped_roles": (0.10, 0.11, 0.27),
+    "missed_case": (0.03, 0.07, 0.19),
 }
 MOST_QUANTIFIED_STEPS = 12
 _QUANTIFIED_SHARE = 0.4
@@ -103,9 +98,10 @@ def quantified_share(steps: int) -> float:
     return _QUANTIFIED_SHARE if steps <= MOST_QUANTIFIED_STEPS else 0
 
 
-def _quantified_weight(shares: list[float], step: int, steps: int) -> float:
+def _quantified_weight(name: str, step: int, steps: int) -> float:
+    first, middle, last = _SHARES[name]
     family = quantified_share(steps) / (1 - quantified_share(steps)) * len(_ANYWHERE)
-    return family * shares[0 if not step else 2 if step == steps - 1 else 1]
+    return family * (first if step == 0 else last if step == steps - 1 else middle)
 
 
 ERROR_TYPES = (
@@ -115,9 +111,9 @@ ERROR_TYPES = (
             name,
             description,
             why_not_elsewhere=f"a proof with quantifiers has at most {MOST_QUANTIFIED_STEPS} steps",
-            where=partial(_quantified_weight, shares),
+            where=partial(_quantified_weight, name),
         )
-        for name, (description, *shares) in QUANTIFIED_TYPES.items()
+        for name, description in QUANTIFIED_TYPES.items()
     ],
     # Without it, an error at the last step could never end in "uncertain", and the answer would
     # tell where the error is not.

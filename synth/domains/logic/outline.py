@@ -14,10 +14,8 @@ from random import Random
 from synth.core.errors import Redraw
 from synth.domains.logic.errors import COMMON_TYPES, FAULTY_MOVES, UNCERTAIN_RATE
 from synth.domains.logic.puzzle import Manner
-from synth.domains.logic.rules import DEAD_ENDS, OUTCOME, SHAPES, SOUND, Move
+from synth.domains.logic.rules import DEAD_ENDS, OUTCOME, SHAPES, SOUND, Look, Move
 from synth.domains.parts import Spec
-
-Look = tuple[str, int, int]
 
 DETOUR_RATE = 0.06
 # Errors in a detour all reach the right answer; this share of those keeps detours unremarkable.
@@ -97,7 +95,7 @@ def outline(spec: Spec, ending: Ending, numbered: bool, rng: Random) -> list[Ske
             rng=rng,
         )
         if not detour:
-            waiting += [index] * (sketch.look[2] - sketch.alters_fact)
+            waiting += [index] * (sketch.look.facts - sketch.alters_fact)
     return [sketches[index] for index in range(spec.steps)]
 
 
@@ -128,7 +126,7 @@ def _sketch(
     if not moves:
         raise Redraw("no_move")
     (move,) = rng.choices(moves, weights)
-    look = move.look if move.look in SOUND_BY_LOOK else ("or", *move.look[1:])
+    look = move.look if move.look in SOUND_BY_LOOK else move.look._replace(connective="or")
     about_someone_else = error_type == "wrong_entity" and not alters_fact
     person = None if not about_someone_else and rng.random() < EVERYONE_RATE else 0
     names_sources = error_type == "circular_reference" or (

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, product
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from sympy import And, Equivalent, Implies, Or, Symbol, Xor
 
@@ -49,6 +50,14 @@ class Shape:
         )
 
 
+class Look(NamedTuple):
+    """What shows in a step without reasoning."""
+
+    connective: str
+    operands: int
+    facts: int
+
+
 @dataclass(frozen=True)
 class Move:
     """From the truth of some operands of a rule to that of another; None leaves it open."""
@@ -58,11 +67,9 @@ class Move:
     target: int
     value: bool | None
 
-    @property
-    def look(self) -> tuple[str, int, int]:
-        """What shows in a step without reasoning: connective, operands and facts used."""
-        shape = SHAPES[self.shape]
-        return shape.connective, shape.size, len(self.known)
+    @cached_property
+    def look(self) -> Look:
+        return Look(SHAPES[self.shape].connective, SHAPES[self.shape].size, len(self.known))
 
 
 def _tree(formula: Any) -> Tree:

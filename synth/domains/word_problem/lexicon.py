@@ -27,7 +27,6 @@ _CALCULATION = re.compile(
 _SMALL = NUMBER_WORDS[2:13]
 _PARTS = {"half": 2, "third": 3, "thirds": 3, "quarter": 4, "quarters": 4, "fifth": 5, "fifths": 5}
 _UNITS = ("minute", "hour", "day", "week", "gram", "kilogram", "ounce", "pound", "dozen")
-_OPERATIONS = {"ad": "+", "su": "-", "mu": "*", "di": "/"}
 _PLAINLY = r"( (directly|outright|explicitly))?"
 _FACETS = {
     "left with": r"(was|were) left with",
@@ -102,8 +101,10 @@ _LEXICON = Lexicon(
         ("gave", r"gave( away)?|let(?= a friend)|shared|divided|split|distributed"),
         ("from", r"from|by"),
         ("to", r"to(?= (a|her|his) friend)|among|between"),
-        ("operation", r"add(ing|ition)?|subtract(ing|ion)?|multipl(y|ying|ication)"),
-        ("operation", r"divid(e|ing)|division"),
+        ("operation:+", r"add(ing|ition)?"),
+        ("operation:-", r"subtract(ing|ion)?"),
+        ("operation:*", r"multipl(y|ying|ication)"),
+        ("operation:/", r"divid(e|ing)|division"),
         ("pronoun", r"she|her|hers|he|his|him|they|their"),
         ("them", r"them|those|(?<=each )one|one(?= [,.])"),
         ("digits", rf"{_DIGITS}( (dollars|percent))?|twice|double|triple|{'|'.join(_SMALL)}"),
@@ -158,9 +159,7 @@ class Words:
                 items = marks[place : place + listing.end()]
                 members = [item.value[0] for item in items if item.kind == mark.kind]  # type: ignore[index]
                 plain_list = not any(item.gap for item in items[1:])
-                if plain_list and any(
-                    sorted(members) == sorted(own) for own in self._lists[mark.kind]
-                ):
+                if plain_list and sorted(members) in map(sorted, self._lists[mark.kind]):
                     mark, size = mark._replace(value=tuple(sorted(members))), len(items)
             yield mark
             place += size
@@ -218,8 +217,6 @@ def _without_singulars(marks: Marks) -> Iterator[Mark]:
 def _valued(mark: Mark) -> Mark:
     if mark.kind == "digits":
         return _number(str(mark.value))._replace(gap=mark.gap)
-    if mark.kind == "operation":
-        return mark._replace(value=_OPERATIONS[str(mark.value)[:2]])
     return mark._replace(kind="so") if mark.kind == "means" else mark
 
 

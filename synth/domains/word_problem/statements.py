@@ -23,6 +23,7 @@ _GETS = """
     people received from friend people* | from friend people received people*
   | friend gave people+ | people* friend gave people
 """
+_SUBJECT_FORMS = {"her": "she", "hers": "she", "his": "he", "him": "he", "their": "they"}
 _DISCOUNTS = {
     "earn": {"normal", "sold", "part", "take", "gave"},
     "spend": {"normal", "pay", "get", "received"},
@@ -103,8 +104,7 @@ class Reader:
 
     def _referent(self, pronoun: str, candidates: Sequence[Any]) -> Hashable:
         """The one candidate that fits. With none at all, it points to an earlier sentence."""
-        sort = "they" if pronoun.startswith("the") else "she" if "her" in pronoun else pronoun
-        sort = "he" if sort in ("his", "him") else sort
+        sort = _SUBJECT_FORMS.get(pronoun, pronoun)
         fitting = {people for people in candidates if self._pronoun(people) == sort}
         require(len(fitting) == 1 or not candidates, "entity", f"{pronoun} is unclear")
         return fitting.pop() if fitting else sort

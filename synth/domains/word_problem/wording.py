@@ -128,9 +128,8 @@ def word_problem(story: Story, speaker: Speaker) -> str:
     for relation in story.premises:
         mentioned = [story.quantities[index] for index in relation.quantities.values()]
         subject = story.quantities[relation.quantities["out"]].people
-        if clause := _relation(
-            story, relation, speaker, pronoun=subject == topic and len(subject) == 1
-        ):
+        pronoun = subject == topic and len(subject) == 1
+        if clause := _relation(story, relation, speaker, pronoun=pronoun):
             sentences.append(sentence_case(f"{clause}."))
             # A pronoun is clear only after a sentence about that one person.
             alone = len({person for quantity in mentioned for person in quantity.people}) == 1
@@ -247,17 +246,15 @@ def _comparison(
     story: Story, out: Quantity, base: Quantity, speaker: Speaker, pronoun: bool
 ) -> dict[str, str]:
     same_person = out.people == base.people
-    first, second = (
-        _phrase(story, out, speaker, pronoun),
-        _phrase(story, base, speaker, same_person),
-    )
+    first = _phrase(story, out, speaker, pronoun)
+    second = _phrase(story, base, speaker, same_person)
     alone = _phrase(story, out.parts[0], speaker)
     if same_person:
         other = second.noun
+    elif base.aggregate:
+        other = f"{second.who} combined"
     else:
-        other = (
-            f"{second.who} combined" if base.aggregate else second.who + speaker.pick(("", " did"))
-        )
+        other = second.who + speaker.pick(("", " did"))
     return {
         "who": f"{first.who} together" if out.aggregate else first.who,
         "did": first.did,

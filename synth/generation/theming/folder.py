@@ -3,6 +3,7 @@
 import json
 import re
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import tomli_w
@@ -28,20 +29,13 @@ class ThemeFolder:
             raise InputError(f"{root}: cannot hold themes: {error.strerror}") from None
         in_use = any(path.suffix in (".toml", ".j2") for path in root.rglob("*"))
         library = Library(root if in_use else None, list(DOMAINS))
-        self._known = {
-            name: [
-                vocabulary.theme
-                for reserved in (False, True)
-                for vocabulary in library.vocabularies(
-                    name,
-                    domain.template_files.theme,
-                    domain.template_files.everyday,
-                    reserved=reserved,
-                ).values()
-            ]
-            for name, domain in DOMAINS.items()
-            if has_prompt(domain)
-        }
+        self._known: dict[str, list[Theme]] = {name: [] for name in DOMAINS}
+        for domain, reserved in product(filter(has_prompt, DOMAINS.values()), (False, True)):
+            files = domain.template_files
+            found = library.vocabularies(
+                domain.name, files.theme, files.everyday, reserved=reserved
+            )
+            self._known[domain.name] += [vocabulary.theme for vocabulary in found.values()]
         self.added: list[Path] = []
 
     def add(self, prompts: Prompts, topic: str, theme: Theme) -> None:

@@ -23,9 +23,8 @@ class Meaning(NamedTuple):
     def agrees_with(self, other: "Meaning") -> bool:
         if self.about and other.about and self.about.isdisjoint(other.about):
             return False
-        return any(own in other.readings for own in self.full) or any(
-            own in self.short for own in other.full
-        )
+        is_reading_of_other = any(own in other.readings for own in self.full)
+        return is_reading_of_other or any(own in self.short for own in other.full)
 
     def says_more_than(self, other: "Meaning") -> bool:
         return self.about > other.about or any(own in self.short for own in other.full)

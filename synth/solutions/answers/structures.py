@@ -114,11 +114,8 @@ def _joined_by_and(items: Sequence[str], joint: str) -> Meaning | None:
         )
         is_range = "and" in joint and len(ends) == 2 and ends[0][2] == ends[1][0]
         return _inequality([*ends[0], *ends[1][1:]]) if is_range else None
-    whole = (
-        read_single(" ".join(items))
-        if all(re.match(r"\d+\W*[a-z]", own) for own in items)
-        else None
-    )
+    are_measures = all(re.match(r"\d+\W*[a-z]", own) for own in items)
+    whole = read_single(" ".join(items)) if are_measures else None
     return whole if whole and len(whole.short) == 1 and not whole.about else None
 
 
@@ -186,7 +183,7 @@ def _inequality(chain: Sequence[str]) -> Meaning | None:
             return _balanced(chain[1], chain[0], chain[2])
     if len(chain) != 5 or not _NAME.fullmatch(chain[2]):
         return None
-    brackets = "(["[chain[1] == "≤"] + ")]"[chain[3] == "≤"]
+    brackets = ("[" if chain[1] == "≤" else "(") + ("]" if chain[3] == "≤" else ")")
     interval = _ordered(brackets, [_read(chain[0]), _read(chain[4])])
     return interval._replace(about=frozenset({chain[2].lower()} if len(chain[2]) == 1 else ()))
 

@@ -97,12 +97,13 @@ def read_unit(text: str) -> Unit:
     for per, word, exponent in _FACTOR.findall(re.sub(r"\bin (?=[a-z])", "", text)):
         singular = word if word in _UNITS else word.removesuffix("s")
         if singular not in _UNITS:
-            things.add(re.sub("(?:ie|e|y)$", "", singular) * (singular not in _SAYS_NOTHING))
+            if singular not in _SAYS_NOTHING and (stem := re.sub("(?:ie|e|y)$", "", singular)):
+                things.add(stem)
             continue
         kind, own = _UNITS[singular]
         # "$5 dollars" names its unit twice, and in "5 eggs per day" only the eggs are counted.
-        if (per and kinds) or not (per or kind in kinds or things - {""}):
+        if (per and kinds) or not (per or kind in kinds or things):
             power = int(exponent or 1) * (-1 if per else 1)
             kinds[kind] += power
             size *= own**power
-    return Unit(frozenset(kinds.items()), size, frozenset(() if kinds else things - {""}))
+    return Unit(frozenset(kinds.items()), size, frozenset(() if kinds else things))

@@ -195,8 +195,5 @@ def _definition(conclusion: Formula, theory: Theory) -> Iterator[Formula]:
         yield "iff", grounded(conclusion, theory.everyone), stands_for
         return
     for case in _instances(conclusion, conclusion[0], theory):
-        yield (
-            ("implies", case, stands_for)
-            if conclusion[0] == "some"
-            else ("implies", stands_for, case)
-        )
+        sides = (case, stands_for) if conclusion[0] == "some" else (stands_for, case)
+        yield "implies", *sides

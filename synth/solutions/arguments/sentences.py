@@ -63,9 +63,8 @@ def readings(sentence: str, clues: Clues) -> list[Reading]:
         noun = for_all["noun"] or "person"
         kinds = _kind(SOMEONE, noun, clues, plural=text.startswith("for all"))
         text = re.sub(rf"\b(x|(a|an|the) {singular(noun)})(?= )", SOMEONE, for_all["rest"])
-        text = re.sub(rf"^if (it|{SOMEONE}) ", "if someone ", text).replace(
-            "if they ", "if people "
-        )
+        text = re.sub(rf"^if (it|{SOMEONE}) ", "if someone ", text)
+        text = text.replace("if they ", "if people ")
     for operator, pattern in _CONDITIONALS:
         if found := re.fullmatch(pattern, text):
             return [_conditional(operator, found["condition"], found["result"], kinds, clues)]

@@ -126,7 +126,7 @@ def _term(statement: Statement, individuals: int) -> str:
 def _clauses(statement: Statement, true: bool, individuals: int, witness: int) -> list[Clause]:
     shape, numbers = _split(statement)
     # Only a "some" cares who the witness is, and the fewer templates the better.
-    witness *= _witnesses(shape.form, true)
+    witness = witness if _witnesses(shape.form, true) else 0
     return [
         tuple([(atom.format_map(numbers), value) for atom, value in clause])
         for clause in _clause_templates(shape, true, individuals, witness)

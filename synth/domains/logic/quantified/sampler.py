@@ -186,8 +186,8 @@ class _Builder:
                 for fact, feeder in zip(sketch.facts, sketch.feeders, strict=True)
             ]
             plans = [self._right[index], self._wrong[index]]
-            is_open = self._ending.correct_open, self._ending.corrupted_open
-            dead_end = option(plans[not is_open[0]]) if index == self._last else None
+            left_open = plans[0] if self._ending.correct_open else plans[1]
+            dead_end = option(left_open) if index == self._last else None
             restates = rng.random() < RESTATE_RATE
             agenda.append(Task(sources, [*map(option, plans)], restates, dead_end))
         question = names.applied(sketches[-1].claim)

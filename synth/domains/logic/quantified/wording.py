@@ -23,7 +23,7 @@ SLOTS = {
     **{
         f"say.{name}{suffix}": Slot(" ".join(form.variables), "member a_member they")
         for name, form in FORMS.items()
-        for suffix in ("", ".no")[: 1 + (name in _SAYS_NO)]
+        for suffix in (["", ".no"] if name in _SAYS_NO else [""])
     },
     "direct.cite": Slot("ref claim"),
     "direct.both": Slot("ref rule claim"),
