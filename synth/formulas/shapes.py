@@ -46,18 +46,28 @@ def read(text: str, variables: frozenset[str] = frozenset(), latex: bool = False
     """What `parse` gives, but with no spans. Raises `Unknown`."""
     latex = latex or "\\" in text or "{" in text
     if len(text) <= MAX_TOKENS:
-        # A side comes again in the next step, and its shape in many other problems.
-        pieces = _RELATION.split(text)
-        sides = [_part(side, variables, latex) for side in pieces[::2]]
-        plain = [own for own in sides if own and not is_a(own, "mod")]
         # Whether 1,234 is a number depends on all that stands around it.
-        if len(plain) == len(sides) and not _TIGHT_COMMA.search(text):
-            signs: Any = tuple([SPELLINGS[sign][1] for sign in pieces[1::2]])
-            return Relation(signs, tuple(plain)) if signs else plain[0]
+        if not _TIGHT_COMMA.search(text) and (whole := _by_sides(text, variables, latex)):
+            return whole
         if whole := _by_shape(text, variables, latex):
             return whole
     formula = parse(text, variables=variables, latex=latex)
     return rewritten(formula, lambda node: node._replace(span=None))
+
+
+def _by_sides(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
+    """A side comes again in the next step, and its shape in many other problems."""
+    pieces = _RELATION.split(text)
+    if pieces[1:] and pieces[0].count("(") > pieces[0].count(")"):
+        # A calculation may stand in the brackets of a remark.
+        is_remark = text.startswith("(") and text.endswith(")")
+        return _by_sides(text[1:-1], variables, latex) if is_remark else None
+    sides = [_part(side, variables, latex) for side in pieces[::2]]
+    plain = [own for own in sides if own and not is_a(own, "mod")]
+    if len(plain) < len(sides):
+        return None
+    signs: Any = tuple([SPELLINGS[sign][1] for sign in pieces[1::2]])
+    return Relation(signs, tuple(plain)) if signs else plain[0]
 
 
 @lru_cache(maxsize=4096)
