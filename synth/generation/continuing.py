@@ -128,6 +128,8 @@ def _continued(chain: Chain, twin: Chain, reply: Reply, most_steps: int) -> Chai
     """Raises `Redraw` if the reply cannot be used."""
     if reply.failure:
         raise Redraw(reply.failure)
+    if _prompts().order in reply.text:
+        raise Redraw("echo")
     text = _without_echo(reply.text, chain.completions)
     steps = [*read_steps(text).texts]
     answer = answer_of(text)

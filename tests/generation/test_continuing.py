@@ -116,6 +116,7 @@ def test_no_export_or_reader_labels_the_models_steps(made, tmp_path):
         (lambda body: says("Some are broken, so we subtract 29."), "no_final_answer"),
         (lambda body: going_on(body, "He began with 752 jars.\n\n"), "old_value"),
         (lambda body: going_on(body, "Wait, that is a mistake.\n\n"), "doubted"),
+        (lambda body: going_on(body, body["messages"][0]["content"][-230:]), "echo"),
         (lambda body: says("The answer is 723."), "same_answer"),
     ],
 )
