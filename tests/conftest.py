@@ -1,24 +1,15 @@
 import os
 import tempfile
-import tomllib
-from functools import cache
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
 from synth.cli import main
 from synth.core.parallel import collect_garbage_rarely
-from synth.domains.wording import library, phrasebook
 
 _caches = tempfile.TemporaryDirectory()
 os.environ.update(HF_DATASETS_CACHE=_caches.name, HF_HUB_OFFLINE="1")
-
-# Hundreds of generators would each spend half a second parsing the same templates.
-# Both caches go by the text, so a file that a test changes is parsed again.
-phrasebook._compile = cache(phrasebook._compile)
-library.tomllib = SimpleNamespace(**{**vars(tomllib), "loads": cache(tomllib.loads)})
 
 
 def pytest_collection_finish():

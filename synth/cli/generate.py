@@ -45,9 +45,10 @@ DEFAULT_OUT = "synth-data"
 @json_flag
 def command(as_json: bool, **flags: Any) -> None:
     """Write a dataset: Parquet shards of proved pairs, a manifest and a dataset card."""
-    from synth.core.parallel import available_cores
+    from synth.core.parallel import available_cores, collect_garbage_rarely
     from synth.generation.generator import RUN_OPTIONS, Generator
 
+    collect_garbage_rarely()
     with merged_options(flags) as options, progress_bar("Generating") as show:
         given = {name: options.pop(name) for name in RUN_OPTIONS if name in options}
         run = {"out": DEFAULT_OUT, "workers": available_cores(), **given}

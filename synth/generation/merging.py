@@ -16,6 +16,7 @@ from synth.io.storage.locks import WHOLE
 from synth.io.storage.manifest import Manifest, Shard
 from synth.io.storage.receipts import Receipt, write_skips
 from synth.io.storage.shards import DATA
+from synth.verifiers.rows import UNLABELLED
 
 _NAMED = 10
 
@@ -72,6 +73,8 @@ def summed(folder: Folder, receipts: list[Receipt]) -> Manifest:
         column: _ordered(Counter(column_of_pairs(folder.path, shards, column)))
         for column in ("domain", "error_type")
     }
+    if "source" in folder.request.inputs:
+        counts["ending"] = _ordered(Counter(_endings(folder.path, shards)))
     totals = {
         "pairs": splits.total(),
         "counts": {"split": dict(splits), **counts},
@@ -84,11 +87,17 @@ def summed(folder: Folder, receipts: list[Receipt]) -> Manifest:
     return folder.request.model_copy(update=totals)
 
 
-def column_of_pairs(folder: Path, shards: Iterable[Shard], column: str) -> Iterator[str]:
+def column_of_pairs(folder: Path, shards: Iterable[Shard], column: str) -> Iterator[Any]:
     """The value in each corrupted chain."""
     for shard in shards:
         with pq.ParquetFile(folder / shard.path) as file:
             yield from file.read([column], use_threads=False)[column].to_pylist()[1::2]
+
+
+def _endings(folder: Path, shards: list[Shard]) -> Iterator[str]:
+    columns = (column_of_pairs(folder, shards, name) for name in ("complete", "step_status"))
+    for complete, status in zip(*columns, strict=True):
+        yield "continued" if UNLABELLED in status else "recomputed" if complete else "early"
 
 
 def _ordered(counts: Counter[str]) -> dict[str, int]:

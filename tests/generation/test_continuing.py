@@ -145,3 +145,14 @@ def test_a_run_asks_only_for_what_it_lacks(tmp_path):
         assert [*own.to_dataset()["answer"]] == [row["answer"] for row in rows(tmp_path / "out")]
         assert len(server.bodies) == 6
     assert contents(tmp_path / "out") == contents(tmp_path / "whole")
+
+
+def test_the_summary_and_the_card_count_how_pairs_end(cli):
+    source_in(Path(), [WHOLE, STUCK])
+    flags = "--error-step 1 --error-type swapped_digits --workers 1"
+    result = cli(f"generate --from in.json --out cut {flags}")
+    assert "1 pairs reach the answer; 1 end at the wrong step" in result.stdout
+    assert "That is so in 1 of the pairs" in Path("cut/README.md").read_text()
+    with StandIn(going_on) as server:
+        cli(f"generate --from in.json --out out --model m --endpoint {server.url} {flags}")
+    assert manifest("out")["counts"]["ending"] == {"continued": 1, "recomputed": 1}

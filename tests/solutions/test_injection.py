@@ -197,6 +197,7 @@ def test_the_manual_names_every_error_type_and_rule() -> None:
     assert [name for name in names if f"`{name}`" not in manual] == []
 
 
+@pytest.mark.slow
 def test_stored_rows_verify_and_errors_spread_over_the_calculations() -> None:
     pairs = [pair_of(BAKERY, seed=seed) for seed in range(80)]
     for pair in pairs:

@@ -177,6 +177,7 @@ def _with_originals(
 
 
 def _labelled(chain: Chain) -> LabelledChain:
+    chain = chain.labelled()
     return LabelledChain(
         id=chain.id,
         problem=chain.prompt,
@@ -189,5 +190,5 @@ def _labelled(chain: Chain) -> LabelledChain:
         problem_key=chain.problem_key,
         error_type=chain.error_type,
         answer=chain.answer,
-        answer_is_right=chain.answer == chain.gold_answer,
+        answer_is_right=chain.answer == chain.gold_answer if chain.complete else None,
     )

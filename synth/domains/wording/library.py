@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
 from typing import Annotated, Any
@@ -144,9 +144,15 @@ class Library:
         path = self._files[name]
         text = read_small_text(path)
         try:
-            return validated(model, tomllib.loads(text))
+            return validated(model, _parsed(text))
         except (tomllib.TOMLDecodeError, InputError) as error:
             raise InputError(f"{path}: {error}") from None
+
+
+@lru_cache(maxsize=512)
+def _parsed(text: str) -> dict[str, Any]:
+    """Cached by the text, so a file that changes is parsed again."""
+    return tomllib.loads(text)
 
 
 @cache

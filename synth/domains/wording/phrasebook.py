@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 from typing import TypeVar
@@ -153,6 +154,7 @@ def _lines(
             yield place, names, tags, line
 
 
+@lru_cache(maxsize=8192)
 def _compile(line: str, slot: Slot, place: str) -> Phrasing:
     if len(line) > MAX_LINE:
         raise InputError(f"{place}: a phrasing may have at most {MAX_LINE} characters")

@@ -119,9 +119,9 @@ def check_new(path: Path) -> None:
 
 
 def _of_dataset(folder: Path, split: str | None) -> Iterator[Record]:
-    tables = Split(folder, split).tables(["id", "prompt", "answer", "first_error"])
+    tables = Split(folder, split).tables(["id", "prompt", "gold_answer", "first_error"])
     for line, row in enumerate((row for table in tables for row in table.to_pylist()), start=1):
-        if row["first_error"] == -1:
+        if row["first_error"] in (-1, None):
             yield Record(line, row)
 
 

@@ -103,7 +103,7 @@ def _shows_an_old_value(run: Run) -> bool:
 def _works_out_an_old_value(run: Run) -> bool:
     """In another form, as "1 1/10" does after 11/10 has become 13/10."""
     assert run.fault
-    old = {numeral.value for numeral in run.changed}
+    old: set[Exact] = {numeral.value for numeral in run.changed}
     parts = [own for own in run.reading.valued_parts if span_of(own.node)[0] < run.end]
     untouched = [own for own in parts if run.changed.keys().isdisjoint(own.numerals)]
     old |= {own.value for own in parts if is_a(own.node, "/") and own not in untouched}
