@@ -56,6 +56,8 @@ class Chain:
 
     def labelled(self) -> "Chain":
         """The chain as it was before a model continued it."""
+        if None not in self.labels:
+            return self
         row = labelled_part(self.to_row())
         return replace(self, **{**row, "formal": Formal(**row["formal"])})
 

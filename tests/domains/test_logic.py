@@ -1,6 +1,6 @@
 import json
 from collections import Counter
-from dataclasses import replace
+from dataclasses import astuple, replace
 from random import Random
 
 import pytest
@@ -65,7 +65,7 @@ def test_each_error_is_what_its_name_says_and_nothing_else(error_type):
         known = tuple(sorted((rule.place(fact), fact in rule.literals) for fact in facts))
         made = (rule.shape, known, rule.place(step["claim"]), step["claim"] in rule.literals)
         for name, moves in FAULTY_MOVES.items():
-            faults[name] = made in [tuple(vars(move).values()) for move in moves]
+            faults[name] = made in [astuple(move) for move in moves]
         assert [name for name, found in faults.items() if found] == [error_type]
 
 

@@ -190,5 +190,5 @@ def _labelled(chain: Chain) -> LabelledChain:
         problem_key=chain.problem_key,
         error_type=chain.error_type,
         answer=chain.answer,
-        answer_is_right=chain.answer == chain.gold_answer if chain.complete else None,
+        answer_is_right=None if chain.answer is None else chain.answer == chain.gold_answer,
     )
