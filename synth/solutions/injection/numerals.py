@@ -4,23 +4,19 @@ import re
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from synth.domains.wording.english import NUMBER_WORDS, TENS
 from synth.formulas.numerals import DECIMALS, Exact, decimal, numeral_value, places
 from synth.formulas.tree import Formula, Span
 from synth.formulas.units import MONEY
 
 MAX_DIGITS = 15
 
-_CARDINALS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen"
-)
 _ORDINALS = "third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
 _WORD_VALUES = {
-    **{word: value for value, word in enumerate(_CARDINALS.split(), 1)},
+    **{word: value for value, word in enumerate(NUMBER_WORDS[1:], 1)},
     **{word: value for value, word in enumerate(_ORDINALS.split(), 3)},
-    **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
+    **{word: 10 * value for value, word in enumerate(TENS, 2)},
     **dict.fromkeys(("twice", "half", "halve", "halved", "double", "doubled", "doubling"), 2),
     **dict.fromkeys(("thrice", "triple", "tripled", "tripling"), 3),
     **dict.fromkeys(("quarter", "quadruple", "quadrupled"), 4),
