@@ -117,6 +117,20 @@ def claimed_value(claim: str) -> Exact | None:
     return -value if minus else value
 
 
+@lru_cache(maxsize=MAX_STEPS)
+def conjuncts(claim: str) -> tuple[str, ...]:
+    """What a paragraph claims, part by part. One that only explains or checks claims `true`."""
+    if not claim.startswith("(and "):
+        return () if claim == "true" else (claim,)
+    parts, depth, start = [], 0, 0
+    for token in re.finditer(r"[()]|[^\s()]+", body := claim[5:-1]):
+        start = start if depth else token.start()
+        depth += (token[0] == "(") - (token[0] == ")")
+        if not depth:
+            parts.append(body[start : token.end()])
+    return tuple(parts)
+
+
 @lru_cache(maxsize=16)
 def unknowns(declarations: str) -> frozenset[str]:
     """The declared constants that are numbers, and whose names a formula can show."""

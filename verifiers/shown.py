@@ -7,7 +7,7 @@ from synth.formulas.prose import RELATION_SIGN, stretches
 from synth.formulas.shapes import read
 from synth.formulas.smt import definitions, term
 from synth.formulas.tree import Formula, Relation, Unknown, is_statement
-from synth.verifiers.formal import MAX_STEPS, Formal, Rejected, unknowns
+from synth.verifiers.formal import MAX_STEPS, Formal, Rejected, conjuncts, unknowns
 
 # "a = 2, b = -3, c = 1" names the coefficients of a quadratic, which are no unknowns.
 _COEFFICIENTS = re.compile(r"a = -?\d+, b = -?\d+, c = -?\d+")
@@ -30,9 +30,10 @@ def check_premises_shown(prompt: str, formal: Formal) -> None:
 def shown_beside_claim(written: str, formal: Formal, step: int) -> list[str]:
     """The step must show its claim. Returns the other statements that it shows."""
     claim, shown = formal.claims[step], _shown(written, formal, f"step {step}")
-    if not _says(shown, claim):
+    parts = conjuncts(claim)
+    if not _says(shown, claim) and not all(_says(shown, part) for part in parts):
         raise Rejected("text", f"step {step} does not show the formula that it claims")
-    known = {claim, *formal.cited(step)}
+    known = {claim, *parts, *formal.cited(step)}
     return [said for formula, said in shown if is_statement(formula) and said not in known]
 
 

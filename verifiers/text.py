@@ -4,6 +4,9 @@ prose         Every relation shown is true, and a step shows the number that it 
 calculations  A step also shows an equation, over numbers that it cites, that ends in its claim.
 formulas      The problem shows each premise as a formula, and a step its claim.
 spans         Each value that a step claims stands at a stated place, and no equation is false.
+
+A paragraph claims a conjunction, and must show each part. A step that claims `true` only explains
+or checks, and is held to whatever it shows.
 """
 
 import re
@@ -28,7 +31,14 @@ from synth.formulas.tree import (
     without_units,
 )
 from synth.formulas.values import evaluate, holds
-from synth.verifiers.formal import MAX_STEPS, Evidence, Rejected, claimed_value, unknowns
+from synth.verifiers.formal import (
+    MAX_STEPS,
+    Evidence,
+    Rejected,
+    claimed_value,
+    conjuncts,
+    unknowns,
+)
 from synth.verifiers.shown import check_premises_shown, ends_in, shown_beside_claim
 from synth.verifiers.spans import check_spans, shows_answer
 
@@ -131,24 +141,33 @@ def calculations(written: str) -> list[Relation]:
 def _disagreement(
     written: str, claim: str, cited: tuple[str, ...] | None, is_error: bool
 ) -> str | None:
-    value = claimed_value(claim)
+    values = [own for own in map(claimed_value, conjuncts(claim)) if own is not None]
     shown = list(find_relations(written, wary=cited is None))
     if not is_error and (false := next(filter(is_false, shown), None)):
         return f"shows {printed(false)}, which is false"
-    if value is None:
-        return None
-    if cited is None:
-        return None if _shows(written, value) else f"does not show the value {value} that it claims"
+    if cited is None or not values:
+        absent = [value for value in values if not _shows(written, value)]
+        return f"does not show the value {absent[0]} that it claims" if absent else None
     sides = [own.operands for own in shown if isinstance(own, Relation) and own.signs == ("=",)]
-    if not sides or evaluate(sides[-1][1]) != value:
-        return f"shows no equation that ends in the claimed value {value}"
     known = [own for term in cited for own in _term_numbers(term)]
-    used = [node.value for node in nodes(sides[0][0]) if isinstance(node, Number)]
-    if not is_error and (stray := [own for own in used if own not in known]):
-        return f"calculates with {stray[0]}, which it does not cite"
-    if stray := [own for own in numerals(written.rpartition("=")[2]) if own != value]:
-        return f"goes on to give {stray[0]} where it claims {value}"
+    for place, value in enumerate(values, start=1):
+        end = len(sides) if place == len(values) else _links_up_to(value, sides)
+        if not end or evaluate(sides[end - 1][1]) != value:
+            return f"shows no equation that ends in the claimed value {value}"
+        used = [node.value for node in nodes(sides[0][0]) if isinstance(node, Number)]
+        if not is_error and (stray := [own for own in used if own not in known]):
+            return f"calculates with {stray[0]}, which it does not cite"
+        known, sides = [*known, value], sides[end:]
+    if stray := [own for own in numerals(written.rpartition("=")[2]) if own != values[-1]]:
+        return f"goes on to give {stray[0]} where it claims {values[-1]}"
     return None
+
+
+def _links_up_to(value: Exact, sides: list[tuple[Formula, ...]]) -> int:
+    """How many links it takes to arrive at the value as a bare number; 0 if none does."""
+    ends = (without_units(right) for _, right in sides)
+    arrived = (isinstance(end, Number) and end.value == value for end in ends)
+    return next((count for count, has in enumerate(arrived, start=1) if has), 0)
 
 
 def _shows(written: str, value: Exact) -> bool:

@@ -22,6 +22,8 @@ def command(as_json: bool) -> None:
         for part in ("rules", "error_types"):
             with page.section(f"{name}, {part.replace('_', ' ')}"):
                 notes = dict.fromkeys(entry["opt_in"], " (opt-in)")
+                if part == "error_types":
+                    notes |= dict.fromkeys(entry["understanding"], " (understanding)")
                 page.write_dl(
                     [(n, entry["descriptions"][n] + notes.get(n, "")) for n in entry[part]]
                 )

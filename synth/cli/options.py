@@ -105,7 +105,8 @@ row_options = together(
         "voices",
         multiple=True,
         metavar="NAME",
-        help="Repeatable: plain, terse, conversational, numbered or latex.  [default: all]",
+        help="Repeatable: chat, plain, terse, conversational, numbered or latex.  "
+        "[default: chat in mathematics and word problems, and all the others elsewhere]",
     ),
     click.option(
         "--templates",

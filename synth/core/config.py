@@ -31,8 +31,10 @@ MAX_DISTRACTORS = 10
 DEFAULT_STEPS = (3, 8)
 DEFAULT_DISTRACTORS = (1, 3)
 
-Voice = Literal["plain", "terse", "conversational", "numbered", "latex"]
+Voice = Literal["plain", "terse", "conversational", "numbered", "latex", "chat"]
 VOICES: tuple[Voice, ...] = tuple(sorted(get_args(Voice)))
+# In these a step is a sentence or two, and in `chat` it is a paragraph.
+SENTENCE_VOICES = tuple(voice for voice in VOICES if voice != "chat")
 
 PRESETS: dict[str, dict[str, Any]] = {
     "paper": {

@@ -7,7 +7,7 @@ from functools import partial
 from random import Random
 from typing import Any, TypeVar
 
-from synth.core.config import MAX_STEPS
+from synth.core.config import MAX_STEPS, SENTENCE_VOICES
 from synth.core.errors import InputError, Redraw, SynthError, what_and_where
 from synth.domains.countermodels import find_model
 from synth.domains.parts import ErrorType, Glossary, Guard, Problem, Spec, Step, Templates
@@ -31,6 +31,8 @@ class Domain(ABC):
     version: int = 1
     max_steps: int = MAX_STEPS
     text_check: str = "prose"
+    # The voices that are drawn from when none is asked for.
+    voices: Sequence[str] = SENTENCE_VOICES
     # The default share of corrupted chains with the right answer; None if there can be none.
     right_answer_rate: float | None = None
     # The error types that `mirror_problem` can make right.

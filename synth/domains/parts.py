@@ -25,6 +25,8 @@ class ErrorType:
     at_last: bool = True
     why_not_elsewhere: str = ""
     structural: bool = False
+    # The step misunderstands the problem or a rule, and its arithmetic is right.
+    understanding: bool = False
     needs_distractor: bool = False
     default_weight: float = 1.0
     # Given the step and the length, a factor on the default weight; 0 where it is impossible.

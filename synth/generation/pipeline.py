@@ -70,7 +70,7 @@ class Pipeline:
         self._domain, self._is_checked = domain, False
         self._specs = SpecSampler(domain, config)
         self.error_types = self._specs.error_types
-        self._voices = config.voices or VOICES
+        self._voices = config.voices or domain.voices
         self._phrasebook = phrasebook_of(domain, library, self._voices, reserved=config.reserved)
         files = domain.template_files
         themes = library.over(files.root).vocabularies(

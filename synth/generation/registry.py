@@ -78,6 +78,7 @@ def _entry(types: Sequence[ErrorType], rules: Mapping[str, str]) -> dict[str, An
         "rules": list(rules),
         "error_types": [error_type.name for error_type in types],
         "opt_in": [error_type.name for error_type in types if error_type.structural],
+        "understanding": [error_type.name for error_type in types if error_type.understanding],
         "descriptions": {**rules, **{t.name: t.description for t in types}},
     }
 

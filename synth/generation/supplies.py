@@ -13,7 +13,6 @@ from synth.core.config import (
     DEFAULT_DISTRACTORS,
     DEFAULT_STEPS,
     REWORDING_OPTIONS,
-    VOICES,
     Config,
     unknown_name,
     validated,
@@ -51,7 +50,7 @@ class Generated:
         self._pipelines = _pipelines([domains[name] for name in weights], config, library)
         weights = {name: weights[name] for name in self._pipelines}
         self._cycle = interleaved(weights)
-        defaults = {"steps": DEFAULT_STEPS, "distractors": DEFAULT_DISTRACTORS, "voices": VOICES}
+        defaults = {"steps": DEFAULT_STEPS, "distractors": DEFAULT_DISTRACTORS}
         filled = {name: getattr(config, name) or value for name, value in defaults.items()}
         self.config = config.model_copy(update={**filled, "domains": weights})
         self.inputs = {"templates": library.fingerprint} if config.templates else {}

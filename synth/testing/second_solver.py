@@ -75,7 +75,9 @@ def prove_labels(chain: Chain, *, minimal: bool = True) -> None:
         require(sound.get(check, prover.follows)(claim, *cited), f"step {step} is not sound")
         if check == "undetermined":
             require(error >= 0 or {*formal.premises} <= {*cited}, "it gives up too early")
-        for spare in range(len(cited)) if minimal and check == "follows" else ():
+        # A step that only explains or checks cites what it speaks of.
+        needs_all = minimal and check == "follows" and claim != "true"
+        for spare in range(len(cited)) if needs_all else ():
             fewer = (*cited[:spare], *cited[spare + 1 :])
             require(not prover.follows(claim, *fewer), f"step {step} need not cite {cited[spare]}")
     if error >= 0:

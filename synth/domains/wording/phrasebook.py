@@ -26,6 +26,7 @@ VOICE_STYLES = {
     "conversational": Style(TYPESET.signs),
     "numbered": Style(TYPESET.signs | {"*": "·"}, superscripts=True),
     "latex": LATEX,
+    "chat": LATEX,
 }
 
 _HEADER = re.compile(r"\[([\w. ]+)(?::([\w ]+))?\]")
@@ -77,6 +78,9 @@ class Phrasebook:
                         shelf = held_out if "reserved" in tags else ordinary
                         shelf.setdefault((name, voice), []).append(phrasing)
         self.phrasings = ordinary | held_out if reserved else ordinary
+        for name in slots:
+            if (name, "latex") in self.phrasings:
+                self.phrasings.setdefault((name, "chat"), self.phrasings[name, "latex"])
 
     def missing(self, slots: Sequence[str], voices: Sequence[str]) -> list[tuple[str, str]]:
         return [(s, v) for s in slots for v in voices if (s, v) not in self.phrasings]

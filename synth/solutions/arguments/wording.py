@@ -4,7 +4,7 @@ import re
 from functools import cache
 from random import Random
 
-from synth.core.config import VOICES
+from synth.core.config import SENTENCE_VOICES
 from synth.domains.logic import wording as logic
 from synth.domains.wording.english import capitalised, listed, sentence_case
 from synth.domains.wording.phrasebook import Phrasebook, Slot, Speaker
@@ -30,7 +30,7 @@ class Wording:
 
     def __init__(self, row: Row, phrases: Phrases, goal: Literal, rng: Random) -> None:
         self._row, self._goal, self._phrases = row, goal, phrases
-        self.voice, self.seed = rng.choice(VOICES), rng.getrandbits(48)
+        self.voice, self.seed = rng.choice(SENTENCE_VOICES), rng.getrandbits(48)
 
     def problem(self) -> str:
         premises = enumerate(self._row.premises, start=1)
