@@ -10,7 +10,7 @@ from typing import Protocol
 from synth.formulas.numerals import Exact, numeral_value
 
 CHECKS = ("follows", "equivalent", "undetermined", "unread")
-TEXT_CHECKS = ("prose", "calculations", "formulas", "spans")
+TEXT_CHECKS = ("prose", "calculations", "formulas", "spans", "quotes")
 MAX_STEPS = 200
 MAX_CHARACTERS = 200_000
 MAX_DEPTH = 64
@@ -64,7 +64,7 @@ class Formal:
     uses_steps: Sequence[Sequence[int]]
     countermodel: str | None = None
     text_check: str = "prose"
-    # For the text check `spans`: where in its step each part of a claim is written.
+    # For the text checks `spans` and `quotes`: where in its step each part of a claim is written.
     spans: Sequence[Sequence[Sequence[int]]] | None = None
 
     def cited(self, step: int) -> tuple[str, ...]:

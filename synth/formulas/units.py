@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from synth.formulas.prose import find_formulas
 from synth.formulas.tree import Formula, rewritten
@@ -63,6 +64,12 @@ _WORDS = re.compile(
     r"|(?P<code>\[asy\](?s:.{0,8000}?)\[/asy\]|```(?s:.{0,8000}?)```)"
     rf"|(?P<money>(?![$€£]){MONEY} ?)(?=[0-9])"
 )
+
+
+# A step is read to find its claims, and again to check them.
+@lru_cache(maxsize=256)
+def calculations_in(text: str) -> tuple[Formula, ...]:
+    return tuple(find_calculations(text))
 
 
 def find_calculations(text: str) -> Iterator[Formula]:

@@ -1,0 +1,72 @@
+"""Labels for the steps of a solution. Each is one that the verifier has proved from the text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from synth.formulas.links import links_of
+from synth.formulas.tree import Relation, Unknown
+from synth.solutions.refuting.claims import Claim, Terms
+from synth.solutions.refuting.passages import PROBLEM, Passage
+from synth.verifiers.chains import judge_chain
+from synth.verifiers.formal import MAX_CHARACTERS, MAX_STEPS, Formal, Rejected
+from synth.verifiers.rows import Stored
+
+
+@dataclass(frozen=True)
+class Proofs:
+    """A label is False if its step is refuted, True if it is wholly proved, and else None."""
+
+    formal: Formal
+    labels: list[bool | None]
+
+
+def prove_steps(problem: str, steps: Sequence[str]) -> Proofs:
+    passage = Passage(problem, steps[:MAX_STEPS])
+    proved: dict[int, Terms] = {}
+    labels: list[bool | None] = [None] * len(steps)
+    room = MAX_CHARACTERS // 2
+    for label, claims in _candidates(passage):
+        if labels[step := claims[0].step] is None:
+            with suppress(Unknown, Rejected):
+                terms = Terms(passage, claims)
+                # Each step is asked on its own, so that one too hard for Z3 costs only itself.
+                if len(terms.text) < room and _is_proved(passage, step, terms, label=label):
+                    proved[step], labels[step] = terms, label
+                    room -= len(terms.text)
+    return Proofs(_formal(len(steps), proved), labels)
+
+
+def _candidates(passage: Passage) -> Iterator[tuple[bool, list[Claim]]]:
+    for link in links_of(passage.text, passage.formulas):
+        step = passage.step_at((link.right.span or (0,))[0])
+        if link.truth == "false" and step != PROBLEM:
+            yield False, [Claim(step, Relation((link.sign,), (link.left, link.right)))]  # type: ignore[arg-type]
+
+
+def _is_proved(passage: Passage, step: int, terms: Terms, *, label: bool) -> bool:
+    steps = passage.steps[: step + 1]
+    chain = Stored(passage.problem, steps, None, _formal(len(steps), {step: terms}))
+    return judge_chain(chain)[step].status == ("valid" if label else "invalid")
+
+
+def _formal(length: int, proved: Mapping[int, Terms]) -> Formal:
+    by_step = [proved.get(step) for step in range(length)]
+    premises, uses = list[str](), []
+    for terms in by_step:
+        own = terms.premises if terms else []
+        uses.append(list(range(len(premises), len(premises) + len(own))))
+        premises += own
+    claimed = [terms for terms in by_step if terms]
+    return Formal(
+        declarations="".join(f"(declare-const {n} Real)" for own in claimed for n in own.constants),
+        background=[fact for terms in claimed for fact in terms.background],
+        premises=premises,
+        claims=[terms.claim if terms else "true" for terms in by_step],
+        goal="true",
+        checks=["follows" if terms else "unread" for terms in by_step],
+        uses_premises=uses,
+        uses_steps=[[] for _ in by_step],
+        text_check="quotes",
+        spans=[[[*span] for span in terms.spans] if terms else [] for terms in by_step],
+    )
