@@ -27,7 +27,8 @@ def command(
     """Measure how well a scorer finds the first error. Give two scorers to compare them.
 
     DATA is a dataset of ours, or step-labelled data as a file, a folder or a hub name: TRL's,
-    PRM800K, Math-Shepherd, ProcessBench, PRMBench or BIG-Bench Mistake. It may end in :SPLIT.
+    PRM800K, Math-Shepherd, ProcessBench, PRMBench, BIG-Bench Mistake, AgentErrorBench, Who&When
+    or AgentProcessBench. It may end in :SPLIT.
     """
     from synth.cli.tables import show_evaluation
     from synth.scoring.evaluation import evaluate

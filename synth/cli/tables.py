@@ -19,8 +19,14 @@ _TITLES = {
     "pair_acc": "Pair accuracy",
     "mirror_acc": "Mirror accuracy",
     "prm_score": "PRMScore",
+    "step_acc": "Step accuracy",
+    "step_module_acc": "Step and module",
+    "all_correct_acc": "Step, module and type",
+    "agent_acc": "Agent accuracy",
+    "binary_step_acc": "Step accuracy, neutral as sound",
+    "first_error_acc": "First-error accuracy",
 }
-_IN_GROUPS = ("error_acc", "correct_acc", "f1", "prm_score")
+_IN_GROUPS = ("error_acc", "correct_acc", "f1", "prm_score", "agent_acc", "step_acc")
 
 
 def show_evaluation(report: Report) -> None:
@@ -34,7 +40,7 @@ def show_evaluation(report: Report) -> None:
     if comparison:
         _say(f"The difference is the first less the second, on {comparison['rows']:,} rows.")
         columns["Difference"] = comparison["difference"]
-    metrics = [name for name in _TITLES if report[name] is not None]
+    metrics = [name for name in _TITLES if any(own[name] is not None for own in reports)]
     rows = [[_TITLES[name], *[_figure(own, name) for own in columns.values()]] for name in metrics]
     if report["mean_f1_of_splits"] is not None:
         rows.append(["Mean F1 of splits", *[_figure(own, "mean_f1_of_splits") for own in reports]])

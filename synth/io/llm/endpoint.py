@@ -21,6 +21,8 @@ _FILTERED = re.compile(r"content[ _](filter|policy|management)|invalid_prompt|mo
 _ABOUT_A_FIELD = (400, 403, 404, 413, 416, 422, 500, 501)
 # In seconds. Past the first, the `openai` client either gives up or retries at once.
 _CLIENTS_PATIENCE, _PATIENCE = 60, 3600
+_WORD = re.compile(r"[A-Za-z]+|[0-9]+")
+_SHORTEST_CONTEXT = 500
 
 _log = logging.getLogger("synth")
 
@@ -102,6 +104,8 @@ class Endpoint:
             return "filtered"
         if choice.finish_reason in ("abort", "error"):
             return "server_error"
+        if _was_cut(request, tokens.prompt_tokens or 0):
+            return "too_long"
         return Completion(
             text=choice.message.content or "",
             truncated=choice.finish_reason == "length",
@@ -188,6 +192,13 @@ class Endpoint:
         """A server's words on one short line. Some repeat the key that they were sent."""
         text = text.replace(self._key, "***") if self._key else text
         return "".join(filter(str.isprintable, " ".join(text.split())))[:300]
+
+
+def _was_cut(request: Request, tokens_read: int) -> bool:
+    """Some servers cut a prompt to fit, and say nothing. Then it has more words than they read."""
+    if tokens_read < _SHORTEST_CONTEXT:
+        return False
+    return tokens_read < sum(len(_WORD.findall(message.content)) for message in request.messages)
 
 
 def _retry_after(response: Any) -> float:

@@ -4,10 +4,13 @@ Each function raises ValueError with a cause fit to show a user.
 """
 
 import re
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from synth.io.tables.literals import read_literal
+
+T = TypeVar("T")
 
 _NULLS = {"", "null", "none", "nan"}
 _TRUTHS = {
@@ -16,6 +19,14 @@ _TRUTHS = {
     # -100 is the trainers' mask for a step without a label.
     **dict.fromkeys([*_NULLS, "-100"], None),
 }
+
+
+def converted(row: Mapping[str, Any], column: str, convert: Callable[[Any], T]) -> T:
+    """The row's cell in that column. An error names the column."""
+    try:
+        return convert(row.get(column))
+    except ValueError as error:
+        raise ValueError(f"{column}: {error}") from error
 
 
 def as_text(cell: object) -> str | None:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import zip_longest
-from typing import Any, TypeVar
+from typing import Any
 
-from synth.io.tables.cells import as_integer, as_list, as_mapping, as_text, as_truth
+from synth.io.tables import agent_formats as agents
+from synth.io.tables.cells import as_integer, as_list, as_mapping, as_text, as_truth, converted
 from synth.io.tables.columns import CHAT, PROBLEM, as_messages, as_problem, as_reply, find
 
 MAX_STEPS = 1000
@@ -19,7 +20,6 @@ _NEUTRAL = "its labels include -1, which is wrong, so 0 is taken as neutral and 
 _CONTINUED = "the steps that a model added have no label, and are left out"
 _STEP_NUMBER = re.compile(r"(?:^|\n)\s*Step \d+:\s*")
 
-T = TypeVar("T")
 Row = Mapping[str, Any]
 Fields = dict[str, Any]
 
@@ -84,21 +84,15 @@ def _listed_labels(row: Row, steps: int, is_signed: Callable[[], bool]) -> Field
             return None if cell in (-100, "-100.", "-100.0") else as_truth(cell)
         return number >= (0 if signed else SOFT_THRESHOLD)
 
-    labels = _cell(row, "labels", lambda cell: tuple(map(label, as_list(cell))))
+    labels = converted(row, "labels", lambda cell: tuple(map(label, as_list(cell))))
     if len(labels) != steps:
         raise ValueError(f"{len(labels)} labels for {steps} steps")
-    stated = _cell(row, "first_error", as_integer)
+    stated = converted(row, "first_error", as_integer)
     if stated not in (None, labels.index(False) if False in labels else -1):
         raise ValueError(f"first_error is {stated}, which the labels contradict")
     note = SOFT if numbers - {-1, 0} else _NEUTRAL if signed and 0 in numbers else None
-    return {"labels": labels, "note": note}
-
-
-def _cell(row: Row, column: str, convert: Callable[[Any], T]) -> T:
-    try:
-        return convert(row.get(column))
-    except ValueError as error:
-        raise ValueError(f"{column}: {error}") from error
+    is_known = stated is not None or row.get("origin") != "natural"
+    return {"labels": labels, "note": note, "first_error_is_known": is_known}
 
 
 def _as_steps(cell: object) -> tuple[str, ...]:
@@ -125,7 +119,7 @@ def _answer_fields(row: Row, gold_column: str) -> Fields:
 
 
 def _stepwise(row: Row) -> Fields:
-    steps = _cell(row, "completions" if "completions" in row else "steps", _as_steps)
+    steps = converted(row, "completions" if "completions" in row else "steps", _as_steps)
     return {"problem": problem_of(row), "steps": steps, **_answer_fields(row, "gold_answer")}
 
 
@@ -164,7 +158,7 @@ def _math_shepherd(row: Row) -> Fields:
 
 def _prm800k(row: Row) -> Fields:
     """The one solution that the labeller followed, without the alternatives to its steps."""
-    question, label = (_cell(row, name, as_mapping) for name in ("question", "label"))
+    question, label = (converted(row, name, as_mapping) for name in ("question", "label"))
     try:
         if (ending := label.get("finish_reason")) in ("give_up", "bad_problem"):
             raise ValueError(f"finish_reason: is {ending}, so the solution was not judged")
@@ -197,21 +191,21 @@ def _followed(step: Row, written: list[str]) -> tuple[str, bool | None]:
 
 
 def _processbench(row: Row) -> Fields:
-    steps = _cell(row, "steps", _as_steps)
-    first_error = _cell(row, "label", as_integer)
+    steps = converted(row, "steps", _as_steps)
+    first_error = converted(row, "label", as_integer)
     if first_error is None:
         raise ValueError("label: is empty; a solution without an error has -1")
     return {
         "problem": as_problem(row["problem"]) or "",
         "steps": steps,
         "labels": _labels_up_to(first_error, len(steps), "label"),
-        "answer_is_right": _cell(row, "final_answer_correct", as_truth),
+        "answer_is_right": converted(row, "final_answer_correct", as_truth),
     }
 
 
 def _prmbench(row: Row) -> Fields:
-    steps = _cell(row, "modified_process", _as_steps)
-    listed = _cell(row, "error_steps", lambda cell: set(map(as_integer, as_list(cell))))
+    steps = converted(row, "modified_process", _as_steps)
+    listed = converted(row, "error_steps", lambda cell: set(map(as_integer, as_list(cell))))
     if 0 in listed:
         raise ValueError("error_steps: holds 0, but PRMBench counts steps from 1")
     # Some rows also list a step past the end. Steps that are not listed count as sound.
@@ -226,15 +220,15 @@ def _prmbench(row: Row) -> Fields:
         "problem_key": as_text(row.get("original_question")),
     }
     if row.get("original_process") not in (None, "", [], "[]"):
-        fields["original_steps"] = _cell(row, "original_process", _as_steps)
+        fields["original_steps"] = converted(row, "original_process", _as_steps)
     if idx := as_text(row.get("idx")):  # idx alone repeats across classifications
         fields["id"] = f"{classification}_{idx}" if classification else idx
     return fields
 
 
 def _bigbench_mistake(row: Row) -> Fields:
-    steps = _cell(row, "steps", _as_steps)
-    index = _cell(row, "mistake_index", as_integer)
+    steps = converted(row, "steps", _as_steps)
+    index = converted(row, "mistake_index", as_integer)
     return {
         "problem": as_problem(row["input"]) or "",
         "steps": steps,
@@ -251,5 +245,8 @@ _FORMATS: dict[str, tuple[tuple[str, ...], Callable[[Row], Fields]]] = {
     "BIG-Bench Mistake": (("input", "steps", "mistake_index"), _bigbench_mistake),
     "PRM800K": (("question", "label"), _prm800k),
     "Math-Shepherd": (("input", "label"), _math_shepherd),
+    agents.ERROR_BENCH: (("messages", "critical_failure_step"), agents.agent_error_bench),
+    agents.WHO_AND_WHEN: (("history", "mistake_step"), agents.who_and_when),
+    agents.PROCESS_BENCH: (("messages", "step_labels"), agents.agent_process_bench),
     "Qwen": (("messages", "labels"), _qwen),
 }

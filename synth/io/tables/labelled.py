@@ -12,6 +12,8 @@ from pathlib import Path
 from synth.core.config import unknown_name
 from synth.core.errors import InputError
 from synth.io.storage.splits import dataset_at, whole_shards
+from synth.io.tables.agent_folders import Placed, trace_records
+from synth.io.tables.agent_formats import Blame
 from synth.io.tables.cells import as_id, as_text
 from synth.io.tables.label_formats import (
     PRMBENCH,
@@ -55,6 +57,10 @@ class LabelledChain:
     errors_past_end: bool = False  # PRMBench: it lists a wrong step that it does not have
     slice: str | None = None
     mirror_of: str | None = None
+    first_error_is_known: bool = True  # not in a row of `synth label` with a gap in its labels
+    blame: Blame = field(default_factory=Blame)  # AgentErrorBench, Who&When
+    speakers: tuple[str | None, ...] = ()  # Who&When: the agent at each step
+    neutral_steps: tuple[int, ...] = ()  # AgentProcessBench: rated 0, and labelled True
     line: int = field(default=0, compare=False)
     format: str | None = field(default=None, compare=False)
     note: str | None = field(default=None, compare=False)  # how labels were read, to tell the user
@@ -76,7 +82,7 @@ class SkippedRow:
 
 
 Rows = Iterator[LabelledChain | SkippedRow]
-_Records = Callable[[], Iterable[tuple[str, Record]]]  # each with the name of its file
+_Records = Callable[[], Iterable[Placed]]
 _Reader = Callable[[Row, Callable[[], bool]], Fields]
 
 
@@ -111,6 +117,9 @@ def place_and_split(name: str) -> tuple[str, str | None]:
 def _read_path(path: Path, split: str | None, read: _Reader) -> Rows:
     place, named = place_and_split(str(path))
     path, split = Path(place), split or named
+    if not dataset_at(path) and (traces := trace_records(path)):
+        yield from _read_split(place, partial(_traces_in, split, traces, place), None, read)
+        return
     if not path.is_dir():
         rows = _read_split(place, partial(_records, [path]), None, read)
         yield from _only(split, rows, place) if split else rows
@@ -120,6 +129,13 @@ def _read_path(path: Path, split: str | None, read: _Reader) -> Rows:
         raise InputError(f"{path}: {unknown_name('split', split, files)}")
     for name in [split] if split else files:
         yield from _read_split(place, partial(_records, files[name]), name, read)
+
+
+def _traces_in(split: str | None, traces: list[Placed], place: str) -> list[Placed]:
+    splits = [as_text(record.values.get("split")) or "" for _, record in traces]
+    if split and split not in splits:
+        raise InputError(f"{place}: {unknown_name('split', split, set(splits) - {''})}")
+    return [trace for trace, own in zip(traces, splits, strict=True) if not split or own == split]
 
 
 def _only(split: str, rows: Rows, place: str) -> Rows:

@@ -1,6 +1,7 @@
 """The rows to evaluate on: a file, a folder, or a dataset on the hub."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from synth.core.errors import InputError, OptionError
 from synth.io.overlap import fingerprint
 from synth.io.storage.manifest import read_manifest
 from synth.io.storage.splits import Split, dataset_at
+from synth.io.tables.agent_formats import AGENT_FORMATS
 from synth.io.tables.labelled import (
     DATA_SUFFIXES,
     LabelledChain,
@@ -19,8 +21,10 @@ from synth.io.tables.labelled import (
     read_labelled,
     read_rows,
 )
+from synth.scoring.evaluation.agents import blames_another
 from synth.scoring.scorers.base import Solution
 
+_NAMED = 5
 _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 
 
@@ -36,7 +40,7 @@ class Benchmark:
 
     @property
     def solutions(self) -> list[Solution]:
-        return [Solution(chain.id, chain.problem, chain.steps) for chain in self.chains]
+        return [Solution(own.id, own.problem, own.steps, own.format) for own in self.chains]
 
     @property
     def ids(self) -> set[str]:
@@ -46,10 +50,24 @@ class Benchmark:
     def notes(self) -> list[str]:
         """What was left out, and how labels were read where that took a choice."""
         found = sorted({f"{self.name}: {chain.note}" for chain in self.chains if chain.note})
+        if any(chain.format in AGENT_FORMATS for chain in self.chains):
+            return found + self._notes_on_traces()
         for first in self.skipped[:1]:
             cause = f"first {first.file}, line {first.line}: {first.reason}"
             found.append(f"{len(self.skipped):,} rows cannot be read and are left out; {cause}")
         return found
+
+    def _notes_on_traces(self) -> list[str]:
+        ids = defaultdict(list)
+        for row in self.skipped:
+            ids[f"left out: {row.reason}"].append(row.id or f"line {row.line}")
+        for chain in filter(blames_another, self.chains):
+            cause = "its label blames an agent who does not speak at the step"
+            ids[f"in the agent accuracy only if the scorer names agents: {cause}"].append(chain.id)
+        return [
+            f"{len(own):,} {note} ({', '.join(own[:_NAMED])}{', ...' * (len(own) > _NAMED)})"
+            for note, own in list(ids.items())[: 2 * _NAMED]
+        ]
 
     @property
     def problems(self) -> list[tuple[str, str | None]]:
@@ -74,7 +92,14 @@ def load(name: str, split: str | None = None, option: str = "split") -> Benchmar
     splits = sorted({chain.split for chain in chains if chain.split})
     if len(splits) > 1 and "train" in map(str.casefold, splits):
         raise OptionError(option, f"choose one of {', '.join(splits)}, so they are not mixed")
-    return Benchmark(name, chains, [row for row in rows if isinstance(row, SkippedRow)])
+    skipped = [row for row in rows if isinstance(row, SkippedRow)] + [
+        SkippedRow(place, own.line, "its first error is not known", own.id)
+        for own in chains
+        if not own.first_error_is_known
+    ]
+    if not (chains := [own for own in chains if own.first_error_is_known]):
+        raise InputError(f"{place}: the first error is known in no row")
+    return Benchmark(name, chains, skipped)
 
 
 def _hub_rows(name: str, split: str | None) -> Rows:

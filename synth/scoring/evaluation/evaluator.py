@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from os import PathLike, fspath
 from typing import Annotated, Any
 
@@ -14,10 +14,12 @@ from synth.core.errors import OptionError
 from synth.io.llm.options import back_end_settings
 from synth.io.overlap import Paths, paths, shared_problems
 from synth.io.tables.label_formats import SOFT, SOFT_THRESHOLD
+from synth.io.tables.labelled import LabelledChain
 from synth.scoring.evaluation.data import Benchmark, load
 from synth.scoring.evaluation.outcomes import Outcomes
 from synth.scoring.evaluation.reports import cases, differences, summary
 from synth.scoring.evaluation.thresholds import tuned
+from synth.scoring.scorers.base import Blaming
 from synth.scoring.scorers.running import Checked, are_probabilities, run_scorer
 from synth.scoring.scorers.score_files import NOT_COVERED, ScoreFile
 from synth.scoring.scorers.specs import ORACLE, ScorerLike, opened
@@ -25,6 +27,7 @@ from synth.scoring.scorers.specs import ORACLE, ScorerLike, opened
 REPORT_VERSION = 1
 DEFAULT_THRESHOLD = 0.5
 _EXAMPLES = 5
+_MOST_LEFT_OUT = 1000
 
 Progress = Callable[[int, int], object] | None
 
@@ -115,8 +118,7 @@ def _score(
     progress: Progress,
 ) -> _Scored:
     if spec == ORACLE:
-        labels = [[float(label is not False) for label in own.labels] for own in benchmark.chains]
-        return _Scored(ORACLE, [*labels], threshold)
+        return _Scored(ORACLE, [_gold(own, threshold) for own in benchmark.chains], threshold)
     with opened(spec, settings) as scorer:
         cache = settings.get("cache")
         if isinstance(scorer, ScoreFile):
@@ -129,6 +131,14 @@ def _score(
     if not tuning and threshold == DEFAULT_THRESHOLD and not are_probabilities(scores):
         warnings.append(f"{scorer.name} gives scores outside 0 to 1; give or tune a threshold")
     return _Scored(scorer.name, scores, threshold, warnings)
+
+
+def _gold(chain: LabelledChain, threshold: float) -> Blaming:
+    scores = (
+        threshold if step in chain.neutral_steps else float(label is not False)
+        for step, label in enumerate(chain.labels)
+    )
+    return Blaming(scores, chain.blame)
 
 
 def _check_files(scorer: ScoreFile, benchmark: Benchmark, tuning: Benchmark | None) -> None:
@@ -160,6 +170,7 @@ def _report(
             "fingerprint": data.fingerprint,
             "rows": len(data.chains),
             "unreadable": len(data.skipped),
+            "left_out": [*map(asdict, data.skipped[:_MOST_LEFT_OUT])],
             "soft_label_threshold": SOFT_THRESHOLD if is_soft else None,
             "errors_past_end": sum(chain.errors_past_end for chain in data.chains),
         },

@@ -8,14 +8,17 @@ import numpy as np
 from synth.core.statistics import Floats, Ints, weighted_auc
 from synth.io.tables.label_formats import PRMBENCH, UNCHANGED
 from synth.io.tables.labelled import LabelledChain
+from synth.scoring.evaluation.agents import AGENT_METRICS, parts_blamed, trials
 from synth.scoring.scorers.running import Checked
 
-METRICS = ("error_acc", "correct_acc", "f1", "step_auroc", "pair_acc", "mirror_acc", "prm_score")
+_FOR_ANY = ("error_acc", "correct_acc", "f1", "step_auroc", "pair_acc", "mirror_acc", "prm_score")
+METRICS = (*_FOR_ANY, *AGENT_METRICS)
 MISSES = ("early", "late", "not_found", "false_alarm", "unscored")
 # Each row's counts. A share is a column over the one that follows it.
 _COLUMNS = """found erroneous passed clean pairs_won pairs mirrors_won mirrors
     good_kept good_flagged bad_flagged bad_kept"""
-_COLUMN = {name: place for place, name in enumerate(_COLUMNS.split())}
+_AGENT_COLUMNS = [f"{metric}_{count}" for metric in AGENT_METRICS for count in ("right", "asked")]
+_COLUMN = {name: place for place, name in enumerate([*_COLUMNS.split(), *_AGENT_COLUMNS])}
 
 
 class Outcomes:
@@ -27,6 +30,7 @@ class Outcomes:
         self._counts = np.zeros((len(chains), len(_COLUMN)))
         self.misses: list[str | None] = []
         steps: list[tuple[int, float, bool]] = []
+        parts = parts_blamed(scores)
         for row, (chain, own) in enumerate(zip(chains, scores, strict=True)):
             flagged = (
                 None if isinstance(own, str) else [_is_flagged(s, threshold, chain) for s in own]
@@ -34,6 +38,8 @@ class Outcomes:
             self.misses.append(self._count_first_error(row, chain, flagged))
             if chain.format == PRMBENCH and chain.error_type != UNCHANGED:
                 self._count_steps(row, chain, flagged)
+            for metric, is_right in trials(chain, own, threshold, parts):
+                self._add(row, **{f"{metric}_right": is_right, f"{metric}_asked": 1})
             if isinstance(own, list) and (chain.first_error >= 0 or not chain.errors_past_end):
                 judged = zip(own, chain.labels[: chain.first_error + 1 or None], strict=False)
                 steps += [(row, score, good) for score, good in judged if good is not None]
@@ -55,11 +61,11 @@ class Outcomes:
 
     def evidence(self, rows: Ints, problems: Ints) -> list[int]:
         """For each of `METRICS`, how many distinct problems among these rows it rests on."""
-        wrong, clean, pairs, mirrors = (
+        wrong, clean, pairs, mirrors, *agents = (
             len(np.unique(problems[rows][self._counts[rows, _COLUMN[name]] > 0]))
-            for name in ("erroneous", "clean", "pairs", "mirrors")
+            for name in ("erroneous", "clean", "pairs", "mirrors", *_AGENT_COLUMNS[1::2])
         )
-        return [wrong, clean, min(wrong, clean), wrong, pairs, mirrors, max(wrong, clean)]
+        return [wrong, clean, min(wrong, clean), wrong, pairs, mirrors, max(wrong, clean), *agents]
 
     def auroc_of(self, rows: Ints) -> float:
         return self._auc(np.isin(self._step_rows, rows).astype(float))
@@ -116,7 +122,7 @@ def _is_flagged(score: float, threshold: float, chain: LabelledChain) -> bool:
 
 def _figures(totals: Floats) -> Floats:
     found, erroneous, passed, clean, won, pairs, mirrors_won, mirrors, *steps = totals.T
-    good_kept, good_flagged, bad_flagged, bad_kept = steps
+    good_kept, good_flagged, bad_flagged, bad_kept, *agents = steps
     with np.errstate(invalid="ignore"):
         on_errors, on_clean = found / erroneous, passed / clean
         f1 = np.where(
@@ -128,4 +134,6 @@ def _figures(totals: Floats) -> Floats:
         # Where no step is bad, as in multi_solutions, only the first F1 counts.
         prm_score = np.where(bad_flagged + bad_kept > 0, (on_good + on_bad) / 2, on_good)
         shares = won / pairs, mirrors_won / mirrors
-    return np.stack([on_errors, on_clean, f1, np.full_like(f1, np.nan), *shares, prm_score], axis=1)
+        own = np.divide(agents[::2], agents[1::2])
+    no_auroc = np.full_like(f1, np.nan)
+    return np.stack([on_errors, on_clean, f1, no_auroc, *shares, prm_score, *own], axis=1)

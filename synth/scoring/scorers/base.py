@@ -3,11 +3,23 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from synth.io.tables.agent_formats import Blame
+
 
 class Solution(NamedTuple):
     id: str
     problem: str
     steps: tuple[str, ...]
+    # Of the benchmark, since those for agents each put their own question to a critic.
+    format: str | None = None
+
+
+class Blaming(list[float]):
+    """Scores that come with an agent, a module or a type to blame."""
+
+    def __init__(self, scores: Iterable[float], blame: Blame) -> None:
+        super().__init__(scores)
+        self.blame = blame
 
 
 # One score for each step, or else a short snake_case reason why there are none.

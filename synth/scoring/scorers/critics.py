@@ -16,6 +16,7 @@ from synth.io.llm.options import ModelOptions
 from synth.io.llm.replies import Reply
 from synth.scoring.scorers.base import Scorer, Scores, Solution
 from synth.scoring.scorers.prompts import asking
+from synth.scoring.scorers.questions import question, voted
 from synth.scoring.scorers.verdicts import YES_OR_NO, verdict_in
 
 UNREADABLE = "unreadable_verdict"
@@ -33,6 +34,8 @@ class CriticOptions(BaseModel):
     max_tokens: Annotated[int, Field(ge=1)] = 8192
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
     seed: int = 0
+    # For a server that takes any prompt, however far past the model's context.
+    max_characters: Annotated[int, Field(ge=1)] | None = None
 
 
 class RPrmOptions(CriticOptions):
@@ -63,13 +66,18 @@ class _Asking(Scorer):
         ]
 
     def _ask(self, groups: Sequence[Sequence[Request]]) -> list[list[Reply]]:
-        replies = self._client.ask([request for group in groups for request in group])
+        replies = self._client.ask([own for group in groups for own in group if self._fits(own)])
         self._cut += sum(reply.failure == "truncated" for reply in replies)
         if self._cut:
             limit = f"max_tokens={self._options.max_tokens} or the end of the model's context"
             self._remark("cut", f"{self._cut:,} of the critic's replies were cut off at {limit}")
         rest = iter(replies)
-        return [[next(rest) for _ in group] for group in groups]
+        too_long = Reply(failure="too_long")
+        return [[next(rest) if self._fits(own) else too_long for own in group] for group in groups]
+
+    def _fits(self, request: Request) -> bool:
+        limit = self._options.max_characters
+        return not limit or sum(len(message.content) for message in request.messages) <= limit
 
     def _remark(self, subject: str, text: str) -> None:
         self._remarks[subject] = text
@@ -82,20 +90,14 @@ def _why_not(replies: Sequence[Reply]) -> str:
 
 
 class Critic(_Asking):
-    """ProcessBench's protocol: one critique of the whole solution names its first error."""
+    """One critique of the whole solution, by ProcessBench's protocol or an agent benchmark's."""
 
     def score_all(self, solutions: Sequence[Solution]) -> Iterator[Scores]:
-        asked = [self._requests(asking("critic", own.problem, own.steps)) for own in solutions]
+        asked = [self._requests(question(own)) for own in solutions]
         for solution, replies in zip(solutions, self._ask(asked), strict=True):
-            indices = {str(index): index for index in range(-1, len(solution.steps))}
             # ProcessBench reads a reply that was cut like any other.
-            said = (verdict_in("critic", reply.text or reply.so_far) for reply in replies)
-            votes = Counter(indices[text] for text in said if text in indices)
-            if not votes:
-                yield _why_not(replies)
-                continue
-            ((error, _),) = votes.most_common(1)
-            yield [float(index != error) for index in range(len(solution.steps))]
+            critiques = [reply.text or reply.so_far for reply in replies]
+            yield voted(solution, critiques) or _why_not(replies)
 
 
 class RPrm(_Asking):

@@ -1,9 +1,11 @@
 """The prompts in `templates/scoring`, filled with text that cannot pass for their own markup."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from synth.core.episodes import is_episode
 from synth.domains.wording.prompt_files import load_prompts
 from synth.io.llm.base import Message
 
@@ -14,11 +16,20 @@ _MARKUP = re.compile(
 
 
 def asking(macro: str, *arguments: Any) -> Message:
-    return Message("user", getattr(_prompts(), macro)(*map(defused, arguments)).strip())
+    """A critic's prompt is the one for agents if the steps that it judges are an agent's."""
+    if macro in ("critic", "r_prm", "gprm") and is_episode(
+        arguments[1] if macro == "critic" else [arguments[2]]
+    ):
+        return asking_of_agent(macro, *arguments)
+    return _filled(_prompts("prompts.jinja"), macro, arguments)
+
+
+def asking_of_agent(macro: str, *arguments: Any) -> Message:
+    return _filled(_prompts("agents.jinja"), macro, arguments)
 
 
 def verdict_question() -> str:
-    return str(_prompts().verdict_question)
+    return str(_prompts("prompts.jinja").verdict_question)
 
 
 def defused(value: Any) -> Any:
@@ -27,6 +38,10 @@ def defused(value: Any) -> Any:
     return [*map(defused, value)] if isinstance(value, list | tuple) else value
 
 
+def _filled(prompts: Any, macro: str, arguments: Sequence[Any]) -> Message:
+    return Message("user", getattr(prompts, macro)(*map(defused, arguments)).strip())
+
+
 @cache
-def _prompts() -> Any:
-    return load_prompts("scoring", "prompts.jinja")
+def _prompts(file: str) -> Any:
+    return load_prompts("scoring", file)

@@ -10,7 +10,7 @@ from typing import Any
 from synth.core.errors import InputError, SynthError, what_and_where
 from synth.core.seeding import digest
 from synth.io.llm.cache import Store, default_folder
-from synth.scoring.scorers.base import Scorer, Solution
+from synth.scoring.scorers.base import Blaming, Scorer, Solution
 from synth.scoring.scorers.score_files import ScoreFile
 
 CACHE_FILE = "scores-v1.sqlite"
@@ -78,4 +78,6 @@ def _checked(scores: Any, solution: Solution) -> Checked:
         return "not_numbers"
     if len(numbers) != len(solution.steps):
         return "wrong_length"
-    return numbers if all(map(math.isfinite, numbers)) else "not_numbers"
+    if not all(map(math.isfinite, numbers)):
+        return "not_numbers"
+    return Blaming(numbers, scores.blame) if isinstance(scores, Blaming) else numbers

@@ -1,14 +1,15 @@
 """Scores that were computed elsewhere: a file of `id` and `scores`."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from synth.core.errors import InputError
+from synth.io.tables.agent_formats import Blame
 from synth.io.tables.cells import as_id, as_list
 from synth.io.tables.labelled import SkippedRow
 from synth.io.tables.records import read_records
-from synth.scoring.scorers.base import Scorer, Scores, Solution
+from synth.scoring.scorers.base import Blaming, Scorer, Scores, Solution
 
 # Unlike any other reason, this one takes a row out of the evaluation.
 NOT_COVERED = "not_covered"
@@ -27,7 +28,7 @@ class ScoreFile(Scorer):
             if record.fault or not (own := as_id(record.values["id"])):
                 unread.append(f"{path}, line {record.line}: {record.fault or 'has no id'}")
                 continue
-            scores = _numbers(record.values["scores"])
+            scores = _scores(record.values)
             if self._scores.setdefault(own, scores) != scores:
                 cause = f"the id {own[:60]!r} has other scores at line {lines[own]}"
                 self._conflicts.setdefault(own, f"{path}, line {record.line}: {cause}")
@@ -72,8 +73,8 @@ def _shifted(row_id: str, by: int) -> str:
     return _LAST_NUMBER.sub(lambda number: str(int(number[0]) + by), row_id)
 
 
-def _numbers(cell: object) -> Scores:
+def _scores(row: Mapping[str, object]) -> Scores:
     try:
-        return [float(score) for score in as_list(cell)]
+        return Blaming(map(float, as_list(row["scores"])), Blame.of(*map(row.get, Blame._fields)))
     except (TypeError, ValueError, OverflowError):
         return "not_numbers"
