@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from synth.verifiers.calls import bad_call
 from synth.verifiers.formal import Evidence, Formal, Rejected, check_form
 from synth.verifiers.solver import UNDECIDED, Session, Terms, denial, open_session
 from synth.verifiers.text import check_problem_text, check_step_text
@@ -50,6 +51,9 @@ def judge_steps(chain: Evidence, session: Session) -> list[Verdict]:
     # The steps that follow from the premises alone, through no error.
     grounded: list[int] = []
     for step in range(len(formal.claims)):
+        if formal.checks[step] == "call":
+            verdicts.append(_on_calls(chain, step))
+            continue
         try:
             fault = _fault(formal, step, grounded, session)
         except Rejected as rejection:
@@ -90,6 +94,12 @@ def passes_its_check(formal: Formal, step: int, session: Session) -> bool:
     return session.entails(cited, claim)
 
 
+def _on_calls(chain: Evidence, step: int) -> Verdict:
+    if bad := bad_call(chain.prompt, chain.completions, step):
+        return Verdict("invalid", bad.reason, f"step {step} {bad.cause}")
+    return Verdict("unknown", "unread", f"step {step} makes no call that could be refuted")
+
+
 def _fault(formal: Formal, step: int, grounded: Sequence[int], session: Session) -> str | None:
     claim, check, uses = formal.claims[step], formal.checks[step], formal.uses_steps[step]
     if check == "unread":
@@ -112,7 +122,7 @@ def _fault(formal: Formal, step: int, grounded: Sequence[int], session: Session)
     if passes_its_check(formal, step, session):
         return None
 
-    if any(formal.checks[cited] == "unread" for cited in uses):
+    if any(formal.checks[cited] in ("unread", "call") for cited in uses):
         return "cites_unread"
     established = (*formal.premises, *[formal.claims[own] for own in grounded])
     if check == "follows" and session.entails(established, claim):
@@ -127,7 +137,7 @@ def _disagreements_with_text(
     formal, found, asides = chain.formal, [], {}
     for step, verdict in enumerate(verdicts):
         is_unread = formal.checks[step] == "unread"
-        if is_unread and formal.text_check != "spans":
+        if formal.checks[step] == "call" or (is_unread and formal.text_check != "spans"):
             continue
         try:
             shown = check_step_text(chain, step, is_sound=is_unread or verdict is VALID)

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from synth.formulas.numerals import Exact, numeral_value
 
-CHECKS = ("follows", "equivalent", "undetermined", "unread")
+CHECKS = ("follows", "equivalent", "undetermined", "call", "unread")
 TEXT_CHECKS = ("prose", "calculations", "formulas", "spans", "quotes")
 MAX_STEPS = 200
 MAX_CHARACTERS = 200_000

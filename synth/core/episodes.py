@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from synth.core.errors import InputError
+from synth.verifiers.calls import HEADING
 
 Message = Mapping[str, Any]
 
@@ -23,8 +24,7 @@ _HEADINGS = {
     "tool": "observation",
     "function": "observation",
 }
-_HEADING = r"\[(?:system|tools|user|assistant|observation|call)(?:: .*)?\]$"
-_LIKE_A_HEADING = re.compile(rf"^(?=\\*{_HEADING})", re.MULTILINE)
+_LIKE_A_HEADING = re.compile(rf"^(?=\\*{HEADING})", re.MULTILINE)
 _OWN_PART = re.compile(r"^\[assistant(?:: .*)?\]$", re.MULTILINE)
 _MEDIA = ("image", "audio", "video", "file")
 

@@ -183,6 +183,7 @@ def test_a_natural_row_whose_first_error_is_unknown_is_left_out(tmp_path):
     assert [own.id for own in data.chains] == ["1"] and data.skipped[0].id == "0"
 
 
+@pytest.mark.slow
 def test_gold_scores_give_100_on_the_real_files(real, tmp_path):
     """The scores are made here from the published labels, and not by our readers."""
     folder, rows = real / "agents/agenterrorbench", []
