@@ -10,11 +10,12 @@ from statistics import fmean
 import pyarrow.parquet as pq
 import pytest
 from critique_facts import READERS
+from critique_trials import CHECKERS
 from stand_in import StandIn, says
 
 import synth
 from synth.datasets.critiques.lessons import critiques
-from synth.datasets.critiques.writer import Writer
+from synth.datasets.critiques.sentences import Sayer
 from synth.domains.wording.reading import Unfaithful
 from synth.generation import registry
 from synth.rewards import compute_score, verdict_reward
@@ -53,9 +54,12 @@ def check_sentences(said, chain, right, step, session):
     for n, cited in enumerate(formal.uses_steps):
         resting |= {n} if resting & {*cited} else set()
     citing, case, mentioned = formal, None, set()
+    argument = CHECKERS[chain.domain](own, step) if chain.domain in CHECKERS else None
     for slot, values, _ in said:
         claim, clause = values.get("claim"), values.get("clause")
-        if slot in ("current", "agrees", "differs", "unsupported"):
+        if argument and re.match(r"follows|(rule|trial|open|places)\.", slot):
+            assert argument.is_true(slot, **values), (slot, values)
+        elif slot in ("current", "agrees", "differs", "unsupported"):
             assert own.says_claim(claim, step)
             assert slot == "current" or is_error == (slot != "agrees")
         elif slot in ("follows", "works_out", "moves"):
@@ -99,6 +103,7 @@ def check_sentences(said, chain, right, step, session):
                 "sources.problem": not formal.uses_steps[step],
                 "no_arithmetic": chain.domain in ("logic", "ordering"),
                 "sources.suit": True,
+                "no_claim": formal.claims[step] == "true",
                 **dict.fromkeys(("fault", "goal.wrong", "solution.wrong"), is_error),
                 **dict.fromkeys(("no_fault", "goal.sound", "solution.sound"), not is_error),
                 "checked": not is_error,
@@ -122,13 +127,13 @@ def says_premise(reader, clause, index):
 
 
 def test_every_fact_in_a_thousand_true_critiques_is_in_the_formal_row(pairs, monkeypatch):
-    said, say = [], Writer._say
+    said, say = [], Sayer.say
 
     def noting(writer, slot, **values):
         said.append((slot, values, say(writer, slot, **values)))
         return said[-1][2]
 
-    monkeypatch.setattr(Writer, "_say", noting)
+    monkeypatch.setattr(Sayer, "say", noting)
     checked, openings = 0, set()
     for pair in pairs:
         with open_session(pair.correct.formal) as session:
@@ -140,7 +145,10 @@ def test_every_fact_in_a_thousand_true_critiques_is_in_the_formal_row(pairs, mon
                     by_step, step = {}, pair.corrupted.first_error * (protocol != "critic")
                     for sentence in ordered:
                         by_step.setdefault(step, []).append(sentence)
-                        step += sentence[0] == "checked" and step < len(chain.completions) - 1
+                        step += (
+                            sentence[0] in ("checked", "no_claim")
+                            and step < len(chain.completions) - 1
+                        )
                     for step, sentences in by_step.items():
                         check_sentences(sentences, chain, pair.correct, step, session)
                     assert verdict_in(protocol, lesson.critique) == lesson.verdict
@@ -148,6 +156,35 @@ def test_every_fact_in_a_thousand_true_critiques_is_in_the_formal_row(pairs, mon
                     checked += 1
                     said.clear()
     assert checked >= 1000 and len(openings) > 0.95 * checked
+
+
+@pytest.mark.parametrize("domain", ["logic", "ordering"])
+def test_both_verdicts_are_worked_out_and_as_long(pairs, domain):
+    texts = [
+        [own.critique for own in critiques(pair, "r-prm")]
+        for pair in pairs
+        if pair.correct.domain == domain
+    ]
+    working = r"(?i)suppos|assume for|try"
+    assert all(re.search(working, text.split("Consistency")[1]) for two in texts for text in two)
+    sound, wrong = (fmean(map(len, side)) for side in zip(*texts, strict=True))
+    assert abs(wrong / sound - 1) < 0.08
+
+
+def test_a_domain_without_a_glossary_is_critiqued_in_its_own_clauses(monkeypatch):
+    monkeypatch.setattr(registry, "_registered", {})
+    example = runpy.run_path(str(Path(__file__).parents[2] / "examples/stockroom.py"))
+    synth.register_domain(example["Stockroom"])
+    for pair in synth.Generator(domain="stockroom", steps="2:4")[:12]:
+        right, wrong = (json.loads(own.trace)["steps"] for own in vars(pair).values())
+        step, (_, lesson) = pair.corrupted.first_error, critiques(pair, "r-prm")
+        current, calculation = (lesson.critique.split("\n\n")[part] for part in (1, 4))
+        assert f"= {wrong[step]['after']}" in current and f"= {right[step]['after']}" in calculation
+        (fault,) = (own for own in example["ERROR_TYPES"] if own.name == pair.corrupted.error_type)
+        assert fault.description in calculation
+        quotations = re.findall('"(.*?)"', lesson.critique)
+        assert all(own in pair.correct.prompt for own in quotations)
+        assert any(f"{right[step]['entry']['count']} " in own for own in quotations)
 
 
 def test_a_rejected_critique_has_the_other_verdict_and_no_other_length(pairs):

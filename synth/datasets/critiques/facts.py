@@ -10,8 +10,12 @@ from functools import cache
 
 from synth.core.chains import Chain, Pair
 from synth.core.errors import InputError, OptionError
-from synth.datasets.critiques import worked
+from synth.datasets.critiques import defaults, logic, ordering, worked
+from synth.datasets.critiques.sentences import Line
 from synth.domains.base import Domain
+from synth.domains.logic.puzzle import Puzzle
+from synth.domains.logic.quantified.argument import Argument
+from synth.domains.ordering.puzzle import Lineup
 from synth.domains.parts import Account, Given, Values
 from synth.domains.traces import read_trace
 from synth.domains.wording.library import Library
@@ -24,6 +28,7 @@ from synth.templates import BUILT_IN
 from synth.verifiers.text import calculations
 
 _CONSTANT = re.compile(r"(?<![(\w])[A-Za-z_]\w*")
+_VERB_FIRST = re.compile(r"[a-z]+[^\Wsiu]s (?!(?:is|are|of|that|which) )")
 _NUMBER = r"[\d.]+|\(/ [\d.]+ [\d.]+\)"
 # `(= name 2)`, `(= name (- 2))`, `(not name)` or a bare `name`.
 _VALUE = re.compile(rf"\(= (\w+) (?:({_NUMBER})|\(- ({_NUMBER})\))\)|\(not (\w+)\)|(\w+)")
@@ -31,12 +36,17 @@ _VALUE = re.compile(rf"\(= (\w+) (?:({_NUMBER})|\(- ({_NUMBER})\))\)|\(not (\w+)
 
 @dataclass(frozen=True)
 class Facts:
-    """Of one chain. `case` describes the pair's countermodel as far as it bears on a step."""
+    """Of one chain. `case` describes the pair's countermodel as far as it bears on a step.
+
+    `argument` works a step out to the verdict that it is given: true for sound.
+    """
 
     chain: Chain
     steps: Sequence[Account]
     premise: Callable[[int], Given]
     case: Callable[[int], list[str]] = lambda step: []
+    argument: Callable[[int, bool], list[Line]] = lambda step, as_sound: []
+    reasons: Callable[[int], Sequence[str]] = lambda step: ()
 
     @property
     def is_worked(self) -> bool:
@@ -58,8 +68,10 @@ def facts_of(pair: Pair) -> tuple[Facts, Facts]:
         if domain and domain.critique_glossary and pair.correct.verbalizer != "source":
             values = _values(pair.corrupted.formal.countermodel)
             return _traced(domain, pair.correct, values), _traced(domain, pair.corrupted, values)
-        read = _argued if pair.correct.domain == "logic" else _quoted
-        return read(pair.correct), read(pair.corrupted)
+        if pair.correct.domain == "logic":
+            return _argued(pair.correct), _argued(pair.corrupted)
+        right = pair.correct
+        return _own_words(domain, right, right), _own_words(domain, pair.corrupted, right)
     except (ValueError, KeyError, TypeError):
         cause = "its trace is not one that this release reads"
         raise InputError(f"row {pair.correct.id}: {cause}") from None
@@ -71,9 +83,18 @@ def fault_of(chain: Chain) -> str:
     if imported and chain.domain != "logic":
         return _phrases("worked_faults").get(str(chain.error_type), "")
     if chain.domain not in DOMAINS:
-        return ""
+        return _own_fault(chain)
     descriptions = _descriptions("logic_problems" if imported else chain.domain)
     return descriptions.get(str(chain.error_type), "")
+
+
+def _own_fault(chain: Chain) -> str:
+    """A user's description serves if it starts with a verb, as "counts back" does."""
+    with suppress(OptionError):
+        for own in domain_named(chain.domain).listed_error_types():
+            if own.name == chain.error_type and _VERB_FIRST.match(own.description):
+                return own.description.rstrip(".")
+    return ""
 
 
 @cache
@@ -108,26 +129,49 @@ def _traced(domain: Domain, chain: Chain, values: Values) -> Facts:
         cited = _CONSTANT.findall(" ".join(formal.cited(step)))
         return glossary.case(trace.problem, values, claimed, cited, speaker(0))
 
-    return Facts(
-        chain,
-        [glossary.step(trace.problem, step, speaker(i)) for i, step in enumerate(trace.steps)],
-        lambda index: glossary.premise(trace.problem, index, speaker(100 + index)),
-        case,
-    )
+    accounts = [glossary.step(trace.problem, own, speaker(i)) for i, own in enumerate(trace.steps)]
+
+    @cache
+    def premise(index: int) -> Given:
+        return glossary.premise(trace.problem, index, speaker(100 + index))
+
+    @cache
+    def argument(step: int, as_sound: bool) -> list[Line]:
+        problem, found = trace.problem, None
+        if isinstance(problem, Lineup):
+            found = ordering.argued(problem, trace.steps, step, as_sound=as_sound)
+        elif isinstance(problem, Puzzle | Argument):
+            claims = [own.claim for own in accounts]
+            found = logic.argued(problem, trace.steps, step, claims, premise, as_sound=as_sound)
+        lines, is_true = found or ([], False)
+        # Only a critique that is meant to be false may be so.
+        return lines if is_true or as_sound != chain.labels[step] else []
+
+    return Facts(chain, accounts, premise, case, argument)
 
 
 def _argued(chain: Chain) -> Facts:
     premises, steps = in_words(chain.trace)
-    return Facts(chain, steps or _quoted(chain).steps, premises.__getitem__)
+    return Facts(chain, steps or _own_words(None, chain, chain).steps, premises.__getitem__)
 
 
-def _quoted(chain: Chain) -> Facts:
-    """Where there is no glossary, as in a user's domain, the words stand in."""
+def _own_words(domain: Domain | None, chain: Chain, sound: Chain) -> Facts:
+    """Where there is no glossary, as in a user's domain."""
+    steps = range(len(chain.completions))
+    clauses = defaults.clauses_of(domain, chain, _phrasebook(domain)) if domain else []
 
-    def account(text: str) -> Account:
-        return Account(worked.quoted(text), " and ".join(map(written, calculations(text))))
+    def account(step: int) -> Account:
+        if clauses and clauses[step]:
+            return Account(clauses[step][-1])
+        working = " and ".join(map(written, calculations(chain.completions[step])))
+        return Account(defaults.quotation(chain, step), working, "going through it again")
 
-    return Facts(chain, [*map(account, chain.completions)], lambda index: Given(""))
+    return Facts(
+        chain,
+        [*map(account, steps)],
+        lambda index: defaults.given(chain, sound, index),
+        reasons=lambda step: clauses[step][:-1] if clauses else (),
+    )
 
 
 def _values(countermodel: str | None) -> Values:

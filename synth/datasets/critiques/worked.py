@@ -54,6 +54,10 @@ def quoted(text: str) -> str:
     return f'"{" ".join(_LEAD_IN.sub("", text).split()).rstrip(".:")}"'
 
 
+def last_words(chain: Chain, step: int) -> str:
+    return quoted(" ".join(_sentences_at(chain.completions[step], ())))
+
+
 def _quantities(chain: Chain) -> list[list[dict[str, str]]]:
     return list(json.loads(chain.trace)["steps"])
 

@@ -4,36 +4,13 @@ A critique judges a step by working it out again. Which of the pair's two steps 
 the writer's belief, and decides the verdict. So a false critique is made just as a true one is.
 """
 
-from collections.abc import Iterable
-from functools import cache
-from random import Random
-
 from synth.datasets.critiques.facts import Facts
-from synth.datasets.critiques.worked import parting
-from synth.domains.wording.english import capitalised, listed
-from synth.domains.wording.phrasebook import Phrasebook, Phrasing, Slot
-from synth.scoring.scorers.prompts import defused, verdict_question
-from synth.templates import BUILT_IN
+from synth.datasets.critiques.sentences import Sayer, critique_text
+from synth.datasets.critiques.worked import last_words, parting
+from synth.domains.wording.english import listed
+from synth.scoring.scorers.prompts import verdict_question
 
 _RECALLED = 2
-_PLAIN = """recap.none sources.problem sources.all sources.suit sources.other instead no_fault
-    checked no_arithmetic case.holds case.fails later.none later.unseen later.unused goal.apart
-    goal.unseen goal.sound goal.wrong solution.sound solution.wrong sources.above unread.sound"""
-SLOTS = {
-    **dict.fromkeys(_PLAIN.split(), Slot("")),
-    **dict.fromkeys(
-        ("recap", "current", "source.earlier", "source.ahead", "later.uses"), Slot("claim")
-    ),
-    **dict.fromkeys(("follows", "agrees", "differs", "unsupported", "unread"), Slot("claim")),
-    **dict.fromkeys(("source.given", "source.known", "case"), Slot("clause")),
-    **dict.fromkeys(("fault", "structural"), Slot("fault")),
-    "source.numbered": Slot("ref clause | Ref clause"),
-    "works_out": Slot("working claim"),
-    "moves": Slot("move claim | Move claim"),
-    "recap.unread": Slot("claim"),
-    "should": Slot("shown meant"),
-    "goal.rests": Slot("answer"),
-}
 
 
 class Writer:
@@ -42,7 +19,7 @@ class Writer:
     def __init__(self, judged: Facts, believed: Facts, fault: str, structural: bool, seed: int):
         self._judged, self._believed = judged, believed
         self._fault, self._structural = fault, structural
-        self._rng, self._last = Random(seed), dict[str, Phrasing]()
+        self._say = Sayer(seed).say
 
     def r_prm(self, step: int) -> str:
         claim, believed = self._judged.steps[step].claim, self._believed.steps[step]
@@ -51,13 +28,14 @@ class Writer:
             "Current step": [self._say("current", claim=claim)],
             "Data source": self._sources(self._judged, step),
         }
-        if believed.working or believed.move:
+        if believed.working or believed.move or self._believed.reasons(step):
             parts["Consistency"] = self._passed_over(step) or [self._say("sources.suit")]
             parts["Calculation"] = self._compared(step) + self._case(step)
         else:
             parts["Consistency"] = self._reworked(step)
             parts["Calculation"] = [self._say("no_arithmetic"), *self._case(step)]
-        return _text(parts.items(), f"{verdict_question()} {'Yes' if self._agrees else 'No'}")
+        verdict = "Yes" if self._agrees else "No"
+        return critique_text(parts.items(), f"{verdict_question()} {verdict}")
 
     def gprm(self, step: int, visible: int) -> str:
         """It speaks only of the first `visible` steps."""
@@ -86,7 +64,7 @@ class Writer:
             "Self-check": self._reworked(step) + self._case(step),
             "Goal alignment": [goal, say("goal.sound" if self._agrees else "goal.wrong")],
         }
-        return _text(parts.items(), "[CORRECT]" if self._agrees else "[INCORRECT]")
+        return critique_text(parts.items(), "[CORRECT]" if self._agrees else "[INCORRECT]")
 
     def critic(self) -> str:
         """Of the whole solution, up to its first error."""
@@ -97,30 +75,29 @@ class Writer:
             if facts.chain.formal.checks[step] == "unread":
                 claim = facts.steps[step].claim
                 sentences = [self._say("unread", claim=claim), self._say("unread.sound")]
+            elif facts.chain.formal.claims[step] == "true" and step != error:
+                sentences = [self._say("no_claim")]
             elif step == error:
                 sentences += self._reworked(step)
             else:
-                sentences += [self._derived(step), self._say("checked")]
+                worked = self._argued(facts, step, as_sound=True) or [self._derived(step)]
+                sentences += [*worked, self._say("checked")]
             parts.append((f"Paragraph {step}", sentences))
         closing = self._say("solution.sound" if error < 0 else "solution.wrong")
-        return _text(parts, rf"{closing} \boxed{{{error}}}")
+        return critique_text(parts, rf"{closing} \boxed{{{error}}}")
 
     @property
     def _agrees(self) -> bool:
         return self._judged is self._believed
 
-    def _say(self, slot: str, **values: str) -> str:
-        """Never in the words that it last used for the slot."""
-        lines = _phrasebook().phrasings[slot, "plain"]
-        self._last[slot] = self._rng.choice([own for own in lines if own != self._last.get(slot)])
-        return self._last[slot](values)
-
     def _recap(self, step: int) -> list[str]:
         if not step:
             return [self._say("recap.none")]
-        earlier = zip(self._judged.steps[:step], self._judged.chain.formal.checks, strict=False)
-        if not (claims := [own.claim for own, check in earlier if check != "unread"]):
-            return [self._say("recap.unread", claim=self._judged.steps[step - 1].claim)]
+        earlier = zip(self._judged.steps[:step], self._judged.chain.formal.claims, strict=False)
+        if not (claims := [own.claim for own, term in earlier if term != "true"]):
+            return [self._say("recap.unread", claim=last_words(self._judged.chain, step - 1))]
+        if any(own.startswith('"') for own in claims[-_RECALLED:]):
+            claims = claims[-1:]
         return [self._say("recap", claim=", and that ".join(claims[-_RECALLED:]))]
 
     def _sources(self, facts: Facts, step: int, known: Facts | None = None) -> list[str]:
@@ -133,8 +110,7 @@ class Writer:
         givens = [facts.premise(own) for own in premises if own not in old_premises]
         for given in dict.fromkeys(givens):
             if given.ref:
-                refs = {"ref": given.ref, "Ref": capitalised(given.ref)}
-                sentences.append(say("source.numbered", clause=given.clause, **refs))
+                sentences.append(say("source.numbered", clause=given.clause, ref=given.ref))
             elif given.clause:
                 slot = "source.given" if given.in_problem else "source.known"
                 sentences.append(say(slot, clause=given.clause))
@@ -154,27 +130,41 @@ class Writer:
 
     def _derived(self, step: int) -> str:
         claim, working, move = self._believed.steps[step]
+        if reasons := self._believed.reasons(step):
+            return self._say("reasoned", reasons=listed(reasons), claim=claim)
         if working:
             return self._say("works_out", working=working, claim=claim)
         if move:
-            return self._say("moves", move=move, Move=capitalised(move), claim=claim)
+            return self._say("moves", move=move, claim=claim)
         return self._say("follows", claim=claim)
 
+    def _argued(self, facts: Facts, step: int, *, as_sound: bool) -> list[str]:
+        return [self._say(slot, **values) for slot, values in facts.argument(step, as_sound)]
+
     def _reworked(self, step: int) -> list[str]:
+        # A structural fault lies in no inference, so it is the believed step that is worked out.
+        facts = self._believed if self._structural else self._judged
+        if argued := self._argued(facts, step, as_sound=self._agrees or self._structural):
+            passed_over = self._passed_over(step) if self._structural else []
+            return passed_over + argued + self._verdict(step)
         _, working, move = self._believed.steps[step]
-        if working or move or self._structural or not (others := self._other_sources(step)):
+        is_shown = working or move or self._believed.reasons(step)
+        if is_shown or self._structural or not (others := self._other_sources(step)):
             return self._passed_over(step) + self._compared(step)
         # The sound step may be about something else, and would then be no reason against this one.
         refusal = self._say("unsupported", claim=self._judged.steps[step].claim)
         return [refusal, *self._diagnosis(), self._say("instead"), *others, self._derived(step)]
 
     def _compared(self, step: int) -> list[str]:
+        return [self._derived(step), *self._verdict(step)]
+
+    def _verdict(self, step: int) -> list[str]:
         say, claim = self._say, self._judged.steps[step].claim
         if self._agrees:
-            return [self._derived(step), say("agrees", claim=claim), say("no_fault")]
+            return [say("agrees", claim=claim), say("no_fault")]
         if self._structural:
-            return [self._derived(step), say("structural", fault=self._fault)]
-        sentences = [self._derived(step), say("differs", claim=claim)]
+            return [say("structural", fault=self._fault)]
+        sentences = [say("differs", claim=claim)]
         chains = self._judged.chain, self._believed.chain
         if self._judged.is_worked and (values := parting(*chains, step)):
             sentences.append(say("should", shown=values[0], meant=values[1]))
@@ -188,13 +178,3 @@ class Writer:
             return []
         outcome = "case.holds" if self._agrees else "case.fails"
         return [self._say("case", clause=listed(clauses)), self._say(outcome)]
-
-
-def _text(parts: Iterable[tuple[str, list[str]]], verdict: str) -> str:
-    paragraphs = [f"{title}: {defused(' '.join(sentences))}" for title, sentences in parts]
-    return "\n\n".join([*paragraphs, verdict])
-
-
-@cache
-def _phrasebook() -> Phrasebook:
-    return Phrasebook([BUILT_IN / "critiques/sentences.j2"], SLOTS, reserved=False)
