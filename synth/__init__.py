@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from synth.core.chains import Chain, Pair
     from synth.datasets.auditing import audit
     from synth.datasets.exporting import export
+    from synth.datasets.labelling import label
     from synth.datasets.reporting.cells import show
     from synth.datasets.reporting.reporter import report
     from synth.datasets.verification import judge, verify
@@ -63,6 +64,7 @@ __all__ = [
     "evaluate",
     "export",
     "judge",
+    "label",
     "merge",
     "register_domain",
     "report",
@@ -97,6 +99,7 @@ _HOMES = {
     "evaluate": "scoring.evaluation",
     "export": "datasets.exporting",
     "judge": "datasets.verification",
+    "label": "datasets.labelling",
     "merge": "generation.merging",
     "register_domain": "generation.registry",
     "report": "datasets.reporting.reporter",

@@ -131,7 +131,7 @@ def _check_single(row: Row) -> None:
     labels = row["labels"] or [None] * len(evidence)
     if [label is None for label in labels] != [own == "none" for own in evidence]:
         raise Rejected("label", "a label must be null where its evidence is none, and only there")
-    if first_error != (shown := _first_error(labels)):
+    if first_error != (shown := first_error_of(labels)):
         raise Rejected("label", f"first_error is {first_error}, but the labels give {shown}")
 
     for step, verdict in enumerate(judge_chain(stored(row))):
@@ -144,7 +144,7 @@ def _check_single(row: Row) -> None:
             raise Rejected("label", cause)
 
 
-def _first_error(labels: Sequence[bool | None]) -> int | None:
+def first_error_of(labels: Sequence[bool | None]) -> int | None:
     """Known only if every step before it is known to be right."""
     for step, label in enumerate(labels):
         if not label:

@@ -13,6 +13,7 @@ from synth.cli import (
     evaluate,
     export,
     generate,
+    label,
     merge,
     preview,
     report,
@@ -56,6 +57,7 @@ def main() -> None:
 
 for _module in (
     generate,
+    label,
     merge,
     preview,
     catalog,

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from synth.cli.label_summary import show_labels
 from synth.cli.terminal import harmless, show_json
 
 
@@ -16,13 +17,16 @@ def show_written(manifest: Mapping[str, Any], out: str | Path, as_json: bool) ->
     if "estimate" in manifest:
         show_estimate(manifest["estimate"])
         return
-    click.echo(f"Wrote {manifest['pairs']:,} pairs to {out}")
+    unit = "chains" if manifest["solutions"] else "pairs"
+    click.echo(f"Wrote {manifest[unit]:,} {unit} to {out}")
     if "rank" in manifest:
-        idle = "" if manifest["pairs"] else " It has no shard; a smaller --shard-size gives more."
+        idle = "" if manifest[unit] else " It has no shard; a smaller --shard-size gives more."
         click.echo(f"Rank {manifest['rank']} is done.{idle} When all are, run: synth merge {out}")
     if len(splits := manifest["config"].get("splits", ())) > 1:
         for split in splits:
             click.echo(f"  {manifest['counts']['split'].get(split, 0):>7,}  {split}")
+    if manifest["chains"]:
+        show_labels(manifest)
     if (evidence := manifest["evidence"]) == "none":
         click.echo(
             "No evidence: the file has no gold answer or correctness column to check its solutions "

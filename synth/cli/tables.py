@@ -52,7 +52,7 @@ def show_evaluation(report: Report) -> None:
         if len(groups) > 1:
             _show_groups(grouping, groups, columns)
     # Last, so that it is what stays on the screen.
-    _table(["", *columns], rows)
+    show_table(["", *columns], rows)
     _say("Brackets hold 95% intervals, from resampling problems.")
 
 
@@ -67,7 +67,7 @@ def _show_groups(
     else:
         title += f": {_TITLES[metrics[-1]]}"
         columns = {n: (own["by"].get(grouping, {}), metrics[-1]) for n, own in scorers.items()}
-    _table(
+    show_table(
         [title, "Rows", *columns],
         [
             [
@@ -86,7 +86,7 @@ def show_accuracies(report: Report, heading: str) -> None:
         _say(f"{count:,} could not be scored, and rank last: {reason}")
     found = {**report["accuracy"], "intervals": report["intervals"]}
     rows = [[name.replace("_", " "), _figure(found, name)] for name in report["accuracy"]]
-    _table(["Method", "Accuracy"], rows)
+    show_table(["Method", "Accuracy"], rows)
     _say("Brackets hold 95% intervals, from resampling problems.")
 
 
@@ -115,7 +115,7 @@ def _say(text: str) -> None:
     Console().print(literal(text), soft_wrap=True)
 
 
-def _table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def show_table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     columns = [
         Column(literal(title), justify="right" if place else "left", overflow="fold")
         for place, title in enumerate(titles)

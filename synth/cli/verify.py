@@ -20,11 +20,14 @@ def command(folder: Path, workers: int | None, as_json: bool) -> None:
     from synth.core.parallel import available_cores
     from synth.datasets.verification import verify
 
-    with progress_bar("Verifying") as show:
+    with progress_bar("Verifying", "pairs or chains") as show:
         report = verify(folder, workers=workers or available_cores(), progress=show)
     if as_json:
         failures = [vars(failure) for failure in report.failures]
-        show_json({"ok": report.ok, "pairs": report.pairs, "failures": failures})
+        counts = {"pairs": report.pairs, "chains": report.single_chains}
+        show_json({"ok": report.ok, **counts, "failures": failures})
+    elif report.ok and report.single_chains:
+        click.echo(f"In all {report.single_chains:,} chains, every label by proof is proved again.")
     elif report.ok:
         click.echo(f"All {report.pairs:,} pairs are proved.")
     else:
@@ -32,6 +35,8 @@ def command(folder: Path, workers: int | None, as_json: bool) -> None:
             row = "" if failure.row is None else f", row {failure.row} (id {failure.id})"
             click.echo(harmless(f"{failure.file}{row}: {failure.reason}: {failure.detail}"))
         rest = "; --json lists them all" if len(report.failures) > _SHOWN else ""
-        click.echo(f"Failures: {len(report.failures):,} in {report.pairs:,} pairs{rest}.")
+        chains = report.single_chains
+        held = f"{chains:,} chains" if chains else f"{report.pairs:,} pairs"
+        click.echo(f"Failures: {len(report.failures):,} in {held}{rest}.")
     if not report.ok:
         raise click.exceptions.Exit(1)

@@ -25,12 +25,13 @@ class Chain:
     """One row of a dataset; docs/rows.md describes each field."""
 
     id: str
-    pair_id: str
+    # None only in a natural chain, which has no twin.
+    pair_id: str | Any
     domain: str
     prompt: str
     completions: list[str]
     labels: list[bool | None]
-    # None only in a correct chain that a model has continued, so callers need not always ask.
+    # None only where some steps have no label, so callers need not always ask.
     first_error: int | Any
     step_status: list[str]
     step_rule: list[str]

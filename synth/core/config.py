@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
 import yaml
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -63,6 +64,7 @@ _ALIASES = {
     "split": "splits",
     "from": "source",
     "endpoint": "endpoints",
+    "judge_endpoint": "judge_endpoints",
 }
 _NOT_FOR_SOURCES = (
     "domains",
@@ -126,6 +128,16 @@ def _span(lowest: int, highest: int) -> BeforeValidator:
     return BeforeValidator(read)
 
 
+def _split_names(splits: dict[str, float]) -> dict[str, float]:
+    for name in splits:
+        if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) or name == "all":
+            raise ValueError(
+                f"{name!r} cannot name a split: use lower-case letters, digits and "
+                "underscores, and not 'all', which `datasets` reserves"
+            )
+    return splits
+
+
 def _no_bool(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError(f"expected a number, not {value}")
@@ -140,6 +152,8 @@ Whole = Annotated[int, BeforeValidator(_no_bool)]
 Weights = Annotated[
     dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]], BeforeValidator(_weights)
 ]
+Splits = Annotated[Weights, AfterValidator(_split_names)]
+Credit = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
 
 
 class Config(BaseModel):
@@ -163,12 +177,12 @@ class Config(BaseModel):
     attempts: Annotated[Whole, Field(ge=1, le=50)] = 8
     temperature: Annotated[float, Field(ge=0, le=2)] = 0.7
     on_reject: Literal["keep", "drop"] = "keep"
-    splits: Weights = {"train": 1.0}
+    splits: Splits = {"train": 1.0}
     source: Path | None = None
     question_column: str | None = None
     answer_column: str | None = None
     gold_column: str | None = None
-    credit: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)] | None = None
+    credit: Credit | None = None
 
     @field_validator("question_column", "answer_column")
     @classmethod
@@ -186,17 +200,6 @@ class Config(BaseModel):
             names = ", ".join(get_args(NamedStep))
             raise ValueError(f"expected a 0-based step or one of {names}, not {value!r}")
         return value
-
-    @field_validator("splits")
-    @classmethod
-    def _check_split_names(cls, splits: dict[str, float]) -> dict[str, float]:
-        for name in splits:
-            if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) or name == "all":
-                raise ValueError(
-                    f"{name!r} cannot name a split: use lower-case letters, digits and "
-                    "underscores, and not 'all', which `datasets` reserves"
-                )
-        return splits
 
     @model_validator(mode="after")
     def _check_source_options(self) -> Self:

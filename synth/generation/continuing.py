@@ -95,10 +95,14 @@ class Continuer(Rewriter):
             raise
 
 
+def going_on(problem: str, steps: Sequence[str]) -> Message:
+    return Message("user", _prompts().go_on(problem, steps).strip())
+
+
 def _requests(pair: Pair, config: Config) -> list[Request]:
     return [
         Request(
-            messages=(Message("user", _prompts().go_on(own.prompt, own.completions).strip()),),
+            messages=(going_on(own.prompt, own.completions),),
             seed=small_seed(own.pair_id),
             max_tokens=_MAX_TOKENS,
             temperature=config.temperature,

@@ -14,22 +14,24 @@ from synth.generation.rewording.tally import Tally
 from synth.io.storage.folder import Folder, claimed, stored_manifest
 from synth.io.storage.locks import WHOLE
 from synth.io.storage.manifest import Manifest, Shard
+from synth.io.storage.reading import read_shard
 from synth.io.storage.receipts import Receipt, write_skips
 from synth.io.storage.shards import DATA
 from synth.verifiers.rows import UNLABELLED
 
 _NAMED = 10
+_ROWS_AT_ONCE = 1000
 
 
 def merge(folder: str | PathLike[str]) -> dict[str, Any]:
     """Check the parts that ranks have written to `folder`, write its manifest, and return that."""
     path = Path(folder)
     request = stored_manifest(path)
-    if not request or not request.shard_size or not request.pairs:
+    if not request or not request.shard_size or not request.size:
         raise InputError(
             f"{path}: {'holds no run of ranks' if path.is_dir() else 'no such folder'}"
         )
-    plan = Plan(request.pairs, request.shard_size, by_index=True, share=WHOLE)
+    plan = Plan(request.size, request.shard_size, by_index=True, share=WHOLE)
     try:
         with claimed(path, request) as claim:
             kept = plan.kept(claim)
@@ -63,28 +65,56 @@ def finish(folder: Folder, receipts: Iterable[Receipt]) -> Manifest:
 
 def summed(folder: Folder, receipts: list[Receipt]) -> Manifest:
     shards = sorted((shard for own in receipts for shard in own.shards), key=lambda own: own.path)
-    splits, redraws, rewording = Counter[str](), Counter(folder.request.redraws), Counter[str]()
+    splits, redraws = Counter[str](), Counter(folder.request.redraws)
+    rewording, calls = Counter[str](), Counter[str]()
     for shard in shards:
-        splits[shard.split] += shard.pairs
+        splits[shard.split] += shard.pairs + shard.chains
     for receipt in receipts:
         redraws.update(receipt.part.redraws)
         rewording.update(receipt.part.rewording)
+        calls.update(receipt.part.calls)
+    count = _chain_counts if folder.request.is_natural else _pair_counts
+    totals = {
+        "pairs": sum(shard.pairs for shard in shards),
+        "chains": sum(shard.chains for shard in shards),
+        "counts": {"split": dict(splits), **count(folder, shards)},
+        "redraws": _ordered(redraws),
+        "skipped": _ordered(Counter(skip.reason for own in receipts for skip in own.skips)),
+        "rewording": Tally(rewording).report() if rewording else None,
+        "calls": _ordered(calls) or None,
+        "parts": [receipt.part for receipt in receipts],
+        "shards": shards,
+    }
+    return folder.request.model_copy(update=totals)
+
+
+def _pair_counts(folder: Folder, shards: list[Shard]) -> dict[str, dict[str, int]]:
     counts = {
         column: _ordered(Counter(column_of_pairs(folder.path, shards, column)))
         for column in ("domain", "error_type")
     }
     if "source" in folder.request.inputs:
         counts["ending"] = _ordered(Counter(_endings(folder.path, shards)))
-    totals = {
-        "pairs": splits.total(),
-        "counts": {"split": dict(splits), **counts},
-        "redraws": _ordered(redraws),
-        "skipped": _ordered(Counter(skip.reason for own in receipts for skip in own.skips)),
-        "rewording": Tally(rewording).report() if rewording else None,
-        "parts": [receipt.part for receipt in receipts],
-        "shards": shards,
-    }
-    return folder.request.model_copy(update=totals)
+    return counts
+
+
+def _chain_counts(folder: Folder, shards: list[Shard]) -> dict[str, dict[str, int]]:
+    domains, outcomes, evidence = Counter[str](), Counter[str](), Counter[str]()
+    columns = ["domain", "first_error", "labels", "step_evidence"]
+    for shard in shards:
+        for table in read_shard(folder.path / shard.path, columns, _ROWS_AT_ONCE):
+            for row in table.to_pylist():
+                domains[row["domain"]] += 1
+                outcomes[_outcome(row["first_error"], row["labels"])] += 1
+                evidence.update(row["step_evidence"])
+    counts = {"domain": domains, "outcome": outcomes, "step_evidence": evidence}
+    return {name: _ordered(own) for name, own in counts.items()}
+
+
+def _outcome(first_error: int | None, labels: list[bool | None]) -> str:
+    if first_error is None:
+        return "some_error" if False in labels else "unknown"
+    return "correct" if first_error == -1 else "first_error"
 
 
 def column_of_pairs(folder: Path, shards: Iterable[Shard], column: str) -> Iterator[Any]:

@@ -68,7 +68,7 @@ class Plan:
 
     def _fits(self, part: Part, place: int) -> bool:
         size = self.size_of(part.number)
-        whole = part.pairs == size or (part.ends_supply and part.pairs < size)
+        whole = part.size == size or (part.ends_supply and part.size < size)
         return whole and (self.by_index or part.start == place)
 
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from itertools import islice
 from pathlib import Path
@@ -26,7 +26,7 @@ from synth.generation.supplies import Generated, Imported, Stored, is_by_index
 from synth.io.storage.folder import Folder, claimed
 from synth.io.storage.locks import WHOLE, Share
 from synth.io.storage.manifest import Manifest
-from synth.io.storage.receipts import Receipt
+from synth.io.storage.receipts import Receipt, Skip
 from synth.io.storage.requests import PATHS
 
 DEFAULT_SHARD_SIZE = 10_000
@@ -111,11 +111,15 @@ def _plan(supply: Supply, run: Run, total: int | None) -> Plan:
     if run.share != WHOLE and not by_index:
         cause = "where rows are skipped or dropped, no rank can know where its part begins"
         raise OptionError("rank", f"does not go with --from or --on-reject drop: {cause}")
-    if not isinstance(supply, Imported) and (total or 0) > MAX_PARTS * run.shard_size:
-        raise OptionError(
-            "shard_size", f"gives more than {MAX_PARTS:,} shards; choose a larger one"
-        )
+    if not isinstance(supply, Imported):
+        require_few_parts(total or 0, run.shard_size)
     return Plan(total if by_index else run.n, run.shard_size, by_index, run.share)
+
+
+def require_few_parts(total: int, shard_size: int) -> None:
+    if total > MAX_PARTS * shard_size:
+        cause = f"gives more than {MAX_PARTS:,} shards; choose a larger one"
+        raise OptionError("shard_size", cause)
 
 
 def _request(supply: Supply, rewriter: Rewriter | None, plan: Plan) -> Manifest:
@@ -208,12 +212,15 @@ def _require_success(supply: Supply, done: Mapping[int, Receipt]) -> None:
     if _pairs_in(done):
         return
     skips = [skip for receipt in done.values() for skip in receipt.skips]
-    first, source = {skip.reason: skip for skip in reversed(skips)}, supply.config.source
-    causes = "".join(
+    raise InputError(f"{supply.config.source}: no row gives a pair{commonest_causes(skips)}")
+
+
+def commonest_causes(skips: Sequence[Skip]) -> str:
+    first = {skip.reason: skip for skip in reversed(skips)}
+    return "".join(
         f"\n  {rows} {reason}, first at line {first[reason].line}: {first[reason].detail}"
         for reason, rows in Counter(skip.reason for skip in skips).most_common(5)
     )
-    raise InputError(f"{source}: no row gives a pair{causes}")
 
 
 def _pairs_in(receipts: Mapping[int, Receipt]) -> int:

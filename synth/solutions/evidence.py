@@ -28,6 +28,12 @@ def problem_key(problem: str) -> str:
     return digest("worked", re.sub(r"[\s'‘’\"“”\u200b]", "", normalize("NFKC", problem).casefold()))
 
 
+def domain_of(text: str) -> str:
+    """A solution in LaTeX is no plain story about things that are counted."""
+    has_latex = re.search(r"\\(?!boxed)[a-z(\[]|\$[a-zA-Z]|\^", text)
+    return "mathematics" if has_latex else "word_problem"
+
+
 @dataclass(slots=True)
 class _Question:
     gold: set[str] = field(default_factory=set)
@@ -96,6 +102,13 @@ class Survey:
             raise Redraw("disputed", "another solution with its answer is marked as wrong")
         return evidence
 
+    def gold_answer(self, solution: Solution) -> str | None:
+        """What the file gives as the answer to its question, unless it gives two."""
+        question = self._questions[problem_key(solution.problem)]
+        trusted = {c: own for c, own in question.maybe_gold.items() if c in self._trusted}
+        answers = sorted(question.gold or _all(trusted))
+        return answers[0] if answers and not _other_than(answers[0], answers) else None
+
     def _support(self, solution: Solution) -> Evidence:
         if _all(solution.gold):
             return "gold_answer"
@@ -114,7 +127,7 @@ class Survey:
         answer, announced = ending_of(solution.text)
         self._gold.update(solution.gold)
         self._maybe_gold.update(solution.maybe_gold)
-        self._independent.update(solution.references & solution.maybe_gold.keys())
+        self._independent.update(solution.references.keys() & solution.maybe_gold.keys())
         question.gold.update(_all(solution.gold))
         for column, marks in solution.marks.items():
             self._held[column].update(map(_grade, marks))

@@ -31,6 +31,7 @@ _MODELS = (
     *(name for name in SOLUTIONS if name not in _ANSWERS),
     *("model_solution", "model_answer", "predictions", "prediction", "pred", "rollouts"),
     *("rollout", "samples", "choices", "resps", "generated_text"),
+    *("student_solution", "student_incorrect_solution", "incorrect_solution", "wrong_solution"),
 )
 _WORKINGS = ("reasoning", "rationale", "cot")
 _IN_CANDIDATE = (*_MODELS, "solution", "text", "content", "message.content", *CHAT)
@@ -73,8 +74,8 @@ class Solution:
     gold: dict[str, list[str]] = field(default_factory=dict)
     # Answers that may be the gold one, or only what was extracted from this very solution.
     maybe_gold: dict[str, list[str]] = field(default_factory=dict)
-    # The columns of answers that hold a whole solution.
-    references: set[str] = field(default_factory=set)
+    # The whole solutions among those answers.
+    references: dict[str, list[str]] = field(default_factory=dict)
     # True is 1, false is 0, and a word that is neither is NaN.
     marks: dict[str, list[float]] = field(default_factory=dict)
     # Another column that speaks against it.
@@ -115,10 +116,20 @@ class Layout:
             groups = [*{(cell.column,) for cell in found if cell}] or _named(columns, (solution,))
             split += [own for (own,) in groups if is_split(own, rows)]
         groups = [*filter(None, groups)] or _named(free, (*_MODELS, *_ANSWERS)) * (not solution)
-        problem = (question,) if question else (*PROBLEM, *CHAT)
-        has_problem = any(has_column(row, name) for row in rows for name in problem)
-        layout = cls(problem, tuple(groups), nested, gold, tuple(split))
-        return layout if groups and has_problem else None
+        layout = cls(_problem_names(question), tuple(groups), nested, gold, tuple(split))
+        return layout if groups and layout.has_problem(rows) else None
+
+    @classmethod
+    def of_problems(cls, question: str | None, gold: str | None) -> Self:
+        return cls(_problem_names(question), (), (), gold, ())
+
+    @property
+    def has_responses(self) -> bool:
+        """Whether its solutions are in a column that never holds a gold answer."""
+        return not _is_named(self.groups[0][0], _ANSWERS)
+
+    def has_problem(self, rows: Sequence[Row]) -> bool:
+        return any(has_column(row, name) for row in rows for name in self.problem)
 
     def solutions_in(self, row: Row, number: int) -> list[Solution]:
         """Raises `Redraw` if the row cannot be read. A sample that failed has an empty text."""
@@ -148,6 +159,13 @@ class Layout:
                 if not _is_named(column.rpartition(".")[2], _MAYBE_GOLD):
                     self._note(own, column, cell, 0, 1)
         return solutions
+
+    def question_in(self, row: Row, number: int) -> Solution:
+        """A solution with no text, for a row that holds only a problem and what is known of it."""
+        own = Solution(self._problem(row), "", id_of(row) or str(number))
+        for column, cell in _leaves(row):
+            self._note(own, column, cell, 0, 1)
+        return own
 
     def _problem(self, row: Row) -> str:
         cell = find(row, self.problem)
@@ -193,8 +211,8 @@ class Layout:
         elif [own.split() for own in texts] != [solution.text.split()]:
             answers = [answer for text in texts if (answer := answer_in(text))]
             (solution.gold if kind == "gold" else solution.maybe_gold)[column] = answers
-            if any(map(is_worked, texts)):
-                solution.references.add(column)
+            if worked := [*filter(is_worked, texts)]:
+                solution.references[column] = worked
 
 
 def has_column(row: Row, name: str) -> bool:
@@ -205,6 +223,10 @@ def has_column(row: Row, name: str) -> bool:
 def id_of(row: Row) -> str | None:
     own = as_id(row.get("id", row.get("example_id")))
     return own and own[:100]
+
+
+def _problem_names(question: str | None) -> tuple[str, ...]:
+    return (question,) if question else (*PROBLEM, *CHAT)
 
 
 @lru_cache(maxsize=1024)

@@ -16,6 +16,7 @@ STEP_LABELS = ("labels", "step_labels", "step_scores", "step_rewards", "step_rat
 ERROR_PLACES = (
     *("first_error", "first_error_step", "first_error_index", "first_error_idx", "error_index"),
     *("error_step", "error_steps", "mistake_index", "first_wrong_step", "first_incorrect_step"),
+    "incorrect_index",
 )
 
 
@@ -38,6 +39,8 @@ def is_split(column: str, rows: Sequence[Row]) -> bool:
 
 
 def _has_labels(row: Row, steps: Sequence[str]) -> bool:
+    if (place := find(row, ERROR_PLACES)) and not _list(place.value):
+        return True
     return bool(cell := find(row, STEP_LABELS)) and len(_list(cell and cell.value)) == len(steps)
 
 

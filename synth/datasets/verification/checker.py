@@ -45,7 +45,7 @@ def verify(
             report.single_chains += part.single_chains
             report.failures += part.failures
             if progress:
-                progress(report.pairs, max(total, report.pairs))
+                progress(done := report.pairs + report.single_chains, max(total, done))
             if any(failure.reason == GAVE_UP for failure in part.failures):
                 break
     check_mirrors(root, files, report.failures)

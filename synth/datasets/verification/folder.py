@@ -22,7 +22,7 @@ from synth.verifiers.rows import Stored, stored
 
 
 def check_manifest(root: Path, files: list[str], failures: list[Failure]) -> int:
-    """Compare the files with the manifest, and return the number of pairs that it promises."""
+    """Compare the files with the manifest, and return the pairs and chains that it promises."""
     if not (root / MANIFEST).exists():
         failures.append(Failure(MANIFEST, None, None, "missing", NOT_FINISHED))
         return 0
@@ -35,7 +35,7 @@ def check_manifest(root: Path, files: list[str], failures: list[Failure]) -> int
             failures.append(Failure(name, None, None, "missing", "the manifest lists it"))
         elif checksum(root / name) != listed[name]:
             failures.append(Failure(name, None, None, "checksum", "it differs from the manifest's"))
-    return manifest.pairs
+    return manifest.pairs + manifest.chains
 
 
 def check_repeats(root: Path, files: list[str], failures: list[Failure]) -> None:

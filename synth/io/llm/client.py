@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
+from synth.core.seeding import digest
 from synth.io.llm.actors import Actors
 from synth.io.llm.base import Backend, Completion, Refusal, Request
 from synth.io.llm.cache import ReplyCache, request_key
@@ -52,8 +53,10 @@ class _Batch:
 
 
 class Client:
-    def __init__(self, options: ModelOptions, *, on_ray: bool = False) -> None:
-        self.usage = Usage()
+    """A reply that was cut off may be whole another time, so it is kept only for a named `run`."""
+
+    def __init__(self, options: ModelOptions, *, on_ray: bool = False, run: str = "") -> None:
+        self.usage, self._run = Usage(), run
         self._options, self._on_ray = options, on_ray and not options.endpoints
         self._capacity = options.capacity
         self._cache = ReplyCache(options)
@@ -78,6 +81,10 @@ class Client:
     def has_room(self) -> bool:
         """False once the back end is full, with as much again in its queue."""
         return len(self._asked) < 2 * self._capacity
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._asked)
 
     def ask(self, requests: Sequence[Request]) -> list[Reply]:
         """The replies, in the order of the requests."""
@@ -120,6 +127,8 @@ class Client:
 
     def _stored(self, key: str, request: Request) -> Completion | None:
         stored = self._cache.get(key)
+        if not stored and self._run:
+            stored = self._cache.get(digest(self._run, key))
         if not stored and self._to_repeat == 0 and (old := self._cache.of_unknown_source(request)):
             self._cache.put(key, old)
             return old
@@ -155,6 +164,8 @@ class Client:
             self._arrived[key] = outcome
             if isinstance(outcome, Completion) and not is_cut(outcome):
                 self._cache.put(key, outcome)
+            elif isinstance(outcome, Completion) and self._run:
+                self._cache.put(digest(self._run, key), outcome)
 
     def _start(self) -> Backend:
         if self._options.endpoints:

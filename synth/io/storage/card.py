@@ -7,7 +7,7 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 
 import yaml
-from jinja2 import StrictUndefined
+from jinja2 import FileSystemLoader, StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
 from synth.io.storage.manifest import Manifest
@@ -29,11 +29,11 @@ def card_of(manifest: Manifest) -> str:
     # JSON is YAML, and escaping backticks keeps a user's text inside the code block.
     lines = [f"{name}: {json.dumps(own)}".replace("`", r"\u0060") for name, own in options.items()]
     return rendered(
-        "card.md.jinja",
+        "natural_card.md.jinja" if manifest.is_natural else "card.md.jinja",
         manifest=manifest,
         options=options,
         config="\n".join(lines),
-        size=_SIZES[bisect(_SIZE_BOUNDS, 2 * manifest.pairs)],
+        size=_SIZES[bisect(_SIZE_BOUNDS, manifest.rows)],
         example_split=training_split(splits) or max(splits, key=splits.__getitem__, default=""),
     )
 
@@ -78,7 +78,10 @@ def without_audit(card: str) -> str:
 
 def rendered(name: str, **values: object) -> str:
     environment = SandboxedEnvironment(
-        undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
+        loader=FileSystemLoader(BUILT_IN),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
     )
     environment.filters["as_text"] = lambda text: _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
-    return environment.from_string((BUILT_IN / name).read_text(encoding="utf-8")).render(values)
+    return environment.get_template(name).render(values)

@@ -25,7 +25,7 @@ _log = logging.getLogger("synth")
 
 
 class Folder:
-    """`request` is the manifest of the dataset before it has any rows, but for `pairs`."""
+    """`request` is the manifest of the dataset before it has any rows, but for its `size`."""
 
     def __init__(self, path: Path, request: Manifest, share: Share) -> None:
         self.path, self.scratch, self.request = path, path / UNFINISHED, request
@@ -39,7 +39,7 @@ class Folder:
         self.had_parts = bool(self._stored.parts)
         self._require_room()
         # The step that merges the ranks' parts must learn how many to expect.
-        if self._stored.pairs != request.pairs and (share != WHOLE or not self.finished):
+        if self._stored.size != request.size and (share != WHOLE or not self.finished):
             self._reopen()
 
     def commit(self, files: Mapping[Path, Shard], receipt: Receipt | None = None) -> None:
@@ -66,11 +66,12 @@ class Folder:
         self.finished = manifest
 
     def _require_room(self) -> None:
-        size, wanted = self.request.shard_size or 0, self.request.pairs
+        size, wanted = self.request.shard_size or 0, self.request.size
         parts = [*(self._stored.parts or ()), *(own.part for own in self.receipts.values())]
-        held = max((part.number * size + part.pairs for part in parts), default=0)
+        held = max((part.number * size + part.size for part in parts), default=0)
         if 0 < wanted < held:
-            cause = f"{self.path} already has pairs up to {held:,}, and a dataset is never cut"
+            unit = "solutions" if self.request.is_natural else "pairs"
+            cause = f"{self.path} already has {unit} up to {held:,}, and a dataset is never cut"
             raise OptionError("n", f"{cause}; ask for at least as many, or choose another folder")
 
     def _reopen(self) -> None:

@@ -22,6 +22,8 @@ class Shard(BaseModel):
     split: str
     pairs: int
     sha256: str
+    # Rows without a twin.
+    chains: int = 0
 
 
 class Part(BaseModel):
@@ -35,6 +37,14 @@ class Part(BaseModel):
     ends_supply: bool
     redraws: dict[str, int]
     rewording: dict[str, int]
+    # Only in a dataset of single chains.
+    chains: int | None = None
+    calls: dict[str, int] = {}
+
+    @property
+    def size(self) -> int:
+        """In what a run is cut by: pairs made, or solutions read."""
+        return self.pairs if self.chains is None else self.chains + self.skipped
 
 
 class Manifest(BaseModel):
@@ -42,6 +52,8 @@ class Manifest(BaseModel):
 
     format_version: int = FORMAT_VERSION
     pairs: int
+    chains: int = 0
+    solutions: int | None = None
     config: dict[str, Any]
     versions: dict[str, str]
     inputs: dict[str, str]
@@ -50,11 +62,26 @@ class Manifest(BaseModel):
     skipped: dict[str, int]
     evidence: str | None = None
     rewording: dict[str, Any] | None = None
+    calls: dict[str, int] | None = None
     fingerprint: str | None = None
     short_cells: dict[str, int] | None = None
     shard_size: int | None = None
     parts: list[Part] | None = None
     shards: list[Shard]
+
+    @property
+    def is_natural(self) -> bool:
+        """Whether it holds solutions labelled as they are, and so no pairs."""
+        return self.solutions is not None
+
+    @property
+    def size(self) -> int:
+        """As a part's."""
+        return self.solutions or self.pairs
+
+    @property
+    def rows(self) -> int:
+        return 2 * self.pairs + self.chains
 
     @classmethod
     def without_rows(cls, **fields: Any) -> Self:

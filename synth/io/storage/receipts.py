@@ -62,7 +62,8 @@ def read_receipts(folder: Path, manifest: Manifest, request: str) -> dict[int, R
         paths = (shard_path(split, part.number) for split in splits)
         shards = [listed[path] for path in paths if path in listed]
         own = list(islice(unplaced, part.skipped))
-        if len(own) == part.skipped and sum(shard.pairs for shard in shards) == part.pairs:
+        held = sum(shard.pairs + shard.chains for shard in shards)
+        if len(own) == part.skipped and held == part.pairs + (part.chains or 0):
             found[part.number] = Receipt(request=request, part=part, shards=shards, skips=own)
     for path in (folder / UNFINISHED).glob("part-*.json"):
         with suppress(ValidationError):

@@ -34,6 +34,8 @@ def _is_manifest(path: Path) -> bool:
 def _options_of(path: Path, given: Mapping[str, Any]) -> dict[str, Any]:
     manifest = read_manifest(path.parent, path.name)
     options = {name: own for name, own in manifest.config.items() if name != "version"}
+    if manifest.is_natural:
+        raise InputError(f"{path}: was made by `synth label`; its card has the command")
     if "diagnostic" in options:
         raise InputError(f"{path}: is of a diagnostic set; its card has the command that makes it")
     for name in PATHS:

@@ -10,7 +10,7 @@ PATHS = ("source", "templates")
 _INPUTS = {
     "source": "the source file has changed",
     "templates": "the templates have changed",
-    "dataset": "the dataset to reword is another",
+    "dataset": "the dataset that it is made from is another",
 }
 
 

@@ -68,8 +68,11 @@ def unreadable_version(found: object) -> str:
 
 def to_table(pairs: Iterable[Pair]) -> pa.Table:
     """Two adjacent rows for each pair, the correct chain first."""
-    rows = [chain.to_row() for pair in pairs for chain in (pair.correct, pair.corrupted)]
-    return pa.Table.from_pylist(rows, schema=SCHEMA)
+    return table_of(chain for pair in pairs for chain in (pair.correct, pair.corrupted))
+
+
+def table_of(chains: Iterable[Chain]) -> pa.Table:
+    return pa.Table.from_pylist([chain.to_row() for chain in chains], schema=SCHEMA)
 
 
 def from_table(table: pa.Table) -> Iterator[Pair]:

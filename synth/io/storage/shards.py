@@ -1,4 +1,4 @@
-"""Writes the pairs of one part into `data/SPLIT-NNNNN.parquet`, a file for each split."""
+"""Writes the rows of one part into `data/SPLIT-NNNNN.parquet`, a file for each split."""
 
 import os
 from bisect import bisect
@@ -42,6 +42,7 @@ class ShardWriter:
         self._scratch, self._splits, self._part = scratch, splits, part
         self._open: dict[str, pq.ParquetWriter] = {}
         self._pairs: Counter[str] = Counter()
+        self._chains: Counter[str] = Counter()
 
     def __enter__(self) -> Self:
         return self
@@ -58,9 +59,10 @@ class ShardWriter:
     def add(self, table: pa.Table) -> None:
         if len(self._splits) == 1:
             return self._write(next(iter(self._splits)), table)
-        splits = [split_of(key, self._splits) for key in table["problem_key"].to_pylist()[::2]]
-        for split in dict.fromkeys(splits):
-            self._write(split, table.filter([own == split for own in splits for _ in range(2)]))
+        keys = table["problem_key"].to_pylist()
+        splits = {key: split_of(key, self._splits) for key in dict.fromkeys(keys)}
+        for split in dict.fromkeys(splits.values()):
+            self._write(split, table.filter([splits[key] == split for key in keys]))
 
     def seal(self) -> dict[Path, Shard]:
         """Each whole file, with the shard that it is to become."""
@@ -70,8 +72,8 @@ class ShardWriter:
             path, name = self._partial(split), shard_path(split, self._part)
             with path.open("r+b") as file:
                 os.fsync(file.fileno())
-            pairs = self._pairs[split]
-            sealed[path] = Shard(path=name, split=split, pairs=pairs, sha256=checksum(path))
+            counts = {"pairs": self._pairs[split], "chains": self._chains[split]}
+            sealed[path] = Shard(path=name, split=split, sha256=checksum(path), **counts)
         return sealed
 
     def _write(self, split: str, rows: pa.Table) -> None:
@@ -81,7 +83,8 @@ class ShardWriter:
             path = self._partial(split)
             self._open[split] = pq.ParquetWriter(path, rows.schema, compression="zstd")
         self._open[split].write_table(rows)
-        self._pairs[split] += len(rows) // 2
+        self._chains[split] += (singles := rows["pair_id"].null_count)
+        self._pairs[split] += (len(rows) - singles) // 2
 
     def _partial(self, split: str) -> Path:
         return self._scratch / f"{split}-{self._part:05}.partial"

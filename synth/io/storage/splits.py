@@ -55,6 +55,7 @@ class Split:
         self._folder, self.name = folder, name or names[0]
         self.shards = [shard for shard in shards if shard.split == self.name]
         self.pairs = sum(shard.pairs for shard in self.shards)
+        self.chains = sum(shard.chains for shard in self.shards)
         check_shards(folder, self.shards)
 
     def tables(self, columns: Sequence[str]) -> Iterator[pa.Table]:

@@ -237,12 +237,21 @@ def _bigbench_mistake(row: Row) -> Fields:
     }
 
 
+def _stepverify(row: Row) -> Fields:
+    steps = converted(row, "student_incorrect_solution", _as_steps)
+    if (index := converted(row, "incorrect_index", as_integer)) is None:
+        raise ValueError("incorrect_index: is empty")
+    labels = _labels_up_to(index, len(steps), "incorrect_index")
+    return {"problem": problem_of(row), "steps": steps, "labels": labels}
+
+
 # A reader that gives no labels leaves them to the column `labels`.
 _FORMATS: dict[str, tuple[tuple[str, ...], Callable[[Row], Fields]]] = {
     "prm-synth, TRL": (("completions|steps", "labels"), _stepwise),
     "ProcessBench": (("problem", "steps", "label"), _processbench),
     PRMBENCH: (("modified_question", "modified_process", "error_steps"), _prmbench),
     "BIG-Bench Mistake": (("input", "steps", "mistake_index"), _bigbench_mistake),
+    "StepVerify": (("student_incorrect_solution", "incorrect_index"), _stepverify),
     "PRM800K": (("question", "label"), _prm800k),
     "Math-Shepherd": (("input", "label"), _math_shepherd),
     agents.ERROR_BENCH: (("messages", "critical_failure_step"), agents.agent_error_bench),

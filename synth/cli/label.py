@@ -1,0 +1,66 @@
+"""`synth label`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from synth.cli.model_options import model_options
+from synth.cli.options import cluster_options, given, json_flag, named_by_flag, workers_option
+from synth.cli.progress import progress_bar
+from synth.cli.summary import show_written
+
+
+@click.command("label")
+@click.argument("source", metavar="FILE|DIR", type=click.Path(path_type=Path))
+@click.option("--out", required=True, metavar="DIR", help="A new folder, or one to resume.")
+@click.option("--n", type=int, metavar="SOLUTIONS", help="Only the first so many.  [default: all]")
+@model_options(required=False)
+@click.option("--judge", metavar="NAME", help="A model that reads each solution for its error.")
+@click.option(
+    "--judge-endpoint",
+    "judge_endpoints",
+    multiple=True,
+    metavar="URL",
+    help="Repeatable: the judge's server.  [default: that of --endpoint]",
+)
+@click.option(
+    "--samples", type=int, help="Solutions to sample for a problem that has none.  [default: 8]"
+)
+@click.option(
+    "--rollouts", type=int, help="Rollouts from each prefix; 0 for none.  [default: --samples]"
+)
+@click.option("--temperature", type=float, help="Of samples and rollouts.  [default: 0.7]")
+@click.option("--max-tokens", type=int, help="Of each reply.  [default: 4096]")
+@click.option("--seed", type=int, help="Of the models' sampling.  [default: 0]")
+@click.option(
+    "--loose-references",
+    is_flag=True,
+    default=None,
+    help="Also label where a reference only suggests the error. Many such labels are wrong.",
+)
+@click.option(
+    "--split",
+    "splits",
+    multiple=True,
+    metavar="NAME=WEIGHT",
+    help="Repeatable. Splits never share a problem.  [default: train]",
+)
+@click.option("--question-column", metavar="NAME", help="The problem.  [default: a usual name]")
+@click.option("--answer-column", metavar="NAME", help="The solution, or a list of them.")
+@click.option("--gold-column", metavar="NAME", help="The right answer, or a reference solution.")
+@click.option("--credit", metavar="TEXT", help="The source's authors and licence, for the card.")
+@click.option("--shard-size", type=int, help="Solutions in a shard.  [default: 10000]")
+@workers_option
+@cluster_options
+@json_flag
+def command(source: Path, out: str, as_json: bool, **flags: Any) -> None:
+    """Find the errors in real solutions: by proof where one can be had, and else by models."""
+    from synth.core.parallel import available_cores, collect_garbage_rarely
+    from synth.datasets.labelling import label
+
+    collect_garbage_rarely()
+    options = {"workers": available_cores(), **given(flags)}
+    with named_by_flag(), progress_bar("Labelling", "solutions") as show:
+        manifest = label(source, out, progress=show, **options)
+    show_written(manifest, out, as_json)

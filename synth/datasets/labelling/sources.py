@@ -1,0 +1,239 @@
+"""What there is to label: a file's solutions, or the problems of a file or of a dataset of ours."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from synth.core.errors import InputError, OptionError, Redraw
+from synth.core.seeding import digest
+from synth.datasets.labelling.cases import Case
+from synth.datasets.labelling.options import Options
+from synth.datasets.labelling.rollouts import is_right
+from synth.io.storage.manifest import checksum, read_manifest
+from synth.io.storage.reading import read_shard
+from synth.io.storage.receipts import Skip
+from synth.io.storage.schema import SCHEMA
+from synth.io.storage.splits import dataset_at, whole_shards
+from synth.io.tables.columns import CHAT, find
+from synth.io.tables.labelled import LabelledChain, read_labelled
+from synth.solutions.episodes import find_trace
+from synth.solutions.evidence import Survey, problem_key
+from synth.solutions.formats import (
+    Columns,
+    Entry,
+    first_rows,
+    only_problems,
+    problems_in,
+    rows_in,
+    solutions_in,
+)
+from synth.solutions.injection.steps import GAP
+from synth.solutions.layouts import Solution
+
+_MOST_REFERENCES = 4
+_ROWS_AT_ONCE = 200
+# These keep their steps and their labels in one cell.
+_ENTANGLED_FORMATS = ("PRM800K", "Math-Shepherd", "PRMBench", "Qwen")
+# Beside a solution, such a column may as well hold a verdict on it, which must not be read.
+_VERDICT_COLUMNS = ("label", "labels", "result", "results", "correct")
+
+
+class Source(ABC):
+    """With `needs_sampling`, its cases have no solution yet."""
+
+    needs_sampling = False
+    # The splits that its problems already lie in.
+    splits: Mapping[str, float] | None = None
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @abstractmethod
+    def cases(self) -> Iterator[Case]: ...
+
+    @property
+    def inputs(self) -> dict[str, str]:
+        return {"source": checksum(self.path)}
+
+    @cached_property
+    def size(self) -> int:
+        return sum(1 for _ in self.cases())
+
+
+def source_at(path: Path, options: Options) -> Source:
+    columns = Columns(options.question_column, options.answer_column, options.gold_column)
+    source: Source
+    if path.is_dir():
+        for name in ("question_column", "answer_column", "gold_column", "splits"):
+            if getattr(options, name):
+                raise OptionError(name, f"does not apply to {path}, whose problems keep their own")
+        source = _Dataset(path)
+    elif not any(columns) and _holds_episodes(path):
+        source = _Episodes(path)
+    elif not any(columns) and _is_entangled(path):
+        source = _Labelled(path)
+    elif only_problems(path, columns, takes_worked_answers=bool(options.model)):
+        source = _Problems(path, columns)
+    else:
+        source = _Solutions(path, columns)
+    if source.needs_sampling and not options.model:
+        remedy = "" if path.is_dir() else ", or name its solutions with --answer-column"
+        cause = f"{path} gives only problems; name a model to solve them{remedy}"
+        raise OptionError("model", cause)
+    return source
+
+
+class _Solutions(Source):
+    def __init__(self, path: Path, columns: Columns) -> None:
+        super().__init__(path)
+        self._columns = columns
+
+    @cached_property
+    def size(self) -> int:
+        return sum(1 for _ in self._entries())
+
+    def cases(self) -> Iterator[Case]:
+        for row, own, _ in self._entries():
+            if not isinstance(own, Solution):
+                yield Case(row).skip(own.reason, own.detail)
+                continue
+            gold = self._survey.gold_answer(own)
+            given = [text for texts in own.references.values() for text in texts]
+            known = [text for text in given if gold and is_right(text, gold)]
+            others = self._right_solutions.get(problem_key(own.problem), ())
+            references = [text for text in (*known, *others) if text != own.text]
+            solution = own.steps or own.text
+            yield Case(row, own.source_id, own.problem, solution, gold=gold, references=references)
+
+    def _entries(self) -> Iterator[Entry]:
+        for entry in solutions_in(self.path, self._columns):
+            if isinstance(entry.content, Solution):
+                for column in _VERDICT_COLUMNS:
+                    entry.content.maybe_gold.pop(column, None)
+            yield entry
+
+    def _solutions(self) -> Iterator[Solution]:
+        return (own.content for own in self._entries() if isinstance(own.content, Solution))
+
+    @cached_property
+    def _survey(self) -> Survey:
+        return Survey(self._solutions())
+
+    @cached_property
+    def _right_solutions(self) -> dict[str, list[str]]:
+        """Held only for the problems that have several solutions."""
+        counts: dict[str, int] = defaultdict(int)
+        for own in self._solutions():
+            counts[problem_key(own.problem)] += 1
+        found: dict[str, list[str]] = defaultdict(list)
+        for own in self._solutions():
+            key = problem_key(own.problem)
+            if counts[key] > 1 and len(found[key]) < _MOST_REFERENCES:
+                gold = self._survey.gold_answer(own)
+                found[key] += [own.text] if gold and is_right(own.text, gold) else []
+        return found
+
+
+class _Problems(Source):
+    needs_sampling = True
+
+    def __init__(self, path: Path, columns: Columns) -> None:
+        super().__init__(path)
+        self._columns = columns
+
+    def cases(self) -> Iterator[Case]:
+        for row, own, _ in problems_in(self.path, self._columns):
+            if isinstance(own, Redraw):
+                yield Case(row).skip(own.reason, own.detail)
+                continue
+            # With no solution beside it, an answer can only be the gold one.
+            answers = (answer for held in (own.gold or own.maybe_gold).values() for answer in held)
+            references = [text for texts in own.references.values() for text in texts]
+            gold = next(answers, None)
+            yield Case(row, own.source_id, own.problem, gold=gold, references=references)
+
+
+class _Labelled(Source):
+    def cases(self) -> Iterator[Case]:
+        for number, own in enumerate(read_labelled(self.path)):
+            row = Skip(line=own.line, row=number, id=own.id)
+            if isinstance(own, LabelledChain):
+                yield Case(row, own.id, own.problem, own.steps)
+            else:
+                yield Case(row).skip("unreadable", own.reason)
+
+
+class _Episodes(Source):
+    def cases(self) -> Iterator[Case]:
+        for row, record in rows_in(self.path):
+            try:
+                # An agent need not call a tool in every episode.
+                chat = {"trajectory": cell.value} if (cell := find(record.values, CHAT)) else {}
+                trace = find_trace(record.values) or find_trace(chat)
+            except InputError as error:
+                yield Case(row).skip("unreadable", str(error))
+                continue
+            if record.fault or not trace:
+                yield Case(row).skip("unreadable", record.fault or "it holds no messages")
+                continue
+            episode = trace.episode
+            yield Case(row, row.id or str(row.row), episode.prompt, episode.steps, trace=trace)
+
+
+class _Dataset(Source):
+    needs_sampling = True
+
+    def __init__(self, path: Path) -> None:
+        if not (folder := dataset_at(path)):
+            raise InputError(f"{path}: is not a dataset of prm-synth; name one of its files")
+        super().__init__(folder)
+        self._shards, manifest = whole_shards(folder), read_manifest(folder)
+        self.splits = manifest.config.get("splits") or dict.fromkeys(manifest.counts["split"], 1.0)
+
+    @property
+    def inputs(self) -> dict[str, str]:
+        return {"dataset": digest([shard.sha256 for shard in self._shards])}
+
+    def cases(self) -> Iterator[Case]:
+        """One for each problem. The first of its rows is the correct chain, if it has one."""
+        seen: set[str] = set()
+        paths = (self.path / shard.path for shard in self._shards)
+        tables = (own for path in paths for own in read_shard(path, SCHEMA.names, _ROWS_AT_ONCE))
+        for number, row in enumerate(row for table in tables for row in table.to_pylist()):
+            if (key := digest(row["prompt"])) in seen:
+                continue
+            seen.add(key)
+            place = Skip(line=number + 1, row=number, id=row["id"])
+            if row["messages"]:
+                yield Case(place).skip("episode", "an agent's episode cannot be sampled")
+                continue
+            is_whole = row["first_error"] == -1 and row["complete"]
+            yield Case(
+                place,
+                source_id=row["pair_id"] or row["id"],
+                problem=row["prompt"],
+                gold=row["gold_answer"],
+                references=[GAP.join(row["completions"])] * is_whole,
+                ours=row,
+            )
+
+
+def _holds_episodes(path: Path) -> bool:
+    try:
+        rows = first_rows(path)
+    except InputError:
+        return False  # Reading it for its solutions gives the better message.
+    try:
+        return any(map(find_trace, rows))
+    except InputError:
+        return True
+
+
+def _is_entangled(path: Path) -> bool:
+    with suppress(InputError):
+        chains = (own for own in read_labelled(path) if isinstance(own, LabelledChain))
+        return next(chains).format in _ENTANGLED_FORMATS
+    return False
