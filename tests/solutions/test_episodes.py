@@ -151,6 +151,11 @@ def test_other_shapes_of_a_trace_read_alike():
     assert [find_trace(row).episode for row in rows] == [episode_text(messages, tools())] * 3
 
 
+def test_fields_that_are_no_part_of_the_chat_are_dropped():
+    messages = calling("{}")
+    assert find_trace({"messages": [own | {"rating": -1} for own in messages]}).messages == messages
+
+
 def test_a_plain_chat_is_no_trace_and_a_bad_one_is_named():
     asked, *_, reply = messages = calling("{}")
     assert find_trace({"messages": [asked, reply], "tools": "[]"}) is None

@@ -13,6 +13,9 @@ from synth.io.tables.columns import CHAT, Cell, as_messages, find
 # Whatever chat these hold is an agent's.
 _TRAJECTORY = ("traj", "trajectory")
 _TOOLS = ("tools", "functions", "available_tools")
+# Other fields, such as times and ratings, are no part of the chat.
+_KEPT = {"role", "content", "name", "tool_calls", "tool_call_id", "function_call", "refusal"}
+_KEPT |= {"reasoning", "reasoning_content"}
 _ROLES = {
     **dict.fromkeys(["gpt", "ai", "model", "agent"], "assistant"),
     **dict.fromkeys(["observation", "ipython", "function_response"], "tool"),
@@ -95,7 +98,7 @@ def _messages(turn: Any, index: int) -> Iterator[dict[str, Any]]:
     """Also from ShareGPT's shape, and from Anthropic's, where a turn may hold several results."""
     if not isinstance(turn, Mapping):
         raise ValueError(f"message {index}: must be an object with a role")
-    message = {k: own for k, own in turn.items() if own is not None and k not in ("from", "value")}
+    message = {k: own for k, own in turn.items() if own is not None and k in _KEPT}
     message |= {"role": _role(turn), "content": turn.get("content", turn.get("value"))}
     calls, results = _blocks(message, "tool_use"), _blocks(message, "tool_result")
     try:
