@@ -7,7 +7,9 @@ from synth.formulas.numerals import read_number
 from synth.formulas.shapes import read
 from synth.formulas.smt import term
 from synth.formulas.tree import Unknown, is_statement, letters
+from synth.verifiers.exact import real_term
 from synth.verifiers.formal import Formal, Rejected, number_term, unknowns
+from synth.verifiers.results import answer_value
 from synth.verifiers.solver import Session
 
 
@@ -41,6 +43,8 @@ def _meaning(formal: Formal, answer: str) -> tuple[str, bool]:
         return goal if answer == "True" else f"(not {goal})", False
     if (value := read_number(answer)) is not None:
         return f"(= {goal} {number_term(value)})", False
+    if "exact" in formal.checks and (real := answer_value(answer)) is not None:
+        return f"(= {goal} {real_term(real)})", False
     if len(name := constant_for(answer)) > 1 and f"(declare-const {name} " in formal.declarations:
         return f"(= {goal} {name})", False
     try:

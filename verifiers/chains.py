@@ -125,7 +125,7 @@ def _fault(formal: Formal, step: int, grounded: Sequence[int], session: Session)
     if any(formal.checks[cited] in ("unread", "call") for cited in uses):
         return "cites_unread"
     established = (*formal.premises, *[formal.claims[own] for own in grounded])
-    if check == "follows" and session.entails(established, claim):
+    if check in ("follows", "exact") and session.entails(established, claim):
         return "missing_prerequisite"
     return "unsupported" if session.satisfiable((*established, claim)) else "contradicted"
 

@@ -8,9 +8,10 @@ from functools import lru_cache
 from typing import Protocol
 
 from synth.formulas.numerals import Exact, numeral_value
+from synth.verifiers.theorems import THEOREMS
 
-CHECKS = ("follows", "equivalent", "undetermined", "call", "unread")
-TEXT_CHECKS = ("prose", "calculations", "formulas", "spans", "quotes")
+CHECKS = ("follows", "equivalent", "undetermined", "call", "unread", "exact")
+TEXT_CHECKS = ("prose", "calculations", "formulas", "spans", "quotes", "results")
 MAX_STEPS = 200
 MAX_CHARACTERS = 200_000
 MAX_DEPTH = 64
@@ -29,6 +30,8 @@ _OPERATORS = frozenset(
     {"not", "and", "or", "xor", "=>", "=", "distinct", "ite", "<", "<=", ">", ">="}
     | {"+", "-", "*", "/", "div", "mod", "abs", "to_real", "to_int", "is_int"}
 )
+_OPERATORS_AND_THEOREMS = _OPERATORS.union(THEOREMS)
+_NOT_REAL = re.compile(r"\b(?:Bool|Int)\b")
 _NUMERAL = r"([0-9]{1,60}(?:\.[0-9]{1,60})?)"
 _VALUE_CLAIM = re.compile(rf"\(= \w+ (\(- )?(?:{_NUMERAL}|\(/ {_NUMERAL} {_NUMERAL}\))\)+")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"()"))
@@ -161,25 +164,29 @@ def check_form(formal: Formal) -> None:
     own = (*formal.claims, *([] if formal.countermodel is None else [formal.countermodel]))
     if len(" ".join(problem + own)) + len(formal.declarations) > MAX_CHARACTERS:
         raise _malformed(f"is longer than {MAX_CHARACTERS} characters")
-    _check_problem(formal.declarations, problem)
-    _check_terms(own)
+    is_exact = "exact" in formal.checks
+    if is_exact and _NOT_REAL.search(formal.declarations):
+        raise _malformed("has the check exact, and a constant that is not Real")
+    operators = _OPERATORS_AND_THEOREMS if is_exact else _OPERATORS
+    _check_problem(formal.declarations, problem, operators)
+    _check_terms(own, operators)
 
 
 # The two chains of a pair share it.
 @lru_cache(maxsize=1)
-def _check_problem(declarations: str, terms: tuple[str, ...]) -> None:
+def _check_problem(declarations: str, terms: tuple[str, ...], operators: frozenset[str]) -> None:
     if not _DECLARATIONS.fullmatch(declarations):
         raise _malformed("declares something other than Bool, Int and Real constants")
-    _check_terms(terms)
+    _check_terms(terms, operators)
 
 
-def _check_terms(terms: Sequence[str]) -> None:
+def _check_terms(terms: Sequence[str], operators: frozenset[str]) -> None:
     text = " ".join(terms)
     if foreign := _FOREIGN_CHARACTER.search(text):
         raise _malformed(f"holds the character {foreign.group()!r}")
     if _LONG_NUMBER.search(text):
         raise _malformed(f"holds a number of more than {MAX_DIGITS} digits")
-    if unknown := set(_OPERATOR.findall(text)) - _OPERATORS:
+    if unknown := set(_OPERATOR.findall(text)) - operators:
         raise _malformed(f"uses {min(unknown)[:40]!r}, which is not an allowed operator")
     for term in terms:
         if not _is_one_term(term):

@@ -15,8 +15,17 @@ def check_mirror(
     if texts[:2] != texts[2:]:
         raise Rejected("mirror", "its mirror does not have the same two texts, traded")
     for what, ours, theirs in (
-        ("premise", correct.formal.premises, other_correct.formal.premises),
+        ("premise", _premises(correct), _premises(other_correct)),
         ("sentence", *(_SENTENCE_END.split(own.prompt) for own in (correct, other_correct))),
     ):
         if len(ours) != len(theirs) or sum(a != b for a, b in zip(ours, theirs, strict=True)) != 1:
             raise Rejected("mirror", f"its mirror does not differ from it in just one {what}")
+
+
+def _premises(chain: Evidence) -> list[str]:
+    """With the check `exact`, those after the last that is cited only restate the problem."""
+    formal = chain.formal
+    if "exact" not in formal.checks:
+        return [*formal.premises]
+    cited = [own for step in formal.uses_premises for own in step]
+    return [*formal.premises[: max(cited, default=-1) + 1]]

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import z3
 
+from synth.verifiers.exact import Evaluation
 from synth.verifiers.formal import Formal, Rejected
 
 Terms = tuple[str, ...]
@@ -67,6 +68,31 @@ class Session:
         return not self.satisfiable(denial(terms, claim))
 
 
+class _ExactSession(Session):
+    """Works out what it can, which is nearly all, so nothing is asked ahead."""
+
+    def __init__(self, formal: Formal) -> None:
+        super().__init__(f"(push){formal.declarations}")
+        self._evaluation, self._found = Evaluation(formal, self._ask), dict[Terms, str]()
+
+    def try_together(self, terms: Terms) -> None:
+        self._evaluation.also_try(terms)
+
+    def prepare(self, questions: Iterable[Terms]) -> None:
+        pass
+
+    def satisfiable(self, terms: Terms) -> bool:
+        if terms not in self._found:
+            self._found[terms] = self._evaluation.answer(terms)
+        if self._found[terms] not in ("sat", "unsat"):
+            raise _undecided()
+        return self._found[terms] == "sat"
+
+    def _ask(self, terms: Terms) -> str:
+        super().prepare([terms])
+        return self._answers[terms]
+
+
 def denial(terms: Terms, claim: str) -> Terms:
     """The question that is unsatisfiable exactly when `terms` entail `claim`."""
     return (*terms, f"(not {claim})")
@@ -79,7 +105,8 @@ def open_session(formal: Formal) -> Iterator[Session]:
     if _thread.sessions % SESSIONS_PER_CONTEXT == 0:
         _thread.context = None
     background = "".join(f"(assert {term})" for term in formal.background)
-    session = Session(f"(push){formal.declarations}{background}")
+    opening = f"(push){formal.declarations}{background}"
+    session = _ExactSession(formal) if "exact" in formal.checks else Session(opening)
     try:
         yield session
     finally:

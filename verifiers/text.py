@@ -1,10 +1,11 @@
-"""Whether the text that ships says what was proved. A row names one of five checks.
+"""Whether the text that ships says what was proved. A row names one of these checks.
 
 prose         Every relation shown is true, and a step shows the number that it claims.
 calculations  A step also shows an equation, over numbers that it cites, that ends in its claim.
 formulas      The problem shows each premise as a formula, and a step its claim.
 spans         Each value that a step claims stands at a stated place, and no equation is false.
 quotes        A claim is made of the formulas at stated places, and a premise of formulas shown.
+results       As prose, for values that may be irrational, and the last step boxes the answer.
 
 A paragraph claims a conjunction, and must show each part. A step that claims `true` only explains
 or checks, and is held to whatever it shows.
@@ -41,6 +42,7 @@ from synth.verifiers.formal import (
     unknowns,
 )
 from synth.verifiers.quotes import check_quotes
+from synth.verifiers.results import boxes, disagreement
 from synth.verifiers.shown import check_premises_shown, ends_in, shown_beside_claim
 from synth.verifiers.spans import check_spans, shows_answer
 
@@ -72,6 +74,10 @@ def check_step_text(chain: Evidence, step: int, *, is_sound: bool) -> list[str]:
     if formal.text_check == "quotes":
         check_quotes(chain, step)
         return []
+    if formal.text_check == "results":
+        if cause := disagreement(written, formal.claims[step], is_sound):
+            raise Rejected("text", f"step {step} {cause}")
+        return []
     cited = formal.cited(step) if formal.text_check == "calculations" else None
     if cause := _disagreement(written, formal.claims[step], cited, not is_sound):
         raise Rejected("text", f"step {step} {cause}")
@@ -87,6 +93,8 @@ def check_answer_text(chain: Evidence) -> None:
         given = ends_in(last, answer, chain.formal)
     elif chain.formal.text_check in ("spans", "quotes"):
         given = shows_answer(chain.completions, answer)
+    elif chain.formal.text_check == "results":
+        given = boxes(last, answer)
     elif (value := read_number(answer)) is not None:
         given = _shows(last, value)
     else:

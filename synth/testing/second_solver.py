@@ -1,6 +1,6 @@
 """The meaning of the labels, written out again for cvc5.
 
-Of the verifier it uses only the readers of answers, so the two can check each other.
+Of the verifier it uses only the readers of answers and the theorems, so each checks the other.
 """
 
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from synth.formulas.numerals import read_number
 from synth.formulas.shapes import read
 from synth.formulas.smt import term as term_of
 from synth.formulas.tree import is_statement
+from synth.testing.instances import with_instances
 from synth.verifiers.answers import constant_for
 from synth.verifiers.formal import Formal, number_term, unknowns
 
@@ -61,6 +62,8 @@ class Prover:
 
 def prove_labels(chain: Chain, *, minimal: bool = True) -> None:
     """With `minimal`, a step that `follows` must also need all that it cites."""
+    if "exact" in chain.formal.checks:
+        chain = with_instances(chain)
     formal, error = chain.formal, chain.first_error
     prover, claims = Prover(formal), formal.claims
     require(prover.possible(*formal.premises), "the premises contradict each other")

@@ -1,0 +1,101 @@
+"""Draws the parts of a problem one after another, each for both chains."""
+
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+from synth.core.errors import Redraw
+from synth.domains.competition.families import Family, Part, Run, draw_link, run
+from synth.domains.competition.layouts import Layout, Place, possible_errors
+from synth.domains.competition.sheet import Fault, Sheet
+
+_TRIES = 60
+# Some errors make a fraction or change a sign by their nature, so the later tries allow that.
+_TIDY_TRIES = 30
+
+
+class Twins(NamedTuple):
+    part: Part
+    right: Run
+    wrong: Run
+
+
+def draw_parts(layout: Layout, site: Place, error: str, level: int, rng: Random) -> list[Twins]:
+    drawn: list[Twins] = []
+    for place, (family, outline) in enumerate(layout.parts):
+        fault = Fault(site.move, error) if place == site.part else None
+        reasons = Counter[str]()
+        for attempt in range(_TRIES):
+            try:
+                twins = _drawn(family, len(outline), drawn, fault, level, rng)
+                if attempt < _TIDY_TRIES and not _is_tidy(twins):
+                    raise Redraw("untidy")
+                drawn.append(twins)
+                break
+            except Redraw as redraw:
+                reasons[redraw.reason] += 1
+        else:
+            raise Redraw(f"{family.name}_{reasons.most_common(1)[0][0]}")
+    return drawn
+
+
+def _drawn(
+    family: Family,
+    moves: int,
+    earlier: Sequence[Twins],
+    fault: Fault | None,
+    level: int,
+    rng: Random,
+) -> Twins:
+    before = (earlier[-1].right.answer, earlier[-1].wrong.answer) if earlier else None
+    link = draw_link(before, family.takes, rng) if before and family.takes else None
+    part, place = Part(family.name, rng.getrandbits(48), link), len(earlier)
+    right = run(family, part, place, level, before and before[0])
+    if len(right.sheet.moves) != moves:
+        raise Redraw("other_length")
+    if fault:
+        if not (quantities := possible_errors(right.sheet.moves[fault.move]).get(fault.error)):
+            raise Redraw("error_does_not_apply")
+        fault = fault._replace(quantity=rng.choice(quantities))
+    elif not earlier or earlier[-1].right is earlier[-1].wrong:
+        return Twins(part, right, right)
+    wrong = run(family, part, place, level, before and before[1], fault)
+    if right.answer.value == wrong.answer.value:
+        raise Redraw("same_answer")
+    if _problem(right) != _problem(wrong) or _method(right.sheet, fault) != _method(
+        wrong.sheet, fault
+    ):
+        raise Redraw("other_method")
+    if fault:
+        meant, made = (_values(own.sheet, fault.move) for own in (right, wrong))
+        if not made.keys() <= meant.keys() or made.items() <= meant.items():
+            raise Redraw("no_wrong_value")
+    return Twins(part, right, wrong)
+
+
+def _problem(own: Run) -> object:
+    sheet = own.sheet
+    return own.link, sheet.statement, sheet.question, [given.value for given in sheet.givens]
+
+
+def _method(sheet: Sheet, fault: Fault | None) -> object:
+    """Apart from the faulty move, the chains must differ only in their values."""
+    return [
+        [result.premise for result in move.results]
+        for index, move in enumerate(sheet.moves)
+        if not fault or index != fault.move
+    ]
+
+
+def _values(sheet: Sheet, move: int) -> dict[str, object]:
+    return {own.quantity.constant: own.quantity.value for own in sheet.moves[move].results}
+
+
+def _is_tidy(twins: Twins) -> bool:
+    return twins.right is twins.wrong or _looks(twins.wrong).items() <= _looks(twins.right).items()
+
+
+def _looks(own: Run) -> dict[str, object]:
+    results = [result.quantity for move in own.sheet.moves for result in move.results]
+    return {own.constant: (type(own.value), own.value > 0) for own in results}

@@ -1,0 +1,155 @@
+"""Which families make up a problem, and which of their moves share a step.
+
+Layouts are drawn with no error in mind, and the odds of each error at each step are read off them.
+So a chain's shape says nothing of where it goes wrong.
+"""
+
+from bisect import bisect
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from itertools import accumulate, count, islice, pairwise
+from random import Random
+from typing import NamedTuple
+
+from synth.core.errors import Redraw
+from synth.domains.competition.families import Family, Part, run
+from synth.domains.competition.sheet import LEVELS, Move
+from synth.domains.competition.slips import slips_in
+from synth.domains.parts import ErrorType
+
+_TRIAL_RUNS, _MOST_DRAWS = 20, 2000
+_LAYOUTS = 400
+_MOST_MOVES_A_STEP = 3
+# A step that cannot be wrong makes the others easier to suspect, so these are not the rule.
+_OWN_PLAN, _OWN_CLOSING = 0.2, 0.1
+_UNDERSTANDING = 0.5
+
+# For each move of one run of a family, the errors that it could make.
+Outline = tuple[tuple[str, ...], ...]
+
+
+class Place(NamedTuple):
+    part: int
+    move: int
+
+
+class Layout(NamedTuple):
+    """A step with no moves is the plan, or the closing sentence."""
+
+    parts: Sequence[tuple[Family, Outline]]
+    steps: Sequence[Sequence[Place]]
+
+
+class _Sites(NamedTuple):
+    """Where one error can be made at one step, with the running totals of their odds."""
+
+    places: list[tuple[Layout, Place]]
+    odds: list[float]
+
+
+def possible_errors(move: Move) -> dict[str, list[str]]:
+    """Each with the constants whose calculation can have it, if it is a slip."""
+    errors: dict[str, list[str]] = {error: [""] for error in move.errors}
+    for quantity, _, _ in move.results:
+        if quantity.is_worked and quantity.source is not None:
+            for slip in sorted(slips_in(quantity.source)):
+                errors.setdefault(slip, []).append(quantity.constant)
+    return errors
+
+
+class Layouts:
+    def __init__(self, families: Sequence[Family], error_types: Sequence[ErrorType]) -> None:
+        self._families, self._types = families, {own.name: own for own in error_types}
+        self._sites = cache(self._sites)  # type: ignore[method-assign]
+        self._chances = cache(self._chances)  # type: ignore[method-assign]
+
+    def odds(self, error: str, step: int, steps: int) -> float:
+        sites = self._sites(steps).get((step, error))
+        return sites.odds[-1] / _LAYOUTS if sites else 0
+
+    def site(self, error: str, step: int, steps: int, chance: float) -> tuple[Layout, Place]:
+        places, odds = self._sites(steps)[step, error]
+        return places[bisect(odds, chance * odds[-1], hi=len(odds) - 1)]
+
+    def _sites(self, steps: int) -> dict[tuple[int, str], _Sites]:
+        rng, found = Random(steps), dict[tuple[int, str], _Sites]()
+        tries = (self._layout(steps, rng) for _ in range(100 * _LAYOUTS))
+        for layout in islice(filter(None, tries), _LAYOUTS):
+            for step, places in enumerate(layout.steps):
+                offers = {own: layout.parts[own.part][1][own.move] for own in places}
+                fallible = sum(map(bool, offers.values()))
+                for place, errors in offers.items():
+                    for error, chance in self._chances(errors, self._slip_weight).items():
+                        sites = found.setdefault((step, error), _Sites([], []))
+                        sites.places.append((layout, place))
+                        sites.odds.append(chance / fallible)
+        return {key: own._replace(odds=[*accumulate(own.odds)]) for key, own in found.items()}
+
+    def _layout(self, steps: int, rng: Random) -> Layout | None:
+        has_plan = steps > 3 and rng.random() < _OWN_PLAN
+        has_closing = steps > 4 and rng.random() < _OWN_CLOSING
+        wanted = steps - has_plan - has_closing
+        parts: list[tuple[Family, Outline]] = []
+        places: list[Place] = []
+        while len(places) < wanted:
+            fitting = [own for own in self._families if own.takes or not parts]
+            uses = Counter(own.name for own, _ in parts)
+            weights = [own.weight / 100 ** uses[own.name] for own in fitting]
+            (chosen,) = rng.choices(fitting, weights)
+            outline = rng.choice(self._outlines[chosen.name])
+            places += [Place(len(parts), move) for move in range(len(outline))]
+            parts.append((chosen, outline))
+        # A part starts a step. A move that only explains is joined to the next before any other is.
+        joints = [index for index, place in enumerate(places) if place.move]
+        rng.shuffle(joints)
+        joints.sort(key=lambda i: bool(parts[places[i].part][1][places[i].move - 1]))
+        starts = sorted({*range(len(places) + 1)} - {*joints[: len(places) - wanted]})
+        groups = [places[start:end] for start, end in pairwise(starts)]
+        if len(groups) != wanted or max(map(len, groups)) > _MOST_MOVES_A_STEP:
+            return None
+        return Layout(parts, [[]] * has_plan + groups + [[]] * has_closing)
+
+    @cached_property
+    def _outlines(self) -> dict[str, list[Outline]]:
+        return {own.name: self._surveyed(own) for own in self._families}
+
+    def _surveyed(self, own: Family) -> list[Outline]:
+        outlines: list[Outline] = []
+        for seed in islice(count(0, 10_000), _MOST_DRAWS):
+            with suppress(Redraw):
+                level = LEVELS[len(outlines) % len(LEVELS)]
+                moves = run(own, Part(own.name, seed), 0, level, None).sheet.moves
+                outlines.append(tuple([tuple(possible_errors(move)) for move in moves]))
+            if len(outlines) == _TRIAL_RUNS:
+                return outlines
+        raise ValueError(f"the family {own.name} gives up nearly every problem that it draws")
+
+    @cached_property
+    def _slip_weight(self) -> float:
+        """The weight of a move's slips at which half of all errors are ones of understanding."""
+        moves = Counter(
+            errors
+            for own in self._outlines.values()
+            for outline in own
+            for errors in outline
+            if errors
+        )
+        low, high = 0.05, 20.0
+        for _ in range(10):
+            weight = (low * high) ** 0.5
+            share = sum(
+                times * chance
+                for errors, times in moves.items()
+                for error, chance in self._chances(errors, weight).items()
+                if self._types[error].understanding
+            )
+            low, high = (weight, high) if share > _UNDERSTANDING * moves.total() else (low, weight)
+        return low
+
+    def _chances(self, errors: tuple[str, ...], slip_weight: float) -> Mapping[str, float]:
+        weights = {own: self._types[own].default_weight for own in errors}
+        slips = {own: weights[own] for own in errors if not self._types[own].understanding}
+        weights |= {own: slip_weight * slips[own] / sum(slips.values()) for own in slips}
+        return {own: weight / sum(weights.values()) for own, weight in weights.items()}

@@ -1,0 +1,226 @@
+"""What a family writes on: its givens, its problem, and its solution move by move.
+
+A family is run once for each chain, with the same chances. The second time it has one fault.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from random import Random
+from typing import Generic, NamedTuple, TypeVar
+
+from synth.core.errors import Redraw
+from synth.domains.competition.expressions import Expr, Operand, Quantity, expr
+from synth.domains.competition.slips import with_slip
+
+Option = TypeVar("Option")
+
+LEVELS = range(1, 6)
+# They stand for the letters of the result before this part, and of the number made from it.
+RESULT, CARRIED = "\ue000", "\ue001"
+
+_MATHS = re.compile(r"\$\$.*?\$\$|\$.*?\$")
+_CHOICE = re.compile(r"\[([^][]*)\]")
+_HIDDEN = str.maketrans("[]|", "\ue002\ue003\ue004")
+_RESTORED = str.maketrans("\ue002\ue003\ue004", "[]|")
+
+
+class Fault(NamedTuple):
+    """`quantity` is the constant whose calculation slips; it is empty for any other error."""
+
+    move: int
+    error: str
+    quantity: str = ""
+
+
+@dataclass(frozen=True)
+class Condition(Generic[Option]):
+    """One of several things that the problem might have said."""
+
+    stated: Option
+    options: Sequence[Option]
+    index: int
+
+
+class Result(NamedTuple):
+    """`premise` is what makes the quantity what it is, and `uses` the constants that it needs."""
+
+    quantity: Quantity
+    premise: str
+    uses: list[str]
+
+
+@dataclass
+class Move:
+    """A few sentences with one purpose. A step is made of one move, or of several."""
+
+    title: str = ""
+    sentences: list[str] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    # Each condition that it reads, with the option that it takes it for.
+    readings: list[tuple[int, int]] = field(default_factory=list)
+
+
+class Sheet:
+    def __init__(
+        self,
+        part: int,
+        seed: int,
+        level: int,
+        takes: range | None,
+        fault: Fault | None = None,
+        stated: Mapping[int, int] | None = None,
+    ) -> None:
+        self.rng, self.level = Random(seed), level
+        self.givens: list[Quantity] = []
+        self.conditions: list[object] = []
+        self.requirements: list[str] = []
+        self.statement: list[str] = []
+        self.asked, self.question, self.outline = "", "", ""
+        self.moves = [Move()]
+        # The result of the part before, if there is one.
+        self.incoming: Quantity | None = None
+        self._has_erred = False
+        self._part, self._seed, self._takes, self._fault = part, seed, takes, fault
+        self._stated, self._constants = stated or {}, set[str]()
+
+    # Drawing the problem
+
+    def number(self, low: int, high: int) -> int:
+        """A whole number in these bounds. Only the highest level reaches `high`."""
+        return self.rng.randint(low, low + ((high - low) * (self.level + 2) + 6) // 7)
+
+    def pick(self, *options: Option) -> Option:
+        return self.rng.choice(options)
+
+    def given(self, name: str, value: Operand) -> Quantity:
+        """A number that the problem states. `name` is a noun phrase, such as "the radius"."""
+        own = expr(value)
+        quantity = Quantity(name, self._constant(name), own.value)
+        quantity.in_degrees = own.in_degrees
+        self.givens.append(quantity)
+        return quantity
+
+    def carried(self, name: str) -> Quantity:
+        """The given that an earlier part may supply: any whole number that the family `takes`."""
+        assert self._takes, "a family that carries a number must say which it takes"
+        drawn = self._takes[self.number(0, len(self._takes) - 1)]
+        if self.incoming is None:
+            return self.given(name, drawn)
+        self.need(self.incoming.value in self._takes)
+        return self.incoming
+
+    def condition(self, *options: Option) -> Condition[Option]:
+        index, drawn = len(self.conditions), self.rng.randrange(len(options))
+        self.conditions.append(stated := options[self._stated.get(index, drawn)])
+        return Condition(stated, options, index)
+
+    def need(self, *demands: object) -> None:
+        """Draws again unless all are true. They bind the wrong chain too, which keeps it tidy."""
+        if not all(demands):
+            raise Redraw("unfit")
+
+    def require(self, statement: Expr) -> None:
+        """A condition of the problem that no step cites. The verifier proves that it holds."""
+        self.requirements.append(statement.term())
+        is_right = self._fault is None and self.incoming is None
+        assert statement or not is_right, f"the solution does not fit {statement.term()}"
+
+    # Wording. Each method picks one of its `ways`, and one choice of each [this|that] in it.
+
+    def state(self, *ways: str) -> None:
+        """A sentence of the problem."""
+        self.statement.append(self._worded(ways, 100 + len(self.statement)))
+
+    def ask(self, phrase: str, *questions: str) -> None:
+        """What is wanted, as a noun phrase. Any `questions` may be used in place of "Find ..."."""
+        self.asked = self._worded([phrase], 200)
+        ways = [*questions * 2, f"[Find|Compute|Determine] {phrase}.", f"What is {phrase}?"]
+        self.question = self._worded(ways, 201)
+
+    def plan(self, *ways: str) -> None:
+        """The method, as a clause to follow "To find the area, "."""
+        self.outline = self._worded(ways, 202)
+
+    def say(self, *ways: str) -> None:
+        """Sentences of the solution. One that ends in `$$...$$` has no full stop."""
+        sentences = self.moves[-1].sentences
+        sentences.append(self._worded(ways, 1000 * len(self.moves) + len(sentences)))
+
+    # Solving
+
+    def step(self, title: str) -> None:
+        """Starts a move. Its title is an order, such as "Count the outcomes"."""
+        if self.moves[-1].title:
+            self.moves.append(Move())
+        if self.incoming is not None:
+            self.incoming.letter = ""
+        self.moves[-1].title = self._worded([title], 1000 * len(self.moves) - 1)
+
+    def let(
+        self, name: str, calculation: Expr, because: Callable[[Quantity], Expr] | None = None
+    ) -> Quantity:
+        """Claims a value, which the move must show. It is proved from the calculation among the
+        names, or from the condition that `because` puts on the result.
+        """
+        constant = self._constant(name)
+        uses = [own.constant for own in calculation.quantities()]
+        premise = f"(= {constant} {calculation.term()})"
+        if self._fault and self._fault.quantity == constant:
+            calculation = with_slip(calculation, self._fault.error, Random(self._seed + 1))
+        quantity = Quantity(name, constant, calculation.value, calculation)
+        quantity.in_degrees = calculation.in_degrees
+        if because:
+            condition = because(quantity)
+            premise = condition.term()
+            uses += [own.constant for own in condition.quantities() if own is not quantity]
+        assert uses, f"{name} must be worked out from givens or from earlier results"
+        self.moves[-1].results.append(Result(quantity, premise, uses))
+        return quantity
+
+    def errs(self, error: str) -> bool:
+        """Whether to make this error here. Call it only where the error is possible."""
+        self.moves[-1].errors.append(error)
+        is_due = self._fault == Fault(len(self.moves) - 1, error) and not self._has_erred
+        self._has_erred |= is_due
+        return is_due
+
+    def read(self, condition: Condition[Option], *errors: str) -> Option:
+        """The condition as this move takes it. Name one error, or one for each option."""
+        place = condition.options.index(condition.stated)
+        if self.errs(errors[place if errors[1:] else 0]):
+            others = [i for i, own in enumerate(condition.options) if own != condition.stated]
+            place = Random(self._seed + 2).choice(others)
+        self.moves[-1].readings.append((condition.index, place))
+        return condition.options[place]
+
+    def _constant(self, name: str) -> str:
+        constant = f"{_slug(name)}_{self._part}"
+        assert constant not in self._constants, f"two quantities are named {name!r}"
+        self._constants.add(constant)
+        return constant
+
+    def _worded(self, ways: Sequence[str], place: int) -> str:
+        """Each sentence has chances of its own, so a fault changes no other sentence's words."""
+        if not ways[1:] and "[" not in ways[0]:
+            return ways[0]
+        rng = Random(self._seed + 10 + place)
+        return chosen(rng.choice(ways), rng)
+
+
+def chosen(text: str, rng: Random) -> str:
+    """With one choice for each [this|that] outside the mathematics. They may nest."""
+    if "[" not in text:
+        return text
+    text, count = _MATHS.sub(lambda maths: maths[0].translate(_HIDDEN), text), 1
+    while count:
+        text, count = _CHOICE.subn(lambda choice: rng.choice(choice[1].split("|")), text)
+    return text.translate(_RESTORED)
+
+
+@lru_cache(maxsize=4096)
+def _slug(name: str) -> str:
+    slug = "_".join(re.findall(r"[A-Za-z0-9]+", name.removeprefix("the ")))
+    return slug if slug[0].isalpha() else f"the_{slug}"

@@ -1,0 +1,107 @@
+"""Slips in a calculation. Any calculation that a family shows can have them."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from random import Random
+
+from synth.core.errors import Redraw
+from synth.domains.competition.expressions import Expr, Operand, Quantity, apply
+from synth.domains.parts import ErrorType
+from synth.domains.slips import carry_slips, swapped_digits
+
+SLIPS = [
+    ErrorType("sum_miscalculated", "gets a sum or a difference wrong"),
+    ErrorType("product_miscalculated", "gets a product or a quotient wrong"),
+    ErrorType("value_misevaluated", "gets the value of a power, a root or another function wrong"),
+    ErrorType(
+        "number_miscopied",
+        "calculates with a number that it has copied wrongly",
+        default_weight=0.3,
+    ),
+]
+_SLIP_OF = dict.fromkeys("+-", "sum_miscalculated")
+_SLIP_OF |= dict.fromkeys("*/÷", "product_miscalculated")
+_SLIP_OF |= dict.fromkeys(
+    ("pow", "sqrt", "binom", "factorial", "rem", "floor", "log"), "value_misevaluated"
+)
+
+
+def slips_in(calculation: Expr) -> set[str]:
+    return {slip for part, slip in _places(calculation) if next(_wrong(part), None) is not None}
+
+
+def with_slip(calculation: Expr, slip: str, rng: Random) -> Expr:
+    """The same calculation with one wrong value in it, and all that follows worked out again."""
+    places = [part for part, own in _places(calculation) if own == slip]
+    rng.shuffle(places)
+    for part in places:
+        if values := list(_wrong(part)):
+            wrong = Expr(rng.choice(values), part.operator, part.operands)
+            wrong.in_degrees = part.in_degrees
+            return _replaced(calculation, part, wrong)
+    raise Redraw("no_slip")
+
+
+def _places(part: Expr, is_inner: bool = False) -> Iterator[tuple[Expr, str]]:
+    if isinstance(part, Quantity) and is_inner:
+        yield part, "number_miscopied"
+    elif part.operator in _SLIP_OF:
+        yield part, _SLIP_OF[part.operator]
+        for operand in part.operands:
+            yield from _places(operand, True)
+
+
+def _wrong(part: Expr) -> Iterator[int]:
+    """Values that are near the right one, and that look like it."""
+    for value in _candidates(part):
+        is_alike = type(value) is type(part.value) and (value > 0) == (part.value > 0)
+        if is_alike and value not in (part.value, 0):
+            yield value
+
+
+def _candidates(part: Expr) -> Iterator[int]:
+    value, operands = part.value, [own.value for own in part.operands]
+    if isinstance(part, Quantity):
+        yield from swapped_digits(value) if part.is_whole and value > 12 else ()
+    elif any(own in (0, 1) for own in operands) and part.operator != "rem":
+        return  # Nobody gets these wrong.
+    elif part.operator in "+-" and all(own.is_whole for own in part.operands):
+        left, right = operands
+        yield from carry_slips(left, part.operator, right)
+        if min(operands) < 0:
+            yield left - right if part.operator == "+" else left + right
+        if max(map(abs, operands)) > 5:
+            yield from (value + own for own in ((-10, 10) if abs(value) > 40 else (-2, -1, 1, 2)))
+    elif part.operator in ("rem", "floor", "sqrt", "log", "/", "÷") and part.is_whole:
+        near = (value + own for own in (-2, -1, 1, 2) if abs(own) == 1 or value > 12)
+        yield from (own for own in near if part.operator != "rem" or own < operands[1])
+    elif part.operator in ("*", "pow", "binom", "factorial", "+", "-"):
+        yield from _neighbours(part)
+
+
+def _neighbours(part: Expr) -> Iterator[int]:
+    """What the operation gives if one operand is off by one: the next entry in its table."""
+    operands = [own.value for own in part.operands]
+    if part.operator == "*" and all(own.is_whole for own in part.operands) and part.value > 200:
+        # A long product goes wrong in a middle digit.
+        place = 10 ** max(1, len(str(part.value)) - 3)
+        yield from (part.value + own * place for own in (-2, -1, 1, 2))
+        return
+    for place, operand in enumerate(operands):
+        if type(operand) is int and (part.operator != "pow" or place == (operands[1] > 2)):
+            for near in (own for own in (operand - 1, operand + 1) if abs(own) > 1):
+                with suppress(Redraw):
+                    shifted: list[Operand] = [
+                        *part.operands[:place],
+                        near,
+                        *part.operands[place + 1 :],
+                    ]
+                    yield apply(part.operator, *shifted).value
+
+
+def _replaced(part: Expr, right: Expr, wrong: Expr) -> Expr:
+    if part is right:
+        return wrong
+    if part.operator not in _SLIP_OF:
+        return part
+    return apply(part.operator, *[_replaced(own, right, wrong) for own in part.operands])
