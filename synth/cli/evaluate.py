@@ -14,6 +14,13 @@ from synth.cli.terminal import show_json, warn
 @click.command("eval")
 @click.argument("data")
 @click.option("--split", metavar="NAME", help="Needed if a dataset of ours has several.")
+@click.option("--domain", multiple=True, metavar="NAME", help="Repeatable: only these rows.")
+@click.option(
+    "--error-type", multiple=True, metavar="NAME", help="Repeatable: only these, with their twins."
+)
+@click.option(
+    "--origin", multiple=True, metavar="NAME", help="Repeatable: built, injected or natural."
+)
 @scorer_options
 @click.option("--threshold", type=float, help="A step below it is wrong.  [default: 0.5]")
 @click.option("--tune-on", metavar="DATA", help="Take the threshold with the best F1 on this set.")

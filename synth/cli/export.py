@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from synth.cli.mixing import amount, by_origin, mix_options
 from synth.cli.model_options import back_end_options
 from synth.cli.options import after_error_option, given, json_flag, named_by_flag, separator_option
 from synth.cli.progress import progress_bar
@@ -14,7 +15,9 @@ _SHOWN = 3
 
 
 @click.command("export")
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument(
+    "folder", metavar="DIR...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
 @click.option(
     "--format",
     required=True,
@@ -25,6 +28,8 @@ _SHOWN = 3
 @click.option("--out", required=True, metavar="PATH", help="A new .jsonl or .parquet file.")
 @after_error_option("dependent, for trainers")
 @click.option("--split", metavar="NAME", help="Needed if the dataset has several.")
+@mix_options
+@click.option("--seed", type=int, help="Of the mix.  [default: 0]")
 @click.option("--chat", is_flag=True, help="Write critiques as TRL's conversations.")
 @click.option("--protocol", metavar="NAME", help="For grpo: gprm (default), r-prm or critic.")
 @click.option("--hard-for", metavar="SPEC", help="Keep only the pairs that this scorer gets wrong.")
@@ -40,8 +45,8 @@ _SHOWN = 3
 @separator_option("a newline")
 @back_end_options
 @json_flag
-def command(folder: Path, out: str, as_json: bool, **options: Any) -> None:
-    """Write a dataset in the format of a trainer or a benchmark."""
+def command(folder: tuple[Path, ...], out: str, as_json: bool, **options: Any) -> None:
+    """Write one dataset, or a mix of several, in the format of a trainer or a benchmark."""
     from synth.datasets.exporting import export
 
     with named_by_flag(), progress_bar("Exporting") as show:
@@ -49,10 +54,11 @@ def command(folder: Path, out: str, as_json: bool, **options: Any) -> None:
     if cut_off := report["cut_off"]:
         examples = ", ".join(cut_off[:_SHOWN])
         cause = f"{report['max_length']:,} tokens cut off {len(cut_off):,} rows, as in {examples}"
-        warn([f"{cause}; their pairs are left out, and --json lists the rows"])
+        warn([f"{cause}; they are left out with any twins, and --json lists the rows"])
     if (mined := report["hard_for"]) and mined["unscored"]:
         warn([f"some rows could not be scored: {mined['unscored']}"])
-    done = f"Wrote {report['records']:,} records of {report['pairs']:,} pairs to {out}"
+    rows = amount(report["pairs"], report["chains"])
+    done = f"Wrote {report['records']:,} records of {rows} to {out}"
     if report["after_error"]:
         done += f"; after the error: {report['after_error']}"
-    show_result(report, done, as_json)
+    show_result(report, done + by_origin(report), as_json)

@@ -6,17 +6,21 @@ from typing import Any
 
 import click
 
+from synth.cli.mixing import amount, by_origin, mix_options
 from synth.cli.model_options import settings_option
 from synth.cli.options import after_error_option, given, json_flag, named_by_flag, separator_option
 from synth.cli.terminal import show_result
 
 
 @click.command("train")
-@click.argument("folder", metavar="DATA", type=click.Path(path_type=Path))
+@click.argument(
+    "folder", metavar="DATA...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
 @click.option("--model", required=True, metavar="NAME", help="A hub name or a folder.")
 @click.option("--out", default="synth-prm", show_default=True, metavar="DIR")
 @click.option("--split", metavar="NAME", help="[default: train]")
 @click.option("--eval-split", metavar="NAME", help="Report its loss at each checkpoint.")
+@mix_options
 @after_error_option("dependent")
 @separator_option("a newline, if the tokenizer keeps it")
 @click.option("--max-length", type=int, metavar="TOKENS", help="[default: the model's]")
@@ -29,8 +33,8 @@ from synth.cli.terminal import show_result
 @settings_option("--trainer", "transformers' TrainingArguments", "gradient_accumulation_steps=4")
 @settings_option("--architecture", "the model's config", "attn_implementation=eager")
 @json_flag
-def command(folder: Path, out: str, as_json: bool, **options: Any) -> None:
-    """Train a step classifier on a dataset or a labelled file.
+def command(folder: tuple[Path, ...], out: str, as_json: bool, **options: Any) -> None:
+    """Train a step classifier on datasets or labelled files.
 
     The same command again resumes a run that was stopped.
     For several GPUs: accelerate launch -m synth train ...
@@ -41,7 +45,7 @@ def command(folder: Path, out: str, as_json: bool, **options: Any) -> None:
         report = train(folder, out, **given(options))
     if os.environ.get("RANK", "0") != "0":
         return
-    unit = "pairs" if report["pairs"] else "solutions"
-    done = f"Trained on {report[unit]:,} {unit} in {report['steps']:,} updates."
+    rows = amount(report["pairs"], report["solutions"] - 2 * report["pairs"])
+    done = f"Trained on {rows} in {report['steps']:,} updates."
     advice = f"Next: synth eval DATA --scorer {out}"
-    show_result(report, f"{done} {advice}", as_json)
+    show_result(report, f"{done} {advice}{by_origin(report)}", as_json)

@@ -38,7 +38,9 @@ def paths(given: Paths) -> list[Path]:
     return [Path(given)] if isinstance(given, str | PathLike) else [*map(Path, given)]
 
 
-def training_chains(path: Path, unreadable: Callable[[str], object]) -> Iterator[LabelledChain]:
+def training_chains(
+    path: Path, unreadable: Callable[[str], object], kind: str = "training"
+) -> Iterator[LabelledChain]:
     """Rows of any kind that show a problem. `unreadable` is told at the end of any others."""
     count, first = 0, ""
     for row in read_problems(path):
@@ -47,7 +49,7 @@ def training_chains(path: Path, unreadable: Callable[[str], object]) -> Iterator
         else:
             count, first = count + 1, first or f"{row.file}, line {row.line}: {row.reason}"
     if count:
-        unreadable(f"{count:,} training rows cannot be read, so cannot be compared; first {first}")
+        unreadable(f"{count:,} {kind} rows cannot be read, so cannot be compared; first {first}")
 
 
 def fingerprint(chains: Iterable[LabelledChain]) -> str:
@@ -72,39 +74,51 @@ def wordings(chain: LabelledChain) -> list[str]:
     return [chain.problem, *accumulate(paragraphs, lambda text, more: f"{text}\n\n{more}")]
 
 
+class Problems:
+    """Problems, each a text with its key, that other texts can be looked up in."""
+
+    def __init__(self, problems: Iterable[tuple[str, str | None]]) -> None:
+        self._by_signature: dict[int, list[str]] = defaultdict(list)
+        self._by_sentence: dict[str, list[str]] = defaultdict(list)
+        self._sizes: dict[str, int] = {}
+        for problem, key in dict(problems).items():
+            self._sizes[problem] = len(own := sentences(problem))
+            for signature in signatures(problem, key):
+                self._by_signature[signature].append(problem)
+            for sentence in own:
+                self._by_sentence[sentence].append(problem)
+
+    def matching(self, texts: Sequence[str], key: str | None) -> set[str]:
+        """Those that are the same as one of `texts`, or whose sentences the first mostly has."""
+        if not self._sizes:
+            return set()
+        marks = [own for text in texts for own in signatures(text, key)]
+        alike = Counter(p for own in sentences(texts[0]) for p in self._by_sentence.get(own, ()))
+        return {p for own in marks for p in self._by_signature.get(own, ())} | {
+            problem
+            for problem, count in alike.items()
+            if count >= max(FEWEST_SENTENCES, _SHARE_OF_SENTENCES * self._sizes[problem])
+        }
+
+
 def shared_problems(
     problems: Iterable[tuple[str, str | None]],
     train: Sequence[Path],
     warn: Callable[[str], object] = _log.warning,
 ) -> int:
     """How many of these problems, each a text with its key, are also in the training data."""
-    by_signature, by_sentence = defaultdict(list), defaultdict(list)
-    sizes = {}
-    for problem, key in dict(problems).items():
-        sizes[problem] = len(own := sentences(problem))
-        for signature in signatures(problem, key):
-            by_signature[signature].append(problem)
-        for sentence in own:
-            by_sentence[sentence].append(problem)
-    shared, previous = set[str](), None
+    known, shared, previous = Problems(problems), set[str](), None
     for chain in (chain for path in train for chain in training_chains(path, warn)):
-        if chain.problem == previous:
-            continue
+        if chain.problem != previous:
+            shared |= known.matching([chain.problem, *wordings(chain)], chain.problem_key)
         previous = chain.problem
-        for text in wordings(chain):
-            for signature in signatures(text, chain.problem_key):
-                shared.update(by_signature.get(signature, ()))
-        alike = Counter(p for own in sentences(chain.problem) for p in by_sentence.get(own, ()))
-        shared.update(
-            problem
-            for problem, count in alike.items()
-            if count >= max(FEWEST_SENTENCES, _SHARE_OF_SENTENCES * sizes[problem])
-        )
     return len(shared)
 
 
 def sentences(problem: str) -> set[str]:
-    return {own for part in _SENTENCE_END.split(problem) if len(own := _squeezed(part)) > 4}
+    # Episodes of one agent share the system's text, so only the user's request counts.
+    request = problem.rpartition("[user]\n")[2]
+    return {own for part in _SENTENCE_END.split(request) if len(own := _squeezed(part)) > 4}
 
 
 def _squeezed(text: str) -> str:

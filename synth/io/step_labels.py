@@ -1,10 +1,8 @@
-"""A pair's two chains, with the steps after the error labelled as the user chose."""
+"""A pair or a single chain, with the steps after the error labelled as the user chose."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
-
-import pyarrow as pa
 
 from synth.verifiers.rows import UNLABELLED
 
@@ -20,14 +18,18 @@ AFTER_ERROR: Mapping[str, tuple[bool | None, bool | None]] = {
 }
 _OPEN = "Uncertain"
 COLUMNS = ["id", "pair_id", "domain", "prompt", "completions", "step_status", "first_error"]
-COLUMNS += ["error_type", "answer", "gold_answer", "verbalizer"]
+COLUMNS += ["error_type", "answer", "gold_answer", "verbalizer", "labels", "origin", "problem_key"]
+
+Row = Mapping[str, Any]
+# The rows of a pair, the correct one first, or the one of a single chain.
+Item = tuple[Row, ...]
 
 
 @dataclass(frozen=True)
 class Example:
     """`row` has the stored `COLUMNS`."""
 
-    row: Mapping[str, Any]
+    row: Row
     problem: str
     steps: list[str]
     labels: list[bool | None]
@@ -35,7 +37,11 @@ class Example:
     @property
     def first_error(self) -> int:
         """Among the steps that have a label."""
-        return -1 if self.row["first_error"] is None else int(self.row["first_error"])
+        return self.labels.index(False) if False in self.labels else -1
+
+    @property
+    def is_single(self) -> bool:
+        return self.row["pair_id"] is None
 
     @property
     def judged(self) -> int:
@@ -52,14 +58,18 @@ class Example:
         return [MASK if label is None else int(label) for label in self.labels]
 
 
-def in_pairs(table: pa.Table, after_error: str) -> Iterator[tuple[Example, Example]]:
-    rows = table.to_pylist()
-    return (_examples(*pair, after_error) for pair in zip(rows[::2], rows[1::2], strict=True))
+def examples(item: Item, after_error: str, end: int | None = None) -> tuple[Example, ...]:
+    """Nothing is known of a single chain's unlabelled steps, so they are masked or cut."""
+    if len(item) == 2:
+        return _of_pair(item[0], item[1], after_error)
+    (row,), labels = item, item[0]["labels"]
+    if after_error == "cut" and end is None:
+        stop = next((step for step, label in enumerate(labels) if not label), None)
+        end = None if stop is None else stop + (labels[stop] is False)
+    return (Example(row, row["prompt"], [*row["completions"][:end]], labels[:end]),)
 
 
-def _examples(
-    correct: Mapping[str, Any], corrupted: Mapping[str, Any], after_error: str
-) -> tuple[Example, Example]:
+def _of_pair(correct: Row, corrupted: Row, after_error: str) -> tuple[Example, Example]:
     # Only a mask can stand for no label, so a model's steps are otherwise left out.
     is_cut = after_error != "mask" if UNLABELLED in correct["step_status"] else after_error == "cut"
     # Were only the corrupted chain cut, every short chain would end in an error.

@@ -6,7 +6,6 @@ import shutil
 from pathlib import Path
 
 import datasets
-import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from filelock import FileLock
@@ -14,7 +13,7 @@ from filelock import FileLock
 import synth
 from synth.datasets.exporting.critique_formats import CRITIQUE_FORMATS
 from synth.datasets.exporting.formats import FORMATS
-from synth.io.step_labels import in_pairs
+from synth.io.step_labels import examples
 from synth.io.tables.labelled import read_labelled
 from synth.scoring.scorers.encoding import numbered
 
@@ -104,7 +103,7 @@ def test_our_reader_finds_the_same_problems_and_errors(name, options, tmp_path):
 def test_calling_a_settled_question_open_is_never_sound(choice):
     right = STORED[0] | {"step_status": ["correct"] * 2, "answer": "True", "gold_answer": "True"}
     wrong = right | {"step_status": ["error", "unaffected"], "answer": "Uncertain"}
-    ((_, example),) = in_pairs(pa.Table.from_pylist([right, wrong]), choice)
+    _, example = examples((right, wrong), choice)
     assert example.labels == [False, False]
 
 

@@ -176,11 +176,12 @@ def test_every_critic_is_told_when_it_judges_an_agent():
         assert [("agent" in own.content) for own in prompts] == [is_agent] * 3
 
 
-def test_a_natural_row_whose_first_error_is_unknown_is_left_out(tmp_path):
+def test_a_natural_row_whose_first_error_is_unknown_is_marked(tmp_path):
     row = {"origin": "natural", "prompt": "P", "completions": ["a", "b"]}
     rows = row | {"labels": [None, False]}, row | {"labels": [True, False], "first_error": 1}
     data = load(str(write(tmp_path / "rows.jsonl", *rows)))
-    assert [own.id for own in data.chains] == ["1"] and data.skipped[0].id == "0"
+    assert [own.first_error_is_known for own in data.chains] == [False, True]
+    assert data.notes == ["1 rows have no known first error, so count only in the AUROC"]
 
 
 @pytest.mark.slow

@@ -76,7 +76,7 @@ def test_it_learns_a_small_set_and_the_saved_model_scores_as_the_trained_one(
     def noting_scores(trainer, *arguments):
         train(trainer, *arguments)
         tokenizer, model = trainer.processing_class, trainer.model.eval()
-        encoded = StepEncoder.of(model.config, tokenizer, None).encode(tokenizer, *SOLUTIONS[0][1:])
+        encoded = StepEncoder.of(model.config, tokenizer, None).encode(tokenizer, *SOLUTIONS[0][1:3])
         logits = model(input_ids=torch.tensor([encoded.ids])).logits[0, encoded.places]
         live.extend(logits.softmax(-1)[:, 1].tolist())
 
@@ -220,6 +220,24 @@ def test_any_labelled_file_is_trained_on_and_its_bad_rows_are_counted(
     assert (seen, report["solutions"]) == (labels, 1)
     (left_out,) = report["left_out"]["unreadable"]
     assert left_out.startswith("rows.jsonl, line 2")
+
+
+def test_datasets_and_files_are_mixed_and_nulls_are_masked(cli, tiny, data, monkeypatch):
+    seen, step = [], transformers.Trainer.training_step
+
+    def noting_labels(trainer, model, inputs, *arguments):
+        seen.extend(own[own >= 0].tolist() for own in inputs["labels"])
+        return step(trainer, model, inputs, *arguments)
+
+    monkeypatch.setattr(transformers.Trainer, "training_step", noting_labels)
+    labels = [[None, False, None]] + [[True, None, None]] * 3
+    rows = [THREE | {"prompt": f"{ASKED} ({n})", "labels": own} for n, own in enumerate(labels)]
+    Path("rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    line = f"train {data} rows.jsonl --mix built=2 --mix natural=1 --model {tiny['causal']} --json"
+    report = json.loads(cli(line).stdout)
+    assert sorted(own for own in seen if len(own) == 1) == [[0], [1]]
+    assert (report["pairs"], report["solutions"], len(seen)) == (2, 6, 6)
+    assert report["dropped"] == {"balance": 2, "weights": 28}
 
 
 def test_the_scorer_takes_the_stored_encoder_and_refuses_another(tiny, data, tmp_path):

@@ -1,12 +1,16 @@
 """The formats that teach a language model to be a critic."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import pyarrow as pa
 
-from synth.core.chains import Pair
+from synth.core.chains import Chain, Pair
 from synth.datasets.critiques.lessons import Lesson, critiques, questions
+from synth.datasets.critiques.natural import lesson_of
+from synth.io.step_labels import Example
+from synth.verifiers.formal import Formal
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,18 @@ class CritiqueFormat:
     method: Literal["sft", "dpo", "grpo"]
     chat: bool = False
 
-    def lessons(self, pair: Pair) -> list[Lesson]:
+    @property
+    def needs_twins(self) -> bool:
+        """A false critique takes its belief from the twin."""
+        return self.method == "dpo"
+
+    def lessons(self, examples: Sequence[Example]) -> list[Lesson]:
+        rows = (own.row for own in examples)
+        chains = [Chain(**{**row, "formal": Formal(**row["formal"])}) for row in rows]
+        if len(chains) == 1:
+            lesson = lesson_of(chains[0], self.protocol, with_critique=self.method != "grpo")
+            return [lesson] if lesson else []
+        pair = Pair(*chains).labelled()
         if self.method == "grpo":
             return [*questions(pair, self.protocol)]
         return [*critiques(pair, self.protocol, with_rejected=self.method == "dpo")]

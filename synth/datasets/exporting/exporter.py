@@ -1,54 +1,57 @@
-"""`export`: streams a dataset folder into one new file."""
+"""`export`: streams datasets into one new file."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import compress, islice
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any
 
-import pyarrow as pa
-import pyarrow.compute as pc
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from synth.core.config import Whole, unknown_name, validated
 from synth.core.errors import OptionError
 from synth.datasets.exporting.critique_formats import CRITIQUE_FORMATS, CritiqueFormat
 from synth.datasets.exporting.files import require_apart, writer
-from synth.datasets.exporting.formats import FORMATS, Format, Record, Settings
+from synth.datasets.exporting.formats import FORMATS, Format, Settings
 from synth.datasets.exporting.lengths import Lengths
 from synth.datasets.exporting.mining import Miner
+from synth.datasets.exporting.tally import Tally
 from synth.io.llm.options import back_end_settings
-from synth.io.step_labels import AFTER_ERROR, COLUMNS, in_pairs
-from synth.io.storage.schema import SCHEMA, from_table
-from synth.io.storage.splits import Split
+from synth.io.overlap import Paths
+from synth.io.step_labels import AFTER_ERROR, COLUMNS, Example, Row
+from synth.io.storage.schema import SCHEMA
 from synth.scoring.scorers.encoding import SHEPHERD_MARKER
 from synth.scoring.scorers.specs import ScorerLike, opened
 from synth.scoring.scorers.verdicts import PROTOCOLS
-from synth.verifiers.rows import UNLABELLED
+from synth.scoring.training.mixing import Mix, MixOptions, excluded, remarks
+from synth.scoring.training.sources import Inputs, Source
 
-# The records of one pair, and the ids of its rows that the length would cut off.
-_Made = tuple[list[Record], list[str]]
-
+_ITEMS_AT_ONCE = 500
 _NO_ENDING = "has no ending for a correct chain whose labels stop before its answer"
 
 _log = logging.getLogger("synth")
 
 
-class _Options(BaseModel):
+class _Options(MixOptions):
     max_length: Annotated[Whole, Field(ge=1)] | None
     marker: Annotated[str, Field(pattern=r"^\S+$")]
     threshold: Annotated[float, Field(allow_inf_nan=False)]
 
 
 def export(
-    folder: str | PathLike[str],
+    folder: Paths,
     out: str | PathLike[str],
     *,
     format: str,
     after_error: str | None = None,
     split: str | None = None,
+    mix: Mapping[str, float] | Sequence[str] | None = None,
+    balance: bool | None = None,
+    exclude: Paths = (),
+    seed: int = 0,
     chat: bool = False,
     protocol: str | None = None,
     hard_for: ScorerLike | None = None,
@@ -60,7 +63,7 @@ def export(
     progress: Callable[[int, int], object] | None = None,
     **back_end: Any,
 ) -> dict[str, Any]:
-    """Write one split as JSON Lines or Parquet, by the ending of `out`. See docs/export.md.
+    """Write a split of one dataset or several as JSON Lines or Parquet. See docs/export.md.
 
     With a `tokenizer`, the report's `cut_off` has the id of each row whose error lies past
     `max_length`. Their pairs are left out. `back_end` says where `hard_for` runs.
@@ -69,74 +72,94 @@ def export(
     chosen = _format(format, chat, protocol)
     if marker in ("+", "-"):
         raise OptionError("marker", "must differ from the labels + and -")
-    settings = Settings(_after_error(format, after_error), options.marker)
+    later = _after_error(format, after_error)
     if max_length is not None and tokenizer is None:
         raise OptionError("max_length", "counts tokens, so it needs a tokenizer")
-    rows = Split(Path(folder), split)
-    require_apart(Path(out), Path(folder))
+    inputs = Inputs(folder)
+    sources = inputs.chosen(split)
+    for path in inputs.paths:
+        require_apart(Path(out), path)
+    if chosen.needs_twins and "natural" in (options.mix or ["natural"]):
+        _require_pairs(format, sources)
     lengths = Lengths(tokenizer, max_length, format, marker, separator) if tokenizer else None
+    tally = Tally(chosen, lengths)
+    if isinstance(chosen, Format) and chosen.is_benchmark:
+        options.balance = bool(options.balance)
+    rows = Mix(
+        inputs,
+        sources,
+        options,
+        exclude=excluded(exclude),
+        after_error=later or "mask",
+        columns=COLUMNS if isinstance(chosen, Format) else SCHEMA.names,
+        objection=tally.objection,
+    )
+    settings = Settings(later == "mask" or (rows.has_singles and later != "cut"), options.marker)
     if isinstance(chosen, Format):
-        columns, schema, one_step = COLUMNS, chosen.schema(settings), format == "preference"
+        schema, one_step = chosen.schema(settings), format == "preference"
     else:
-        columns, schema, one_step = SCHEMA.names, chosen.schema(), chosen.protocol != "critic"
-    read, pairs, written, cut_off, miner = 0, 0, 0, list[str](), None
-    left_out = unlabelled = 0
+        schema, one_step = chosen.schema(), chosen.protocol != "critic"
+    stream, read, miner = iter(rows), 0, None
     with ExitStack() as stack:
         write = stack.enter_context(writer(Path(out), schema))
         if hard_for is not None:
             scorer = stack.enter_context(opened(hard_for, back_end))
             miner = Miner(scorer, options.threshold, back_end.get("cache"), one_step=one_step)
-        for table in rows.tables(columns):
-            kept = miner.hard(table) if miner else table
-            made = list(_records(kept, chosen, settings, lengths))
-            left_out += len(kept) // 2 - len(made)
-            unlabelled += pc.list_flatten(kept["step_status"]).to_pylist().count(UNLABELLED)
-            fits = [own for own, cut in made if not cut]
-            write(records := [record for own in fits for record in own])
-            cut_off += [row for _, cut in made for row in cut]
-            read, pairs, written = read + len(table) // 2, pairs + len(fits), written + len(records)
+        while batch := list(islice(stream, _ITEMS_AT_ONCE)):
+            read += len(batch)
+            if miner:
+                batch = list(compress(batch, miner.are_hard([chains for _, chains in batch])))
+            items = [_apart(*own) if len(sources) > 1 else own[1] for own in batch]
+            write([record for chains in items for record in tally.records(chains, settings)])
             if progress:
-                progress(read, rows.pairs)
-        if lengths and cut_off and not pairs:
+                progress(read, rows.size)
+        if lengths and tally.cut_off and not tally.written:
             raise OptionError("max_length", f"{lengths.most:,} tokens cut off every pair's error")
-        if left_out and not pairs:
+        if tally.left_out and not tally.written:
             raise OptionError("format", f"no pair can be written: {format} {_NO_ENDING}")
         mined = miner and miner.report()
-    if left_out:
-        _log.warning("%s pairs are left out: %s %s.", f"{left_out:,}", format, _NO_ENDING)
-    elif unlabelled:
-        is_masked = settings.after_error == "mask" and format != "processbench"
-        fate = "masked" if is_masked else "left out"
-        _log.warning("%s steps that a model added have no label, and are %s.", unlabelled, fate)
+    for remark in remarks(rows.dropped):
+        _log.warning("%s.", remark)
+    if tally.left_out:
+        _log.warning("%s pairs are left out: %s %s.", f"{tally.left_out:,}", format, _NO_ENDING)
+    elif tally.unlabelled and not rows.has_singles:
+        fate = "masked" if later == "mask" and format != "processbench" else "left out"
+        count = f"{tally.unlabelled:,}"
+        _log.warning("%s steps that a model added have no label, and are %s.", count, fate)
+    elif tally.unlabelled:
+        _log.warning("%s steps have no label, and are given none.", f"{tally.unlabelled:,}")
     return {
         "out": str(out),
         "format": format,
-        "after_error": settings.after_error if isinstance(chosen, Format) else None,
-        "split": rows.name,
-        "pairs": pairs,
-        "records": written,
-        "left_out": left_out,
-        "unlabelled_steps": unlabelled,
+        "after_error": later or None,
+        "split": sources[0].name,
+        "pairs": tally.pairs,
+        "chains": tally.chains,
+        "records": tally.written,
+        "origins": tally.origins,
+        "dropped": dict(rows.dropped),
+        "left_out": tally.left_out,
+        "unlabelled_steps": tally.unlabelled,
         "hard_for": mined,
         "max_length": lengths.most if lengths else None,
-        "cut_off": cut_off if lengths else None,
+        "cut_off": tally.cut_off if lengths else None,
     }
 
 
-def _records(
-    table: pa.Table, chosen: Format | CritiqueFormat, settings: Settings, lengths: Lengths | None
-) -> Iterator[_Made]:
-    if isinstance(chosen, Format):
-        for right, wrong in in_pairs(table, settings.after_error):
-            if chosen.needs_an_ending and not right.is_whole:
-                continue
-            too_long = bool(lengths and lengths.cuts_off_error(wrong))
-            yield [*chosen.records(right, wrong, settings)], [wrong.row["id"]] * too_long
-    else:
-        for pair in from_table(table):
-            lessons = chosen.lessons(pair.labelled())
-            cut = [own.id for own in lessons if lengths and lengths.cuts_off_lesson(own)]
-            yield [*map(chosen.record, lessons)], cut
+def _require_pairs(format: str, sources: Sequence[Source]) -> None:
+    for own in sources:
+        if not own.has_pairs:
+            cause = f"{format} sets a chain against its twin, and {own.path} holds single chains"
+            raise OptionError("format", f"{cause}; use a format such as trl or r-prm-sft")
+
+
+def _apart(source: int, chains: Sequence[Example]) -> list[Example]:
+    """Two datasets may use one id, so each gets the number of its dataset."""
+
+    def ids(row: Row) -> Row:
+        return {name: f"{source + 1}/{row[name]}" for name in ("id", "pair_id") if row[name]}
+
+    return [replace(own, row={**own.row, **ids(own.row)}) for own in chains]
 
 
 def _format(name: str, chat: bool, protocol: str | None) -> Format | CritiqueFormat:

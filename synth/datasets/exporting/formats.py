@@ -1,7 +1,8 @@
 """Each format's records and their schema. docs/export.md shows them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 import pyarrow as pa
@@ -10,6 +11,7 @@ from synth.core.errors import OptionError
 from synth.io.step_labels import Example
 from synth.io.tables.label_formats import UNCHANGED
 from synth.scoring.scorers.encoding import QWEN_MARKER, numbered, qwen_chat
+from synth.solutions.answers.comparing import same_answer
 
 _WORD_JOINER = "\u2060"
 _PRMBENCH_CLASSES = {
@@ -24,7 +26,9 @@ _TEXT, _TEXTS, _WHOLE = pa.string(), pa.list_(pa.string()), pa.int64()
 
 @dataclass(frozen=True)
 class Settings:
-    after_error: str
+    """With `masks`, labels are integers, and -100 stands for none."""
+
+    masks: bool
     marker: str
 
 
@@ -33,29 +37,37 @@ class Format:
     """`after_error` has the choices that it can express, the default first.
 
     One that `needs_an_ending` has no record for a correct chain without labels up to its answer.
+    One that `needs_first_error` would call the steps before a wrong one sound.
     """
 
-    records: Callable[[Example, Example, Settings], Iterator[Record]]
+    records: Callable[[Sequence[Example], Settings], Iterator[Record]]
     columns: Mapping[str, pa.DataType]
     after_error: tuple[str, ...] = ("dependent", "cut", "mask", "wrong", "alone")
     needs_an_ending: bool = False
+    needs_first_error: bool = False
+    needs_twins: bool = False
+    is_benchmark: bool = False
+
+    def objection(self, single: Example) -> str | None:
+        if self.needs_first_error and single.row["first_error"] is None:
+            return "no_first_error"
+        lacks_ending = single.first_error < 0 and not single.is_whole
+        return "no_ending" if self.needs_an_ending and lacks_ending else None
 
     def schema(self, settings: Settings) -> pa.Schema:
         columns = dict(self.columns)
-        if "labels" in columns and settings.after_error == "mask":
+        if "labels" in columns and settings.masks:
             # In a column of booleans, -100 would become true.
             columns["labels"] = pa.list_(_WHOLE)
         return pa.schema(columns)
 
 
 def _each(record: Callable[[Example, Settings], Record]) -> Any:
-    return lambda correct, corrupted, settings: (
-        record(own, settings) for own in (correct, corrupted)
-    )
+    return lambda chains, settings: (record(own, settings) for own in chains)
 
 
 def _labels(example: Example, settings: Settings) -> list[Any]:
-    return example.whole_labels if settings.after_error == "mask" else example.labels
+    return example.whole_labels if settings.masks else example.labels
 
 
 def _without_marker(text: str, marker: str, example: Example) -> str:
@@ -93,14 +105,15 @@ def _qwen(example: Example, settings: Settings) -> Record:
 
 def _prm800k(example: Example, settings: Settings) -> Record:
     """As in its second phase: the whole solution is given, and only rated steps are listed."""
+    # A step is known by its place in the list, so none can follow one without a rating.
+    rated = takewhile(lambda label: label is not None, example.labels)
     steps = [
         {
             "completions": [{"text": text, "rating": 1 if label else -1, "flagged": False}],
             "human_completion": None,
             "chosen_completion": 0,
         }
-        for text, label in zip(example.steps, example.labels, strict=True)
-        if label is not None
+        for text, label in zip(example.steps, rated, strict=False)
     ]
     question = {
         "problem": example.problem,
@@ -113,20 +126,24 @@ def _prm800k(example: Example, settings: Settings) -> Record:
 
 
 def _processbench(example: Example, settings: Settings) -> Record:
-    row = example.row
+    row, answers = example.row, (example.row["answer"], example.row["gold_answer"])
+    is_right = answers[0] == answers[1] if example.is_whole else None
+    if example.is_single:
+        is_right = None if None in answers else same_answer(*answers)
     return {
         "id": row["id"],
         "generator": f"prm-synth/{row['verbalizer']}",
         "problem": example.problem,
         # A label of -1 speaks of every step, and the twin must be as long.
-        "steps": example.steps[: example.judged],
-        "final_answer_correct": row["answer"] == row["gold_answer"] if example.is_whole else None,
+        "steps": example.steps if example.is_single else example.steps[: example.judged],
+        "final_answer_correct": is_right,
         "label": example.first_error,
     }
 
 
-def _prmbench(correct: Example, corrupted: Example, settings: Settings) -> Iterator[Record]:
+def _prmbench(pair: Sequence[Example], settings: Settings) -> Iterator[Record]:
     """The harness takes a correct chain from a row of `redundency`, or from a row of its own."""
+    correct, corrupted = pair
     error_type = corrupted.row["error_type"]
     classes = UNCHANGED, _PRMBENCH_CLASSES.get(error_type, error_type)
     for own, classification in zip((correct, corrupted), classes, strict=True):
@@ -145,7 +162,8 @@ def _prmbench(correct: Example, corrupted: Example, settings: Settings) -> Itera
         }
 
 
-def _preference(correct: Example, corrupted: Example, settings: Settings) -> Iterator[Record]:
+def _preference(pair: Sequence[Example], settings: Settings) -> Iterator[Record]:
+    correct, corrupted = pair
     error = corrupted.first_error
     yield {
         "prompt": "".join(f"{text}\n\n" for text in (correct.problem, *correct.steps[:error])),
@@ -186,6 +204,7 @@ FORMATS = {
         # It has no ending for a correct chain that is cut short, but one that its readers skip.
         after_error=("mask", "dependent", "wrong", "alone"),
         needs_an_ending=True,
+        needs_first_error=True,
     ),
     "qwen": Format(
         _each(_qwen),
@@ -199,6 +218,8 @@ FORMATS = {
         dict.fromkeys(("id", "generator", "problem"), _TEXT)
         | {"steps": _TEXTS, "final_answer_correct": pa.bool_(), "label": _WHOLE},
         after_error=("mask",),
+        needs_first_error=True,
+        is_benchmark=True,
     ),
     "prmbench": Format(
         _prmbench,
@@ -206,8 +227,12 @@ FORMATS = {
         | dict.fromkeys(("original_process", "modified_process"), _TEXTS)
         | dict.fromkeys(("modified_steps", "error_steps"), pa.list_(_WHOLE)),
         after_error=("alone", "dependent", "wrong"),
+        needs_twins=True,
     ),
     "preference": Format(
-        _preference, dict.fromkeys(("prompt", "chosen", "rejected"), _TEXT), after_error=("cut",)
+        _preference,
+        dict.fromkeys(("prompt", "chosen", "rejected"), _TEXT),
+        after_error=("cut",),
+        needs_twins=True,
     ),
 }

@@ -31,9 +31,10 @@ class Lengths:
                 encoding.StepEncoder.of(None, tokenizer, separator).encode, tokenizer
             )
 
-    def cuts_off_error(self, corrupted: Example) -> bool:
-        encoded = self._encode(corrupted.problem, corrupted.steps)
-        return encoded.places[corrupted.first_error] >= self.most
+    def cuts_off_error(self, chain: Example) -> bool:
+        """Or, where there is none, the first step that has a label."""
+        needed = chain.labels.index(False not in chain.labels)
+        return self._encode(chain.problem, chain.steps).places[needed] >= self.most
 
     def cuts_off_lesson(self, lesson: Lesson) -> bool:
         """The verdict comes last, so any cut loses it."""

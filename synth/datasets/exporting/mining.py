@@ -1,13 +1,12 @@
 """Hard cases: the pairs on which a scorer goes wrong."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-
 from synth.core.errors import OptionError
-from synth.io.step_labels import COLUMNS
+from synth.io.step_labels import Example, Row
 from synth.scoring.scorers.base import Scorer, Solution
 from synth.scoring.scorers.critics import UNREADABLE
 from synth.scoring.scorers.running import Checked, run_scorer
@@ -15,7 +14,9 @@ from synth.scoring.scorers.score_files import NOT_COVERED, ScoreFile
 from synth.verifiers.rows import UNLABELLED
 
 
-def _labelled_steps(row: dict[str, Any]) -> Solution:
+def _labelled_steps(row: Row) -> Solution:
+    if row["pair_id"] is None:  # Its unlabelled steps may come before a labelled one.
+        return Solution(row["id"], row["prompt"], tuple(row["completions"]))
     steps = zip(row["completions"], row["step_status"], strict=True)
     return Solution(row["id"], row["prompt"], tuple(s for s, own in steps if own != UNLABELLED))
 
@@ -35,18 +36,16 @@ class Miner:
         self._unscored: Counter[str] = Counter()
         self._rows = 0
 
-    def hard(self, table: pa.Table) -> pa.Table:
-        rows = table.select(COLUMNS).to_pylist()
-        scores = self._scores([*map(_labelled_steps, rows)])
-        self._rows += len(rows)
-        keep = []
-        for place in range(0, len(rows), 2):
-            error = rows[place + 1]["first_error"]
-            missed = [self._misses(scores[place + side], error, bool(side)) for side in (0, 1)]
-            for side, own in zip(self._missed, missed, strict=True):
-                self._missed[side] += own
-            keep += [any(missed)] * 2
-        return table.filter(keep)
+    def are_hard(self, items: Sequence[Sequence[Example]]) -> list[bool]:
+        scores = iter(self._scores([_labelled_steps(own.row) for item in items for own in item]))
+        found = []
+        for item in items:
+            missed = [self._misses(next(scores), own, item[-1].first_error) for own in item]
+            for own, is_missed in zip(item, missed, strict=True):
+                self._missed["correct" if own.first_error < 0 else "corrupted"] += is_missed
+            self._rows += len(item)
+            found.append(any(missed))
+        return found
 
     def report(self) -> dict[str, Any]:
         if self._unscored.total() == self._rows:
@@ -60,11 +59,14 @@ class Miner:
             return [NOT_COVERED] * len(solutions)
         return run_scorer(self._scorer, solutions, self._cache)
 
-    def _misses(self, scores: Checked, error: int, corrupted: bool) -> bool:
+    def _misses(self, scores: Checked, chain: Example, error: int) -> bool:
         if isinstance(scores, str):
             self._unscored.update([scores] * (scores != UNREADABLE))
             return scores == UNREADABLE
         flagged = [step for step, score in enumerate(scores) if score < self._threshold]
-        if self._one_step:
+        corrupted = chain.first_error >= 0
+        if chain.is_single:
+            flagged = [step for step in flagged if chain.row["labels"][step] is not None]
+        if self._one_step and error >= 0:
             return (error in flagged) != corrupted
         return flagged[:1] != [error] * corrupted

@@ -28,7 +28,7 @@ from synth.io.tables.records import Record, column_key, read_records
 _FORMAT_SEARCH_ROWS = 1000
 _UNUSED_COLUMNS = ("formal", "trace", "step_status", "step_rule")
 _TEXT_COLUMNS = ["split", "domain", "verbalizer", "theme", "pair_id", "problem_key", "error_type"]
-_TEXT_COLUMNS += ["slice", "mirror_of"]
+_TEXT_COLUMNS += ["slice", "mirror_of", "origin"]
 # Those that cannot be read are here too, so that they are refused and not passed over.
 DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".tab", ".parquet", ".pq"}
 DATA_SUFFIXES |= {".arrow", ".xls", ".xlsx", ".gz", ".bz2", ".xz", ".zst", ".zip"}
@@ -57,6 +57,7 @@ class LabelledChain:
     errors_past_end: bool = False  # PRMBench: it lists a wrong step that it does not have
     slice: str | None = None
     mirror_of: str | None = None
+    origin: str | None = None
     first_error_is_known: bool = True  # not in a row of `synth label` with a gap in its labels
     blame: Blame = field(default_factory=Blame)  # AgentErrorBench, Who&When
     speakers: tuple[str | None, ...] = ()  # Who&When: the agent at each step

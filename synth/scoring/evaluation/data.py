@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -33,6 +33,8 @@ class Benchmark:
     name: str
     chains: list[LabelledChain]
     skipped: list[SkippedRow]
+    # Of rows that a filter took out, which a file of scores may still name.
+    other_ids: frozenset[str] = frozenset()
 
     @cached_property
     def fingerprint(self) -> str:
@@ -44,12 +46,15 @@ class Benchmark:
 
     @property
     def ids(self) -> set[str]:
-        return {row.id for rows in (self.chains, self.skipped) for row in rows if row.id}
+        own = {row.id for rows in (self.chains, self.skipped) for row in rows if row.id}
+        return own | self.other_ids
 
     @property
     def notes(self) -> list[str]:
         """What was left out, and how labels were read where that took a choice."""
         found = sorted({f"{self.name}: {chain.note}" for chain in self.chains if chain.note})
+        if count := sum(not chain.first_error_is_known for chain in self.chains):
+            found.append(f"{count:,} rows have no known first error, so count only in the AUROC")
         if any(chain.format in AGENT_FORMATS for chain in self.chains):
             return found + self._notes_on_traces()
         for first in self.skipped[:1]:
@@ -88,18 +93,15 @@ def load(name: str, split: str | None = None, option: str = "split") -> Benchmar
     chains = [row for row in rows if isinstance(row, LabelledChain)]
     if frozen and frozen != fingerprint(chains):
         raise InputError(f"{place}: its rows have changed since it was frozen as {frozen}")
+    if dataset and read_manifest(dataset).format_version == 1:  # Its files lack the column.
+        tables = Split(dataset, split).tables(["id", "origin"])
+        origins = {row["id"]: row["origin"] for table in tables for row in table.to_pylist()}
+        chains = [replace(own, origin=origins.get(own.id)) for own in chains]
     # A benchmark's splits are all tests, and are scored together.
     splits = sorted({chain.split for chain in chains if chain.split})
     if len(splits) > 1 and "train" in map(str.casefold, splits):
         raise OptionError(option, f"choose one of {', '.join(splits)}, so they are not mixed")
-    skipped = [row for row in rows if isinstance(row, SkippedRow)] + [
-        SkippedRow(place, own.line, "its first error is not known", own.id)
-        for own in chains
-        if not own.first_error_is_known
-    ]
-    if not (chains := [own for own in chains if own.first_error_is_known]):
-        raise InputError(f"{place}: the first error is known in no row")
-    return Benchmark(name, chains, skipped)
+    return Benchmark(name, chains, [row for row in rows if isinstance(row, SkippedRow)])
 
 
 def _hub_rows(name: str, split: str | None) -> Rows:

@@ -16,6 +16,7 @@ from synth.io.overlap import Paths, paths, shared_problems
 from synth.io.tables.label_formats import SOFT, SOFT_THRESHOLD
 from synth.io.tables.labelled import LabelledChain
 from synth.scoring.evaluation.data import Benchmark, load
+from synth.scoring.evaluation.filters import Filters, filtered
 from synth.scoring.evaluation.outcomes import Outcomes
 from synth.scoring.evaluation.reports import cases, differences, summary
 from synth.scoring.evaluation.thresholds import tuned
@@ -58,6 +59,9 @@ def evaluate(
     scorer: ScorerLike,
     *,
     split: str | None = None,
+    domain: str | Sequence[str] | None = None,
+    error_type: str | Sequence[str] | None = None,
+    origin: str | Sequence[str] | None = None,
     compare: ScorerLike | None = None,
     threshold: float | None = None,
     tune_on: str | PathLike[str] | None = None,
@@ -75,8 +79,12 @@ def evaluate(
     settings = back_end_settings(back_end)
     if tune_on is not None and threshold is not None:
         raise OptionError("threshold", "cannot be both given and tuned")
-    benchmark = load(fspath(data), split)
+    filters = validated(Filters, {"domain": domain, "error_type": error_type, "origin": origin})
+    whole = load(fspath(data), split)
+    benchmark = filtered(whole, filters)
     tuning = None if tune_on is None else load(fspath(tune_on), option="tune_on")
+    if tuning and tuning.fingerprint == whole.fingerprint:
+        raise OptionError("tune_on", "must be another set than the one that is evaluated")
     warnings = benchmark.notes + (tuning.notes if tuning else [])
     warnings += _overlaps(benchmark, tuning, train)
     fixed = DEFAULT_THRESHOLD if options.threshold is None else options.threshold
@@ -87,6 +95,7 @@ def evaluate(
     ]
     report, *others = (_report(benchmark, tuning, own, options.seed) for own in scored)
     report["warnings"] = warnings + report["warnings"]
+    report["data"]["filters"] = filters.model_dump(mode="json", exclude_none=True)
     report["comparison"] = None
     if others:
         if not (rows := sorted({*scored[0].covered} & {*scored[1].covered})):
@@ -100,8 +109,6 @@ def evaluate(
 
 def _overlaps(benchmark: Benchmark, tuning: Benchmark | None, train: Paths) -> list[str]:
     found, problems = list[str](), dict(benchmark.problems)
-    if tuning and tuning.fingerprint == benchmark.fingerprint:
-        raise OptionError("tune_on", "must be another set than the one that is evaluated")
     if tuning and (shared := len(problems.keys() & dict(tuning.problems).keys())):
         found.append(f"{shared:,} of its {len(problems):,} problems are also in the tuning set")
     if shared := shared_problems(benchmark.problems, paths(train), found.append):

@@ -78,7 +78,7 @@ class Outcomes:
         self, row: int, chain: LabelledChain, flagged: list[bool] | None
     ) -> str | None:
         truth = chain.first_error
-        if truth < 0 and chain.errors_past_end:
+        if not chain.first_error_is_known or (truth < 0 and chain.errors_past_end):
             return None
         said = None if flagged is None else flagged.index(True) if True in flagged else -1
         if truth < 0:

@@ -132,7 +132,7 @@ def _by_group(
     found: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for row, chain in enumerate(chains):
         wrong = twins.get(chain.pair_id or "", chain) if chain.first_error < 0 else chain
-        error, steps = wrong.first_error, len(chain.steps)
+        error, steps = wrong.first_error if wrong.first_error_is_known else -1, len(chain.steps)
         names = {
             "split": chain.split,
             "slice": chain.slice,

@@ -14,6 +14,8 @@ def tuned(chains: Sequence[LabelledChain], scores: Sequence[Checked]) -> float:
     # A row is judged rightly by the thresholds above its first bound, up to its second.
     erroneous, clean = [], []
     for chain, own in zip(chains, scores, strict=True):
+        if not chain.first_error_is_known:
+            continue
         if isinstance(own, list) and (error := chain.first_error) >= 0:
             erroneous.append((own[error], min(own[:error], default=np.inf)))
         elif isinstance(own, list) and not chain.errors_past_end:

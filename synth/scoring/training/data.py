@@ -6,9 +6,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from synth.io.step_labels import MASK
+from synth.io.step_labels import MASK, Example
 from synth.scoring.scorers.encoding import StepEncoder, padded
-from synth.scoring.training.sources import Chain, Source
+from synth.scoring.training.mixing import Mix, count_origins
 
 _PER_CHAIN = dict.fromkeys(("ids", "places", "labels"), pa.list_(pa.list_(pa.int32())))
 _SCHEMA = pa.schema({**_PER_CHAIN, "length": pa.int32()})
@@ -29,28 +29,36 @@ class Tokens:
     table: pa.Table
     left_out: dict[str, list[str]]
     shortened: int
+    pairs: int
+    origins: dict[str, dict[str, int]]
 
 
-def tokenized(source: Source, tokenizer: Any, encoder: StepEncoder, most: int) -> Tokens:
+def tokenized(mix: Mix, tokenizer: Any, encoder: StepEncoder, most: int) -> Tokens:
     tables, items, left_out, shortened = [], [], dict[str, list[str]](), 0
-    for row in source.skipped:
+    pairs, origins = 0, dict[str, dict[str, int]]()
+    for row in (row for source in mix.sources for row in source.skipped):
         left_out.setdefault("unreadable", []).append(f"{row.file}, line {row.line}: {row.reason}")
-    for item_id, chains in source.items():
+    for _, chains in mix:
         item, whole = _item(chains, tokenizer, encoder, most)
         if isinstance(item, str):
-            left_out.setdefault(item, []).append(item_id)
+            left_out.setdefault(item, []).append(chains[0].row["pair_id"] or chains[0].row["id"])
             continue
         items.append(item)
-        shortened += not whole
+        shortened, pairs = shortened + (not whole), pairs + (len(chains) == 2)
+        count_origins(origins, chains)
         if len(items) == _ITEMS_AT_ONCE:
             tables.append(pa.Table.from_pylist(items, _SCHEMA))
             items = []
     tables.append(pa.Table.from_pylist(items, _SCHEMA))
-    return Tokens(pa.concat_tables(tables), left_out, shortened)
+    return Tokens(pa.concat_tables(tables), left_out, shortened, pairs, origins)
+
+
+def is_too_long(chain: Example, tokenizer: Any, encoder: StepEncoder, most: int) -> bool:
+    return isinstance(_item([chain], tokenizer, encoder, most)[0], str)
 
 
 def _item(
-    given: Sequence[Chain], tokenizer: Any, encoder: StepEncoder, most: int
+    given: Sequence[Example], tokenizer: Any, encoder: StepEncoder, most: int
 ) -> tuple[dict[str, Any] | str, bool]:
     chains = [encoder.encode(tokenizer, own.problem, own.steps) for own in given]
     marks = given[-1].labels

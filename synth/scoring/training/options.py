@@ -2,16 +2,17 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import Field, field_validator
 
 from synth.core.config import ModelName, Whole, unknown_name
 from synth.io.step_labels import AFTER_ERROR
+from synth.scoring.training.mixing import MixOptions
 
 _Positive = Annotated[Whole, Field(ge=1)]
 _Real = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
-class TrainOptions(BaseModel):
+class TrainOptions(MixOptions):
     model: ModelName
     split: str | None
     eval_split: str | None
@@ -22,7 +23,6 @@ class TrainOptions(BaseModel):
     batch_size: _Positive
     learning_rate: _Real | None
     lora: _Positive | None
-    seed: Annotated[Whole, Field(ge=0, lt=2**32)]
     save_every: _Positive
     trainer: dict[str, Any]
     architecture: dict[str, Any]
