@@ -188,7 +188,7 @@ def _paragraph(
     sentences = [_lettered(text, recipe, part) for move in moves for text in move.sentences]
     if part < len(runs) - 1 and places[-1].move == len(sheet.moves) - 1:
         lead = chosen("[So|Thus,|Therefore,|Hence,]", Random(recipe.parts[part].seed + 4))
-        sentences.append(f"{lead} ${recipe.letters[part]} = {runs[part].answer}$.")
+        sentences.append(f"{lead} ${recipe.letters[part]} = {Expr(runs[part].answer.value)}$.")
     opening = _opening(runs, recipe, part) if not places[0].move and (part or not index) else ""
     if part and opening:
         # The carried number comes first, and the plan for this part then takes it up.

@@ -210,9 +210,9 @@ def apply(operator: str, *operands: Operand) -> Expr:
     return made
 
 
-def degrees(size: int | Fraction) -> Expr:
-    """A constant angle, whose value is its number of degrees."""
-    angle = expr(size)
+def degrees(size: Operand) -> Expr:
+    """An angle, whose value is its number of degrees."""
+    angle = quiet(size) if isinstance(size, Expr) else expr(size)
     angle.in_degrees = True
     return angle
 

@@ -73,7 +73,7 @@ class Sheet:
         fault: Fault | None = None,
         stated: Mapping[int, int] | None = None,
     ) -> None:
-        self.rng, self.level = Random(seed), level
+        self.part, self.rng, self.level = part, Random(seed), level
         self.givens: list[Quantity] = []
         self.conditions: list[object] = []
         self.requirements: list[str] = []
@@ -83,7 +83,7 @@ class Sheet:
         # The result of the part before, if there is one.
         self.incoming: Quantity | None = None
         self._has_erred = False
-        self._part, self._seed, self._takes, self._fault = part, seed, takes, fault
+        self._seed, self._takes, self._fault = seed, takes, fault
         self._stated, self._constants = stated or {}, set[str]()
 
     # Drawing the problem
@@ -197,7 +197,7 @@ class Sheet:
         return condition.options[place]
 
     def _constant(self, name: str) -> str:
-        constant = f"{_slug(name)}_{self._part}"
+        constant = f"{_slug(name)}_{self.part}"
         assert constant not in self._constants, f"two quantities are named {name!r}"
         self._constants.add(constant)
         return constant

@@ -78,7 +78,8 @@ def typeset(text: str, style: Style, *, displays: bool = False) -> str:
 
     text = _DISPLAYED.sub(set_apart, text)
     text = _INLINE.sub(lambda maths: _inline(maths[1], style), text)
-    return text.replace(r"\times", r"\cdot") if style.dots else text
+    # A cross product is written without the spaces, and keeps its sign.
+    return text.replace(r" \times ", r" \cdot ") if style.dots else text
 
 
 def _inline(maths: str, style: Style) -> str:
