@@ -32,7 +32,7 @@ HEADINGS += r"|Look-ahead|Self-check|Goal alignment|Paragraph \d+): "
 
 @pytest.fixture(scope="module")
 def pairs():
-    return synth.Generator(seed=7, steps="2:6")[:170]
+    return synth.Generator(domain=[*READERS], seed=7, steps="2:6")[:170]
 
 
 @pytest.fixture

@@ -88,7 +88,8 @@ def _sum(link: Link) -> Sum | None:
         return None
     left, right = written(link.left), written(link.right)
     if value == shown:
-        return Sum(left, right, right, True)
+        # A true link that ends in more to be worked out would only be copied.
+        return None if literal(link.right) is None else Sum(left, right, right, True)
 
     def printed(own: Exact) -> str:
         return written(number(own, as_decimal=10**6 % own.denominator == 0 and "/" not in right))

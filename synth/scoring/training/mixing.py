@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple
 from pydantic import BaseModel, Field, field_validator
 
 from synth.core.config import Weights, Whole, unknown_name
-from synth.core.errors import OptionError
+from synth.core.errors import InputError, OptionError
 from synth.core.seeding import digest, seeded
 from synth.io.overlap import Paths, Problems, paths, signatures, training_chains, wordings
 from synth.io.step_labels import Example, Row, examples
@@ -107,7 +107,7 @@ class Mix:
         self.size = sum(map(len, self._ends))
         self.has_singles = any(kind != _PAIR and own for (_, kind), own in groups.items())
         if not self.size:
-            raise OptionError("folder", f"no row is left: {'; '.join(remarks(self.dropped))}")
+            raise InputError(f"no row is left: {'; '.join(remarks(self.dropped))}")
 
     @property
     def selection(self) -> str | None:

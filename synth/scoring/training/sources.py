@@ -7,7 +7,7 @@ from os import fspath
 from pathlib import Path
 
 from synth.core.config import unknown_name
-from synth.core.errors import OptionError
+from synth.core.errors import InputError, OptionError
 from synth.io.overlap import Paths, fingerprint, paths
 from synth.io.step_labels import AFTER_ERROR, Item
 from synth.io.storage.manifest import read_manifest
@@ -84,10 +84,10 @@ class Inputs:
             place, split = place_and_split(name)
             path = dataset_at(Path(place)) or Path(place)
             if path.resolve() in map(Path.resolve, self._named):
-                raise OptionError("folder", f"{place} is named twice")
+                raise InputError(f"{place} is named twice")
             self._named[path] = split
         if not self._named:
-            raise OptionError("folder", "name at least one dataset")
+            raise InputError("name at least one dataset")
         self.paths = [*self._named]
 
     def chosen(self, split: str | None, *, or_train: bool = False) -> list[Source]:
