@@ -76,7 +76,9 @@ def test_it_learns_a_small_set_and_the_saved_model_scores_as_the_trained_one(
     def noting_scores(trainer, *arguments):
         train(trainer, *arguments)
         tokenizer, model = trainer.processing_class, trainer.model.eval()
-        encoded = StepEncoder.of(model.config, tokenizer, None).encode(tokenizer, *SOLUTIONS[0][1:3])
+        encoded = StepEncoder.of(model.config, tokenizer, None).encode(
+            tokenizer, *SOLUTIONS[0][1:3]
+        )
         logits = model(input_ids=torch.tensor([encoded.ids])).logits[0, encoded.places]
         live.extend(logits.softmax(-1)[:, 1].tolist())
 

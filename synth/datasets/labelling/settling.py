@@ -3,12 +3,13 @@
 from synth.core.errors import Redraw
 from synth.datasets.labelling.cases import PROOF, REFERENCE, Case
 from synth.datasets.labelling.rollouts import is_right
+from synth.generation.own_problems import prove_against_model
 from synth.solutions.answers import split_steps
 from synth.solutions.episodes import prove_episode
 from synth.solutions.injection.reading import answer_of
 from synth.solutions.injection.steps import GAP
 from synth.solutions.references import follow_references
-from synth.solutions.refuting import prove_steps
+from synth.solutions.refuting import Proofs, prove_steps
 from synth.verifiers.formal import MAX_STEPS
 
 MAX_CHARACTERS = 100_000
@@ -37,14 +38,20 @@ def _settle(case: Case, loose_references: bool) -> None:
     if len(steps) > MAX_STEPS:
         raise Redraw("too_large", f"has {len(steps):,} steps, and the limit is {MAX_STEPS}")
     case.steps = steps
-    if case.trace:
-        proofs = prove_episode(case.trace.messages, case.trace.tools)
-    else:
+    if not case.trace:
         case.answer = answer_of(text)
         case.is_right = is_right(text, case.gold) if case.gold else None
-        proofs = prove_steps(case.problem, steps)
+    proofs = _proofs(case, steps)
     case.formal, case.opinions[PROOF] = proofs.formal, proofs.labels
     if case.references:
         case.opinions[REFERENCE] = follow_references(
             case.problem, steps, [*case.references], case.is_right, sure_only=not loose_references
         )
+
+
+def _proofs(case: Case, steps: list[str]) -> Proofs:
+    if case.trace:
+        return prove_episode(case.trace.messages, case.trace.tools)
+    if case.ours and case.ours["origin"] == "built":
+        return prove_against_model(case.ours, steps)
+    return prove_steps(case.problem, steps)
