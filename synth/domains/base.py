@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from synth.core.config import MAX_STEPS, SENTENCE_VOICES
 from synth.core.errors import InputError, Redraw, SynthError, what_and_where
 from synth.domains.countermodels import find_model
+from synth.domains.paragraphs import Chat
 from synth.domains.parts import ErrorType, Glossary, Guard, Problem, Spec, Step, Templates
 from synth.domains.wording.library import Vocabulary
 from synth.domains.wording.phrasebook import COMMON_SLOTS, Speaker
@@ -33,6 +34,8 @@ class Domain(ABC):
     text_check: str = "prose"
     # The voices that are drawn from when none is asked for.
     voices: Sequence[str] = SENTENCE_VOICES
+    # With one, the voice `chat` groups the domain's steps into paragraphs.
+    chat: Chat | None = None
     # The default share of corrupted chains with the right answer; None if there can be none.
     right_answer_rate: float | None = None
     # The error types that `mirror_problem` can make right.

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from synth.core.chains import Chain
 from synth.core.errors import InputError
 from synth.domains.base import Domain
+from synth.domains.paragraphs import Paragraph
 from synth.domains.parts import Problem, Step
 from synth.verifiers.formal import Formal
 
@@ -49,12 +50,13 @@ def formal_of(
 
 
 def write_trace(domain: Domain, trace: Trace[Any, Any]) -> str:
-    return _format(*domain.data_types).dump_json(trace).decode()
+    return _format_for(domain, trace.voice).dump_json(trace).decode()
 
 
 def read_trace(domain: Domain, chain: Chain) -> Trace[Any, Any]:
     try:
-        trace = _format(*domain.data_types).validate_json(_as_version_2(chain.trace))
+        voice = json.loads(chain.trace)["voice"]
+        trace = _format_for(domain, voice).validate_json(_as_version_2(chain.trace))
     except (ValueError, TypeError, KeyError, RecursionError):
         trace = None
     if not trace or trace.version != TRACE_VERSION or len(trace.steps) != len(chain.completions):
@@ -73,6 +75,12 @@ def _as_version_2(stored: str) -> str:
     return json.dumps(trace | {"version": 2})
 
 
+def _format_for(domain: Domain, voice: str) -> TypeAdapter[Trace[Any, Any]]:
+    return _format(*domain.data_types, voice == "chat" and domain.chat is not None)
+
+
 @cache
-def _format(problem_type: Any, step_type: Any) -> TypeAdapter[Trace[Any, Any]]:
+def _format(problem_type: Any, step_type: Any, in_paragraphs: bool) -> TypeAdapter[Trace[Any, Any]]:
+    if in_paragraphs:
+        step_type = Paragraph[step_type]
     return TypeAdapter(Trace[problem_type, step_type])

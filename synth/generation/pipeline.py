@@ -1,8 +1,10 @@
 """One pair from start to finish: spec, problem, two runs of the solver, words, proof."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ from synth.core.labelling import label_pair
 from synth.core.seeding import digest
 from synth.domains.base import Domain, called
 from synth.domains.checking import check_chain
+from synth.domains.paragraphs import Layout, Paragraph, grouped
 from synth.domains.parts import Problem, Spec, Step
 from synth.domains.traces import TRACE_VERSION, Trace, formal_of, write_trace
 from synth.domains.wording.library import Library
@@ -38,7 +41,7 @@ class Style(NamedTuple):
 
 @dataclass(frozen=True)
 class _Solved:
-    """A pair before it has words."""
+    """A pair before it has words. With a `layout`, its spec and its chains count moves."""
 
     pair_id: str
     spec: Spec
@@ -47,6 +50,14 @@ class _Solved:
     problem: Problem
     right: list[Step]
     wrong: list[Step]
+    layout: Layout | None
+
+    @property
+    def error_step(self) -> int:
+        """Among the steps of the row."""
+        if self.layout is None:
+            return self.spec.error_step
+        return bisect([*accumulate(self.layout.sizes)], self.spec.error_step)
 
 
 class _Attempt(NamedTuple):
@@ -113,19 +124,26 @@ class Pipeline:
 
     def word_step(self, problem: Problem, step: Step, index: int, style: Style) -> str:
         speaker = Speaker(self._phrasebook, style.voice, style.seed + 1 + index, index)
+        if self._domain.chat and isinstance(step.data, Paragraph):
+            return called(self._domain.chat.word, str, problem.data, step.data, speaker)
         text = called(self._domain.word, str, problem, step, speaker)
         return f"Step {index + 1}: {text}" if style.voice == "numbered" else text
 
     def _attempts(self, pair_id: str, redraws: Counter[str]) -> Iterator[_Attempt]:
         rng = Random(int(pair_id, 16))
-        spec, untidy = self._specs.draw(rng), 0
+        asked, voice, untidy = self._specs.draw(rng), rng.choice(self._voices), 0
+        chat = self._domain.chat if voice == "chat" else None
+        spec, layout = self._specs.in_moves(asked, chat, rng) if chat else (asked, None)
         for _ in range(MAX_ATTEMPTS):
             try:
-                solved = self._solved(pair_id, spec, rng)
+                solved = self._solved(pair_id, spec, voice, layout, rng)
                 if untidy < MAX_UNTIDY and not self._is_tidy(solved):
                     untidy += 1
                     raise Redraw("untidy_value")
                 yield self._worded(solved)
+                # It was not proved, perhaps since a paragraph holds a line that the error denies.
+                if chat:
+                    spec, layout = self._specs.in_moves(asked, chat, rng)
             except Redraw as redraw:
                 redraws[redraw.reason] += 1
         raise SynthError(
@@ -133,12 +151,14 @@ class Pipeline:
             f"{spec.error_step} was found in {MAX_ATTEMPTS} attempts; redraws: {dict(redraws)}"
         )
 
-    def _solved(self, pair_id: str, spec: Spec, rng: Random) -> _Solved:
+    def _solved(
+        self, pair_id: str, spec: Spec, voice: str, layout: Layout | None, rng: Random
+    ) -> _Solved:
         domain = self._domain
         theme, vocabulary = rng.choice(self._themes)
         planned = called(domain.sample_for, Problem, spec, vocabulary, rng)
         problem = replace(planned, plan=None)
-        style = Style(rng.choice(self._voices), rng.getrandbits(48))
+        style = Style(voice, rng.getrandbits(48))
         seed = style.seed + _SOLVER_SEED_OFFSET
         right = called(domain.work_through, list, problem, spec, None, seed)
         wrong = called(domain.work_through, list, planned, spec, spec.error_type, seed)
@@ -148,7 +168,7 @@ class Pipeline:
             self._is_checked = True
         if (right[-1].answer == wrong[-1].answer) != spec.right_answer:
             raise Redraw("other_ending")
-        return _Solved(pair_id, spec, problem.theme or theme, style, problem, right, wrong)
+        return _Solved(pair_id, spec, problem.theme or theme, style, problem, right, wrong, layout)
 
     def _is_tidy(self, solved: _Solved) -> bool:
         tidiness = self._domain.tidiness
@@ -163,15 +183,18 @@ class Pipeline:
         """Wording is given the problem and one step at a time, and so never sees a label."""
         problem, style = solved.problem, solved.style
         prompt = self.word_prompt(problem, style)
-        right = [self.word_step(problem, step, i, style) for i, step in enumerate(solved.right)]
+        sound, faulty = solved.right, solved.wrong
+        if solved.layout and self._domain.chat:
+            sound, faulty = grouped(solved.layout, self._domain.chat, sound, faulty)
+        right = [self.word_step(problem, step, i, style) for i, step in enumerate(sound)]
         wrong = []
-        for i, step in enumerate(solved.wrong):
-            is_shared = i < len(right) and step == solved.right[i]
+        for i, step in enumerate(faulty):
+            is_shared = i < len(right) and step == sound[i]
             wrong.append(right[i] if is_shared else self.word_step(problem, step, i, style))
         return _Attempt(
             solved,
-            self._draft(solved, solved.right, prompt, right, None),
-            self._draft(solved, solved.wrong, prompt, wrong, solved.spec.error_step),
+            self._draft(solved, sound, prompt, right, None),
+            self._draft(solved, faulty, prompt, wrong, solved.error_step),
         )
 
     def _draft(
@@ -184,7 +207,7 @@ class Pipeline:
         countermodel = None
         is_refutable = solved.spec.error_type not in STRUCTURAL_TYPES
         if error is not None and is_refutable and steps[error].check != "undetermined":
-            countermodel = domain.countermodel(problem, steps[error])
+            countermodel = domain.countermodel(problem, solved.wrong[solved.spec.error_step])
         trace = Trace(TRACE_VERSION, *solved.style, problem.data, [step.data for step in steps])
         return Draft(
             prompt=prompt,
@@ -222,5 +245,5 @@ class Pipeline:
             problem_key=digest(self._domain.name, meaning if own.key is None else own.key),
             verbalizer="template",
             error_type=solved.spec.error_type,
-            error_step=solved.spec.error_step,
+            error_step=solved.error_step,
         )

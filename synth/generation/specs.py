@@ -1,8 +1,9 @@
 """What each pair must be: drawn before its problem, so that retries favour nothing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache, partial
 from itertools import accumulate
 from math import lcm
 from random import Random
@@ -11,9 +12,11 @@ from synth.core.config import DEFAULT_DISTRACTORS, DEFAULT_STEPS, Config, unknow
 from synth.core.errors import OptionError, Unsuited
 from synth.core.positions import position_weights
 from synth.domains.base import Domain
+from synth.domains.paragraphs import Chat, Layout, draw_layout
 from synth.domains.parts import ErrorType, Odds, Spec
 
 _LONGEST_CYCLE = 100_000
+_LAYOUT_TRIES = 30
 
 
 @dataclass(frozen=True)
@@ -47,22 +50,47 @@ class SpecSampler:
         self.error_types = {error_type.name for error_type in placed}
         self._choices, self._cumulative = list(weights), list(accumulate(weights.values()))
         self._right_answer_rate = _conditional_right_answer_rate(domain, config, weights)
-        lengths = {choice.steps for choice in weights}
-        self._odds = {n: [_odds(offered, step, n) for step in range(n)] for n in lengths}
+        self._max_steps = domain.max_steps
+        self._odds = cache(partial(_odds_by_step, offered))
+        self._shares = cache(partial(_shares, types, config))
 
     def draw(self, rng: Random) -> Spec:
         (choice,) = rng.choices(self._choices, cum_weights=self._cumulative)
-        fewest, most = self._distractors
         error_type, lucky = choice.error_type, rng.random() < self._right_answer_rate
         return Spec(
             steps=choice.steps,
             error_step=choice.error_step,
             error_type=error_type.name,
-            distractors=rng.randint(max(fewest, int(error_type.needs_distractor)), most),
+            distractors=self._draw_distractors(error_type, rng),
             right_answer=error_type.structural or (choice.may_end_right and lucky),
             variant=rng.random(),
-            odds_by_step=self._odds[choice.steps],
+            odds_by_step=self._odds(choice.steps),
         )
+
+    def in_moves(self, spec: Spec, chat: Chat, rng: Random) -> tuple[Spec, Layout]:
+        """For a chain of paragraphs: the moves that its steps hold, and a spec that counts those.
+
+        The length and the wrong step stay. The type is drawn again, to suit the faulty move.
+        """
+        most_moves = min(chat.most_moves(spec.steps), self._max_steps)
+        for _ in range(_LAYOUT_TRIES):
+            layout = draw_layout(spec.steps, spec.error_step, most_moves, rng)
+            moves = sum(layout.sizes)
+            if shares := self._shares(layout.error, moves):
+                (error_type,) = rng.choices(list(shares), list(shares.values()))
+                return replace(
+                    spec,
+                    steps=moves,
+                    error_step=layout.error,
+                    error_type=error_type.name,
+                    distractors=self._draw_distractors(error_type, rng),
+                    odds_by_step=self._odds(moves),
+                ), layout
+        return spec, layout._replace(sizes=[1] * spec.steps, error=spec.error_step)
+
+    def _draw_distractors(self, error_type: ErrorType, rng: Random) -> int:
+        fewest, most = self._distractors
+        return rng.randint(max(fewest, int(error_type.needs_distractor)), most)
 
 
 def domain_weights(config: Config, domains: Mapping[str, Domain]) -> dict[str, float]:
@@ -103,6 +131,22 @@ def interleaved(weights: Mapping[str, float]) -> list[str]:
     return [name for _, name in sorted(turns)]
 
 
+def _odds_by_step(types: Sequence[ErrorType], steps: int) -> list[Odds]:
+    return [_odds(types, step, steps) for step in range(steps)]
+
+
+def _shares(
+    types: Sequence[ErrorType], config: Config, step: int, steps: int
+) -> dict[ErrorType, float]:
+    """Of the types that are possible at this step."""
+    emphasis = config.emphasis or {}
+    return {
+        t: (1.0 if config.error_types else t.weight(step, steps)) * emphasis.get(t.name, 1)
+        for t in types
+        if t.possible(step, steps)
+    }
+
+
 def _odds(types: Sequence[ErrorType], step: int, steps: int) -> Odds:
     weights = {t.name: t.weight(step, steps) for t in types if not t.structural}
     possible = {name: weight for name, weight in weights.items() if weight}
@@ -133,16 +177,12 @@ def _joint_weights(
             f"a chain of at most {longest} steps has no step {config.error_step!r} "
             "(steps count from 0); allow longer chains or choose another error step",
         )
-    weights, emphasis = {}, config.emphasis or {}
+    weights = {}
     for steps in range(shortest, min(longest, max_steps) + 1):
         positions = lengths[steps]
-        possible = {k: [t for t in types if t.possible(k, steps)] for k in positions}
+        possible = {k: _shares(types, config, k, steps) for k in positions}
         total = sum(positions[k] for k in positions if possible[k])
-        for k, there in possible.items():
-            shares = {
-                t: (1.0 if config.error_types else t.weight(k, steps)) * emphasis.get(t.name, 1)
-                for t in there
-            }
+        for k, shares in possible.items():
             for error_type, share in shares.items():
                 chance = positions[k] / total * share / sum(shares.values())
                 weights[_Choice(steps, k, error_type)] = chance

@@ -4,19 +4,22 @@ from dataclasses import replace
 from random import Random
 
 from synth.domains.algebra import board, errors, formal, moves, plans, sampler, wording
+from synth.domains.algebra.chat import CHAT, CHAT_SLOTS
 from synth.domains.maths import steps
 from synth.domains.maths.base import Mathematics
+from synth.domains.paragraphs import REMARKS, for_paragraphs
 from synth.domains.parts import Glossary, Problem, Spec, Step, Templates
 from synth.domains.wording.library import Vocabulary
 from synth.domains.wording.phrasebook import Speaker
 
 
 class Algebra(Mathematics):
-    name, rules, error_types = "algebra", moves.RULES, errors.ERROR_TYPES
+    name, rules, error_types = "algebra", moves.RULES | REMARKS, errors.ERROR_TYPES
+    version, voices, chat = 2, ("chat",), CHAT
     max_steps = max(plans.BY_LENGTH)
     data_types = board.Task, steps.Step
-    template_files = Templates(wording.SLOTS, shared="maths")
-    critique_glossary = Glossary(wording.given, steps.account, wording.case)
+    template_files = Templates(wording.SLOTS | CHAT_SLOTS, shared="maths")
+    critique_glossary = Glossary(wording.given, for_paragraphs(steps.account, CHAT), wording.case)
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
         task, fault = sampler.sample(spec, vocabulary, rng)

@@ -4,20 +4,23 @@ from dataclasses import replace
 from random import Random
 
 from synth.domains.arithmetic import errors, evaluation, sampler
+from synth.domains.arithmetic.chat import CHAT, CHAT_SLOTS
 from synth.domains.arithmetic.problem import SLOTS, Exercise, given, posed, word_problem
 from synth.domains.maths import steps
 from synth.domains.maths.base import Mathematics
+from synth.domains.paragraphs import REMARKS, for_paragraphs
 from synth.domains.parts import Glossary, Problem, Spec, Step, Templates
 from synth.domains.wording.library import Vocabulary
 from synth.domains.wording.phrasebook import Speaker
 
 
 class Arithmetic(Mathematics):
-    name, rules, error_types = "arithmetic", evaluation.RULES, errors.ERROR_TYPES
+    name, rules, error_types = "arithmetic", evaluation.RULES | REMARKS, errors.ERROR_TYPES
+    version, voices, chat = 2, ("chat",), CHAT
     max_steps = 14
     data_types = Exercise, steps.Step
-    template_files = Templates(SLOTS, shared="maths")
-    critique_glossary = Glossary(given, steps.account)
+    template_files = Templates(SLOTS | CHAT_SLOTS, shared="maths")
+    critique_glossary = Glossary(given, for_paragraphs(steps.account, CHAT))
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
         exercise, fault = sampler.sample(spec, vocabulary, rng)

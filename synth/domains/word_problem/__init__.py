@@ -5,8 +5,10 @@ from dataclasses import replace
 from random import Random
 
 from synth.domains.base import Domain
+from synth.domains.paragraphs import REMARKS, for_paragraphs
 from synth.domains.parts import Glossary, Guard, Problem, Spec, Step, Templates
 from synth.domains.word_problem import formal, guard, mirrors, sampler, story, wording
+from synth.domains.word_problem.chat import CHAT, CHAT_SLOTS
 from synth.domains.word_problem.errors import ERROR_TYPES
 from synth.domains.word_problem.recipe import RECIPE
 from synth.domains.word_problem.relations import RULES
@@ -16,13 +18,14 @@ from synth.domains.wording.phrasebook import Speaker
 
 
 class WordProblem(Domain):
-    name, rules, error_types = "word_problem", RULES, ERROR_TYPES
+    name, rules, error_types = "word_problem", RULES | REMARKS, ERROR_TYPES
+    version, voices, chat = 2, ("chat",), CHAT
     text_check = "calculations"
     right_answer_rate = 0.03
     mirrored = mirrors.MIRRORED
     data_types = story.Story, story.Step
-    template_files = Templates(wording.SLOTS, theme=StoryTheme, recipe=RECIPE)
-    critique_glossary = Glossary(wording.given, wording.account)
+    template_files = Templates(wording.SLOTS | CHAT_SLOTS, theme=StoryTheme, recipe=RECIPE)
+    critique_glossary = Glossary(wording.given, for_paragraphs(wording.account, CHAT))
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
         told, fault = sampler.sample(spec, vocabulary, rng)

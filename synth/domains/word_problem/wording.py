@@ -95,7 +95,7 @@ _OPERATIONS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
 
 
 @dataclass(slots=True)
-class _Phrase:
+class Phrase:
     """The parts from which every mention of a quantity is put together."""
 
     who: str
@@ -121,6 +121,10 @@ class _Phrase:
         head = "the amount" if self.money else f"the number of {self.noun}"
         return joined(head, self.who, self.did, self.tail)
 
+    @property
+    def label(self) -> str:
+        return joined("amount" if self.money else self.noun, self.who, self.did, self.tail)
+
 
 def word_problem(story: Story, speaker: Speaker) -> str:
     sentences = [story.setting]
@@ -129,12 +133,12 @@ def word_problem(story: Story, speaker: Speaker) -> str:
         mentioned = [story.quantities[index] for index in relation.quantities.values()]
         subject = story.quantities[relation.quantities["out"]].people
         pronoun = subject == topic and len(subject) == 1
-        if clause := _relation(story, relation, speaker, pronoun=pronoun):
+        if clause := relation_clause(story, relation, speaker, pronoun=pronoun):
             sentences.append(sentence_case(f"{clause}."))
             # A pronoun is clear only after a sentence about that one person.
             alone = len({person for quantity in mentioned for person in quantity.people}) == 1
             topic = subject if alone and speaker.chance(0.85) else None
-    goal = _phrase(story, story.quantities[story.goal], speaker)
+    goal = phrase_for(story, story.quantities[story.goal], speaker)
     question = joined(goal.how_many, "did", goal.who, goal.do, goal.tail)
     asked = speaker.say("question", question=question, unknown=goal.unknown)
     return " ".join([*sentences, sentence_case(asked)])
@@ -144,13 +148,12 @@ def word_step(story: Story, step: Step, speaker: Speaker) -> str:
     quantity = story.quantities[step.quantity]
     reason = _reason(story, step, speaker)
     shown = equation(story, step, speaker.voice, speaker.chance(0.5))
-    phrase = _phrase(story, quantity, speaker)
+    phrase = phrase_for(story, quantity, speaker)
     people = {story.quantities[q].people for q in step.reading.quantities.values()}
     known = phrase
     if reason and len(people) == len(quantity.people) == 1:
-        known = _phrase(story, quantity, speaker, pronoun=True)
+        known = phrase_for(story, quantity, speaker, pronoun=True)
     result = amount(step.value, phrase.money)
-    operations = dict.fromkeys(_OPERATIONS[sign] for sign in form(step.written).operators)
     difference = quantity.aggregate == "difference"
     text = speaker.say(
         "step.reasoned" if reason else "step",
@@ -160,22 +163,26 @@ def word_step(story: Story, step: Step, speaker: Speaker) -> str:
         result=known.says(result),
         unknown=phrase.unknown,
         label="difference" if difference else phrase.name.removeprefix("the "),
-        operation=" and then ".join(operations),
+        operation=operations(step),
     )
     if step.final:
         text += " " + speaker.say("answer", answer=result, number=decimal(step.value))
     return sentence_case(text)
 
 
+def operations(step: Step) -> str:
+    signs = form(step.written).operators
+    return " and then ".join(dict.fromkeys(_OPERATIONS[sign] for sign in signs))
+
+
 def given(story: Story, index: int, speaker: Speaker) -> Given:
     relation = story.premises[index]
-    if known := _CONVERSIONS.get(relation.kind):
-        return Given(known.format(int(relation.numbers["per_unit"])), in_problem=False)
-    return Given(_relation(story, relation, speaker, pronoun=False))
+    clause = relation_clause(story, relation, speaker, pronoun=False, familiar=True)
+    return Given(clause, in_problem=relation.kind not in _CONVERSIONS)
 
 
 def account(story: Story, step: Step, speaker: Speaker) -> Account:
-    phrase = _phrase(story, story.quantities[step.quantity], speaker)
+    phrase = phrase_for(story, story.quantities[step.quantity], speaker)
     claim = phrase.says(amount(step.value, phrase.money))
     return Account(claim, equation(story, step, speaker.voice, percent_sign=True))
 
@@ -183,20 +190,25 @@ def account(story: Story, step: Step, speaker: Speaker) -> Account:
 def _reason(story: Story, step: Step, speaker: Speaker) -> str:
     """What a step recalls before it calculates: its relation, its inputs, or nothing."""
     if speaker.chance(0.1 if speaker.voice == "terse" else 0.35):
-        return _relation(story, step.reading, speaker, pronoun=False)
+        return relation_clause(story, step.reading, speaker, pronoun=False)
     if speaker.chance(0.1 if speaker.voice == "terse" else 0.4):
-        recalled, topic = [], None
-        for slot, operand in step.operands.items():
-            if slot in step.reading.quantities:
-                quantity = story.quantities[step.reading.quantities[slot]]
-                phrase = _phrase(story, quantity, speaker, quantity.people == topic)
-                topic = quantity.people if len(quantity.people) == 1 else None
-                recalled.append(phrase.says(amount(operand.value, phrase.money)))
-        return listed(recalled)
+        return listed(recalled(story, step, speaker))
     return ""
 
 
-def _phrase(story: Story, quantity: Quantity, speaker: Speaker, pronoun: bool = False) -> _Phrase:
+def recalled(story: Story, step: Step, speaker: Speaker, given_only: bool = False) -> list[str]:
+    """A clause for each quantity that the step calculates with."""
+    clauses, topic = [], None
+    for slot, operand in step.operands.items():
+        if slot in step.reading.quantities and (operand.step is None or not given_only):
+            quantity = story.quantities[step.reading.quantities[slot]]
+            phrase = phrase_for(story, quantity, speaker, quantity.people == topic)
+            topic = quantity.people if len(quantity.people) == 1 else None
+            clauses.append(phrase.says(amount(operand.value, phrase.money)))
+    return clauses
+
+
+def phrase_for(story: Story, quantity: Quantity, speaker: Speaker, pronoun: bool = False) -> Phrase:
     names = [story.people[person].name for person in quantity.people]
     words = {**story.words, **story.goods[quantity.goods[0]], "owner": names[0]}
     if len(quantity.goods) > 1:
@@ -215,14 +227,18 @@ def _phrase(story: Story, quantity: Quantity, speaker: Speaker, pronoun: bool = 
     if quantity.facet == "left" and any("gift" in premise.numbers for premise in story.premises):
         # Without this, what is left could be read as coming before the gift.
         tail += " at the end"
-    return _Phrase(who, do, did, noun, tail, quantity.facet in MONEY)
+    return Phrase(who, do, did, noun, tail, quantity.facet in MONEY)
 
 
-def _relation(story: Story, relation: Relation, speaker: Speaker, *, pronoun: bool) -> str:
-    """A premise as a clause; empty for one that goes without saying."""
+def relation_clause(
+    story: Story, relation: Relation, speaker: Speaker, *, pronoun: bool, familiar: bool = False
+) -> str:
+    """A premise as a clause. It is empty for a sum, and for a conversion unless `familiar`."""
+    if familiar and relation.kind in _CONVERSIONS:
+        return _CONVERSIONS[relation.kind].format(int(relation.numbers["per_unit"]))
     out = story.quantities[relation.quantities["out"]]
     if relation.kind == GIVEN:
-        phrase = _phrase(story, out, speaker, pronoun)
+        phrase = phrase_for(story, out, speaker, pronoun)
         return phrase.says(amount(relation.numbers["value"], phrase.money))
     slot = f"discount.{story.words['money']}" if relation.kind == "discount" else relation.kind
     if slot not in SLOTS:
@@ -246,9 +262,9 @@ def _comparison(
     story: Story, out: Quantity, base: Quantity, speaker: Speaker, pronoun: bool
 ) -> dict[str, str]:
     same_person = out.people == base.people
-    first = _phrase(story, out, speaker, pronoun)
-    second = _phrase(story, base, speaker, same_person)
-    alone = _phrase(story, out.parts[0], speaker)
+    first = phrase_for(story, out, speaker, pronoun)
+    second = phrase_for(story, base, speaker, same_person)
+    alone = phrase_for(story, out.parts[0], speaker)
     if same_person:
         other = second.noun
     elif base.aggregate:
