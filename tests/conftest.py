@@ -6,7 +6,9 @@ import pytest
 from click.testing import CliRunner
 
 from synth.cli import main
+from synth.core.config import SENTENCE_VOICES
 from synth.core.parallel import collect_garbage_rarely
+from synth.generation.registry import DOMAINS
 
 _caches = tempfile.TemporaryDirectory()
 os.environ.update(HF_DATASETS_CACHE=_caches.name, HF_HUB_OFFLINE="1")
@@ -34,3 +36,10 @@ def real():
     if not (folder := os.environ.get("SYNTH_REAL_DATA")):
         pytest.skip("SYNTH_REAL_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture
+def in_sentences(monkeypatch):
+    """Makes the voices of one move a step the default in every domain."""
+    for domain in DOMAINS.values():
+        monkeypatch.setattr(domain, "voices", SENTENCE_VOICES)

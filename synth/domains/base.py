@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from synth.core.config import MAX_STEPS, SENTENCE_VOICES
 from synth.core.errors import InputError, Redraw, SynthError, what_and_where
+from synth.domains.assertions import ClauseReader
 from synth.domains.countermodels import find_model
 from synth.domains.paragraphs import Chat
 from synth.domains.parts import ErrorType, Glossary, Guard, Problem, Spec, Step, Templates
@@ -97,6 +98,10 @@ class Domain(ABC):
         self, problem: Problem, right: Step, wrong: Sequence[Step], error: int
     ) -> Problem | None:
         """The problem changed in one sentence, so that the `wrong` chain is right."""
+        return None
+
+    def clause_reader(self, data: Any) -> ClauseReader | None:
+        """What reads the sentences of a model's own solution, for `synth label`."""
         return None
 
     def rewording_guard(self, data: Any) -> Guard:

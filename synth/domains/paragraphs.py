@@ -1,7 +1,7 @@
 """The steps of the voice `chat`. A domain's own steps are then moves, grouped into paragraphs."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -33,7 +33,8 @@ _REMARKED = {
 class Paragraph(Generic[Move]):
     """A step's `data`. `moves` are those that it makes, or the one that it checks.
 
-    `number` counts the paragraphs that work, from 1. `rule` is the one to explain.
+    `number` counts the paragraphs that work, from 1. `rule` is the one to explain. `used_up`
+    has the places of the moves whose lines it does not claim.
     """
 
     role: Role
@@ -41,6 +42,7 @@ class Paragraph(Generic[Move]):
     moves: list[Move]
     number: int = 0
     rule: str = ""
+    used_up: list[int] = field(default_factory=list)
 
 
 class Chat(NamedTuple):
@@ -106,7 +108,7 @@ def grouped(
 
 
 def for_paragraphs(
-    account: Callable[[Any, Any, Speaker], Account], chat: Chat
+    account: Callable[[Any, Any, Speaker], Account],
 ) -> Callable[[Any, Any, Speaker], Account]:
     """A glossary's account of a move, made to serve for a paragraph too."""
 
@@ -118,7 +120,7 @@ def for_paragraphs(
         claims, workings, moves = zip(
             *[account(problem, move, speaker) for move in step.moves], strict=True
         )
-        claim = listed(claims[-1:] if chat.rewrites else claims)
+        claim = listed([own for place, own in enumerate(claims) if place not in step.used_up])
         if all(workings):
             return Account(claim, working=listed(workings))
         ways = [move or f"working out {own}" for own, move in zip(workings, moves, strict=True)]
@@ -170,5 +172,5 @@ def _working(
         uses_steps=sorted(cited),
         check="equivalent" if is_reversible else "follows",
         answer=own[-1].answer,
-        data=paragraph,
+        data=replace(paragraph, used_up=[i for i in range(len(own)) if start + i not in claimed]),
     )

@@ -14,6 +14,7 @@ from critique_trials import CHECKERS
 from stand_in import StandIn, says
 
 import synth
+from synth.core.config import SENTENCE_VOICES
 from synth.datasets.critiques.lessons import critiques
 from synth.datasets.critiques.sentences import Sayer
 from synth.domains.wording.reading import Unfaithful
@@ -32,7 +33,7 @@ HEADINGS += r"|Look-ahead|Self-check|Goal alignment|Paragraph \d+): "
 
 @pytest.fixture(scope="module")
 def pairs():
-    return synth.Generator(domain=[*READERS], seed=7, steps="2:6")[:170]
+    return synth.Generator(domain=[*READERS], seed=7, steps="2:6", voices=SENTENCE_VOICES)[:170]
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Every domain's guard: what it must reject, and what it should let through."""
 
 import json
+import re
 from collections import Counter
 from functools import cache, partial
 from pathlib import Path
@@ -23,6 +24,7 @@ from synth.generation.rewording.passages import Passage, Script, words_changed
 from synth.generation.rewording.rewriter import judge
 from synth.generation.rewording.tally import ACCEPTED
 
+pytestmark = pytest.mark.usefixtures("in_sentences")
 REWRITES = Path(__file__).parents[1] / "data/rewrites"
 every_domain = pytest.mark.parametrize("domain", DOMAINS)
 # Each file of rewrites, with the number of faithful ones and the share that must be accepted.
@@ -122,9 +124,9 @@ def test_the_guard_reads_all_that_the_templates_write(options):
 
 
 def test_a_phrase_that_trails_a_premise_belongs_to_it():
-    domains = ["logic", "word_problem"]
-    pair = synth.Generator(seed=11, domains=domains, steps="2:3", distractors="0:1")[9]
-    assert "on top of those he bought, so" in " ".join(pair.correct.completions)
+    pairs = synth.Generator(domain="word_problem", voice="plain", steps=8)
+    trails = re.compile(r"on top of those \w+ \w+[,;] ")
+    pair = next(own for own in pairs if trails.search(" ".join(own.correct.completions)))
     assert Script(pair).readable
 
 

@@ -10,6 +10,7 @@ import pytest
 import sympy
 
 import synth
+from synth.core.config import SENTENCE_VOICES
 from synth.domains.algebra.terms import sum_expr
 from synth.domains.maths.stored import as_stored, from_stored
 from synth.domains.traces import read_trace
@@ -32,7 +33,7 @@ def meaning(formula, sign=1):
 
 @cache
 def traces(domain):
-    pairs = synth.Generator(domain=domain, seed=3)[:120]
+    pairs = synth.Generator(domain=domain, seed=3, voices=SENTENCE_VOICES)[:120]
     return [(pair, read_trace(DOMAINS[domain], pair.correct)) for pair in pairs]
 
 
@@ -115,7 +116,7 @@ def test_text_that_strays_from_the_proof_is_rejected(domain):
 
 
 def test_an_extra_root_is_an_error_although_it_follows():
-    wrong = synth.Generator(error_type="extra_root")[0].corrupted
+    wrong = synth.Generator(error_type="extra_root", voice="chat")[0].corrupted
     assert wrong.formal.checks[wrong.first_error] == "equivalent"
     assert (wrong.error_kind, wrong.formal.countermodel) == ("unsupported", None)
 

@@ -42,7 +42,7 @@ def test_no_half_a_child_in_either_chain():
     for pair in Generator(domain="word_problem", seed=1)[:300]:
         for chain in (pair.correct, pair.corrupted):
             trace = json.loads(chain.trace)
-            for step in trace["steps"]:
+            for step in [move for paragraph in trace["steps"] for move in paragraph["moves"]]:
                 quantity = step["reading"]["quantities"][step["target"]]
                 facet, value = trace["problem"]["quantities"][quantity][0], Fraction(step["value"])
                 assert value > 0
@@ -59,7 +59,7 @@ def test_distractors_are_delivered_exactly(count):
 
 
 def test_a_used_distractor_is_one_that_the_correct_chain_never_needs():
-    for pair in Generator(error_type="distractor_used")[:30]:
+    for pair in Generator(error_type="distractor_used", voice="plain")[:30]:
         needed = {premise for cited in pair.correct.formal.uses_premises for premise in cited}
         assert (
             len(set(pair.corrupted.formal.uses_premises[pair.corrupted.first_error]) - needed) == 1
@@ -67,7 +67,7 @@ def test_a_used_distractor_is_one_that_the_correct_chain_never_needs():
 
 
 def test_a_stale_value_is_what_the_previous_step_started_from():
-    for pair in Generator(error_type="stale_value")[:30]:
+    for pair in Generator(error_type="stale_value", voice="plain")[:30]:
         steps, error = json.loads(pair.corrupted.trace)["steps"], pair.corrupted.first_error
         started_from = list(steps[error - 1]["operands"].values())
         assert any(operand in started_from for operand in steps[error]["operands"].values())

@@ -20,6 +20,7 @@ from synth.core.config import read_config_file
 from synth.generation.rewording.passages import Script
 from synth.generation.rewording.tally import ACCEPTED, MAX_FAILURES_IN_A_ROW, Tally
 
+pytestmark = pytest.mark.usefixtures("in_sentences")
 TEXT = ("prompt", "completions", "verbalizer")
 SHORT = "--steps 2:3 --distractors 0:1 --workers 1"
 

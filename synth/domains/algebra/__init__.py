@@ -19,7 +19,7 @@ class Algebra(Mathematics):
     max_steps = max(plans.BY_LENGTH)
     data_types = board.Task, steps.Step
     template_files = Templates(wording.SLOTS | CHAT_SLOTS, shared="maths")
-    critique_glossary = Glossary(wording.given, for_paragraphs(steps.account, CHAT), wording.case)
+    critique_glossary = Glossary(wording.given, for_paragraphs(steps.account), wording.case)
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
         task, fault = sampler.sample(spec, vocabulary, rng)

@@ -20,7 +20,7 @@ class Arithmetic(Mathematics):
     max_steps = 14
     data_types = Exercise, steps.Step
     template_files = Templates(SLOTS | CHAT_SLOTS, shared="maths")
-    critique_glossary = Glossary(given, for_paragraphs(steps.account, CHAT))
+    critique_glossary = Glossary(given, for_paragraphs(steps.account))
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
         exercise, fault = sampler.sample(spec, vocabulary, rng)

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from synth.domains.assertions import ClauseReader
 from synth.domains.base import Domain
 from synth.domains.logic import cases, formal, mirrors
+from synth.domains.logic.assertions import clause_reader
 from synth.domains.logic.errors import ERROR_TYPES
 from synth.domains.logic.families import RULES, SLOTS, family_for, family_of
 from synth.domains.logic.puzzle import Puzzle
@@ -54,6 +56,9 @@ class Logic(Domain):
         self, problem: Problem, right: Step, wrong: Sequence[Step], error: int
     ) -> Problem:
         return formal.posed(mirrors.mirror(problem.data, right.data, wrong[error].data))
+
+    def clause_reader(self, data: Puzzle | Argument) -> ClauseReader:
+        return clause_reader(data)
 
     def rewording_guard(self, data: Puzzle | Argument) -> Guard:
         return family_of(data).guard(data)

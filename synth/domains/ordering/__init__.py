@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from synth.domains.assertions import ClauseReader
 from synth.domains.base import Domain
 from synth.domains.ordering import errors, formal, guard, mirrors, puzzle, sampler, themes, wording
+from synth.domains.ordering.assertions import clause_reader
 from synth.domains.parts import Glossary, Guard, Problem, Spec, Step, Templates
 from synth.domains.wording.library import Vocabulary
 from synth.domains.wording.phrasebook import Speaker
@@ -43,6 +45,9 @@ class Ordering(Domain):
         self, problem: Problem, right: Step, wrong: Sequence[Step], error: int
     ) -> Problem:
         return formal.posed(mirrors.mirror(problem.data, right.data, wrong[error].data))
+
+    def clause_reader(self, data: puzzle.Lineup) -> ClauseReader:
+        return clause_reader(data)
 
     def rewording_guard(self, data: puzzle.Lineup) -> Guard:
         return guard.guard(data)

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from synth.domains.assertions import ClauseReader
 from synth.domains.base import Domain
 from synth.domains.paragraphs import REMARKS, for_paragraphs
 from synth.domains.parts import Glossary, Guard, Problem, Spec, Step, Templates
 from synth.domains.word_problem import formal, guard, mirrors, sampler, story, wording
+from synth.domains.word_problem.assertions import clause_reader
 from synth.domains.word_problem.chat import CHAT, CHAT_SLOTS
 from synth.domains.word_problem.errors import ERROR_TYPES
 from synth.domains.word_problem.recipe import RECIPE
@@ -25,7 +27,7 @@ class WordProblem(Domain):
     mirrored = mirrors.MIRRORED
     data_types = story.Story, story.Step
     template_files = Templates(wording.SLOTS | CHAT_SLOTS, theme=StoryTheme, recipe=RECIPE)
-    critique_glossary = Glossary(wording.given, for_paragraphs(wording.account, CHAT))
+    critique_glossary = Glossary(wording.given, for_paragraphs(wording.account))
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
         told, fault = sampler.sample(spec, vocabulary, rng)
@@ -50,6 +52,9 @@ class WordProblem(Domain):
         self, problem: Problem, right: Step, wrong: Sequence[Step], error: int
     ) -> Problem:
         return formal.posed(mirrors.mirror(problem.data, [step.data for step in wrong], error))
+
+    def clause_reader(self, data: story.Story) -> ClauseReader:
+        return clause_reader(data)
 
     def rewording_guard(self, data: story.Story) -> Guard:
         return guard.Guard(data)
