@@ -7,38 +7,43 @@ and bounds on each formula that SMT-LIB has no term for.
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from itertools import pairwise
 from zlib import crc32
 
 from synth.formulas.printing import written
 from synth.formulas.smt import term
 from synth.formulas.tree import (
     Formula,
-    Span,
+    Relation,
     Symbol,
     Unknown,
     is_a,
     is_statement,
+    letters,
     nodes,
     rewritten,
+    span_of,
 )
 from synth.formulas.units import calculations_in
-from synth.verifiers.formal import MAX_STEPS, Evidence, Rejected
+from synth.verifiers.formal import Evidence, Rejected
 
 # Every constant ends in this and a number, since an author may use one letter for many things.
 SCOPE = "__"
 UNWRITABLE = "value_"
 
+# "About equal" is claimed as a bound on the difference.
+_OPERATORS = {"≈": "-", "≠": "distinct"}
 _SCOPE = re.compile(rf"{SCOPE}[0-9]+")
 # What may stand beside the quotations: operators, zero, and the names that join them up.
 _FRAME = re.compile(
-    rf"(?:[-+*/<>=()\s]|and|or|not|distinct|to_real|to_int|0\.0|(?:earlier|rounding)[0-9]*{SCOPE})*"
+    rf"(?:[-+*/<>=()\s]|and|or|not|distinct|to_real|to_int|0\.0|(?:earlier|rounding|divisor)[0-9]*{SCOPE})*"
 )
 
 
 def quotation(formula: Formula) -> str:
     """Its term, or else a name for it. Each constant still lacks the number of its scope."""
-    if not any(is_a(node, "gcd", "lcm") or node[0] in ("π", "∞") for node in nodes(formula)):
+    has_function = any(is_a(node, "gcd", "lcm") for node in nodes(formula))
+    if not has_function and {"π", "∞", "i"}.isdisjoint(letters(formula)):
         try:
             return term(rewritten(formula, _renamed))
         except Unknown:
@@ -52,15 +57,32 @@ def constant(letter: str) -> str:
 
 
 def check_quotes(chain: Evidence, step: int) -> None:
-    formal, shown = chain.formal, _parts(chain.completions[step])
+    formal, written_step = chain.formal, chain.completions[step]
     spans = formal.spans[step] if formal.spans and step < len(formal.spans) else ()
-    quoted = [shown.get(tuple(span)) for span in spans]  # type: ignore[arg-type]
-    if not (quoted and all(quoted) and _is_made_of(formal.claims[step], filter(None, quoted))):
+    quoted = [part for part in _sides(written_step) if [*span_of(part)] in map(list, spans)]
+    claim = _SCOPE.sub(SCOPE, formal.claims[step])
+    if not (
+        quoted and _is_made_of(claim, quoted) and _keeps_the_signs(claim, written_step, quoted)
+    ):
         raise Rejected("text", f"step {step} does not show the formulas that it claims")
     if premises := " ".join(formal.premises[own] for own in formal.uses_premises[step]):
         texts = chain.prompt, *chain.completions[: step + 1]
         if not _is_made_of(premises, (own for text in texts for own in _sides(text))):
             raise Rejected("text", f"step {step} rests on a formula that nothing before it shows")
+
+
+def _keeps_the_signs(claim: str, text: str, quoted: list[Formula]) -> bool:
+    """Where both sides of a link are quoted, the claim must relate them as the text does."""
+    for relation in (own for own in calculations_in(text) if isinstance(own, Relation)):
+        for sign, (left, right) in zip(relation.signs, pairwise(relation.operands), strict=True):
+            sides = (
+                f"{quotation(left)} {quotation(right)})"
+                if left in quoted and right in quoted
+                else ""
+            )
+            if sides and f"({_OPERATORS.get(sign, sign)} {sides}" not in claim:
+                return False
+    return True
 
 
 def _renamed(node: Formula) -> Formula:
@@ -75,15 +97,8 @@ def _is_made_of(terms: str, formulas: Iterable[Formula]) -> bool:
     return bool(_FRAME.fullmatch(rest))
 
 
-@lru_cache(maxsize=MAX_STEPS)
-def _parts(text: str) -> dict[Span | None, Formula]:
-    """By its span, each largest part of a formula."""
-    parts = [node for formula in calculations_in(text) for node in nodes(formula)]
-    return {node.span: node for node in reversed(parts) if not is_statement(node)}
-
-
 def _sides(text: str) -> list[Formula]:
     whole = calculations_in(text)
     statements = [node for formula in whole for node in nodes(formula) if is_statement(node)]
     parts = (*whole, *[side for statement in statements for side in statement.operands])
-    return [part for part in parts if not is_statement(part)]
+    return [*[part for part in parts if not is_statement(part)], *map(Symbol, letters(*whole))]

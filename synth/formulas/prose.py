@@ -38,7 +38,7 @@ _STRETCH = re.compile(
 # What parts one formula from the next between delimiters. A row may carry on the one above.
 _BREAK = re.compile(
     r"\\(?:text[a-z]*|mbox|mathrm)\s*\{(?!\s*(?:or|lcm|gcd)\s*\})[^{}]*\}(?:\^\{?[23]\}?)?"
-    r"|\\\\(?!(?:[\s&]|\\q?quad)*(?:[-+=<>]|\\(?:[lg]eq?|approx|equiv|times|cdot)\b))"
+    r"|\\\\(?!(?:[\s&]|\\q?quad)*(?:[-+=<>]|\\(?:[lg]eq?|approx|equiv|times|cdot|div)\b))"
     r"|\\(?:q?quad(?!\s*[-+=])|Rightarrow|Longrightarrow|Leftrightarrow|implies|iff|therefore)\b"
     r"|\\(?:begin|end)\{(?:aligned|split)\}|(?<!\\);"
 )
@@ -56,7 +56,7 @@ _LEADS_ON = re.compile(
     rf"{_NOISE}\(?(?:dozen|hundred|thousand|[a-z]+illion|percent|squared|cubed|times|plus|minus"
     r"|divided|over|factorial|(?:with )?(?:a )?remainder|R|r|mod|modulo|and a)\b"
     rf"|{_NOISE}(?:[a-zA-Z][a-zA-Z/.]*+{_NOISE}){{0,3}}+"
-    rf"(?:[-+*/×÷]|x |\\times|\\cdot|\\div){_NOISE}[(0-9]"
+    rf"(?:[-+*/×÷]|x |\\times|\\cdot|\\div){_NOISE}(?:[(0-9]|[b-zB-HJ-Z]\b)"
     r"|:[0-9]|\.\.\.|…|[A-Za-z]"
 )
 # In "day 2 = 7 + 8" the first number is a name. In "10% = 5" and "$2 = $12" it stands for more.

@@ -106,6 +106,10 @@ def literal(formula: Formula) -> Exact | None:
     return None
 
 
+def span_of(node: Formula) -> Span:
+    return node.span or (0, 0)
+
+
 def is_a(formula: object, *operators: str) -> TypeGuard[Operation]:
     return isinstance(formula, Operation) and formula.operator in operators
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from synth.formulas.phrases import find_phrases
 from synth.formulas.prose import find_formulas
-from synth.formulas.tree import Formula, rewritten
+from synth.formulas.tree import Formula, rewritten, span_of
 
 CURRENCY = "$€£¥₹₩₽₺₪₫₱₦₴₡₲₵₸₭₮₨৳฿¤\uff04￥￡￦"
 # What may stand before an amount of money.
@@ -29,9 +30,13 @@ _LATEX_FOLLOWS = r"\$[^$\n\\^]{0,200}[\\^][^$\n]{0,200}\$"
 # These change a number, or end its clause, so they are no part of a unit.
 _NO_UNIT = (
     rf"(?:{_IN_WORDS}|and|or|is|are|was|were|so|then|to|than|by|if|but|because|since|mod|pi|squared"
+    r"|gives|yields|produces|becomes|get|obtain|have"
     r"|cubed|percent|dozen|hundred|thousand|[a-z]+illion|sqrt|sin|cos|tan|log|ln|[xyz]+)\b"
 )
-_WORD = rf"(?!{_NO_UNIT})[A-Za-z][A-Za-z'’]+(?:-[A-Za-z]+)*"
+# Other words of two letters may be products, as in 4 ab = 12.
+_SHORT_WORD = "a[mnst]|c[cm]|ft|h[er]|i[nt]|k[gm]|lb|m[egilmy]|o[fnz]|pm|sq|u[ps]|we|yd"
+_TWO_LETTERS = rf"(?!{_SHORT_WORD}|[AP]M|[GM]B|TV|CD)(?:[a-z]{{2}}|[A-Z]{{2}})\b"
+_WORD = rf"(?!{_NO_UNIT}|{_TWO_LETTERS})[A-Za-z][A-Za-z'’]+(?:-[A-Za-z]+)*"
 _SHORT_UNIT = "kg|km|cm|mm|ml|mg|lbs?|oz|ft|mph|hrs?|mins?"
 _LATEX_UNIT = (
     rf"(?:\s|\\[ ,;])*\\(?:text|mbox|mathrm)\{{ ?(?!{_NO_UNIT}|mod)[A-Za-z][A-Za-z /.]*\}}"
@@ -73,7 +78,18 @@ def calculations_in(text: str) -> tuple[Formula, ...]:
 
 
 def find_calculations(text: str) -> Iterator[Formula]:
-    """As `find_formulas`, but reading past units. Spans are still those of `text`."""
+    """As `find_formulas`, but reading past units and words. Spans are still those of `text`."""
+    phrases = list(find_phrases(text))
+    spans = [*map(span_of, phrases)]
+    others = (
+        own
+        for own in _without_units(text)
+        if not any(start < span_of(own)[1] and span_of(own)[0] < end for start, end in spans)
+    )
+    return iter(sorted((*phrases, *others), key=span_of))
+
+
+def _without_units(text: str) -> Iterator[Formula]:
     pieces, places, done = list[str](), list[int](), 0
     for found in _WORDS.finditer(text):
         if found["degrees"] and _TRIGONOMETRY.search(text):

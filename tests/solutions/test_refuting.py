@@ -1,7 +1,11 @@
 from dataclasses import asdict
 
+import pytest
+
 import synth
 from synth.solutions.refuting import prove_steps
+
+STORY = "How much is left?"
 
 
 def statuses(problem, steps, formal):
@@ -9,11 +13,129 @@ def statuses(problem, steps, formal):
     return [verdict.status for verdict in synth.judge(row)]
 
 
-def test_a_refutation_is_proved_again_from_the_row_and_only_for_its_text():
-    steps = ["He has 3 + 4 = 7 bags.", "That is 7 bags * 6 pears = 48 pears."]
-    proofs = prove_steps("How many pears?", steps)
-    assert proofs.labels == [None, False]
-    assert statuses("How many pears?", steps, proofs.formal) == ["unknown", "invalid"]
-    for old, new in ("48", "42"), ("7 bags", "8 bags"):
-        mended = [steps[0], steps[1].replace(old, new)]
-        assert statuses("How many pears?", mended, proofs.formal) == ["unknown", "unknown"]
+def labels(problem, solution):
+    """Steps are parted by a bar. Each label must be proved again from the row."""
+    steps = solution.split(" | ")
+    proofs = prove_steps(problem, steps)
+    expected = [{True: "valid", False: "invalid", None: "unknown"}[own] for own in proofs.labels]
+    assert statuses(problem, steps, proofs.formal) == expected
+    return proofs.labels
+
+
+# The last step is wrong as it stands, and right with the second text in place of the first.
+@pytest.mark.parametrize(
+    ("solution", "wrong", "right"),
+    [
+        ("He has 3 + 4 = 7 bags. | That is 7 bags * 6 pears = 48 pears.", "48", "42"),
+        (r"\[ T = 12 \cdot 7 + 5 \] | \[ = 91 \]", "91", "89"),
+        ("Total = 12 * 7 + 5\nTotal = 84 + 6", "+ 6", "+ 5"),
+        (r"So \( \frac{18}{45} \) simplifies to \( \frac{3}{5} \).", "{3}", "{2}"),
+        (r"$\sqrt{50} = 2\sqrt{5}$", r"2\sqrt{5}", r"5\sqrt{2}"),
+        (r"$100 / 7 \approx 18.3$", "18", "14"),
+        (r"In complex numbers, $(1 + 2i)^2 = 5 + 4i$.", "5", "-3"),
+        (r"$7^3 \equiv 2 \pmod 5$", "equiv 2", "equiv 3"),
+        ("Then 63 ÷ 5 = 12 remainder 4.", "4", "3"),
+        ("The greatest common divisor of 12 and 18 is 3.", "is 3", "is 6"),
+        ("Since 91 is prime, we stop.", "91", "97"),
+        ("Thus 38 is divisible by 4.", "38", "36"),
+        ("Expanding, $(x + 3)^2 = x^2 + 9$.", "+ 9", "+ 6x + 9"),
+        (r"$V = \pi r^2 (2r) = 4 \pi r^3$", "4", "2"),
+        ("We have $2x + 17 = 45$. | Subtract 17 from both sides: $2x = 62$.", "62", "28"),
+        ("2x + 17 = 45\n2x = 62", "62", "28"),
+        ("We have $x^2 - 2 = 0$. | Multiply both sides by 3: $3x^2 = 2$.", "= 2$", "= 6$"),
+        ("We have $x^2 - 5x + 6 = 0$. | Solving, $x = 2$ or $x = 4$.", "4", "3"),
+        (r"We have $\sqrt{x + 7} = 4$. | So $x = 11$.", "11", "9"),
+        ("We have $3(a + b) = 2a + 7$. | Expanding gives $3a + b = 2a + 7$.", "3a + b", "3a + 3b"),
+        ("We have $-2x < 6$. | Divide both sides by -2: $x < -3$.", "x < -3", "x > -3"),
+        ("So $a = 12$. | So $b = 2$. | Then $a - b = 13 - 2$.", "13", "12"),
+        ("We get $x = 5$. | Since $x = 6$, the side is short.", "6", "5"),
+    ],
+)
+def test_a_false_claim_is_refuted_and_the_true_one_is_not(solution, wrong, right):
+    *before, last = solution.split(" | ")
+    assert labels(STORY, solution) == [None] * len(before) + [False]
+    mended = [*before, last.replace(wrong, right)]
+    assert labels(STORY, " | ".join(mended)) == [None] * len(mended)
+    stale = prove_steps(STORY, [*before, last]).formal
+    assert statuses(STORY, mended, stale)[-1] == "unknown"
+
+
+@pytest.mark.parametrize(
+    "solution",
+    [
+        "Each gets 10 / 3 = 3.33, so three get 3.33 * 3 = 10.",
+        "He needs 17 / 5 = 4 boxes.",
+        "That is 8 / 3 = 2.6666666666666665.",
+        "To the nearest hundred, 617 * 2 = 1200.",
+        "It takes 2 hours + 30 minutes = 150 minutes.",
+        "She pays $0.25 * 4 = 100 cents.",
+        "It takes 40 minutes * 3 = 2 hours.",
+        "The share is 10 / 50 * 100 = 20%, and 100 - 20% = 80%.",
+        "He has 3 + 4 = 7 * 2 = 14.",
+        "Since 3/4 of her money is equal to $15, she had more.",
+        "She leaves at 10 + 5 = 3 pm.",
+        "We need a sum of 12. | Try 3: 2 * 3 + 1 = 12, which is false.",
+        "It must be 20. | Check: 4 * 4 + 1 = 20. That does not hold, so I made a mistake.",
+        "Suppose it is even. Then $2 + 2 = 2 + 3$, a contradiction.",
+        "In base 8, 7 + 5 = 14.",
+        "Working modulo 7, $5 + 4 = 2$.",
+        "We have $2x = 7$. | So $x = 3$, as it is whole.",
+        "We have $3n > 10$. | So $n \\ge 4$.",
+        "We have $(x - 1)(x + 2) = 0$. | \\[ x - 1 = 0 \\] \\[ x + 2 = 0 \\] | So $x = -2$.",
+        "Simplifying, $(x + 1)^2 = x^2 + 5$. | So $x = 2$.",
+        "\\[ x + y = 5 \\] \\[ x - y = 1 \\]",
+        "Substitute $x = 0$ to get one. | Substitute $x = 1$ to get another.",
+        "The sum of 3 and 4 is prime.",
+        "6 shrimp / 1 minute = 90 shrimp / x minutes",
+    ],
+)
+def test_what_only_looks_false_is_not_refuted(solution):
+    assert False not in labels(STORY, solution)
+
+
+NAMED = 'It can be written as "A - B", where A = (2 * 3) and B = (4 - 9). | A = 2 * 3 = 6.'
+
+
+@pytest.mark.parametrize(
+    ("problem", "solution", "expected"),
+    [
+        (
+            "((2 * 3) - (4 - 9)) =",
+            f"{NAMED} | B = -5, so the answer is A - B = 6 + 5 = 11.",
+            [True, True, True],
+        ),
+        ("((2 * 3) - (4 - 9)) =", f"{NAMED} | Then B = 5.", [True, True, False]),
+        ("((2 * 3) - (4 - 9)) =", f"{NAMED} | So the answer is 6", [True, True, False]),
+        ("What is 7 + 5 * 4?", "First, 5 * 4 = 20. | Then 7 + 20 = 27.", [True, True]),
+        # Its arithmetic holds, but is no part of the problem.
+        ("What is 7 + 5 * 4?", "First, 7 + 5 = 12. | Then 12 * 4 = 48.", [None, None]),
+        ("What is 7 + 5 * 4?", "Products are always odd, and 5 * 4 = 20.", [None]),
+        ("Ann has 7 + 5 * 4 pears. How many has Bo?", "First, 5 * 4 = 20.", [None]),
+        (
+            "Simplify $3(x + 2) - x$.",
+            "$3(x + 2) - x = 3x + 6 - x$ | The answer is $2x + 5$.",
+            [True, False],
+        ),
+        (
+            "Solve for $x$: $2x + 3 = 11$.",
+            r"Subtract 3 from both sides: $2x = 8$. | So $x = 4$. | The answer is $\boxed{4}$.",
+            [True, True, True],
+        ),
+        ("Solve for $x$: $2x + 3 = 11$.", "Add 3 to both sides: $2x = 8$.", [None]),
+        ("Solve for $x$: $2x + 3 = 11$.", "We get $2x = 14$.", [False]),
+        # It loses a root, which the problem may or may not want.
+        ("Solve $x^2 = 9$.", "So $x = 3$.", [None]),
+        ("Solve $x^2 = 9$.", "So $x = 3$ or $x = -3$.", [True]),
+        ("Solve $5 - x > 2$.", "So $x < 3$.", [True]),
+        ("Simplify $i(2 + i)$.", "$i(2 + i) = 2i - 1$", [None]),
+    ],
+)
+def test_only_a_step_on_a_posed_formula_is_proved(problem, solution, expected):
+    assert labels(problem, solution) == expected
+
+
+@pytest.mark.parametrize(
+    "hard", ["$9^{9^{9^9}} = 5$", "Expand: $(a+b+c+1)^{12} = a^{12} + b + c$", "1 + " * 9000, ""]
+)
+def test_a_step_that_is_too_large_costs_only_itself(hard):
+    assert labels(STORY, f"{hard} | 2 * 3 = 7") == [None, False]

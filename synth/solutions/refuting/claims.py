@@ -11,6 +11,7 @@ from synth.formulas.smt import term
 from synth.formulas.tree import (
     Formula,
     Number,
+    Relation,
     Span,
     Symbol,
     Unknown,
@@ -38,6 +39,14 @@ class Claim(NamedTuple):
     statement: Formula
     given: tuple[Formula, ...] = ()
     counterexample: Mapping[str, Exact] = {}
+    # Values for the constants that the text lacks: how much may be rounding, or a divisor.
+    supplied: Mapping[str, Exact] = {}
+
+
+def about_equal(step: int, link: Relation, leeway: Exact) -> Claim:
+    rounding = Symbol(f"rounding{SCOPE}")
+    sides = operation("neg", rounding), operation("-", *link.operands), rounding
+    return Claim(step, Relation(("<=", "<="), sides), supplied={rounding.name: leeway})
 
 
 class Terms:
@@ -53,6 +62,8 @@ class Terms:
             self._scoped(f"(= {constant(name)} {number_term(value)})")
             for name, value in self._point.items()
         ]
+        for name, value in claims[0].supplied.items():
+            self.background.append(self._scoped(f"(= {name} {number_term(value)})"))
         given = dict.fromkeys(own for claim in claims for own in claim.given)
         self.premises = [self._term(own, is_claimed=False) for own in given]
         parts = [self._term(claim.statement, is_claimed=True) for claim in claims]
@@ -93,23 +104,27 @@ class Terms:
 
 def at_point(formula: Formula, point: Mapping[str, Exact]) -> Formula:
     def put(node: Formula) -> Formula:
-        is_known = isinstance(node, Symbol) and node.name in point
-        return operation("()", number(point[node[0]])) if is_known else node  # type: ignore[index]
+        if isinstance(node, Symbol) and node.name in point:
+            return operation("()", number(point[node.name]))
+        return node
 
     return rewritten(formula, put)
 
 
 def real_value(formula: Formula) -> Exact | None:
-    """Exact, or to 20 places if it is irrational."""
+    """Exact, or to 20 places if it is irrational.
+
+    A complex number is projected on the real line. Two whose projections differ are not equal.
+    """
     if (value := evaluate(formula)) is not None:
         return value
     try:
         rough = approximate_value(formula, 256)
     except Unknown:
         return None
-    if rough.imag or abs(rough) > _DIGITS:
+    if abs(rough) > _DIGITS:
         return None
-    return Fraction(round(rough.real * _DIGITS), _DIGITS)
+    return Fraction(int((rough.real + rough.imag * 97 / 41) * _DIGITS), _DIGITS)
 
 
 def _bounds(name: str, formula: Formula, point: Mapping[str, Exact]) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from synth.formulas.links import links_of
-from synth.formulas.tree import Relation, Unknown
+from synth.formulas.tree import Unknown
 from synth.solutions.refuting.claims import Claim, Terms
-from synth.solutions.refuting.passages import PROBLEM, Passage
+from synth.solutions.refuting.passages import Passage
+from synth.solutions.refuting.posed import posed_claims
+from synth.solutions.refuting.refutations import refutations
 from synth.verifiers.chains import judge_chain
 from synth.verifiers.formal import MAX_CHARACTERS, MAX_STEPS, Formal, Rejected
 from synth.verifiers.rows import Stored
@@ -38,10 +39,9 @@ def prove_steps(problem: str, steps: Sequence[str]) -> Proofs:
 
 
 def _candidates(passage: Passage) -> Iterator[tuple[bool, list[Claim]]]:
-    for link in links_of(passage.text, passage.formulas):
-        step = passage.step_at((link.right.span or (0,))[0])
-        if link.truth == "false" and step != PROBLEM:
-            yield False, [Claim(step, Relation((link.sign,), (link.left, link.right)))]  # type: ignore[arg-type]
+    """Refutations come first, and so overrule."""
+    yield from ((False, [claim]) for claim in refutations(passage))
+    yield from posed_claims(passage)
 
 
 def _is_proved(passage: Passage, step: int, terms: Terms, *, label: bool) -> bool:

@@ -1,0 +1,50 @@
+"""How a formula is written, which shows whether another is the same one worked out further."""
+
+from synth.formulas.tree import Formula, Number, Operation, Symbol, is_a, letters, nodes
+from synth.solutions.refuting.polynomials import polynomial
+
+
+def is_numeral(formula: Formula) -> bool:
+    while is_a(formula, "neg", "%", "()"):
+        formula = formula.operands[0]
+    return isinstance(formula, Number)
+
+
+def decimals(formula: Formula) -> list[Number]:
+    numbers = (node for node in nodes(formula) if isinstance(node, Number))
+    return [own for own in numbers if own.digits.partition(".")[2].isdigit()]
+
+
+def unknowns(*formulas: Formula) -> list[str]:
+    return [name for name in letters(*formulas) if name != "π"]
+
+
+def is_simpler(new: Formula, old: Formula) -> bool:
+    """Two formulas that differ only in numbers and signs are parallel cases instead."""
+    return _size(new) <= _size(old) and _shape(new) != _shape(old)
+
+
+def is_collected(formula: Formula) -> bool:
+    """Whether it is a sum with each term once, and nothing left to multiply."""
+    terms, own = _terms(formula), polynomial(formula, letters(formula) or "x")
+    has_work = any(
+        is_a(node, "+", "-", "*", "÷", "()") or (is_a(node, "^") and not letters(node))
+        for term in terms
+        for node in nodes(term)
+    )
+    return own is not None and len(terms) == max(len(own), 1) and not has_work
+
+
+def _terms(formula: Formula) -> list[Formula]:
+    if is_a(formula, "+", "-"):
+        return [*_terms(formula.operands[0]), formula.operands[1]]
+    return [formula]
+
+
+def _size(formula: Formula) -> int:
+    return sum(isinstance(node, Number | Symbol) for node in nodes(formula))
+
+
+def _shape(formula: Formula) -> list[str]:
+    parts = (node for node in nodes(formula) if not is_a(node, "neg", "()"))
+    return [own.operator.replace("-", "+") if isinstance(own, Operation) else "" for own in parts]

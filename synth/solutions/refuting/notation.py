@@ -1,0 +1,119 @@
+"""Ways of writing in which a true thought reads as a false equation."""
+
+import re
+from contextlib import suppress
+from fractions import Fraction
+from itertools import product
+
+from synth.formulas.numerals import Exact, magnitude
+from synth.formulas.tree import (
+    Formula,
+    Number,
+    Relation,
+    is_a,
+    literal,
+    nodes,
+    number,
+    operation,
+    rewritten,
+    span_of,
+    without_units,
+)
+from synth.formulas.values import evaluate
+from synth.solutions.refuting.claims import real_value
+from synth.solutions.refuting.passages import Chain, Passage, words
+from synth.solutions.refuting.rounding import NOISE
+
+# A name in \text{} may be a factor or a function, "14, 400" one number, and "day 2" a name.
+_RUNS_IN = re.compile(
+    r"(?:\\(?:text|mathrm|operatorname)\{[^{}]*[A-Za-z]\}(?:\\left)?|[0-9], ?"
+    r"|(?:\b(?:on|in|for|from) (?:day|week|month|year)s?|\b(?:Day|Week|Month|Year|Step)s?) )\Z"
+)
+_RUNS_ON = re.compile(r"\) ?\\text\{[A-Z]|.\W{1,3}(?:right )?triangle")
+# In "-14 = x + 2 -16 = x", a line break has been lost.
+_RUN_TOGETHER = re.compile(r" [-+] \w+ -[0-9][0-9.]* = ")
+_BASES = re.compile(
+    r"(?i)\bbases?\b[- $\\({]*(?:\d|[a-z]\b|two|three|four|five|six|seven|eight|nine|twelve)"
+    r"|binary|octal|hexadec|\d_\{?\d"
+)
+_MODULI = re.compile(r"(?i)(?:mod(?:ulo)?|remainder\b[^.]{0,80}divided by)\W{0,4}([0-9]{1,9})")
+_LAST_DIGITS = re.compile(r"(?i)\b(?:units?|ones|last(?: \w+)?) digit")
+_OWN_PRODUCT = re.compile(
+    r"\b[A-Za-z] ?(?:[*×]|\\times|\\cdot) ?[A-Za-z]\b\W*(?:=|\w* ?(?:defined|denote|mean))"
+)
+_DEFINES = re.compile(r"(?i)\boperat(?:ion|or)\b|\bdefine")
+
+
+def may_be_misread(passage: Passage, link: Relation) -> bool:
+    left, right = link.operands
+    (start, middle), (resumes, end), text = span_of(left), span_of(right), passage.text
+    if _RUNS_IN.search(text, max(start - 40, 0), start) or _RUNS_ON.match(text, end - 1):
+        return True
+    # As in "4/5 of her prize = $300", or "4/5 is equal to $300".
+    within = words(text[middle:resumes].partition("\n")[0])
+    if "of" in within or (within and literal(left) is not None and "simplifies" not in within):
+        return True
+    is_unclear = any(_is_unclear(node, text[slice(*span_of(node))]) for node in nodes(link))
+    return is_unclear or bool(_RUN_TOGETHER.search(text, start, end + 3))
+
+
+def _is_unclear(node: Formula, written: str) -> bool:
+    """14 / 1 / 4 may divide by a quarter, and sin(30 + 45) be in degrees."""
+    if is_a(node, "sin", "cos", "tan"):
+        return bool(evaluate(node.operands[0]))
+    return is_a(node, "/", "÷") and bool(re.fullmatch(r"[^/()*+-]+(?:/[^/()*+-]+){2}", written))
+
+
+def is_running_total(chain: Chain, link: Relation) -> bool:
+    """As in 3 + 4 = 7 * 2 = 14."""
+    left, right = link.operands
+    goes_on, value = right is not chain.sides[-1], real_value(left) or 0
+    if literal(right) is not None and not goes_on:
+        return False
+    opening = right
+    while is_a(opening, "+", "-", "*", "÷", "/", "run"):
+        opening = opening.operands[0]
+        if (own := evaluate(opening)) is not None and magnitude(own - value) < Fraction(1, 100):
+            return True
+    return goes_on and is_a(right, "+", "-", "*", "÷", "/") and value == literal(right.operands[1])
+
+
+def is_in_percent(link: Relation, room: Exact) -> bool:
+    """People write "10 / 50 * 100 = 20%", "100 - 20% = 80%" and "50 + 10% = 55"."""
+    if not any(is_a(node, "%", "°") for node in nodes(link)):
+        return False
+    sums = (node.operands for node in nodes(link) if is_a(node, "+", "-"))
+    if any(is_a(one, "%") != is_a(other, "%") for one, other in sums):
+        return True
+    lefts, rights = ((own, without_units(own)) for own in link.operands)
+    for left, right in product(lefts, rights):
+        scale = 100 if is_a(link.operands[1], "%") and not is_a(right, "%") else 1
+        gap = real_value(operation("-", left, right))
+        if gap is not None and magnitude(gap) <= max(room * scale, NOISE):
+            return True
+    return False
+
+
+def is_other_arithmetic(passage: Passage, link: Relation) -> bool:
+    """Whether it may hold in another base, for remainders, or for an operation of the problem's."""
+    text, problem = passage.text, passage.problem
+    if _BASES.search(text) and any(_holds_in_base(link, base) for base in range(2, 17)):
+        return True
+    is_redefined = _OWN_PRODUCT.search(problem) or (_DEFINES.search(problem) and "*" in problem)
+    if is_redefined and is_a(link.operands[0], "*"):
+        return True
+    moduli = [*map(int, _MODULI.findall(text)), *[10] * bool(_LAST_DIGITS.search(text))]
+    difference = evaluate(operation("-", *link.operands))
+    return difference is not None and any(own > 1 and difference % own == 0 for own in moduli)
+
+
+def _holds_in_base(link: Relation, base: int) -> bool:
+    """With the plain numerals of either side, or of both, taken in that base."""
+
+    def reread(node: Formula) -> Formula:
+        with suppress(ValueError):
+            return number(int(node.digits, base)) if isinstance(node, Number) else node
+        return node
+
+    lefts, rights = ({evaluate(side), evaluate(rewritten(side, reread))} for side in link.operands)
+    return bool((lefts & rights) - {None})
