@@ -173,6 +173,7 @@ SOLUTIONS = [
     ),
     ("roots", r"So \(x = 2\) or \(x = -3\).|So x = 2 or x = 3 or x = 0.|Answer: x = 2", [F, F, F]),
     ("roots", "So x = 2, x = 3.|The answer is x = 3 and x = 2.", [N, N]),
+    ("roots", "Use the formula with a = 1, b = -5, c = 6.|So x = (-5 ± 1)/2.", [N, F]),
     ("roots in a", r"Here \(a = 1\), \(b = -5\) and \(c = 6\).", [N]),
     ("inequality", "So -2x > 6.|Divide by -2: x > -3.|So x < 0.|Answer: x ≤ -3", [T, F, F, F]),
     ("inequality", r"The boundary is x = -3.|The answer is \((-\infty, -3)\).", [N, T]),

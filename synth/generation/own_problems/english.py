@@ -57,7 +57,7 @@ IDLE = _pattern(
     r"(?:how|what|which|where|who|whether|if|the (?:total|number|amount|value|position)s?)\b"
     rf"(?:(?!{FORMULA}|\b(?:we|by|so|since|because|is|was|must|and|which)\b)[a-z' ])*(?=[,.:]|\Z)"
     r"|\b(?:we|i) need to(?= (?:follow|use|isolate|simplify|solve|go|break|look|analy[sz]e))"
-    r"|\bif (?:we|i)(?= (?:add|subtract|multiply|divide|apply|combine|simplify|expand))"
+    r"|\bif (?:we|i)(?= (?:add|subtract|multiply|divide|apply|combine|collect|simplify|expand))"
     r"|\bstep.by.step\b|\border of operations(?: \((?:PEMDAS|BODMAS|BIDMAS|/)+\))?"
     r"|\bin either case\b|\beither way\b|\bi hope it is correct|\b(?:shown|found) (?:above|earlier)"
 )

@@ -79,9 +79,18 @@ class Equations:
         formulas = _with_alternatives_joined(text, found)
         own = [self._read(formula, text) for formula in formulas if self._says_something(formula)]
         # Beside "b = 2" and "c = 1", "a = 3" names a coefficient, even if the unknown is a.
-        if any(is_assignment(one.formula) and not one.is_read for one in own):
-            return [Shown(o.formula, [], False) if is_assignment(o.formula) else o for o in own]
+        if any(_is_assignment(one.formula) and not one.is_read for one in own):
+            return [Shown(o.formula, [], False) if _is_assignment(o.formula) else o for o in own]
         return own
+
+    def may_be_tried(self, shown: Shown) -> bool:
+        """Whether it gives a letter of the problem a value that is not known to be right."""
+        is_ours = _is_assignment(shown.formula) and self._letters.intersection(
+            letters(shown.formula)
+        )
+        return bool(is_ours) and not (
+            shown.is_read and all(map(self.model.proves, shown.assertions))
+        )
 
     def statement(self, formula: Formula) -> Assertion | None:
         """What a link, or a list of alternatives, says. None if the model does not speak of it."""
@@ -126,7 +135,7 @@ class Equations:
             return "inequivalence" if self._has_solution_set else "contradiction"
         if self._is_inequality and signs[0] not in ("=", "≠"):
             return "inequivalence"
-        if self._is_inequality and is_assignment(formula):
+        if self._is_inequality and _is_assignment(formula):
             return "nothing"
         # An expression that is being simplified must stay the same for all values of its letters.
         left = self.value(formula.operands[0], "nothing")  # type: ignore[union-attr]
@@ -147,10 +156,10 @@ class Equations:
         return {value for value in values if value is not None}
 
 
-def is_assignment(formula: Formula) -> bool:
+def _is_assignment(formula: Formula) -> bool:
     """The like of x = 3, or of x = 3, y = 4."""
     if is_a(formula, ","):
-        return all(map(is_assignment, formula.operands))
+        return all(map(_is_assignment, formula.operands))
     match formula:
         case Relation(("=",), (Symbol(), value)):
             return literal(value) is not None

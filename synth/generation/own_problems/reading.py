@@ -9,7 +9,7 @@ from synth.formulas.tree import Relation, is_statement
 from synth.formulas.values import evaluate
 from synth.generation.own_problems import english
 from synth.generation.own_problems.english import CLAUSE, FORMULA
-from synth.generation.own_problems.equations import Equations, is_assignment
+from synth.generation.own_problems.equations import Equations
 from synth.generation.own_problems.plain import PRONOUN, PlainStep, plain_sentences, plain_step
 from synth.generation.own_problems.stance import Stance
 from synth.verifiers.formal import claimed_value
@@ -74,10 +74,7 @@ class Reader:
         for place in re.finditer(FORMULA, rest):
             own = step.formula(place[0])
             assert own
-            is_chosen = is_assignment(own.formula) and english.CHOOSES.search(
-                rest, 0, place.start()
-            )
-            if is_chosen and not (own.is_read and all(map(self._model.proves, own.assertions))):
+            if english.CHOOSES.search(rest, 0, place.start()) and self._equations.may_be_tried(own):
                 stance.suppose()
             reading.is_whole &= own.is_read
             said += own.assertions
