@@ -88,8 +88,9 @@ scorer_options = together(
         "--scorer",
         multiple=True,
         metavar="SPEC",
-        help="clean, position, longest, calculator, or KIND:NAME with the kind tokens, pooling, "
-        "qwen, shepherd, critic, r-prm, gprm, python or scores. Options follow as ,KEY=VALUE.",
+        help="clean, position, longest, calculator, solver, or KIND:NAME with the kind tokens, "
+        "pooling, qwen, shepherd, critic, r-prm, gprm, python or scores. "
+        "Options follow as ,KEY=VALUE.",
     ),
     click.option(
         "--scores",

@@ -1,8 +1,10 @@
+import json
 from dataclasses import asdict
 
 import pytest
 
 import synth
+from synth.rewards import solver_reward, solver_score
 from synth.solutions.refuting import prove_steps
 
 STORY = "How much is left?"
@@ -139,3 +141,19 @@ def test_only_a_step_on_a_posed_formula_is_proved(problem, solution, expected):
 )
 def test_a_step_that_is_too_large_costs_only_itself(hard):
     assert labels(STORY, f"{hard} | 2 * 3 = 7") == [None, False]
+
+
+def test_the_solver_scores_and_rewards_steps(tmp_path):
+    problem, wrong = "Solve $2x + 3 = 11$.", ["So $2x = 8$.", "So $x = 5$."]
+    right = [wrong[0], "So $x = 4$."]
+    rows = [{"problem": problem, "steps": own, "label": n} for own, n in ((wrong, 1), (right, -1))]
+    (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert synth.evaluate(tmp_path / "rows.jsonl", "solver")["f1"] == 100
+
+    texts = ["\n\n".join(wrong), "\n\n".join(right), "", "So $2x = 14$."]
+    chats = [[{"role": "assistant", "content": text}] for text in texts]
+    asked = [[{"role": "system", "content": "Be brief."}, {"role": "user", "content": problem}]] * 4
+    assert solver_reward(asked, chats, trainer_state=None) == [0.5, 1, 0, 0]
+    assert solver_reward([problem] * 4, texts) == [0.5, 1, 0, 0]
+    assert solver_score("math", texts[3], "4", {"question": problem}) == 0
+    assert solver_score("math", texts[3], "4") == 1

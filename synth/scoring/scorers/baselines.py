@@ -1,4 +1,4 @@
-"""Scorers that need no model, and never look at the problem."""
+"""Scorers that need no model. Only the solver looks at the problem."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -6,9 +6,12 @@ from fractions import Fraction
 from synth.formulas.tree import Number, Relation, is_a, nodes, without_units
 from synth.formulas.values import evaluate
 from synth.scoring.scorers.base import Scorer
+from synth.solutions.refuting import prove_steps
 from synth.verifiers.text import calculations, is_false
 
 _MOST_CHARACTERS = 20_000
+# A step that is not refuted passes, but among such steps a proved one wins.
+_SCORE_OF = {False: 0.0, None: 0.99, True: 1.0}
 
 
 class AlwaysClean(Scorer):
@@ -36,6 +39,11 @@ class Longest(Scorer):
         longest = max(range(len(steps)), key=lambda index: len(steps[index]))
         doubt = self._characters / (self._characters + len(steps[longest]))
         return [doubt if index == longest else 1.0 for index in range(len(steps))]
+
+
+class Solver(Scorer):
+    def score(self, problem: str, steps: Sequence[str]) -> list[float]:
+        return [_SCORE_OF[label] for label in prove_steps(problem, steps).labels]
 
 
 class Calculator(Scorer):

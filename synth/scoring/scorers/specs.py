@@ -48,6 +48,7 @@ _BASELINES: _Kinds = {
     "position": (_PositionOptions, lambda _, options: baselines.Position(options.step)),
     "longest": (_LongestOptions, lambda _, options: baselines.Longest(options.characters)),
     "calculator": (_NoOptions, lambda _, options: baselines.Calculator()),
+    "solver": (_NoOptions, lambda _, options: baselines.Solver()),
 }
 _WITH_TARGET: _Kinds = {
     "scores": (_FileOptions, lambda path, options: ScoreFile(Path(path), options.tune)),
