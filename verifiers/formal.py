@@ -11,7 +11,7 @@ from synth.formulas.numerals import Exact, numeral_value
 from synth.verifiers.theorems import THEOREMS
 
 CHECKS = ("follows", "equivalent", "undetermined", "call", "unread", "exact")
-TEXT_CHECKS = ("prose", "calculations", "formulas", "spans", "quotes", "results")
+TEXT_CHECKS = ("prose", "calculations", "formulas", "spans", "quotes", "results", "episode")
 MAX_STEPS = 200
 MAX_CHARACTERS = 200_000
 MAX_DEPTH = 64

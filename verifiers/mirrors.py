@@ -15,7 +15,7 @@ def check_mirror(
     if texts[:2] != texts[2:]:
         raise Rejected("mirror", "its mirror does not have the same two texts, traded")
     for what, ours, theirs in (
-        ("premise", _premises(correct), _premises(other_correct)),
+        ("premise", _premises(corrupted), _premises(other_correct)),
         ("sentence", *(_SENTENCE_END.split(own.prompt) for own in (correct, other_correct))),
     ):
         if len(ours) != len(theirs) or sum(a != b for a, b in zip(ours, theirs, strict=True)) != 1:

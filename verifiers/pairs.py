@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from synth.verifiers.answers import check_answer
 from synth.verifiers.chains import VALID, Verdict, judge_steps, passes_its_check, questions
+from synth.verifiers.episodes import check_same_past
 from synth.verifiers.formal import Evidence, Formal, Rejected, check_form
 from synth.verifiers.solver import Session, Terms, denial, open_session
 from synth.verifiers.text import check_answer_text
@@ -43,6 +44,8 @@ def judge_pair(correct: Evidence, corrupted: Evidence) -> tuple[Labels, Labels]:
             check_form(chain.formal)
     if _problem(correct) != _problem(corrupted):
         raise Rejected("different_problems", "the two chains are not about the same problem")
+    if correct.formal.text_check == "episode":
+        return _judge_episodes(correct, corrupted)
 
     with open_session(correct.formal) as session:
         session.prepare(questions(correct.formal))
@@ -76,6 +79,19 @@ def blaming(side: int) -> Iterator[None]:
     except Rejected as rejection:
         rejection.side = side
         raise
+
+
+def _judge_episodes(correct: Evidence, corrupted: Evidence) -> tuple[Labels, Labels]:
+    """Each is proved from its own premises, since the world answers different calls differently."""
+    with open_session(correct.formal) as session:
+        session.prepare(questions(correct.formal))
+        right = _label_correct(correct, session)
+    with blaming(1), open_session(corrupted.formal) as session:
+        session.prepare(questions(corrupted.formal))
+        wrong = _label_corrupted(corrupted, session)
+        _check_parting(correct, corrupted, wrong.first_error)
+        check_same_past(correct, corrupted, wrong.first_error)
+    return right, wrong
 
 
 def _label_correct(chain: Evidence, session: Session) -> Labels:
@@ -150,8 +166,8 @@ def _check_continuation(
 
 
 def _check_ending(chain: Evidence, session: Session) -> None:
-    # A real solution may end in an answer, such as 12π, that is no term.
-    has_goal = (chain.formal.text_check, chain.formal.goal) != ("spans", "true")
+    # A real solution may end in an answer, such as 12π, that is no term. So does an episode.
+    has_goal = chain.formal.goal != "true" or chain.formal.text_check not in ("spans", "episode")
     if chain.answer is not None and has_goal:
         check_answer(chain.formal, chain.answer, session)
     check_answer_text(chain)
@@ -190,7 +206,8 @@ def _asserted_from(formal: Formal, error: int) -> Terms:
 def _problem(chain: Evidence) -> tuple[object, ...]:
     formal = chain.formal
     theory = formal.declarations, formal.background, formal.premises, formal.goal
-    return chain.prompt, formal.text_check, *theory
+    # The premises of an episode grow as it goes on. `check_same_past` compares them.
+    return chain.prompt, formal.text_check, *(() if formal.text_check == "episode" else theory)
 
 
 def _steps(chain: Evidence) -> list[tuple[object, ...]]:

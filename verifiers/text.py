@@ -6,6 +6,7 @@ formulas      The problem shows each premise as a formula, and a step its claim.
 spans         Each value that a step claims stands at a stated place, and no equation is false.
 quotes        A claim is made of the formulas at stated places, and a premise of formulas shown.
 results       As prose, for values that may be irrational, and the last step boxes the answer.
+episode       A claim is an agent's call and the values that it states, and a premise what it saw.
 
 A paragraph claims a conjunction, and must show each part. A step that claims `true` only explains
 or checks, and is held to whatever it shows.
@@ -33,6 +34,7 @@ from synth.formulas.tree import (
     without_units,
 )
 from synth.formulas.values import evaluate, holds
+from synth.verifiers.episodes import check_outcome, check_premises, check_turn
 from synth.verifiers.formal import (
     MAX_STEPS,
     Evidence,
@@ -60,6 +62,8 @@ def check_problem_text(chain: Evidence) -> None:
     if chain.formal.text_check == "formulas":
         _check_size(chain.prompt, "the problem")
         check_premises_shown(chain.prompt, chain.formal)
+    if chain.formal.text_check == "episode":
+        check_premises(chain)
 
 
 def check_step_text(chain: Evidence, step: int, *, is_sound: bool) -> list[str]:
@@ -70,6 +74,9 @@ def check_step_text(chain: Evidence, step: int, *, is_sound: bool) -> list[str]:
         return shown_beside_claim(written, formal, step)
     if formal.text_check == "spans":
         check_spans(written, formal, step, is_sound=is_sound)
+        return []
+    if formal.text_check == "episode":
+        check_turn(chain, step)
         return []
     if formal.text_check == "quotes":
         check_quotes(chain, step)
@@ -89,6 +96,8 @@ def check_answer_text(chain: Evidence) -> None:
     answer, last = chain.answer, chain.completions[-1]
     if answer is None:
         return
+    if chain.formal.text_check == "episode":
+        return check_outcome(chain)
     if chain.formal.text_check == "formulas":
         given = ends_in(last, answer, chain.formal)
     elif chain.formal.text_check in ("spans", "quotes"):

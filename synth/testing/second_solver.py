@@ -65,6 +65,8 @@ def prove_labels(chain: Chain, *, minimal: bool = True) -> None:
     if "exact" in chain.formal.checks:
         chain = with_instances(chain)
     formal, error = chain.formal, chain.first_error
+    # An agent's turn cites all that its rules read, though fewer facts may settle them.
+    minimal = minimal and formal.text_check != "episode"
     prover, claims = Prover(formal), formal.claims
     require(prover.possible(*formal.premises), "the premises contradict each other")
     for step, (claim, check) in enumerate(zip(claims, formal.checks, strict=True)):
@@ -118,7 +120,7 @@ def _prove_error(prover: Prover, chain: Chain, cited: Sequence[str]) -> None:
 
 def _gives_its_answer(prover: Prover, chain: Chain) -> bool:
     formal, answer = chain.formal, chain.answer
-    if answer is None or (formal.text_check, formal.goal) == ("spans", "true"):
+    if answer is None or (formal.goal == "true" and formal.text_check in ("spans", "episode")):
         return True
     last, goal = formal.claims[-1], formal.goal
     if answer == "Uncertain":
