@@ -123,31 +123,35 @@ def stray_value(text: str, terms: Iterable[str]) -> str | None:
 @lru_cache(maxsize=MAX_STEPS)
 def read_turn(step: str) -> Turn:
     """Raises `Rejected` unless it is one assistant turn with at most one call."""
-    sections = _sections(step)
-    if not re.fullmatch("(observation |user )?assistant( call)?", " ".join(s[0] for s in sections)):
+    found = sections(step)
+    if not re.fullmatch("(observation |user )?assistant( call)?", " ".join(s[0] for s in found)):
         raise Rejected("text", "a step is not one turn of an agent, with at most one call")
-    parts = {heading: text for heading, _, text in sections}
-    heading, tool, text = sections[-1]
+    parts = {heading: text for heading, _, text in found}
+    heading, tool, text = found[-1]
     arguments = parsed(text) if heading == "call" else {}
     if not isinstance(arguments, dict) or (heading == "call" and not tool):
         raise Rejected("text", "a call must name a tool, and have an object as its arguments")
     if not all(type(own) in (int, str) for own in arguments.values()):
         raise Rejected("text", "an argument is neither text nor a whole number")
     tool = tool if heading == "call" else None
-    return Turn(parts.get("user", ""), parts.get("observation"), parts["assistant"], tool, arguments)
+    return Turn(
+        parts.get("user", ""), parts.get("observation"), parts["assistant"], tool, arguments
+    )
 
 
 @lru_cache(maxsize=2)
 def read_prompt(prompt: str) -> tuple[str, dict[str, str]]:
     """The rules and the request, and the signature of each tool."""
-    sections = _sections(prompt)
-    lines = [line for heading, _, text in sections if heading == "tools" for line in text.split("\n")]
+    found = sections(prompt)
+    lines = [line for heading, _, text in found if heading == "tools" for line in text.split("\n")]
     try:
         tools = [parsed(line)["function"] for line in lines]
         takes = {as_name(own["name"]): signature(own["parameters"]["required"]) for own in tools}
     except (KeyError, TypeError):
-        raise Rejected("text", "a tool of the prompt has no name or no required arguments") from None
-    return "\n".join(text for heading, _, text in sections if heading != "tools"), takes
+        raise Rejected(
+            "text", "a tool of the prompt has no name or no required arguments"
+        ) from None
+    return "\n".join(text for heading, _, text in found if heading != "tools"), takes
 
 
 def parsed(text: str) -> Any:
@@ -158,7 +162,8 @@ def parsed(text: str) -> Any:
         return None
 
 
-def _sections(text: str) -> list[tuple[str, str | None, str]]:
+def sections(text: str) -> list[tuple[str, str | None, str]]:
+    """The heading, name and text of each message."""
     before, *parts = _SECTION.split(text)
     if before:
         raise Rejected("text", "a step or the prompt does not open with a heading")

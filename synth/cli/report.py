@@ -27,5 +27,6 @@ def command(folder: Path, out: Path, as_json: bool, **options: Any) -> None:
 
     with named_by_flag():
         made = report(folder, out, **options)
-    summary = f"Wrote {out}, with {made['shown']:,} of {made['pairs']:,} pairs"
+    whole = f"{made['chains']:,} solutions" if "chains" in made else f"{made['pairs']:,} pairs"
+    summary = f"Wrote {out}, with {made['shown']:,} of {whole}"
     show_result(made, summary, as_json)

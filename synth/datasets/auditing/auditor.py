@@ -24,7 +24,7 @@ from synth.datasets.auditing.verdict import (
     objections,
     worst,
 )
-from synth.io.tables.label_formats import UNCHANGED
+from synth.io.tables.label_formats import UNCHANGED, UNDECIDED
 from synth.io.tables.labelled import LabelledChain, SkippedRow, read_labelled
 
 _SKIPS_LISTED = 20
@@ -72,6 +72,11 @@ def audit(
         )
         for overlap in overlaps
     ]
+    if census.undecided:
+        left_out = f"{census.undecided:,} rows have no known first error, and were left out"
+        census.notes.add(left_out)
+        if not domains:
+            found.append(("inconclusive", left_out))
     if skipped > _MAX_SKIPPED_SHARE * (skipped + census.chains):
         found.append(("inconclusive", f"{skipped} rows could not be read"))
     found += [(d.verdict, f"{name}: {why}") for name, d in domains.items() for why in d.reasons]
@@ -97,6 +102,8 @@ def _count(
             progress(f"reading: {number:,} rows" if number else "reading")
         if isinstance(row, LabelledChain):
             census.add(row)
+        elif row.reason == UNDECIDED:
+            census.undecided += 1
         elif (skipped := skipped + 1) <= _SKIPS_LISTED:
             listed.append(row)
     if not census.chains:

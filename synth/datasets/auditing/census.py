@@ -108,6 +108,8 @@ class Census:
     def __init__(self, max_pairs: int, seed: int) -> None:
         self.domains: dict[str, DomainCensus] = {}
         self.chains = 0
+        # Rows whose labels leave open whether, or where, they first go wrong.
+        self.undecided = 0
         self.notes: set[str] = set()
         self._sample_size = 2 * max_pairs
         self._seed = str(seed)
@@ -126,6 +128,9 @@ class Census:
             self._hashes[chain.split] = array("Q")
         self._hashes[chain.split].extend((item, fingerprint(key), fingerprint(problem), text))
 
+        if not chain.first_error_is_known:
+            self.undecided += 1
+            return
         from_source = chain.verbalizer == "source"
         name = (chain.domain or "all") + ("/source" if from_source else "")
         if name not in self.domains:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from synth.core.episodes import is_episode, split_step
 from synth.core.statistics import Mask
 from synth.datasets.auditing.features import answer_features, place_features, wording_features
 from synth.datasets.auditing.leaks import chain_leaks, step_leaks
@@ -17,7 +18,7 @@ from synth.datasets.auditing.statistics import auc_estimate, mean_estimate
 from synth.datasets.auditing.surface import surface_features
 from synth.datasets.auditing.verdict import MIN_PROBLEMS
 
-_DECIDING = ("wording", "surface")
+_DECIDING = ("wording", "surface", "observations")
 _MIN_PROBLEMS_OF_A_TYPE = 10
 _MAX_ERROR_TYPES = 64
 
@@ -42,6 +43,9 @@ def probe_sample(
         "answer": Probe(linear, answers if has_correct else None, None),
         "position": Probe(linear, None, places),
     }
+    if all(map(is_episode, sample.steps)):
+        chain_results, step_results = wording_features(_observations(sample))
+        probes["observations"] = Probe(linear, chain_results if has_correct else None, step_results)
     folds = make_folds(sample, rng)
     scores = {}
     for name, probe in probes.items():
@@ -66,6 +70,12 @@ def probe_sample(
         if any(result.lift and result.lift.low > 0 for result in deciding):
             findings.leaks.extend(step_leaks(of_steps, sample, chains))
     return overall, by_type
+
+
+def _observations(sample: Sample) -> Sample:
+    """In place of each turn of an agent, what came back: a tool's result, or the user's reply."""
+    replies = [(*[split_step(step)[0] for step in steps[1:]], "") for steps in sample.steps]
+    return replace(sample, steps=replies)
 
 
 def _problems(sample: Sample, chains: Mask) -> int:

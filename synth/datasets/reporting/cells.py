@@ -49,4 +49,5 @@ def cell(value: object) -> str:
     check_shards(folder, manifest.shards)
     sample = read_sample(folder, manifest, _PAIRS_OF_A_DATASET, seed=0, ids=())
     mix = mix_charts(manifest, sample.positions)
-    return fragment(manifest=manifest, mix=mix, shown=[*map(Shown, sample.pairs)])
+    shown = [*map(Shown, sample.pairs)]
+    return fragment(manifest=manifest, mix=mix, shown=shown, singles=sample.singles)

@@ -34,20 +34,29 @@ class Chart(NamedTuple):
 
 
 def mix_charts(manifest: Manifest, positions: Mapping[str, int]) -> list[Chart]:
+    places = {name: positions.get(name, 0) for name in THIRDS}
+    if manifest.is_natural:
+        counts = manifest.counts
+        return [
+            _bars("Domains", counts.get("domain", {}), "solutions"),
+            _bars("What is known", counts.get("outcome", {}), "solutions"),
+            _bars("What the labels rest on", counts.get("step_evidence", {}), "steps"),
+            _bars("Where the first error lies", places, "solutions"),
+        ]
     return [
         _bars("Domains", manifest.counts["domain"]),
-        _bars("Where the error lies", {name: positions.get(name, 0) for name in THIRDS}),
+        _bars("Where the error lies", places),
         _bars("Error types", dict(Counter(manifest.counts["error_type"]).most_common())),
     ]
 
 
-def _bars(title: str, counts: Mapping[str, int]) -> Chart:
+def _bars(title: str, counts: Mapping[str, int], unit: str = "pairs") -> Chart:
     shown = dict([*counts.items()][:_MOST_ROWS])
     with _axes([*shown]) as (axes, image):
         drawn = axes.barh(range(len(shown)), [*shown.values()], color=_BLUE)
         axes.bar_label(drawn, fmt="{:,.0f}", padding=2)
         axes.margins(x=0.15)
-        axes.set_xlabel("pairs")
+        axes.set_xlabel(unit)
     return Chart(title, image[0])
 
 
@@ -106,6 +115,6 @@ def _axes(names: list[str]) -> Iterator[tuple[Any, list[str]]]:
         yield axes, image
         printable = ("".join(filter(str.isprintable, name))[:_LONGEST_NAME] for name in names)
         axes.set_yticks(range(len(names)), [*printable])
-        axes.set_ylim(len(names) - 0.5, -0.5)
+        axes.set_ylim(max(len(names), 1) - 0.5, -0.5)
         figure.savefig(file, format="svg", metadata={"Date": None})
     image.append(f"data:image/svg+xml;base64,{base64.b64encode(file.getvalue()).decode()}")

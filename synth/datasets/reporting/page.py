@@ -7,7 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from synth.datasets.reporting.pairs import citations
+from synth.datasets.reporting.pairs import citations, outcome, parts
 from synth.templates import BUILT_IN
 
 _FOLDER = BUILT_IN / "report"
@@ -34,5 +34,6 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"citations": citations, "thousands": "{:,}".format}
+    environment.filters |= {"citations": citations, "outcome": outcome, "parts": parts}
+    environment.filters["thousands"] = "{:,}".format
     return environment

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -11,12 +12,18 @@ from synth.core.chains import Chain, Pair
 from synth.core.positions import third
 from synth.datasets.critiques.facts import facts_of, fault_of
 from synth.domains.wording.english import listed
+from synth.verifiers.formal import Rejected
 from synth.verifiers.rows import UNLABELLED
+from synth.verifiers.transcripts import sections
 
 _WORD = re.compile(r"\s+|\d+(?:[.,]\d+)*|\w+|.")
 _PROVED = {
     "contradicted": "The problem and the earlier steps refute its claim.",
     "unsupported": "The problem and the earlier steps do not show its claim.",
+}
+_PROVED_OF_A_TURN = {
+    "contradicted": "The rules, the request and what the agent had seen speak against it.",
+    "unsupported": "Nothing that the agent had been told or shown supports it.",
 }
 _STRUCTURAL = "Its citations show the fault, although its claim may be true."
 _NOT_EQUIVALENT = "It does not have the same solutions as what it rewrites."
@@ -26,9 +33,17 @@ _DECIDED = "The premises do decide the question."
 Run = tuple[str, bool]
 
 
+class Part(NamedTuple):
+    """A step, or in an agent's episode one of its messages or calls."""
+
+    runs: list[Run]
+    role: str = ""
+    name: str | None = None
+
+
 class Line(NamedTuple):
-    correct: list[Run]
-    corrupted: list[Run]
+    correct: list[Part]
+    corrupted: list[Part]
     status: str
 
 
@@ -51,13 +66,17 @@ class Shown:
         for right, wrong, status in zip_longest(
             correct.completions, corrupted.completions, corrupted.step_status, fillvalue=""
         ):
+            ours, theirs = parts(right, correct), parts(wrong, corrupted)
             if status == UNLABELLED or (not status and correct.first_error is None):
-                yield Line([(right, False)], [(wrong, False)], UNLABELLED)
+                yield Line(ours, theirs, UNLABELLED)
             else:
-                yield Line(*compared(right, wrong), status)
+                yield Line(_marked(ours, theirs, 0), _marked(theirs, ours, 1), status)
 
     @property
     def why(self) -> str:
+        if (wrong := self.pair.corrupted).messages is not None:
+            opening = f"Step {wrong.first_error + 1} {fault_of(wrong) or 'is wrong'}."
+            return f"{opening} {_PROVED_OF_A_TURN[str(wrong.error_kind)]}"
         chain, (sound, facts) = self.pair.corrupted, facts_of(self.pair.labelled())
         error, fault = chain.first_error, fault_of(chain)
         opening, claim = f"Step {error + 1} {fault or 'is wrong'}.", facts.steps[error].claim
@@ -76,10 +95,39 @@ class Shown:
         return f"{opening} It claims that {claim}, {contrast}. {verdict}"
 
 
+def parts(text: str, chain: Chain) -> list[Part]:
+    """Of the chain's prompt, or of one of its steps."""
+    if chain.messages is None:
+        return [Part([(text, False)])]
+    try:
+        return [Part([(own, False)], role, name) for role, name, own in sections(text)]
+    except Rejected:
+        return [Part([(text, False)])]
+
+
+def _marked(ours: list[Part], theirs: list[Part], side: int) -> list[Part]:
+    """Each part is compared with the twin's part of the same role."""
+    other = {part.role: part.runs[0][0] for part in theirs}
+
+    def runs(part: Part) -> list[Run]:
+        texts = part.runs[0][0], other.get(part.role, "")
+        return compared(texts[side], texts[1 - side])[side]
+
+    return [part._replace(runs=runs(part)) for part in ours]
+
+
+def outcome(chain: Chain) -> str:
+    """What the labels of a chain without a twin say of it."""
+    if chain.first_error is not None:
+        return "sound" if chain.first_error < 0 else "first error found"
+    return "some error found" if False in chain.labels else "undecided"
+
+
 def citations(chain: Chain) -> list[Citation]:
     return [Citation(step, n) for step, own in enumerate(chain.formal.uses_steps) for n in own]
 
 
+@lru_cache(maxsize=4)
 def compared(left: str, right: str) -> tuple[list[Run], list[Run]]:
     ours, theirs = _WORD.findall(left), _WORD.findall(right)
     runs: tuple[list[Run], list[Run]] = [], []

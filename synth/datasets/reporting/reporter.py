@@ -36,7 +36,7 @@ def report(
     audit: bool = True,
     seed: int = 0,
 ) -> dict[str, Any]:
-    """Write one HTML file that shows `pairs` sampled pairs, the mix and the audit.
+    """Write one HTML file that shows `pairs` sampled pairs or single chains, the mix and the audit.
 
     `evaluation` is what `evaluate` returned for this dataset, or a JSON file of that.
     """
@@ -50,11 +50,13 @@ def report(
     sample = read_sample(root, manifest, options.pairs, options.seed, ids)
     if results:
         _require_same_data(results, manifest, sample, root)
-    audited = auditing.audit(root, seed=options.seed) if audit else None
+    # Where no chain has a known first error, there is nothing for a probe to guess.
+    audited = auditing.audit(root, seed=options.seed) if audit and sample.positions else None
     text = page(
         name=root.resolve().name,
         manifest=manifest,
         shown=[*map(Shown, sample.pairs)],
+        singles=sample.singles,
         thirds=THIRDS,
         mix=mix_charts(manifest, sample.positions),
         audit=audited,
@@ -68,7 +70,8 @@ def report(
         write_atomically(path, text.encode(errors="replace").decode())
     except OSError as error:
         raise OptionError("out", f"cannot write {path}: {error.strerror}") from None
-    return {"out": str(path), "pairs": manifest.pairs, "shown": len(sample.pairs)}
+    made = {"out": str(path), "pairs": manifest.pairs, "shown": len(sample.singles or sample.pairs)}
+    return made | {"chains": manifest.chains} if manifest.is_natural else made
 
 
 def _require_same_data(results: Results, manifest: Manifest, sample: Sample, root: Path) -> None:
@@ -76,7 +79,7 @@ def _require_same_data(results: Results, manifest: Manifest, sample: Sample, roo
         chain = sample.named.get(missed.id)
         if not chain or len(missed.scores or chain.completions) != len(chain.completions):
             raise OptionError("evaluation", f"its row {missed.id} is not one of {root}")
-    for name, cells in results.found.items():
+    for name, cells in () if manifest.is_natural else results.found.items():
         if sum(rows for _, rows in cells.values()) > manifest.counts["error_type"].get(name, 0):
             raise OptionError("evaluation", f"it has more rows of {name} than {root}")
 

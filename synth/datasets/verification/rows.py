@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import z3
 
+from synth.datasets.verification.episodes import check_messages
 from synth.datasets.verification.report import Failure, VerifyReport
 from synth.io.storage.reading import read_tables
 from synth.io.storage.schema import SCHEMA
@@ -92,6 +93,8 @@ def check_job(job: Job, patience: float) -> VerifyReport:
             current = group.start, time.process_time()
             try:
                 check_rows(*rows[group])
+                for side, row in enumerate(rows[group]):
+                    check_messages(row, side)
             except Rejected as rejection:
                 fail(group.start + rejection.side, rejection.reason, rejection.detail)
 

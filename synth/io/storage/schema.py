@@ -75,6 +75,10 @@ def table_of(chains: Iterable[Chain]) -> pa.Table:
     return pa.Table.from_pylist([chain.to_row() for chain in chains], schema=SCHEMA)
 
 
+def chains_of(table: pa.Table) -> Iterator[Chain]:
+    return (Chain(**row | {"formal": Formal(**row["formal"])}) for row in table.to_pylist())
+
+
 def from_table(table: pa.Table) -> Iterator[Pair]:
-    chains = (Chain(**row | {"formal": Formal(**row["formal"])}) for row in table.to_pylist())
+    chains = chains_of(table)
     return map(Pair, chains, chains)

@@ -14,6 +14,8 @@ MAX_STEPS = 1000
 PRMBENCH = "PRMBench"
 # The class that PRMBench's harness gives to a solution before it was changed.
 UNCHANGED = "correct"
+# Why a row of `synth label` is skipped, though nothing is wrong with it.
+UNDECIDED = "no step is labelled, for lack of evidence"
 SOFT_THRESHOLD = 0.5
 SOFT = f"its labels are soft, and a step below {SOFT_THRESHOLD} is taken as wrong"
 _NEUTRAL = "its labels include -1, which is wrong, so 0 is taken as neutral and counts as sound"
@@ -32,7 +34,8 @@ def fields_of(row: Row, is_signed: Callable[[], bool]) -> Fields:
             if "labels" not in fields:
                 fields |= _listed_labels(row, len(fields["steps"]), is_signed)
             if all(label is None for label in fields["labels"]):
-                raise ValueError("no step is labelled")
+                is_undecided = row.get("origin") == "natural"
+                raise ValueError(UNDECIDED if is_undecided else "no step is labelled")
             return _before_the_model(fields) if row.get("origin") == "injected" else fields
     known = "; ".join(f"{', '.join(columns)} ({name})" for name, (columns, _) in _FORMATS.items())
     raise ValueError(f"found the columns {', '.join(list(row)[:30])}, but need one of: {known}")

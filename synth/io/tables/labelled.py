@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from synth.core.config import unknown_name
@@ -17,6 +17,7 @@ from synth.io.tables.agent_formats import Blame
 from synth.io.tables.cells import as_id, as_text
 from synth.io.tables.label_formats import (
     PRMBENCH,
+    UNDECIDED,
     Fields,
     Row,
     fields_of,
@@ -188,10 +189,13 @@ def _records(files: Sequence[Path]) -> Iterator[tuple[str, Record]]:
 def _read_split(place: str, records: _Records, split: str | None, read: _Reader) -> Rows:
     """Bad rows are held back until a good one comes, so a wrong file is one error, not many."""
     rows, held = _rows(records, split, read), list[SkippedRow]()
-    for row in islice(rows, _FORMAT_SEARCH_ROWS):
+    for row in rows:
         if isinstance(row, LabelledChain):
             return chain(held, [row], rows)
         held.append(row)
+        # Labels may be rare among natural rows, whose format is not in doubt.
+        if len(held) >= _FORMAT_SEARCH_ROWS and row.reason != UNDECIDED:
+            break
     if not held:
         raise InputError(f"{place}: holds no rows")
     raise InputError(f"{held[0].file}, line {held[0].line}: no row can be read: {held[0].reason}")
