@@ -18,6 +18,8 @@ class Draft:
     answer: str | None
     trace: str
     formal: Formal
+    messages: str | None = None
+    tools: str | None = None
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from synth.core.errors import InputError, Redraw, SynthError, what_and_where
 from synth.domains.assertions import ClauseReader
 from synth.domains.countermodels import find_model
 from synth.domains.paragraphs import Chat
-from synth.domains.parts import ErrorType, Glossary, Guard, Problem, Spec, Step, Templates
+from synth.domains.parts import ErrorType, Glossary, Guard, Problem, Spec, Step, Templates, Words
 from synth.domains.wording.library import Vocabulary
 from synth.domains.wording.phrasebook import COMMON_SLOTS, Speaker
 from synth.domains.wording.text_guard import TextGuard
@@ -75,10 +75,10 @@ class Domain(ABC):
         return steps
 
     @abstractmethod
-    def word(self, problem: Problem, step: Step, rng: Speaker) -> str:
+    def word(self, problem: Problem, step: Step, rng: Speaker) -> Words:
         """The step's text. The last step's must give its answer."""
 
-    def word_prompt(self, problem: Problem, rng: Speaker) -> str:
+    def word_prompt(self, problem: Problem, rng: Speaker) -> Words:
         return problem.text
 
     def possible(self, error_type: str, step: int, steps: int) -> bool:

@@ -8,9 +8,13 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
+from synth.core.episodes import Message
 from synth.domains.recipe import Recipe
 from synth.domains.wording.library import Theme, WordList
 from synth.domains.wording.phrasebook import Slot, Speaker
+
+# A prompt or a step: text, or in an episode the chat messages up to and with the agent's turn.
+Words = str | list[Message]
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,8 @@ class Problem:
     theme: str | None = None
     # How to make the error. Only the corrupted run sees it, and wording never does.
     plan: Any = None
+    # The schemas of an agent's tools. With them, the domain words chat messages and not text.
+    tools: Sequence[Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -106,6 +112,8 @@ class Step:
     check: str = "follows"
     answer: str | None = None
     data: Any = None
+    # In an episode, the premises that come with this step. They are numbered on from the last.
+    premises: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,20 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
 
 from synth.core.chains import Chain
+from synth.core.episodes import episode_text
 from synth.core.errors import InputError
 from synth.domains.base import Domain
 from synth.domains.paragraphs import Paragraph
 from synth.domains.parts import Problem, Step
 from synth.verifiers.formal import Formal
+from synth.verifiers.transcripts import background, declarations
 
 TRACE_VERSION = 2
 
@@ -35,6 +37,8 @@ class Trace(Generic[ProblemData, StepData]):
 def formal_of(
     problem: Problem, steps: Sequence[Step], text_check: str, countermodel: str | None = None
 ) -> Formal:
+    if text_check == "episode":
+        problem = with_all_premises(problem, steps)
     return Formal(
         declarations=problem.declarations,
         background=list(problem.background),
@@ -47,6 +51,29 @@ def formal_of(
         countermodel=countermodel,
         text_check=text_check,
     )
+
+
+def with_all_premises(problem: Problem, steps: Sequence[Step]) -> Problem:
+    """An episode's premises grow with its steps, and its constants are declared by their names."""
+    premises = [*problem.premises, *[premise for step in steps for premise in step.premises]]
+    terms = [*premises, *[step.claim for step in steps]]
+    return replace(
+        problem, declarations=declarations(terms), background=background(terms), premises=premises
+    )
+
+
+def text_columns(problem: Problem, prompt: Any, steps: list[Any]) -> dict[str, Any]:
+    """From the words of the prompt and of each step, which in an episode are lists of messages."""
+    if problem.tools is None:
+        return {"prompt": prompt, "completions": steps}
+    messages = [message for own in (prompt, *steps) for message in own]
+    episode = episode_text(messages, problem.tools)
+    return {
+        "prompt": episode.prompt,
+        "completions": episode.steps,
+        "messages": json.dumps(messages, ensure_ascii=False),
+        "tools": json.dumps(problem.tools, ensure_ascii=False),
+    }
 
 
 def write_trace(domain: Domain, trace: Trace[Any, Any]) -> str:

@@ -16,8 +16,15 @@ from synth.core.seeding import digest
 from synth.domains.base import Domain, called
 from synth.domains.checking import check_chain
 from synth.domains.paragraphs import Layout, Paragraph, grouped
-from synth.domains.parts import Problem, Spec, Step
-from synth.domains.traces import TRACE_VERSION, Trace, formal_of, write_trace
+from synth.domains.parts import Problem, Spec, Step, Words
+from synth.domains.traces import (
+    TRACE_VERSION,
+    Trace,
+    formal_of,
+    text_columns,
+    with_all_premises,
+    write_trace,
+)
 from synth.domains.wording.library import Library
 from synth.domains.wording.phrasebook import Phrasebook, Speaker
 from synth.generation.specs import SpecSampler
@@ -119,13 +126,18 @@ class Pipeline:
             raise Redraw("no_mirror", rejection.detail) from None
         return pair, mirror
 
-    def word_prompt(self, problem: Problem, style: Style) -> str:
-        return called(self._domain.word_prompt, str, problem, Speaker(self._phrasebook, *style))
+    def word_prompt(self, problem: Problem, style: Style) -> Words:
+        speaker, word = Speaker(self._phrasebook, *style), self._domain.word_prompt
+        if problem.tools is not None:
+            return called(word, list, problem, speaker)
+        return called(word, str, problem, speaker)
 
-    def word_step(self, problem: Problem, step: Step, index: int, style: Style) -> str:
+    def word_step(self, problem: Problem, step: Step, index: int, style: Style) -> Words:
         speaker = Speaker(self._phrasebook, style.voice, style.seed + 1 + index, index)
         if self._domain.chat and isinstance(step.data, Paragraph):
             return called(self._domain.chat.word, str, problem.data, step.data, speaker)
+        if problem.tools is not None:
+            return called(self._domain.word, list, problem, step, speaker)
         text = called(self._domain.word, str, problem, step, speaker)
         return f"Step {index + 1}: {text}" if style.voice == "numbered" else text
 
@@ -166,7 +178,8 @@ class Pipeline:
             check_chain(domain, problem, right)
             check_chain(domain, problem, wrong)
             self._is_checked = True
-        if (right[-1].answer == wrong[-1].answer) != spec.right_answer:
+        # Whether an agent recovers is for its world to decide.
+        if problem.tools is None and (right[-1].answer == wrong[-1].answer) != spec.right_answer:
             raise Redraw("other_ending")
         return _Solved(pair_id, spec, problem.theme or theme, style, problem, right, wrong, layout)
 
@@ -198,7 +211,12 @@ class Pipeline:
         )
 
     def _draft(
-        self, solved: _Solved, steps: list[Step], prompt: str, texts: list[str], error: int | None
+        self,
+        solved: _Solved,
+        steps: list[Step],
+        prompt: Words,
+        texts: list[Words],
+        error: int | None,
     ) -> Draft:
         domain, problem, last = self._domain, solved.problem, steps[-1]
         if last.check == "undetermined" and error in (None, len(steps) - 1):
@@ -207,11 +225,11 @@ class Pipeline:
         countermodel = None
         is_refutable = solved.spec.error_type not in STRUCTURAL_TYPES
         if error is not None and is_refutable and steps[error].check != "undetermined":
-            countermodel = domain.countermodel(problem, solved.wrong[solved.spec.error_step])
+            whole = problem if problem.tools is None else with_all_premises(problem, steps)
+            countermodel = domain.countermodel(whole, solved.wrong[solved.spec.error_step])
         trace = Trace(TRACE_VERSION, *solved.style, problem.data, [step.data for step in steps])
         return Draft(
-            prompt=prompt,
-            completions=texts,
+            **text_columns(problem, prompt, texts),
             step_rule=[step.rule for step in steps],
             answer=str(last.answer),
             trace=write_trace(domain, trace),

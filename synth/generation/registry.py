@@ -18,6 +18,7 @@ from synth.domains.checking import checked
 from synth.domains.logic import Logic
 from synth.domains.ordering import Ordering
 from synth.domains.parts import ErrorType
+from synth.domains.tool_use import ToolUse
 from synth.domains.word_problem import WordProblem
 from synth.solutions import arguments
 from synth.solutions.injection import error_types as real
@@ -26,6 +27,8 @@ ENTRY_POINTS = "prm_synth.domains"
 DOMAINS: dict[str, Domain] = {
     domain.name: domain for domain in (Logic(), WordProblem(), Algebra(), Arithmetic(), Ordering())
 }
+# Built in, but outside the default mix. They join it as users' domains do.
+_ON_REQUEST: dict[str, Domain] = {domain.name: domain for domain in (ToolUse(),)}
 _registered: dict[str, Domain] = {}
 
 
@@ -36,11 +39,11 @@ def register_domain(domain: Domain | type[Domain]) -> None:
 
 
 def domain_named(name: str) -> Domain:
-    if found := DOMAINS.get(name) or _registered.get(name):
+    if found := DOMAINS.get(name) or _ON_REQUEST.get(name) or _registered.get(name):
         return found
     installed = entry_points(group=ENTRY_POINTS)
     if name not in installed.names:
-        known = {*DOMAINS, *_registered, *installed.names}
+        known = {*DOMAINS, *_ON_REQUEST, *_registered, *installed.names}
         raise OptionError("domains", unknown_name("domain", name, known))
     return _loaded(installed[name])
 
@@ -89,14 +92,14 @@ def _error_type_names(*domains: Domain) -> set[str]:
 
 def _checked_as_own(domain: object) -> Domain:
     own = checked(domain)
-    if own.name in DOMAINS:
+    if own.name in DOMAINS | _ON_REQUEST:
         raise InputError(f"{own.name} is the name of a built-in domain; choose another")
     return own
 
 
 def _own_domains() -> list[Domain]:
     """One broken package must not hide the others."""
-    found = dict(_registered)
+    found = _ON_REQUEST | _registered
     for entry_point in entry_points(group=ENTRY_POINTS):
         try:
             if entry_point.name not in found:

@@ -15,6 +15,7 @@ import pytest
 from folders import contents, rewritten, rows
 
 import synth
+from synth.generation.registry import DOMAINS
 from synth.io.storage.reading import read_shard
 from synth.io.storage.schema import SCHEMA
 
@@ -49,7 +50,7 @@ def test_splits_manifest_and_card(cli):
     manifest = json.loads(Path("synth-data/manifest.json").read_text())
     assert json.loads(result.stdout) == {"out": "synth-data", **manifest}
     assert manifest["format_version"] == 2 and "z3-solver" in manifest["versions"]
-    assert manifest["counts"]["domain"] == dict.fromkeys(synth.catalog()["domains"], 12)
+    assert manifest["counts"]["domain"] == dict.fromkeys(DOMAINS, 12)
     assert sum(manifest["redraws"].values()) > 0
 
     loaded = datasets.load_dataset("synth-data")

@@ -12,6 +12,7 @@ from functools import partial
 from typing import Literal
 
 from synth.core.chains import Chain, Pair
+from synth.core.errors import InputError
 from synth.domains.parts import Guard
 from synth.domains.traces import read_trace
 from synth.domains.wording.reading import Unfaithful
@@ -55,6 +56,9 @@ class Script:
     """`readable` is false if the guard cannot read a step even as the templates wrote it."""
 
     def __init__(self, pair: Pair) -> None:
+        if pair.correct.messages is not None:
+            cause = "its proofs read the very words of each turn"
+            raise InputError(f"a model cannot reword {pair.correct.domain}: {cause}")
         self.pair = pair
         domain, chains = domain_named(pair.correct.domain), (pair.correct, pair.corrupted)
         traces = [read_trace(domain, chain) for chain in chains]
