@@ -1,12 +1,11 @@
 """A competition domain: families of problems, behind the interface that all domains have."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from random import Random
 
-from synth.core.errors import Redraw
+from synth.core.errors import Redraw, SynthError
 from synth.domains.base import Domain
 from synth.domains.competition import chains
 from synth.domains.competition.chains import Recipe, Solved
@@ -25,7 +24,9 @@ _RULES = {
     "conclusion": "gives the answer that the step before has found",
 }
 # Redraws would favour the layouts that are easy to fill, so the spec's own is tried first.
-_TRIES_OF_ONE_LAYOUT = 3
+_TRIES_OF_ONE_LAYOUT = 2
+# Some slips need larger numbers than a low level has.
+_TRIES_OF_ONE_LEVEL, _MOST_TRIES = 4, 200
 
 
 def misconception(name: str, description: str, weight: float = 1) -> ErrorType:
@@ -68,12 +69,26 @@ class Competition(Domain):
             for own in types
         ]
 
+    def __reduce__(self) -> tuple[type["Competition"], tuple[()]]:
+        """A worker surveys the families for itself."""
+        return type(self), ()
+
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
         level = LEVELS[int(spec.variant * 1e9) % len(LEVELS)]
-        for _ in range(_TRIES_OF_ONE_LAYOUT):
-            with suppress(Redraw):
-                return self._drawn(spec, spec.variant, level, rng)
-        return self._drawn(spec, rng.random(), level, rng)
+        chance = spec.variant
+        for attempt in range(1, _MOST_TRIES):
+            try:
+                return self._drawn(spec, chance, level, rng)
+            except Redraw as redraw:
+                cause = redraw.reason
+            if attempt >= _TRIES_OF_ONE_LAYOUT:
+                chance = rng.random()
+            if attempt >= _TRIES_OF_ONE_LEVEL:
+                level = rng.choice(LEVELS)
+        raise SynthError(
+            f"no {self.name} problem of {spec.steps} steps with {spec.error_type} at step "
+            f"{spec.error_step} was found; the last try failed on {cause}"
+        )
 
     def work_through(
         self, problem: Problem, spec: Spec, mistake: str | None, seed: int
