@@ -13,7 +13,7 @@ from typing import Any
 from synth.formulas.numerals import numeral_value
 from synth.formulas.reals import PI, Real, Surd, bits, calculate
 from synth.formulas.tree import Unknown
-from synth.formulas.values import COMPARISONS, MAX_BITS
+from synth.formulas.values import ARITHMETIC, COMPARISONS, MAX_BITS
 from synth.verifiers.formal import Formal, number_term
 from synth.verifiers.theorems import THEOREMS, instance
 
@@ -25,6 +25,8 @@ _TOKEN = re.compile(r"[()]|[^\s()]+")
 _NUMERAL = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _LITERALS = {"true": True, "false": False, "pi": PI}
 _COMPARISONS = COMPARISONS | {"distinct": COMPARISONS["≠"]}
+_OF_INTEGERS = _COMPARISONS | {name: ARITHMETIC[name] for name in "+-*"}
+_SMALL = 2**64
 
 
 class Evaluation:
@@ -115,6 +117,11 @@ def value_of(node: Node, values: Values) -> Any:
 
 
 def applied(operator: str, operands: Sequence[Any]) -> Any:
+    if operator in _OF_INTEGERS and len(operands) == 2:
+        # Nearly all operations are on small integers, and need none of the care below.
+        a, b = operands
+        if type(a) is type(b) is int and abs(a) + abs(b) < _SMALL:
+            return _OF_INTEGERS[operator](a, b)
     kinds = [type(own) is bool for own in operands]
     if operator in ("and", "or", "not") and all(kinds) and operands:
         if operator != "not" or len(operands) == 1:

@@ -1,7 +1,7 @@
 """Theorems on whole numbers. Most are counted out from their definition, and use no formula."""
 
 from collections.abc import Callable
-from math import isqrt
+from math import gcd
 
 from synth.formulas.numerals import Exact
 from synth.formulas.tree import Unknown
@@ -21,10 +21,6 @@ def _first(candidates: range, fits: Callable[[int], bool]) -> int:
     return found
 
 
-def divisors(n: int) -> set[int]:
-    return {d for small in _upto(1, isqrt(n)) if n % small == 0 for d in (small, n // small)}
-
-
 def digits(n: int, base: int) -> list[int]:
     """The units digit first."""
     if n < 0 or base < 2 or n.bit_length() > 200:
@@ -33,7 +29,9 @@ def digits(n: int, base: int) -> list[int]:
 
 
 def valuation(n: int, prime: int) -> int:
-    return next(place for place, digit in enumerate([*digits(n, prime), 1]) if digit)
+    if n < 1 or prime < 2:
+        raise Unknown("is undefined")
+    return 0 if n % prime else 1 + valuation(n // prime, prime)
 
 
 def _whole(function: Callable[..., int]) -> Callable[..., int]:
@@ -46,14 +44,13 @@ def _whole(function: Callable[..., int]) -> Callable[..., int]:
 
 
 _OF_WHOLE_NUMBERS: dict[str, Callable[..., int]] = {
-    "digit": lambda n, base, place: (*digits(n, base), 0)[min(place, len(digits(n, base)))],
-    "digit_count": lambda n, base: len(digits(n, base)),
+    "digit": lambda n, base, place: dict(enumerate(digits(n, base))).get(place, 0),
     "digit_sum": lambda n, base: sum(digits(n, base)),
-    "divisor_count": lambda n: len(divisors(n)),
-    "divisor_sum": lambda n: sum(divisors(n)),
     "valuation": valuation,
+    "factorial_valuation": lambda n, prime: sum(valuation(k, prime) for k in _upto(1, n)),
+    "multiples": lambda k, low, high: sum(n % k == 0 for n in _upto(low, high)),
+    "totient": lambda n: sum(gcd(k, n) == 1 for k in _upto(1, n)),
     "power_mod": lambda base, exponent, modulus: pow(base, exponent, modulus),
-    "order_mod": lambda base, m: _first(_upto(1, m), lambda k: pow(base, k, m) == 1),
     "inverse_mod": lambda a, m: _first(_upto(1, m), lambda x: a * x % m == 1),
     "common_residue": lambda a, m, b, n: _first(
         _upto(0, m * n), lambda x: (x - a) % m == 0 and (x - b) % n == 0

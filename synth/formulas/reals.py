@@ -98,7 +98,9 @@ def real_value(formula: Formula) -> Real | None:
 
 
 def bits(value: Real) -> int:
-    return max([values.bits(factor) for _, factor in _terms(value)])
+    if not isinstance(value, Surd):
+        return values.bits(value)
+    return max([values.bits(factor) for _, factor in value.terms])
 
 
 @lru_cache(maxsize=4096)
@@ -116,6 +118,7 @@ def formula_of(value: Real) -> Formula:
     return formula
 
 
+@lru_cache(maxsize=4096)
 def latex(formula: Formula) -> str:
     """Without the spaces after commands that nothing needs."""
     return _SPARE_SPACE.sub("", written(formula, LATEX))

@@ -201,6 +201,6 @@ def _paragraph(
         sentences=sentences,
         closing=closing,
         claim=listed([*map(_clause, claimed)]) or f"we {titles[0][0].lower()}{titles[0][1:]}",
-        working=listed([f"${own.work}$" for own in claimed if own.is_worked]),
+        working=listed([f"${own.shown_work}$" for own in claimed if own.shown_work]),
         readings=[(part, *reading) for move in moves for reading in move.readings],
     )

@@ -160,12 +160,14 @@ class Quantity(Expr):
         self.name, self.constant, self.source = name, constant, source
         # While the problem is stated, a result that is carried in has a letter and no value.
         self.letter = ""
-        self.is_worked = False
+        # The calculation as the solution has shown it, if it has.
+        self.shown_work = ""
 
     @property
     def work(self) -> str:
-        self.is_worked = True
-        return worked_out(self if self.source is None else self.source, self)
+        calculation = self if self.source is None else self.source
+        self.shown_work = self.shown_work or worked_out(calculation, self)
+        return self.shown_work
 
     def formula(self, worked_to: int = 0) -> Formula:
         return Symbol(self.letter) if self.letter else super().formula()

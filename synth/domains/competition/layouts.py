@@ -53,7 +53,7 @@ def possible_errors(move: Move) -> dict[str, list[str]]:
     """Each with the constants whose calculation can have it, if it is a slip."""
     errors: dict[str, list[str]] = {error: [""] for error in move.errors}
     for quantity, _, _ in move.results:
-        if quantity.is_worked and quantity.source is not None:
+        if quantity.shown_work and quantity.source is not None:
             for slip in sorted(slips_in(quantity.source)):
                 errors.setdefault(slip, []).append(quantity.constant)
     return errors

@@ -1,46 +1,62 @@
-"""Counting divisors from a prime factorization."""
+"""Divisors and prime factors."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from synth.domains.competition import Expr, Quantity, Sheet, family
-from synth.domains.competition.expressions import Operand, apply, expr, product, quiet, total
+from synth.domains.competition.expressions import (
+    Operand,
+    apply,
+    expr,
+    greatest,
+    least,
+    product,
+    quiet,
+    total,
+)
 
 _BASES = (6, 10, 12, 14, 15, 18, 20, 21, 24, 28, 35, 40, 45, 50, 54, 56, 63, 72, 75, 98, 100)
-_PRIMES = (2, 3, 5, 7)
+_PRIMES = (2, 3, 5, 7, 11, 13)
 
 
 def _factored(exponents: Mapping[int, Operand]) -> str:
     powers = {prime: expr(own) for prime, own in exponents.items() if own}
-    return r" \times ".join(f"{p}" if own == 1 else f"{p}^{{{own}}}" for p, own in powers.items())
+    return r" \times ".join(f"{p}" if own == 1 else f"{p**own}" for p, own in powers.items())
 
 
 def _times(count: Expr, power: Expr) -> Expr:
     return quiet(count * power) if count == 1 else count * power
 
 
-@family(takes=range(3, 16))
+@family(takes=range(3, 21))
 def divisors_of_powers(s: Sheet) -> Quantity:
     """Counts the divisors of a product of powers that meet a condition."""
-    a, b = (s.given(f"the {own} base", s.pick(*_BASES)) for own in ("first", "second"))
-    j, k = s.carried("the first exponent"), s.given("the second exponent", s.number(2, 9))
-    primes = [p for p in _PRIMES if int(a * b) % p == 0]
-    s.need(a != b, len(primes) <= 3)
-    special = s.pick(*primes)
-    kind = s.condition("multiples", "not multiples", "any")
-    signed = s.condition(True, False)
-
-    s.state(f"Consider the number ${a}^{{{j}}} \\times {b}^{{{k}}}$.")
-    divisors = "integer divisors (positive or negative)" if signed.stated else "positive divisors"
-    which = "" if kind.stated == "any" else f" are {kind.stated} of ${special}$"
-    question = (
-        f"How many of its {divisors}{which}?" if which else f"How many {divisors} does it have?"
+    first, second = s.rng.sample(_BASES, 2)
+    primes = [p for p in _PRIMES if first * second % p == 0]
+    s.need(len(primes) <= 3)
+    a, b = s.given("the first base", first), s.given("the second base", second)
+    j, k = s.carried("the first exponent"), s.given("the second exponent", s.number(3, 12))
+    special, least_power = (
+        s.pick(*primes),
+        s.given("the power in the condition", s.pick(1, 2, 2, 3)),
     )
-    s.ask(f"the number of its {divisors}{which and f' that{which}'}", question)
+    divisible, signed = s.condition(True, False), s.condition(True, False)
+
+    number = rf"${a}^{{{j}}} \times {b}^{{{k}}}$"
+    s.state(
+        "Consider the "
+        f"{'integer divisors, positive and negative,' if signed.stated else 'positive divisors'} "
+        f"of {number}."
+    )
+    which = (
+        f"{'divisible' if divisible.stated else 'not divisible'} by ${quiet(special**least_power)}$"
+    )
+    s.ask(f"the number of them that are {which}", f"How many of them are {which}?")
     s.plan(
         "we [first find|start with|begin with] the prime factorization and then count the "
         "possible exponents",
-        "we write the number as a product of prime powers, since a divisor is determined by its "
-        "exponents",
+        "we write the number as a product of prime powers, since a divisor is built from the same "
+        "primes",
     )
 
     s.step("[Find the prime factorization|Factor into primes]")
@@ -57,34 +73,96 @@ def divisors_of_powers(s: Sheet) -> Quantity:
             f"the exponent of {p}", product(shares) if is_multiplied else total(shares)
         )
         s.say(f"The exponent of ${p}$ is ${exponents[p].work}$.")
-    s.say(f"[So|Thus,] the number [is|equals] $${_factored(exponents)}$$")
+    s.need(least_power < exponents[special], max(exponents.values()) < 100)
 
     s.step("[Count the choices for each exponent|List the possible exponents]")
-    s.say("[A divisor|Each divisor] uses each of these primes at most as often as the number does.")
-    taken = s.read(kind, "divisors_misdescribed")
-    ranges: dict[int, tuple[int, Expr]] = {
-        p: (0, exponent + 1) for p, exponent in exponents.items()
-    }
-    if taken == "multiples":
-        ranges[special] = 1, exponents[special]
-    for p, (lowest, _) in ranges.items():
-        if p == special and taken == "not multiples":
-            s.say(f"Here the exponent of ${p}$ [must|has to] be $0$.")
-        else:
-            s.say(f"The exponent of ${p}$ can be anything from ${lowest}$ to ${exponents[p]}$.")
-    choices = [own for p, (_, own) in ranges.items() if p != special or taken != "not multiples"]
-    patterns = s.let("the number of choices of exponents", product(choices))
-    s.say(
-        f"[The number of combinations is|The number of ways to choose them is] $${patterns.work}$$"
-    )
+    choices = []
+    for p, exponent in exponents.items():
+        low, high = Expr(0), quiet(exponent)
+        if p == special and s.read(divisible, "divisibility_reversed"):
+            low = least_power
+        elif p == special:
+            high = quiet(least_power - 1)
+        elif s.errs("zero_exponent_forgotten"):
+            low = Expr(1)
+        choices.append(s.let(f"the number of choices for {p}", high - low + 1))
+        s.say(
+            f"In such a divisor, the exponent of ${p}$"
+            if not choices[1:]
+            else f"The exponent of ${p}$"
+        )
+        span = f"can be ${low}$ through ${high}$" if high > low else f"must be ${low}$"
+        s.say(f"{span}, [giving|which is] ${choices[-1]}$ {'choices' if high > low else 'choice'}.")
 
     s.step("Count the divisors")
     if s.read(signed, "negatives_forgotten", "negatives_counted"):
-        count = s.let("the number of such divisors", 2 * patterns)
-        s.say(
-            f"Each choice gives a positive divisor and its negative, so there are ${count.work}$."
-        )
+        count = s.let("the number of such divisors", product([2, *choices]))
+        s.say("[We also choose a sign|There are also two choices of sign], so the count is")
     else:
-        count = s.let("the number of such divisors", patterns)
-        s.say(f"Each choice of exponents gives exactly one divisor, so there are ${count}$.")
+        count = s.let("the number of such divisors", product(choices))
+        s.say(
+            "[These choices are independent|Each choice of exponents gives one divisor], so the "
+            "count is"
+        )
+    s.say(f"$${count.work}$$")
     return count
+
+
+@family(takes=range(30, 400))
+def factorial_powers(s: Sheet) -> Quantity:
+    """Finds the highest power of a number that divides a factorial."""
+    primes = sorted(s.rng.sample(_PRIMES, 2))
+    powers = {p: s.pick(1, 2, 3, 4) if p < 4 else s.pick(1, 1, 2) for p in primes}
+    base = s.given("the base", product(p**own for p, own in powers.items()).value)
+    n, divides = s.carried("the number in the factorial"), s.condition(True, False)
+    s.need(base < 3000)
+
+    s.state(f"[Consider the number|Take the product] ${n}!$.")
+    wanted = "largest" if divides.stated else "smallest positive"
+    verb = "divides" if divides.stated else "does not divide"
+    s.ask(f"the {wanted} integer $e$ such that ${base}^e$ {verb} it")
+    s.plan(
+        f"we factor ${base}$ and count how often each of its primes divides the factorial",
+        "we use Legendre's formula for each prime factor of the base",
+    )
+
+    counts = {}
+    for p in primes:
+        s.step(f"Count the factors of {p}")
+        if not counts:
+            s.say(f"[We have|Note that|First,] ${base} = {_factored(powers)}$.")
+        divisors = [p**own for own in range(1, 9) if p**own <= n]
+        if divisors[1:] and s.errs("higher_powers_missed"):
+            divisors.pop()
+        counts[p] = s.let(
+            f"the number of factors of {p}",
+            total(n // own for own in divisors),
+            because=partial(_counts_factors, n, p),
+        )
+        s.say(
+            f"[By Legendre's formula, the|The] exponent of ${p}$ in ${n}!$ is $${counts[p].work}$$",
+            f"Counting the multiples of each power of ${p}$ up to ${n}$ gives $${counts[p].work}$$",
+        )
+
+    s.step("Find how many copies each prime allows")
+    allowed = []
+    for p in primes:
+        each = apply("valuation", base, p)
+        if each > 1 and s.errs("multiplicity_ignored"):
+            each = Expr(1)
+        allowed.append(
+            s.let(f"the copies that {p} allows", counts[p] // each if each > 1 else counts[p])
+        )
+        s.say(f"The factors of ${p}$ are enough for ${allowed[-1].work}$ copies of ${base}$.")
+
+    s.step("[Find the limiting prime|Compare the two bounds]")
+    limit = greatest(*allowed) if s.errs("wrong_limiting_prime") else least(*allowed)
+    s.say(f"Both primes are needed, so the factorial contains ${quiet(limit)}$ copies of ${base}$.")
+    is_last = s.read(divides, "wrong_quantity_answered")
+    exponent = s.let("the required exponent", limit if is_last else quiet(limit) + 1)
+    s.say(f"[This means that|It follows that] $e = {exponent}$.")
+    return exponent
+
+
+def _counts_factors(n: Expr, prime: int, count: Quantity) -> Expr:
+    return count == apply("factorial_valuation", n, prime)
