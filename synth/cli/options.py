@@ -94,6 +94,11 @@ row_options = together(
         "--distractors", metavar="MIN:MAX", help="Irrelevant premises, 0 to 10.  [default: 1:3]"
     ),
     click.option(
+        "--difficulty",
+        metavar="MIN:MAX",
+        help="Level of competition problems, 1 to 5.  [default: 1:5]",
+    ),
+    click.option(
         "--right-answer-rate",
         type=float,
         metavar="SHARE",

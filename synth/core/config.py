@@ -31,6 +31,7 @@ MIN_STEPS, MAX_STEPS = 2, 30
 MAX_DISTRACTORS = 10
 DEFAULT_STEPS = (3, 8)
 DEFAULT_DISTRACTORS = (1, 3)
+DIFFICULTIES = (1, 5)
 
 Voice = Literal["plain", "terse", "conversational", "numbered", "latex", "chat"]
 VOICES: tuple[Voice, ...] = tuple(sorted(get_args(Voice)))
@@ -70,6 +71,7 @@ _NOT_FOR_SOURCES = (
     "domains",
     "emphasis",
     "distractors",
+    "difficulty",
     "right_answer_rate",
     "voices",
     "templates",
@@ -168,6 +170,7 @@ class Config(BaseModel):
     steps: Lengths | None = None
     error_step: ErrorStep = "uniform"
     distractors: Annotated[tuple[int, int], _span(0, MAX_DISTRACTORS)] | None = None
+    difficulty: Annotated[tuple[int, int], _span(*DIFFICULTIES)] | None = None
     right_answer_rate: Annotated[float, Field(ge=0, le=1)] | None = None
     voices: Annotated[tuple[Voice, ...], BeforeValidator(_sorted_names)] | None = None
     templates: Path | None = None

@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
+from synth.core.config import DIFFICULTIES
 from synth.core.episodes import Message
 from synth.domains.recipe import Recipe
 from synth.domains.wording.library import Theme, WordList
@@ -66,6 +67,8 @@ class Spec:
     # Uniform in [0, 1), for a choice of the domain's own that retries must not bias.
     variant: float
     odds_by_step: Sequence[Odds] = field(repr=False)
+    # The lowest and highest level that the user asked for, from 1 to 5.
+    difficulty: tuple[int, int] = DIFFICULTIES
 
     def trap(self, step: int, rng: Random) -> str:
         """The error that this step should invite, whether or not it is then made.

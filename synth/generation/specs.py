@@ -8,7 +8,7 @@ from itertools import accumulate
 from math import lcm
 from random import Random
 
-from synth.core.config import DEFAULT_DISTRACTORS, DEFAULT_STEPS, Config, unknown_name
+from synth.core.config import DEFAULT_DISTRACTORS, DEFAULT_STEPS, DIFFICULTIES, Config, unknown_name
 from synth.core.errors import OptionError, Unsuited
 from synth.core.positions import position_weights
 from synth.domains.base import Domain
@@ -38,6 +38,7 @@ class SpecSampler:
 
     def __init__(self, domain: Domain, config: Config) -> None:
         self._distractors = config.distractors or DEFAULT_DISTRACTORS
+        self._difficulty = config.difficulty or DIFFICULTIES
         offered = domain.listed_error_types()
         types = _requested_types(offered, config, self._distractors[1])
         weights = _joint_weights(types, config, domain.max_steps)
@@ -64,6 +65,7 @@ class SpecSampler:
             distractors=self._draw_distractors(error_type, rng),
             right_answer=error_type.structural or (choice.may_end_right and lucky),
             variant=rng.random(),
+            difficulty=self._difficulty,
             odds_by_step=self._odds(choice.steps),
         )
 

@@ -143,10 +143,7 @@ def _lettered(text: str, recipe: Recipe, part: int) -> str:
 def _prompt(runs: Sequence[Run], recipe: Recipe) -> str:
     paragraphs = []
     for part, (sheet, _, link) in enumerate(runs):
-        said = [*sheet.statement, sheet.question]
-        if link:
-            defined = f" = {link[1:]}" if _MATHS.fullmatch(link) else f"$ be {link}"
-            said.insert(0, f"Let ${CARRIED}{defined}.")
+        said = [*filter(None, [link]), *sheet.statement, sheet.question]
         if part < len(runs) - 1:
             said[-1] = f"Let ${recipe.letters[part]}$ be {sheet.asked}."
         paragraphs.append(_lettered(" ".join(said), recipe, part))
@@ -159,6 +156,7 @@ def _opening(runs: Sequence[Run], recipe: Recipe, part: int) -> str:
     method = _lettered(runs[part].sheet.outline, recipe, part)
     if part:
         lead = "[Finally, to|Now, to|To]" if is_last else "[Next, to|Now, to|To]"
+        lead = "To" if runs[part].link else lead
         return f"{chosen(f'{lead} [find|determine|get]', rng)} {goal}, {method}."
     if is_last:
         return f"{chosen('To [find|determine|determine|compute]', rng)} {goal}, {method}."
@@ -201,6 +199,6 @@ def _paragraph(
         sentences=sentences,
         closing=closing,
         claim=listed([*map(_clause, claimed)]) or f"we {titles[0][0].lower()}{titles[0][1:]}",
-        working=listed([f"${own.shown_work}$" for own in claimed if own.shown_work]),
+        working=listed([f"${own.shown_work}$" for own in claimed if "=" in own.shown_work]),
         readings=[(part, *reading) for move in moves for reading in move.readings],
     )

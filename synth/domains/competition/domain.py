@@ -74,7 +74,8 @@ class Competition(Domain):
         return type(self), ()
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
-        level = LEVELS[int(spec.variant * 1e9) % len(LEVELS)]
+        lowest, highest = spec.difficulty
+        level = lowest + int(spec.variant * 1e9) % (highest - lowest + 1)
         chance = spec.variant
         for attempt in range(1, _MOST_TRIES):
             try:

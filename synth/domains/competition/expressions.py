@@ -17,8 +17,8 @@ _SHOWN: dict[str, Any] = NOTATION | {own: own for own in ("+", "-", "*", "/", "a
 _SHOWN |= {f"{name}_degrees": name for name in NOTATION} | {"neg": "neg", "÷": "÷"}
 _SIGNS: dict[str, Any] = {own: own for own in ("=", "<", "<=", ">", ">=")} | {"distinct": "≠"}
 _IN_A_TERM = {"neg": "-", "÷": "/"}
-# a + b - c is worked out in one go, and so is a × b × c.
-_RUNS = {"+": "+-", "-": "+-", "*": "*"}
+# a + b - c is worked out in one go, and so are a × b × c and ⌊a/b⌋.
+_RUNS = {"+": "+-", "-": "+-", "*": "*", "floor": "/", "ceil": "/"}
 _MOST_STAGES = 2
 
 

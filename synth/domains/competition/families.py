@@ -1,6 +1,6 @@
 """A family of problems, one run of it, and the link that carries a result into the next."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -54,7 +54,7 @@ class Part:
 
 
 class Run(NamedTuple):
-    """`link` is the clause of the problem that defines the carried number, if it needs one."""
+    """`link` is what the problem says to define the carried number, if it needs one."""
 
     sheet: Sheet
     answer: Quantity
@@ -70,51 +70,52 @@ def run(
     fault: Fault | None = None,
     stated: Mapping[int, int] | None = None,
 ) -> Run:
-    sheet, clause = Sheet(place + 1, part.seed, level, own.takes, fault, stated), ""
+    sheet, said = Sheet(place + 1, part.seed, level, own.takes, fault, stated), ""
     if part.link and before is not None:
-        clause = _carry(sheet, part.link, before)
+        said = _carry(sheet, part.link, before)
     answer = own.solve(sheet)
     is_last = sheet.moves[-1].results and sheet.moves[-1].results[-1].quantity is answer
     assert is_last, f"{own.name} must return its last result"
-    return Run(sheet, answer, clause)
+    return Run(sheet, answer, said)
 
 
 def draw_link(results: tuple[Quantity, Quantity], takes: range, rng: Random) -> Link:
     """The plainest that brings the result of each chain into range, and keeps them apart."""
     right, wrong = (int(_whole(own)[0]) for own in results)
-    modulus = rng.randint(min(7, len(takes)), min(len(takes), 100))
-    sized = [
+    are_apart = results[0].value != results[1].value
+    for link in _links(right, takes, rng):
+        if link.way != "remainder" or min(right, wrong) > link.size:
+            one, other = (_linked(link, Expr(own)).value for own in (right, wrong))
+            if one in takes and other in takes and (one != other) == are_apart:
+                return link
+    raise Redraw("no_link")
+
+
+def _links(result: int, takes: range, rng: Random) -> Iterator[Link]:
+    yield Link("same")
+    plain = [
         Link("multiple", rng.choice([2, 3, 4, 5, 10])),
         Link("same", offset=rng.choice([-1, 1]) * rng.randint(1, 12)),
         Link("digits"),
         Link("remainder", rng.choice([10, 100, 1000])),
         Link("remainder", rng.randint(min(7, takes.stop), min(takes.stop, 100))),
     ]
-    rng.shuffle(sized)
-    shifted = Link("same", offset=round(rng.choice(takes) - right, -1))
-    last_resort = Link("remainder", modulus, takes.start)
-    for link in Link("same"), *sized, *[shifted] * (shifted.offset > 0), last_resort:
-        if link.way == "same" or min(right, wrong) >= max(link.size * (link.way == "remainder"), 0):
-            one, other = (_linked(link, Expr(own)).value for own in (right, wrong))
-            if one in takes and other in takes and (one == other) == _agree(*results):
-                return link
-    raise Redraw("no_link")
+    yield from rng.sample(plain, len(plain))
+    if abs(gap := rng.choice(takes) - result) < takes.stop:
+        yield Link("same", offset=round(gap, -1) if abs(gap) > 30 else gap)
+    for modulus in min(len(takes), 100), min(len(takes) - 1, 99):
+        yield Link("remainder", modulus, takes.start)
 
 
-def _agree(one: Quantity, other: Quantity) -> bool:
-    return bool(one.value == other.value)
-
-
-def _whole(result: Quantity) -> tuple[Expr, str]:
-    """A whole number that is made from the result and is not negative, and its noun phrase."""
-    is_negative = result.value < 0
-    size, shown = (abs(result), f"|{RESULT}|") if is_negative else (result, RESULT)
+def _whole(result: Quantity) -> tuple[Expr, str, str]:
+    """A whole number made from the result: with any sentence that makes it, and its phrase."""
+    size, shown = (abs(result), f"$|{RESULT}|$") if result.value < 0 else (result, f"${RESULT}$")
     if isinstance(result.value, Surd):
-        return floor(size), f"the greatest integer that is at most ${shown}$"
+        return floor(size), f"Round {shown} down to an integer. ", "this integer"
     if isinstance(result.value, Fraction):
-        phrase = f"the sum of the numerator and denominator of ${shown}$ in lowest terms"
-        return apply("numerator", size) + apply("denominator", size), phrase
-    return size, f"${shown}$"
+        order = f"Write {shown} in lowest terms, and add its numerator and denominator. "
+        return apply("numerator", size) + apply("denominator", size), order, "this sum"
+    return size, "", shown
 
 
 def _linked(link: Link, whole: Expr) -> Expr:
@@ -130,26 +131,39 @@ def _linked(link: Link, whole: Expr) -> Expr:
 
 
 def _carry(sheet: Sheet, link: Link, before: Quantity) -> str:
-    """Gives the sheet its incoming number, and returns the noun phrase that defines it."""
+    """Gives the sheet its incoming number, and returns what the problem says to define it."""
     result = Quantity(before.name, before.constant, before.value)
-    whole, phrase = _whole(result)
+    whole, order, phrase = _whole(result)
     if whole is result and link == Link("same"):
         result.letter, sheet.incoming = RESULT, result
         return ""
-    is_nested = not phrase.startswith("$")
-    if link.way == "multiple":
-        phrase = f"{link.size} times {phrase}" if is_nested else f"${link.size}{phrase[1:]}"
-    elif link.way == "digits":
-        phrase = f"the sum of the digits of {phrase}"
-    elif link.way == "remainder":
-        phrase = f"the remainder when {phrase} is divided by ${link.size}$"
-    if link.offset and phrase.startswith("$"):
-        phrase = f"{phrase[:-1]} {'+' if link.offset > 0 else '-'} {abs(link.offset)}$"
-    elif link.offset:
-        phrase = f"${abs(link.offset)}$ {'more' if link.offset > 0 else 'less'} than {phrase}"
     carried = sheet.let("the number that is carried on", _linked(link, whole))
     sheet.say(
         f"[With|Since|Using] ${RESULT} = {result}$, we [have|get] ${CARRIED} = {carried.work}$."
     )
     carried.letter, sheet.incoming = CARRIED, carried
-    return phrase
+    phrase = _described(link, phrase)
+    defined = f" = {phrase[1:]}" if _is_formula(phrase) else f"$ be {phrase}"
+    return f"{order}Let ${CARRIED}{defined}."
+
+
+def _described(link: Link, phrase: str) -> str:
+    if link.way == "multiple":
+        phrase = (
+            f"${link.size}{phrase[1:]}" if _is_formula(phrase) else f"${link.size}$ times {phrase}"
+        )
+    elif link.way == "digits":
+        phrase = f"the sum of the digits of {phrase}"
+    elif link.way == "remainder":
+        phrase = f"the remainder when {phrase} is divided by ${link.size}$"
+    if not link.offset:
+        return phrase
+    sign, word = ("+", "more") if link.offset > 0 else ("-", "less")
+    size = abs(link.offset)
+    return (
+        f"{phrase[:-1]} {sign} {size}$" if _is_formula(phrase) else f"${size}$ {word} than {phrase}"
+    )
+
+
+def _is_formula(phrase: str) -> bool:
+    return phrase.startswith("$") and phrase.index("$", 1) == len(phrase) - 1

@@ -25,6 +25,8 @@ _MOST_MOVES_A_STEP = 3
 # A step that cannot be wrong makes the others easier to suspect, so these are not the rule.
 _OWN_PLAN, _OWN_CLOSING = 0.2, 0.1
 _UNDERSTANDING = 0.5
+# A problem seldom has another part only to be told in fuller steps.
+_ODDS_OF_A_SPARE_MOVE = 0.65
 
 # For each move of one run of a family, the errors that it could make.
 Outline = tuple[tuple[str, ...], ...]
@@ -101,6 +103,8 @@ class Layouts:
             outline = rng.choice(self._outlines[chosen.name])
             places += [Place(len(parts), move) for move in range(len(outline))]
             parts.append((chosen, outline))
+        if parts[1:] and rng.random() > _ODDS_OF_A_SPARE_MOVE ** (len(places) - wanted):
+            return None
         # A part starts a step. A move that only explains is joined to the next before any other is.
         joints = [index for index, place in enumerate(places) if place.move]
         rng.shuffle(joints)
@@ -151,5 +155,6 @@ class Layouts:
     def _chances(self, errors: tuple[str, ...], slip_weight: float) -> Mapping[str, float]:
         weights = {own: self._types[own].default_weight for own in errors}
         slips = {own: weights[own] for own in errors if not self._types[own].understanding}
-        weights |= {own: slip_weight * slips[own] / sum(slips.values()) for own in slips}
+        # Slips share one weight, so that a long calculation does not crowd out the ideas.
+        weights |= {own: slip_weight * slips[own] / max(1, sum(slips.values())) for own in slips}
         return {own: weight / sum(weights.values()) for own, weight in weights.items()}

@@ -10,13 +10,14 @@ from functools import lru_cache
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
+from synth.core.config import DIFFICULTIES
 from synth.core.errors import Redraw
 from synth.domains.competition.expressions import Expr, Operand, Quantity, expr
 from synth.domains.competition.slips import with_slip
 
 Option = TypeVar("Option")
 
-LEVELS = range(1, 6)
+LEVELS = range(DIFFICULTIES[0], DIFFICULTIES[1] + 1)
 # They stand for the letters of the result before this part, and of the number made from it.
 RESULT, CARRIED = "\ue000", "\ue001"
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from random import Random
 
 from synth.core.errors import Redraw
 from synth.domains.competition.expressions import Expr, Operand, Quantity, apply
 from synth.domains.parts import ErrorType
 from synth.domains.slips import carry_slips, swapped_digits
+from synth.formulas.reals import Real
 
 SLIPS = [
     ErrorType("sum_miscalculated", "gets a sum or a difference wrong"),
@@ -47,11 +49,12 @@ def _places(part: Expr, is_inner: bool = False) -> Iterator[tuple[Expr, str]]:
         yield part, "number_miscopied"
     elif part.operator in _SLIP_OF:
         yield part, _SLIP_OF[part.operator]
-        for operand in part.operands:
+        is_rounded = part.operator == "floor" and part.operands[0].operator == "/"
+        for operand in part.operands[0].operands if is_rounded else part.operands:
             yield from _places(operand, True)
 
 
-def _wrong(part: Expr) -> Iterator[int]:
+def _wrong(part: Expr) -> Iterator[Real]:
     """Values that are near the right one, and that look like it."""
     for value in _candidates(part):
         is_alike = type(value) is type(part.value) and (value > 0) == (part.value > 0)
@@ -59,7 +62,7 @@ def _wrong(part: Expr) -> Iterator[int]:
             yield value
 
 
-def _candidates(part: Expr) -> Iterator[int]:
+def _candidates(part: Expr) -> Iterator[Real]:
     value, operands = part.value, [own.value for own in part.operands]
     if isinstance(part, Quantity):
         yield from swapped_digits(value) if part.is_whole and value > 12 else ()
@@ -75,11 +78,16 @@ def _candidates(part: Expr) -> Iterator[int]:
     elif part.operator in ("rem", "floor", "sqrt", "log", "/", "÷") and part.is_whole:
         near = (value + own for own in (-2, -1, 1, 2) if abs(own) == 1 or value > 12)
         yield from (own for own in near if part.operator != "rem" or own < operands[1])
+    elif part.operator in "+-*" and isinstance(value, Fraction):
+        # The numerator goes wrong, and the fraction stays in lowest terms.
+        gaps = (-20, -10, 10, 20) if abs(value.numerator) > 60 else (-4, -2, -1, 1, 2, 4)
+        fractions = (value + Fraction(gap, value.denominator) for gap in gaps)
+        yield from (own for own in fractions if own.denominator == value.denominator)
     elif part.operator in ("*", "pow", "binom", "factorial", "+", "-"):
         yield from _neighbours(part)
 
 
-def _neighbours(part: Expr) -> Iterator[int]:
+def _neighbours(part: Expr) -> Iterator[Real]:
     """What the operation gives if one operand is off by one: the next entry in its table."""
     operands = [own.value for own in part.operands]
     if part.operator == "*" and all(own.is_whole for own in part.operands) and part.value > 200:

@@ -17,6 +17,7 @@ _HEADINGS = (
 )
 _DISPLAYED = re.compile(r"([:,]?) \$\$(.*?)\$\$( ?)")
 _INLINE = re.compile(r"(?<!\$)\$([^$\n]+)\$(?!\$)")
+_ROUNDED_FRACTION = re.compile(r"\\l(floor|ceil) (\\frac\{[^{}]*\}\{[^{}]*\})\\r\1")
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ def typeset(text: str, style: Style, *, displays: bool = False) -> str:
 
     text = _DISPLAYED.sub(set_apart, text)
     text = _INLINE.sub(lambda maths: _inline(maths[1], style), text)
+    text = _ROUNDED_FRACTION.sub(r"\\left\\l\1 \2 \\right\\r\1", text)
     # A cross product is written without the spaces, and keeps its sign.
     return text.replace(r" \times ", r" \cdot ") if style.dots else text
 

@@ -57,8 +57,6 @@ class Counting(Competition):
             "counts the grid points of a path in place of its steps",
             0.5,
         ),
-        misconception(
-            "weights_misapplied", "divides by the number of scores, and not of outcomes", 0.3
-        ),
+        misconception("weights_ignored", "averages scores without their probabilities", 0.3),
     )
     mirrored = tuple(_MISREADINGS)

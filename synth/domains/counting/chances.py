@@ -70,10 +70,7 @@ def two_draws(s: Sheet) -> Quantity:
         s.say(f"The draws can be {red} then {blue} or {blue} then {red}, [so we get|which gives]")
     else:
         wins = s.let("the number of winning outcomes", r * b)
-        s.say(
-            f"We need a {red} {thing} on one draw and a {blue} one on the next, [so we get|which "
-            "gives]"
-        )
+        s.say(f"The draws must be {red} first and {blue} second, [so we get|which gives]")
     s.say(f"$${wins.work}$$")
 
     s.step("[Find|Calculate] the probability")
@@ -187,11 +184,11 @@ def expected_profit(s: Sheet) -> Quantity:
     s.need(rest > 0)
 
     s.step("Find the expected [score|value] of one spin")
-    gains = a * x + b * y
-    summed = gains - rest * z if s.read(loses, "loss_and_gain_confused") else gains + rest * z
-    mean = s.let(
-        "the expected score of a spin", summed / (Expr(3) if s.errs("weights_misapplied") else n)
-    )
+    sign = -1 if s.read(loses, "loss_and_gain_confused") else 1
+    is_unweighted = s.errs("weights_ignored")
+    high, low, other = [x, y, z] if is_unweighted else [a * x, b * y, rest * z]
+    summed = high + low + other if sign > 0 else high + low - other
+    mean = s.let("the expected score of a spin", summed / (3 if is_unweighted else n))
     s.say(
         "[Averaging the scores|Taking the average of the scores] over the sectors gives "
         f"$${mean.work}$$"

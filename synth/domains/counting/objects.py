@@ -133,13 +133,13 @@ def shares(s: Sheet) -> Quantity:
     )
 
     s.step("[Apply|Use] stars and bars")
-    bins = s.let("the number of groups", k + 1 if s.read(keeps, "case_missed", "case_added") else k)
+    has_spare = s.read(keeps, "case_missed", "case_added")
+    bins = s.let("the number of groups", k + 1 if has_spare else k)
+    spare = f" and one for {giver}" if has_spare else ""
+    s.say(f"These are split freely into ${bins}$ groups, one for each of the {people}{spare}.")
     bars = quiet(bins - 1)
     ways = s.let("the number of distributions", binom(left + bars, bars))
-    s.say(
-        f"These are split freely into ${bins}$ groups, which takes ${bars}$ bars, so the count is "
-        f"$${ways.work}$$"
-    )
+    s.say(f"With ${left}$ stars and ${bars}$ bars, the count is $${ways.work}$$")
 
     s.step("Count the [distributions|cases] that break the upper bound")
     too_many = quiet(cap + 1) if s.read(at_most, "bound_misread") else cap
@@ -197,6 +197,14 @@ def multiples(s: Sheet) -> Quantity:
             f"the number of multiples of {name}",
             end // divisor - quiet(start - 1) // divisor,
             because=lambda count: count == apply("multiples", divisor, start, end),
+        )
+
+    if s.pick(True, False, False):
+        s.step("Recall how to count multiples")
+        s.say(
+            "The number of multiples of a number up to some limit is the limit divided by that "
+            "number, "
+            "rounded down. For a range, we subtract the multiples that come before it starts."
         )
 
     s.step("Count the multiples of each number")

@@ -2,6 +2,7 @@
 
 from synth.domains.competition import Expr, Quantity, Sheet, family
 from synth.domains.competition.expressions import binom, factorial, product, quiet, total
+from synth.domains.competition.notation import in_words
 
 NAMES = ("Priya", "Marcus", "Elena", "Tomas", "Aisha", "Kenji", "Noor", "Felix", "Imani", "Oscar")
 _CLUBS = (
@@ -133,7 +134,8 @@ def committee(s: Sheet) -> Quantity:
     cases = [quiet(bound + (own - int(bound))) for own in range(lowest, int(size) + 1)]
     ways = [binom(a, own) * binom(b, quiet(size - own)) for own in cases[:-1]]
     committees = s.let("the number of committees", total([*ways, binom(a, size)]))
-    s.say(f"The committee can have {' or '.join(f'${own}$' for own in cases)} {firsts}.")
+    numbers = in_words(cases).replace("and", "or")
+    s.say(f"The committee {'can' if cases[1:] else 'must'} have {numbers} {firsts}.")
     s.say(
         f"Choosing those {firsts}, and {seconds} for any other seats, gives $${committees.work}$$",
         f"Any other seats go to {seconds}, so the number of committees is $${committees.work}$$",

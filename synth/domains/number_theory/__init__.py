@@ -8,7 +8,7 @@ from synth.domains.number_theory.multiples import coincidences, tiles, two_remai
 
 # Each of these reads a condition as a sibling problem states it, so its pairs have mirrors.
 _MISREADINGS = {
-    "divisibility_reversed": "confuses the divisors that a number divides with those that it does not",
+    "divisibility_reversed": "confuses being divisible by a number with not being so",
     "negatives_forgotten": "leaves out the negative divisors",
     "negatives_counted": "counts negative divisors where only positive ones are wanted",
     "wrong_quantity_answered": "works out another quantity than the one that is asked for",

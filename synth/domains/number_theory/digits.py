@@ -1,7 +1,7 @@
 """Digits, in base ten and in others."""
 
 from synth.domains.competition import Expr, Quantity, Sheet, family
-from synth.domains.competition.expressions import apply, quiet, total
+from synth.domains.competition.expressions import apply, total
 
 
 def _digits(numeral: Expr) -> list[Expr]:
@@ -148,12 +148,7 @@ def missing_digit(s: Sheet) -> Quantity:
         f"Dividing ${number}$ by ${divisor}$ gives ${quotient}$, with remainder "
         f"$${remainder.work}$$"
     )
-    wanted = s.let(
-        "the required number",
-        quiet(quotient if s.read(is_quotient, "wrong_quantity_answered") else remainder),
-    )
-    s.say(
-        f"The problem asks for the {'quotient' if wanted == quotient else 'remainder'}, which is "
-        f"${wanted}$."
-    )
+    is_taken = s.read(is_quotient, "wrong_quantity_answered")
+    wanted = s.let("the required number", quotient if is_taken else remainder)
+    s.say(f"We [want|need] the {'quotient' if is_taken else 'remainder'}, which is ${wanted}$.")
     return wanted

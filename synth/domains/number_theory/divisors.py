@@ -126,7 +126,15 @@ def factorial_powers(s: Sheet) -> Quantity:
         "we use Legendre's formula for each prime factor of the base",
     )
 
-    counts = {}
+    if s.pick(True, False, False):
+        s.step("Recall Legendre's formula")
+        s.say(
+            "Each multiple of a prime contributes one factor of it to a factorial, each multiple "
+            "of "
+            "its square contributes another, and so on for the higher powers."
+        )
+
+    counts: dict[int, Quantity] = {}
     for p in primes:
         s.step(f"Count the factors of {p}")
         if not counts:

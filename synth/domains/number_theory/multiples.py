@@ -72,7 +72,7 @@ def coincidences(s: Sheet) -> Quantity:
     s.step("Count the coincidences")
     intervals = span // period
     is_counted = s.read(with_start, "start_not_counted", "start_counted")
-    count = s.let("the number of times", intervals + 1 if is_counted else intervals)
+    count = s.let("the number of coincidences", intervals + 1 if is_counted else intervals)
     s.say(
         "[They|All three] coincide at the end of each full "
         f"interval{' and at the start' * is_counted}, [which gives|so the count is] "
