@@ -29,8 +29,10 @@ def draw_parts(layout: Layout, site: Place, error: str, level: int, rng: Random)
         for attempt in range(_TRIES):
             try:
                 twins = _drawn(family, len(outline), drawn, fault, level, rng)
-                if attempt < _TIDY_TRIES and not _is_tidy(twins):
+                if attempt < _TIDY_TRIES and not _is_tidy(twins, family.signed):
                     raise Redraw("untidy")
+                if layout.parts[place + 1 :] and not _link_alike(twins):
+                    raise Redraw("unlike_results")
                 drawn.append(twins)
                 break
             except Redraw as redraw:
@@ -92,10 +94,17 @@ def _values(sheet: Sheet, move: int) -> dict[str, object]:
     return {own.quantity.constant: own.quantity.value for own in sheet.moves[move].results}
 
 
-def _is_tidy(twins: Twins) -> bool:
-    return twins.right is twins.wrong or _looks(twins.wrong).items() <= _looks(twins.right).items()
+def _link_alike(twins: Twins) -> bool:
+    """The problem's words for a link depend on the kind and the sign of the result."""
+    right, wrong = twins.right.answer.value, twins.wrong.answer.value
+    return (type(right), right < 0) == (type(wrong), wrong < 0)
 
 
-def _looks(own: Run) -> dict[str, object]:
+def _is_tidy(twins: Twins, signed: bool) -> bool:
+    _, right, wrong = twins
+    return right is wrong or _looks(wrong, signed).items() <= _looks(right, signed).items()
+
+
+def _looks(own: Run, signed: bool) -> dict[str, object]:
     results = [result.quantity for move in own.sheet.moves for result in move.results]
-    return {own.constant: (type(own.value), own.value > 0) for own in results}
+    return {own.constant: (type(own.value), signed or own.value > 0) for own in results}

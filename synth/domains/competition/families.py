@@ -14,23 +14,28 @@ from synth.formulas.reals import Surd
 
 @dataclass(frozen=True)
 class Family:
-    """`takes` is the range of its carried given. A family without one can only come first."""
+    """`takes` is the range of its carried given. A family without one can only come first.
+
+    In one that is `signed`, a result of either sign looks natural.
+    """
 
     name: str
     description: str
     solve: Callable[[Sheet], Quantity]
     takes: range | None
     weight: float
+    signed: bool
 
 
 def family(
-    *, takes: range | None = None, weight: float = 1
+    *, takes: range | None = None, weight: float = 1, signed: bool = False
 ) -> Callable[[Callable[[Sheet], Quantity]], Family]:
     """For a function that draws, states and solves a problem, and returns its answer."""
 
     def made(solve: Callable[[Sheet], Quantity]) -> Family:
         summary = (solve.__doc__ or "").partition("\n")[0].removesuffix(".")
-        return Family(solve.__name__, summary[:1].lower() + summary[1:], solve, takes, weight)
+        description = summary[:1].lower() + summary[1:]
+        return Family(solve.__name__, description, solve, takes, weight, signed)
 
     return made
 
