@@ -68,8 +68,8 @@ def matrix_equations(text, *entries):
     return x if "value of $x$" in text else y
 
 
-def turning_points(text, b, c, constant, rate, at, offset, power):
-    f, g = Polynomial([constant, c, b, 1]), Polynomial([offset, rate]) ** int(power)
+def turning_points(text, b, c, constant, rate, at, offset, power, divisor):
+    f, g = Polynomial([constant, c, b, 1]), Polynomial([offset, rate]) ** int(power) / divisor
     (x,) = [own for own in f.deriv().roots() if (f(own) > f(own + 0.1)) == ("maximum" in text)]
     direction = complex(1, g.deriv()(at)) * (1 if "parallel" in text else 1j)
     return f(x) - x * direction.imag / direction.real

@@ -7,7 +7,7 @@ from synth.domains.geometry.labels import points
 _SLOPES = ((2, 1), (3, 1), (1, 2), (1, 3), (2, 3), (3, 2))
 
 
-@family(takes=range(1, 21))
+@family(takes=range(1, 21), signed=True)
 def lines_and_areas(s: Sheet) -> Quantity:
     """Finds a line, and the points of an axis that make a triangle of a given area with it."""
     A, B, C, D, E, _ = points(s)

@@ -14,11 +14,13 @@ def _plus(left: Expr, factor: Expr, power: Expr) -> Expr:
     return left + size * power if factor > 0 else left - size * power
 
 
-@family(takes=range(1, 41))
+@family(takes=range(1, 41), signed=True)
 def turning_points(s: Sheet) -> Quantity:
     """Finds a line through a turning point of a cubic, with a slope from the chain rule."""
-    p, q = -s.number(1, 7), s.number(1, 7)
-    s.need((p + q) % 2 == 0, p + q != 0)
+    # The critical points have opposite signs and an even sum, which keeps the coefficients whole.
+    near = s.number(1, 5)
+    far = near + 2 * s.number(1, 2)
+    p, q = s.pick((-near, far), (-far, near))
     b = s.given("the coefficient of $x^2$", Fraction(-3 * (p + q), 2))
     c = s.given("the coefficient of $x$", 3 * p * q)
     constant = s.carried("the constant term")
@@ -28,6 +30,7 @@ def turning_points(s: Sheet) -> Quantity:
     )
     offset = s.given("the inner constant", s.pick(-2, -1, 1, 2, 3) - rate.value * at.value)
     power = s.given("the exponent", s.pick(3, 3, 4, 5))
+    divisor = s.given("the denominator of $g$", s.pick(5, 7, 7, 8, 9, 11, 13))
     s.need(offset != 0)
     is_maximum, is_parallel = s.condition(True, False), s.condition(True, False)
 
@@ -35,7 +38,7 @@ def turning_points(s: Sheet) -> Quantity:
         f"The graph of $f(x) = {polynomial(1, b, c, constant)}$ has a local "
         f"{'maximum' if is_maximum.stated else 'minimum'} at the point $P$."
     )
-    s.state(f"Let $g(x) = ({polynomial(rate, offset)})^{power}$.")
+    s.state(rf"Let $g(x) = \frac{{({polynomial(rate, offset)})^{power}}}{{{divisor}}}$.")
     s.state(
         f"A line through $P$ is {'parallel' if is_parallel.stated else 'perpendicular'} to the "
         f"tangent to the graph of $g$ at $x = {at}$."
@@ -79,11 +82,11 @@ def turning_points(s: Sheet) -> Quantity:
     s.step("[Differentiate $g$|Find the slope of the tangent]")
     outer = power if s.errs("inner_derivative_forgotten") else quiet(power * rate)
     tangent = s.let(
-        "the slope of the tangent", outer * quiet(rate * at + offset) ** quiet(power - 1)
+        "the slope of the tangent", outer * quiet(rate * at + offset) ** quiet(power - 1) / divisor
     )
     s.say(
         f"[Differentiating gives|The derivative of $g$ is|We have] $g'(x) = "
-        f"{outer}({polynomial(rate, offset)})^{quiet(power - 1)}$."
+        rf"\frac{{{outer}({polynomial(rate, offset)})^{quiet(power - 1)}}}{{{divisor}}}$."
     )
     s.say(f"So the tangent has slope $$g'({at}) = {tangent.work}$$")
 
@@ -97,10 +100,11 @@ def turning_points(s: Sheet) -> Quantity:
     return wanted
 
 
-@family()
+@family(signed=True)
 def areas_between_curves(s: Sheet) -> Quantity:
     """Finds the area of one piece of the region between a parabola and a line."""
-    p, q, lead = -s.number(2, 7), s.number(2, 7), s.pick(3, 3, 6)
+    p, q = -s.number(2, 8), s.number(2, 8)
+    lead = 6 if (p + q) % 2 else s.pick(3, 3, 6)
     m, k = (
         s.given("the slope of the line", entry(s, 9)),
         s.given("the intercept of the line", entry(s, 15)),
@@ -108,8 +112,8 @@ def areas_between_curves(s: Sheet) -> Quantity:
     a = s.given("the coefficient of $x^2$", lead)
     b = s.given("the coefficient of $x$", m.value - lead * (p + q))
     c = s.given("the constant term", k.value + lead * p * q)
-    cut = s.given("the position of the cut", s.rng.randint(1 - min(-p, q), min(-p, q) - 1))
-    s.need(cut != 0, p + q != 0, lead * (p + q) % 2 == 0)
+    cut = s.given("the position of the cut", s.pick(1, -1) * s.rng.randrange(1, min(-p, q)))
+    s.need(p + q != 0)
     is_left = s.condition(True, False)
 
     s.state(

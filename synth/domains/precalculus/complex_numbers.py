@@ -8,7 +8,7 @@ from synth.domains.precalculus.entries import entry
 _QUADRANTS = ("first", "second", "third", "fourth")
 
 
-@family(takes=range(5, 100))
+@family(takes=range(5, 100), signed=True)
 def complex_quotients(s: Sheet) -> Quantity:
     """Finds one part of a product and quotient of complex numbers."""
     a, b, c, d = (

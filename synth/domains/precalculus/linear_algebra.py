@@ -15,7 +15,7 @@ def _workings(components: list[Quantity]) -> str:
     return listed([f"${own.work}$" for own in components])
 
 
-@family(takes=range(1, 13))
+@family(takes=range(1, 13), signed=True)
 def projections(s: Sheet) -> Quantity:
     """Finds a scalar projection that involves a cross product."""
     e, f, v = (
@@ -96,7 +96,7 @@ def projections(s: Sheet) -> Quantity:
     return wanted
 
 
-@family(takes=range(2, 21))
+@family(takes=range(2, 21), signed=True)
 def matrix_equations(s: Sheet) -> Quantity:
     """Solves a system whose matrix is a product plus a multiple of the identity."""
     a, b = (

@@ -10,12 +10,15 @@ _RATIOS = ((3, 5), (4, 5), (5, 13), (12, 13), (8, 17), (15, 17), (7, 25), (24, 2
 
 def _other_ratio(s: Sheet, known: Quantity, name: str, angle: str, is_positive: bool) -> Quantity:
     """The cosine from the sine, or the reverse."""
-    leg, hypotenuse = apply("numerator", abs(known)), apply("denominator", abs(known))
+    leg, hypotenuse = (apply(own, abs(known)) for own in ("numerator", "denominator"))
     shown = rf"\{name[:3]} {angle}"
-    size = s.let(f"the size of ${shown}$", sqrt(hypotenuse**2 - leg**2) / hypotenuse)
+    size = s.let(f"the size of ${shown}$", sqrt(quiet(hypotenuse**2 - leg**2)) / hypotenuse)
     found = s.let(f"${shown}$", size if is_positive else -size)
-    s.need(size < 1, (size * hypotenuse).is_whole)
-    s.say(f"[By the Pythagorean identity,|Using a reference triangle,] $$|{shown}| = {size.work}$$")
+    s.need(size < 1)
+    s.say(
+        "[By the Pythagorean identity,|The Pythagorean identity gives] "
+        rf"$$|{shown}| = {sqrt(1 - known**2)} = {size.work}$$"
+    )
     sign = "positive" if is_positive else "negative"
     s.say(
         f"In the quadrant of ${angle}$ the {name} is {sign}, so ${shown} = {found}$.",
@@ -24,7 +27,7 @@ def _other_ratio(s: Sheet, known: Quantity, name: str, angle: str, is_positive: 
     return found
 
 
-@family(takes=range(2, 41))
+@family(takes=range(2, 41), signed=True)
 def angle_sums(s: Sheet) -> Quantity:
     """Finds a coordinate from the sine or cosine of a sum or difference of two angles."""
     (a, b), (c, d) = _RATIOS[s.number(0, 8)], _RATIOS[s.number(0, 8)]
