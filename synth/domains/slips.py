@@ -1,5 +1,7 @@
 """Calculation slips on whole numbers. Each function lists the wrong results that are possible."""
 
+_LOOK_ALIKE = ({*"17"}, {*"38"}, {*"58"}, {*"49"}, {*"69"}, {*"06"}, {*"08"})
+
 
 def carry_slips(left: int, operator: str, right: int) -> list[int]:
     """Results of `left operator right` ("+", "-" or "*") with one carry or borrow mishandled.
@@ -48,3 +50,15 @@ def neighbouring_products(left: int, right: int) -> list[int]:
         if 2 <= factor <= 12 and factor + shift > 1 and other > 1
     }
     return sorted(products)
+
+
+def miscopies(value: int) -> list[int]:
+    """The value with one digit misread as a near one, or as one that looks like it."""
+    digits = str(value)
+    copies = {
+        digits[:i] + other + digits[i + 1 :]
+        for i, digit in enumerate(digits)
+        for other in "0123456789"
+        if 0 < abs(int(other) - int(digit)) <= 2 or {other, digit} in _LOOK_ALIKE
+    }
+    return sorted(int(copy) for copy in copies if copy[0] != "0" and copy != "1")

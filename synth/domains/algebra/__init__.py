@@ -1,9 +1,10 @@
 """The `algebra` domain: equations, inequalities, systems, polynomials and powers."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from synth.domains.algebra import board, errors, formal, moves, plans, sampler, wording
+from synth.domains.algebra import board, errors, formal, mirrors, moves, plans, sampler, wording
 from synth.domains.algebra.chat import CHAT, CHAT_SLOTS
 from synth.domains.maths import steps
 from synth.domains.maths.base import Mathematics
@@ -17,6 +18,7 @@ class Algebra(Mathematics):
     name, rules, error_types = "algebra", moves.RULES | REMARKS, errors.ERROR_TYPES
     version, voices, chat = 2, ("chat",), CHAT
     max_steps = max(plans.BY_LENGTH)
+    mirrored = mirrors.MIRRORED
     data_types = board.Task, steps.Step
     template_files = Templates(wording.SLOTS | CHAT_SLOTS, shared="maths")
     critique_glossary = Glossary(wording.given, for_paragraphs(steps.account), wording.case)
@@ -35,3 +37,9 @@ class Algebra(Mathematics):
 
     def countermodel(self, problem: Problem, wrong: Step) -> str | None:
         return formal.countermodel(problem.data, wrong.data)
+
+    def mirror_problem(
+        self, problem: Problem, right: Step, wrong: Sequence[Step], error: int
+    ) -> Problem | None:
+        task = mirrors.mirror(problem.data, wrong[error].data)
+        return formal.posed(task) if task else None

@@ -18,7 +18,10 @@ _ORDINALS = ("first", "second", "third")
 
 @dataclass(slots=True)
 class Task:
-    """`plan` names the moves. A system asks for the letters in `asks`, or else for `target`."""
+    """`plan` names the moves. A system asks for the letters in `asks`, or else for `target`.
+
+    A quadratic may have a `condition` that its roots must meet.
+    """
 
     topic: Topic
     plan: tuple[str, ...]
@@ -26,14 +29,19 @@ class Task:
     asks: str
     target: tuple[Term, ...] = ()
     solution: dict[str, int] = field(default_factory=dict)
+    condition: Line | None = None
 
 
 class Fault(NamedTuple):
-    """`pick` chooses among the ways to make the error. A sound move is given no `kind`."""
+    """`pick` chooses among the ways to make the error. A sound move is given no `kind`.
+
+    With a `miscopy`, every move is sound, but works on that line in place of the problem's.
+    """
 
     step: int = -1
     kind: str = ""
     pick: int = 0
+    miscopy: Line | None = None
 
     def choose(self, options: Sequence[Item]) -> Item:
         if not options:

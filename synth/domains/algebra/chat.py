@@ -105,5 +105,8 @@ def _check(move: Step, manner: Manner, speaker: Speaker) -> str:
 
 
 CHAT = Chat(
-    chat.Narrator(_plan, _check, _wanted, working=_working).word, _can_check, 9, rewrites=True
+    chat.Narrator(_plan, _check, _wanted, working=_working).word,
+    _can_check,
+    usual_moves=6,
+    rewrites=True,
 )

@@ -25,17 +25,32 @@ _DESCRIPTIONS = {
     "illegal_cancelling": "cancels from one term only, or cancels factors that differ",
     "lost_root": "keeps one of two cases",
     "extra_root": "adds the negative of a double root",
+    "false_root_kept": "keeps a root that the problem's condition rules out",
+    "misread_condition": "reads the condition on the roots the wrong way round",
+    "misremembered_formula": "gets a sign or the denominator of the quadratic formula wrong",
+    "other_quantity": "evaluates another expression than the one that is asked for",
+    "miscopied_problem": "starts from the problem with one sign or digit copied wrongly",
     "root_sign": "gives a root, or its case, the wrong sign",
     "wrong_square_root": "misjudges a square root, or takes a square out of one without its root",
-    "wrong_substitution": "substitutes a value with the wrong sign, or not at all",
+    "wrong_substitution": "substitutes a value with the wrong sign",
     "power_of_power_added": "takes (xᵐ)ⁿ for xᵐ⁺ⁿ",
     "coefficient_not_raised": "takes (ax)ⁿ for axⁿ or anxⁿ",
     "exponents_multiplied": "takes xᵐ·xⁿ for xᵐⁿ",
     "exponents_divided": "divides the exponents of a quotient",
     "calculation_slip": "makes the right move and gets one number wrong",
 }
-# Slips fit almost any move, and would crowd out the errors of algebra proper.
-_SLIP_WEIGHT = 0.4
+_SLIPS = """sign_lost sign_ignored quotient_sign product_sign wrong_factors root_sign
+    wrong_square_root wrong_substitution miscopied_problem calculation_slip""".split()  # noqa: SIM905
+# Among the errors that one move invites. Slips fit almost any move, and would crowd the rest out.
+_SHARES = {
+    **dict.fromkeys(_DESCRIPTIONS, 2.5),
+    **dict.fromkeys(_SLIPS, 1),
+    "calculation_slip": 0.5,
+    "miscopied_problem": 0.5,
+    "one_side_only": 1,
+    "needless_flip": 1,
+    "unlike_terms": 1.5,
+}
 
 
 @cache
@@ -47,7 +62,9 @@ def plans_for(error_type: str, step: int, steps: int) -> dict[Plan, float]:
     found = {}
     for plan, weight in BY_LENGTH.get(steps, {}).items():
         invited = MOVES[plan.moves[step].split()[0]].errors.split()
-        shares = {name: _SLIP_WEIGHT if name == "calculation_slip" else 1 for name in invited}
+        if step == 0 and plan.topic != "system":
+            invited.append("miscopied_problem")
+        shares = {name: _SHARES[name] for name in invited}
         if error_type in shares:
             found[plan] = weight * shares[error_type] / sum(shares.values())
     return found
@@ -62,6 +79,7 @@ ERROR_TYPES = [
         name,
         description,
         why_not_elsewhere="no solution of that length makes a move there that invites it",
+        understanding=name not in _SLIPS,
         where=partial(_weight, name),
     )
     for name, description in _DESCRIPTIONS.items()

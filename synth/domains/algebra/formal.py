@@ -23,6 +23,8 @@ def posed(task: Task) -> parts.Problem:
     premises = [term(line.expr) for line in task.lines]
     if task.target:
         premises.append(term(sum_expr(task.target)))
+    if task.condition:
+        premises.append(term(task.condition.expr))
     names = letters(task)
     if not task.asks:
         premises[-1], names = f"(= {VALUE} {premises[-1]})", [*names, VALUE]
@@ -52,7 +54,8 @@ def excluded(task: Task) -> dict[str, int]:
 def _structure(task: Task) -> object:
     """The same whichever letter is the unknown."""
     names = letters(task)
-    text = [written(line.expr) for line in task.lines], task.asks, written(sum_expr(task.target))
+    lines = [*task.lines, *([task.condition] if task.condition else [])]
+    text = [written(line.expr) for line in lines], task.asks, written(sum_expr(task.target))
     return re.sub("[a-z]", lambda letter: "uvw"[names.index(letter[0])], str(text))
 
 

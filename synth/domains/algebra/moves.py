@@ -1,6 +1,7 @@
 """Every move with its rule and the errors that it invites, and the solver that makes the moves."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -77,8 +78,11 @@ MOVES = {
     "zero_product": Move("zero_product", quadratics.zero_product, "lost_root root_sign"),
     "roots": Move("solve_cases", quadratics.roots, "lost_root root_sign"),
     "double_root": Move("solve_cases", quadratics.roots, "extra_root root_sign"),
+    "wanted_roots": Move(
+        "solve_cases", quadratics.wanted_roots, "false_root_kept misread_condition"
+    ),
     "square_root": Move("square_root", quadratics.square_root, "lost_root wrong_square_root"),
-    "formula": Move("quadratic_formula", quadratics.apply_formula, "wrong_substitution"),
+    "formula": Move("quadratic_formula", quadratics.apply_formula, "misremembered_formula"),
     "discriminant": Move("quadratic_formula", quadratics.discriminant, "product_sign" + _SLIP),
     "square_discriminant": Move("quadratic_formula", quadratics.discriminant, _SLIP),
     "take_root": Move("square_root", quadratics.take_root, "wrong_square_root"),
@@ -90,7 +94,9 @@ MOVES = {
     "substitute": Move("substitute", systems.substitute, "wrong_substitution"),
     "plug_in": Move("substitute", systems.plug_in, "wrong_substitution" + _SLIP),
     "evaluate": Move("substitute", systems.evaluate, "wrong_substitution" + _SLIP),
-    "combination": Move("substitute", systems.combination, "wrong_substitution" + _SLIP),
+    "combination": Move(
+        "substitute", systems.combination, "other_quantity wrong_substitution" + _SLIP
+    ),
     "raise": Move(
         "power_of_power", powers.raise_power, "power_of_power_added coefficient_not_raised"
     ),
@@ -110,6 +116,8 @@ def make_move(board: Board, entry: str, fault: Fault = _SOUND) -> None:
 
 
 def work(task: Task, fault: Fault | None) -> Board:
+    if fault and fault.miscopy:
+        return work(replace(task, lines=(fault.miscopy,)), None)
     return work_on(Board(task), fault)
 
 

@@ -20,6 +20,8 @@ TOPIC_WEIGHTS: dict[Topic, float] = {
     "polynomial": 2.5,
     "powers": 1,
 }
+# Only one method meets a condition on the roots, and problems often have one.
+_CONDITION_WEIGHT = 3
 
 
 class Plan(NamedTuple):
@@ -29,6 +31,10 @@ class Plan(NamedTuple):
     shape: str
     moves: tuple[str, ...]
     asks: str = ""
+
+    @property
+    def has_condition(self) -> bool:
+        return self.moves[-1] == "wanted_roots"
 
 
 _LINEAR = """xc=c cx=c xc=xc xcx=c xcc=xc B=c Bc=c Bx=c B=xc Bc=xc B=B BB=c Bx=B Bc=Bc BB=xc BB=Bc
@@ -49,7 +55,7 @@ _QUADRATIC = {
     "S=xc": ["square", "to_one_side"],
     "D=B": ["multiply_out", "distribute", "combine", "to_one_side"],
 }
-_BY_FACTORS = (["factor", "roots"], ["factor", "zero_product", "roots"])
+_BY_FACTORS = (["factor", "roots"], ["factor", "zero_product", "roots"], ["factor", "wanted_roots"])
 _BY_WHOLE_FORMULA = ["formula", "square_discriminant", "take_root", "both_signs"]
 _BY_FORMULA = (["formula", "discriminant"], ["formula", "discriminant", "simplify_root", "reduce"])
 
@@ -176,7 +182,10 @@ def _by_length() -> dict[int, dict[Plan, float]]:
     table: dict[int, dict[Plan, float]] = {}
     for length, topic in product(sorted({len(plan.moves) for plan in plans}), TOPIC_WEIGHTS):
         own = [plan for plan in plans if (len(plan.moves), plan.topic) == (length, topic)]
-        table.setdefault(length, {}).update({plan: TOPIC_WEIGHTS[topic] / len(own) for plan in own})
+        shares = {plan: _CONDITION_WEIGHT if plan.has_condition else 1 for plan in own}
+        table.setdefault(length, {}).update(
+            {plan: TOPIC_WEIGHTS[topic] * shares[plan] / sum(shares.values()) for plan in own}
+        )
     return table
 
 

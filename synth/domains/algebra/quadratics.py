@@ -11,6 +11,7 @@ from synth.domains.algebra.board import Board, Fault, Roots
 from synth.domains.algebra.polynomials import coefficients, factors
 from synth.domains.algebra.terms import Line, Term, coefficient_of, solved, sum_expr, value_in
 from synth.formulas.tree import Formula, Symbol, equation, number, operation
+from synth.formulas.values import holds
 
 
 def factor(board: Board, fault: Fault) -> None:
@@ -44,12 +45,36 @@ def roots(board: Board, fault: Fault) -> None:
         cases = _one_turned(cases, fault)
     if fault.kind == "extra_root":
         cases = [*cases, *_one_turned(cases, fault)]
-    letter = board.task.asks
+    board.restate(action, _any_of(_solutions(board.task.asks, cases)))
+
+
+def wanted_roots(board: Board, fault: Fault) -> None:
+    """The roots that meet the problem's condition. If it rules none out, it goes unmentioned."""
+    letter, condition = board.task.asks, board.task.condition
+    assert condition
+    if fault.kind == "misread_condition":
+        condition = turned(condition)
+    found = _solutions(letter, _factor_cases(board))
+    kept = [own for own in found if holds(condition.expr, {letter: value_in(own)})]
+    if not kept or value_in(condition) in map(value_in, found):
+        raise Redraw("no_fitting_root")
+    if kept == found or fault.kind == "false_root_kept":
+        board.restate("read_roots", _any_of(found))
+    else:
+        board.restate("pick_root", _any_of(kept), roots=_any_of(found), condition=condition.expr)
+    board.steps[-1].premises.append(len(board.task.lines))
+
+
+def turned(condition: Line) -> Line:
+    return condition._replace(sign="<" if condition.sign == ">" else ">")
+
+
+def _solutions(letter: str, cases: Sequence[Line]) -> list[Line]:
     values = [
         Fraction(coefficient_of("", c.right) - coefficient_of("", c.left), c.left[0].coefficient)
         for c in cases
     ]
-    board.restate(action, _any_of([solved(letter, "=", value) for value in values]))
+    return [solved(letter, "=", value) for value in values]
 
 
 def _factor_cases(board: Board) -> list[Line]:

@@ -1,6 +1,9 @@
 """Draws numbers for a plan until both chains can follow it and are as tidy as each other."""
 
 import math
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
 from random import Random
 
 from sympy.ntheory.factor_ import core
@@ -10,24 +13,23 @@ from synth.domains.algebra.board import Board, Fault, Task
 from synth.domains.algebra.errors import plans_for
 from synth.domains.algebra.fitting import LARGEST_SOLUTION, fitted
 from synth.domains.algebra.formal import excluded
+from synth.domains.algebra.mirrors import miscopied
 from synth.domains.algebra.moves import work
 from synth.domains.algebra.plans import Plan
 from synth.domains.algebra.shapes import Drawer
-from synth.domains.algebra.terms import Line, Sum, Term, collected, scaled, value_in
+from synth.domains.algebra.systems import targets
+from synth.domains.algebra.terms import Line, Sum, Term, collected, scaled, solved, value_in
 from synth.domains.parts import Spec
 from synth.domains.wording.library import Vocabulary
 from synth.formulas.numerals import Exact
 from synth.formulas.tree import Formula, is_a, literal, nodes
 
-_TRIES = 80
+_TRIES, _MISCOPY_TRIES = 80, 8
 _LETTERS = "xxxxxxyytnmkpwz"
 _LARGEST_COEFFICIENT = 200
 # Solvers grow slow on quotients of high powers.
 _HIGHEST_POWER, _HIGHEST_POWER_IN_A_QUOTIENT = 24, 10
-_TARGETS = (
-    {"x": 1, "y": 1}, {"x": 1, "y": -1}, {"xy": 1},
-    {"x": 2, "y": 1}, {"x": 1, "y": -2}, {"x": 3, "y": -1},
-)  # fmt: skip
+_BOUNDS = (0, 0, 0, 0, 0, 0, 1, 2, -1, -2)
 
 
 def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Task, Fault]:
@@ -45,13 +47,28 @@ def numbers_for(plan: Plan, step: int, error_type: str, rng: Random) -> tuple[Ta
         try:
             task = _system(plan, rng) if plan.topic == "system" else _single_line(plan, rng)
             fault = Fault(step, error_type, rng.getrandbits(24))
-            task = fitted(task, fault, rng)
+            if error_type == "miscopied_problem":
+                task, fault = _with_miscopy(fitted(task, Fault(), rng), rng)
+            else:
+                task = fitted(task, fault, rng)
             wrong, right = _tidy_work(task, fault), _tidy_work(task, None)
         except Redraw:
             continue
         if all(right.steps[i].result != wrong.steps[i].result for i in (step, -1)):
             return task, fault
     return None
+
+
+def _with_miscopy(task: Task, rng: Random) -> tuple[Task, Fault]:
+    """Of two lines that both come out even, either may be the problem's."""
+    _tidy_work(task, None)
+    others = miscopied(task.lines[0])
+    for other in rng.sample(others, min(len(others), _MISCOPY_TRIES)):
+        with suppress(Redraw):
+            _tidy_work(task, Fault(miscopy=other))
+            given, copied = rng.sample([task.lines[0], other], 2)
+            return replace(task, lines=(given,)), Fault(miscopy=copied)
+    raise Redraw("untidy_numbers")
 
 
 def _tidy_work(task: Task, fault: Fault | None) -> Board:
@@ -103,7 +120,10 @@ def _single_line(plan: Plan, rng: Random) -> Task:
             letters = "xy"
     monic = plan.topic == "quadratic" and (plan.shape[0] in "SDP" or rng.random() < 0.6)
     line = Drawer(letters, rng, monic=monic).line(plan.shape, sign)
-    return Task(plan.topic, plan.moves, (line,), "" if sign in "+*" else letters)
+    task = Task(plan.topic, plan.moves, (line,), "" if sign in "+*" else letters)
+    if plan.has_condition:
+        task.condition = solved(letters, rng.choice(">><"), Fraction(rng.choice(_BOUNDS)))
+    return task
 
 
 def _system(plan: Plan, rng: Random) -> Task:
@@ -134,8 +154,5 @@ def _system(plan: Plan, rng: Random) -> Task:
     if shape == "solved":
         (x_term, y_term), _, right = lines[0]
         lines[0] = Line((y_term,), "=", (x_term.times(-1), *right))
-    target: Sum = ()
-    if not plan.asks:
-        asked = dict.fromkeys("xyz", 1) if three else rng.choice(_TARGETS)
-        target = tuple([Term(size, letters) for letters, size in asked.items()])
+    target = () if plan.asks else rng.choice(targets("".join(solution)))
     return Task("system", plan.moves, tuple(lines), plan.asks, target, solution)

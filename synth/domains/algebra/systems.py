@@ -21,6 +21,14 @@ from synth.domains.algebra.terms import (
 from synth.domains.maths.steps import VALUE, Step
 from synth.formulas.tree import Formula, Symbol, equation, number, operation
 
+_TARGETS = {
+    "xy": (
+        {"x": 1, "y": 1}, {"x": 1, "y": -1}, {"xy": 1},
+        {"x": 2, "y": 1}, {"x": 1, "y": -2}, {"x": 3, "y": -1},
+    ),
+    "xyz": ({"x": 1, "y": 1, "z": 1}, {"x": 1, "y": 1, "z": -1}, {"xyz": 1}),
+}  # fmt: skip
+
 
 def scale(board: Board, fault: Fault, name: str, other: str, letter: str) -> None:
     board.current = name
@@ -103,10 +111,19 @@ def evaluate(board: Board, fault: Fault, letter: str, into: str) -> None:
     board.steps[-1] = replace(step, result=chain, concludes=step.result)
 
 
+def targets(letters: str) -> list[Sum]:
+    """The expressions that a problem may ask about."""
+    return [
+        tuple([Term(size, name) for name, size in asked.items()]) for asked in _TARGETS[letters]
+    ]
+
+
 def combination(board: Board, fault: Fault) -> None:
     """The expression that the problem asks about, from the values of its letters."""
     target = board.task.target
     letters = "".join(sorted({letter for term in target for letter in term.letters}))
+    if fault.kind == "other_quantity":
+        target = fault.choose([own for own in targets(letters) if own != target])
     working, value = _worked(target, _values(board, letters, fault), fault)
     aside = equation(sum_expr(target), working, number(value))
     steps = sorted([board.sources[letter].place for letter in letters])

@@ -17,6 +17,7 @@ _ACTIONS = {
     **dict.fromkeys(("add_equation", "subtract_equation"), "one other"),
     **dict.fromkeys(("add_multiple", "subtract_multiple"), "one other amount"),
     "gather": "letter",
+    "pick_root": "roots condition",
     "isolate": "letter equation",
     "scale": "amount equation",
     "substitute": "known equation",
@@ -44,7 +45,7 @@ SLOTS = {
     **dict.fromkeys(("problem.polynomial", "problem.powers"), Slot("formula")),
     "problem.system": Slot("equations"),
     "problem.system_value": Slot("equations wanted"),
-    "condition": Slot("condition"),
+    **dict.fromkeys(("condition", "condition.roots"), Slot("condition")),
 }
 
 
@@ -56,6 +57,9 @@ def word_problem(task: Task, speaker: Speaker) -> str:
         for name, value in excluded(task).items():
             condition = speaker.formula(Relation(("≠",), (Symbol(name), number(value))))
             sentences.append(speaker.say("condition", condition=condition))
+        if task.condition:
+            condition = speaker.formula(task.condition.expr)
+            sentences.append(speaker.say("condition.roots", condition=condition))
         return " ".join(sentences)
     equations = "".join([f"\n{speaker.formula(line.expr)}" for line in task.lines]) + "\n"
     if len(task.asks) > 1:
@@ -67,6 +71,7 @@ def word_problem(task: Task, speaker: Speaker) -> str:
 
 def given(task: Task, index: int, speaker: Speaker) -> Given:
     lines = [line.expr for line in task.lines] + ([sum_expr(task.target)] if task.target else [])
+    lines += [task.condition.expr] if task.condition else []
     is_asked = not task.asks and index == len(lines) - 1
     return Given(stated(VALUE if is_asked else None, lines[index], speaker))
 

@@ -1,5 +1,6 @@
 """The `arithmetic` domain: nested expressions, worked out one operation at a time."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
@@ -18,6 +19,7 @@ class Arithmetic(Mathematics):
     name, rules, error_types = "arithmetic", evaluation.RULES | REMARKS, errors.ERROR_TYPES
     version, voices, chat = 2, ("chat",), CHAT
     max_steps = 14
+    mirrored = (errors.MISCOPY,)
     data_types = Exercise, steps.Step
     template_files = Templates(SLOTS | CHAT_SLOTS, shared="maths")
     critique_glossary = Glossary(given, for_paragraphs(steps.account))
@@ -36,3 +38,12 @@ class Arithmetic(Mathematics):
 
     def countermodel(self, problem: Problem, wrong: Step) -> str:
         return evaluation.countermodel(problem.data, wrong.data)
+
+    def mirror_problem(
+        self, problem: Problem, right: Step, wrong: Sequence[Step], error: int
+    ) -> Problem | None:
+        """Only the first step on an expression can have one, since later ones follow a copy."""
+        exercise, step = problem.data, wrong[error].data
+        if not step.premises:
+            return None
+        return posed(replace(exercise, parts=exercise.parts | {step.name: step.before}))

@@ -56,4 +56,6 @@ def _check(move: Step, manner: Manner, speaker: Speaker) -> str:
     return speaker.say("chat.check", shown=manner.shown(speaker.formula(undone)))
 
 
-CHAT = Chat(chat.Narrator(_plan, _check, _wanted, _action).word, _can_check, 10, rewrites=True)
+CHAT = Chat(
+    chat.Narrator(_plan, _check, _wanted, _action).word, _can_check, usual_moves=8, rewrites=True
+)

@@ -69,6 +69,14 @@ REGROUPINGS: dict[str, list[tuple[Operator, Operator, int]]] = {
     ],
 }
 _REGROUPING_SHARES = {"precedence_ignored": 0.13, "right_to_left": 0.06, "bracket_ignored": 0.09}
+MISCOPY, _MISCOPY_SHARE = "miscopied_number", 0.07
+_MISUNDERSTANDINGS = (
+    *REGROUPINGS,
+    *("denominators_added", "numerators_not_scaled", "cross_multiplied", "inverted_division"),
+    *("power_as_product", "quotient_for_remainder", "wrong_common_number"),
+)
+# Brings them to half of all errors.
+_MISUNDERSTANDING_WEIGHT = 1.65
 
 
 def _miscalculation(operator: Operator, a: Exact, b: Exact) -> list[Slip]:
@@ -169,6 +177,14 @@ SLIPS: dict[str, Callable[[Operator, Exact, Exact], list[Slip]]] = {
 
 def settings(error_type: str) -> dict[tuple[Numbers, Operator], float]:
     """How often each operation on each sort of number would go wrong in this way."""
+    if error_type == MISCOPY:
+        return {
+            (numbers, operator): _MISCOPY_SHARE * share * weights[operator] / sum(weights.values())
+            for numbers, share in NUMBER_SHARES.items()
+            for weights in [OPERATOR_WEIGHTS[numbers]]
+            for operator in weights
+            if operator in "+-*÷"
+        }
     return {
         (numbers, operator): share * weight / sum(weights.values()) / len(invited)
         for numbers, share in NUMBER_SHARES.items()
@@ -183,6 +199,7 @@ _DESCRIPTIONS = {
     "right_to_left": "works a run of - or ÷ from the right",
     "bracket_ignored": "takes the operation outside a bracket before the one inside",
     "miscalculation": "slips on a carry, or on the times table",
+    MISCOPY: "copies a number with a wrong sign or digit, and calculates with that",
     "sign_in_sum": "mishandles a negative number in a sum or difference",
     "sign_of_product": "gives a product, quotient or power the wrong sign",
     "denominators_added": "adds or subtracts fractions top and bottom",
@@ -204,7 +221,9 @@ ERROR_TYPES = [
         description,
         at_last=name not in _NOT_AT_LAST,
         why_not_elsewhere=_NOT_AT_LAST.get(name, ""),
-        default_weight=_REGROUPING_SHARES.get(name) or sum(settings(name).values()),
+        understanding=name in _MISUNDERSTANDINGS,
+        default_weight=(_REGROUPING_SHARES.get(name) or sum(settings(name).values()))
+        * (_MISUNDERSTANDING_WEIGHT if name in _MISUNDERSTANDINGS else 1),
     )
     for name, description in _DESCRIPTIONS.items()
 ]

@@ -45,11 +45,13 @@ class Fault:
     """A wrong `result`, with the `working` that leads to it; or, with none, a regrouping.
 
     To regroup is to do the operation that is due next but one, on the nearer operand.
+    A `miscopy` is the place of an operand, and the number that is written in its stead.
     """
 
     index: int
     result: Exact | None = None
     working: Formula | None = None
+    miscopy: tuple[int, Formula] | None = None
 
 
 def calculate(operator: Operator, a: Exact, b: Exact) -> Exact:
@@ -66,7 +68,9 @@ def solve(exercise: Exercise, fault: Fault | None) -> list[Step]:
         while is_a(expr, *_RULE_OF):
             index, before, path = len(steps), expr, _first_ready(expr)
             slip = fault if fault and fault.index == index else None
-            if slip and slip.result is None:
+            if slip and slip.miscopy:
+                expr = before = _replaced(expr, (*path, slip.miscopy[0]), slip.miscopy[1])
+            elif slip and slip.result is None:
                 outer, place = regroup(_at(expr, path[:-1]), path[-1])
                 expr, path = _replaced(expr, path[:-1], outer), (*path[:-1], place)
             due = _at(expr, path)

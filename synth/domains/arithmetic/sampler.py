@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from synth.core.errors import Redraw
 from synth.domains.arithmetic.errors import (
+    MISCOPY,
     OPERATOR_WEIGHTS,
     REGROUPINGS,
     SLIPS,
@@ -20,8 +21,9 @@ from synth.domains.arithmetic.evaluation import Fault, calculate, regroup
 from synth.domains.arithmetic.problem import Exercise, Numbers
 from synth.domains.maths.steps import VALUE
 from synth.domains.parts import Spec
+from synth.domains.slips import miscopies
 from synth.domains.wording.library import Vocabulary
-from synth.formulas.numerals import Exact
+from synth.formulas.numerals import Exact, exact, places
 from synth.formulas.tree import Formula, Operator, Symbol, Unknown, number, operation
 from synth.formulas.values import Calculator
 
@@ -34,7 +36,7 @@ _LARGEST = {"integers": 300, "divisibility": 400, "decimals": 200}
 _LARGEST_DENOMINATOR = 48
 _TRIES_A_STEP, _TRIES_AN_OUTLINE = 12, 6
 _REGROUPED_NUMBERS: dict[Numbers, float] = {"integers": 6, "fractions": 2, "decimals": 2}
-_SETTINGS = {name: settings(name) for name in SLIPS}
+_SETTINGS = {name: settings(name) for name in (*SLIPS, MISCOPY)}
 
 
 @dataclass
@@ -159,6 +161,8 @@ class _Builder:
             if spec.error_type in REGROUPINGS:
                 if index == spec.error_step + 1:
                     wrong = self._regrouped(sketch, operands)
+            elif index == spec.error_step and spec.error_type == MISCOPY:
+                wrong = self._miscopied(operator, operands)
             elif index == spec.error_step:
                 wrong = self._slip(sketch, a.right, b.right)
         except (Redraw, Unknown):
@@ -181,6 +185,24 @@ class _Builder:
         result, line = self._rng.choice(slips)
         self._fault = Fault(self._spec.error_step, result, line)
         return result
+
+    def _miscopied(self, operator: Operator, operands: list[_Operand]) -> Exact:
+        given = [place for place, own in enumerate(operands) if own.expr is None]
+        if not given:
+            raise Redraw("error_does_not_apply")
+        place, values = self._rng.choice(given), [own.right for own in operands]
+        value = values[place]
+        below = 10 ** places(value) if self._numbers == "decimals" else value.denominator
+        digits = int(value * below)
+        tops = [size * digits // abs(digits) for size in miscopies(abs(digits))]
+        tops += [-digits] * (3 if self._numbers != "divisibility" else 0)
+        copy = values[place] = exact(Fraction(self._rng.choice(tops or [digits]), below))
+        is_alike = self._numbers == "decimals" or copy.denominator == below
+        if not is_alike or (operator == "÷" and _only_rewrites(*values)):
+            raise Redraw("untidy_numbers")
+        written = self._written(_Operand(None, copy, copy))
+        self._fault = Fault(self._spec.error_step, miscopy=(place + 1, written))
+        return calculate(operator, *values)
 
     def _regrouped(self, sketch: _Sketch, operands: list[_Operand]) -> Exact:
         sides = [number(operand.right) for operand in operands]

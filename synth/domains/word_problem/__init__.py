@@ -11,7 +11,8 @@ from synth.domains.parts import Glossary, Guard, Problem, Spec, Step, Templates
 from synth.domains.word_problem import formal, guard, mirrors, sampler, story, wording
 from synth.domains.word_problem.assertions import clause_reader
 from synth.domains.word_problem.chat import CHAT, CHAT_SLOTS
-from synth.domains.word_problem.errors import ERROR_TYPES
+from synth.domains.word_problem.error_types import ERROR_TYPES
+from synth.domains.word_problem.narrative import STORY_SLOTS, tell
 from synth.domains.word_problem.recipe import RECIPE
 from synth.domains.word_problem.relations import RULES
 from synth.domains.word_problem.themes import StoryTheme
@@ -26,7 +27,9 @@ class WordProblem(Domain):
     right_answer_rate = 0.03
     mirrored = mirrors.MIRRORED
     data_types = story.Story, story.Step
-    template_files = Templates(wording.SLOTS | CHAT_SLOTS, theme=StoryTheme, recipe=RECIPE)
+    template_files = Templates(
+        wording.SLOTS | CHAT_SLOTS | STORY_SLOTS, theme=StoryTheme, recipe=RECIPE
+    )
     critique_glossary = Glossary(wording.given, for_paragraphs(wording.account))
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
@@ -40,7 +43,7 @@ class WordProblem(Domain):
         return [formal.claimed(told, step) for step in story.solve(told, problem.plan)]
 
     def word_prompt(self, problem: Problem, rng: Speaker) -> str:
-        return wording.word_problem(problem.data, rng)
+        return (tell if rng.voice == "chat" else wording.word_problem)(problem.data, rng)
 
     def word(self, problem: Problem, step: Step, rng: Speaker) -> str:
         return wording.word_step(problem.data, step.data, rng)

@@ -44,7 +44,7 @@ def _bind(plot: Plot, rule: Rule, target: Quantity) -> dict[str, Quantity] | Non
     other = Quantity(facet, plot.new_people(1), target.goods)
     if draw < 0.15 and facet in facets.SUMMABLE:
         other = Quantity(facet, plot.new_people(3 if draw < 0.06 else 2), target.goods, "total")
-    elif draw < 0.45 and facet in facets.COMPARABLE_ACROSS_GOODS:
+    elif draw < 0.6 and facet in facets.COMPARABLE_ACROSS_GOODS:
         for good in islice(plot.other_goods(target), 1):
             other = Quantity(facet, target.people, (good,))
     return {rule.target: target, "base" if rule.target == "out" else "out": other}

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from synth.domains.parts import ErrorType
-from synth.domains.slips import carry_slips, neighbouring_products, swapped_digits
+from synth.domains.slips import carry_slips, miscopies, neighbouring_products, swapped_digits
 from synth.domains.word_problem.forms import form
 from synth.domains.word_problem.numbers import LISTED, choices, near, span
 from synth.domains.word_problem.plot import Calculation, Plot
 from synth.domains.word_problem.quantities import Quantity, is_plausible
-from synth.domains.word_problem.relations import KINDS, Rule
+from synth.domains.word_problem.relations import KINDS, Kind, Rule
 from synth.formulas.numerals import Exact
 from synth.formulas.values import Values
 
@@ -29,6 +28,8 @@ class Mistake:
     # The input whose number is wrong, and the irrelevant quantity that the number belongs to.
     slot: str = ""
     decoy: Quantity | None = None
+    # A number of the relation that is read rightly, and then turned into the wrong factor.
+    misused: str = ""
 
 
 Mistakes = Callable[[Plot, Calculation], Iterator[Mistake]]
@@ -198,6 +199,31 @@ def _wrong_percentage_base(plot: Plot, calculation: Calculation) -> Iterator[Mis
         yield _turned_around(calculation, "percent_more", rise=2 - calculation.values["fall"])
 
 
+def _change_for_result(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
+    slot = "rise" if "rise" in calculation.values else "fall"
+    change = max(calculation.values[slot] - 1, 1 - calculation.values[slot])
+    yield replace(_believing(calculation, {slot: change}, exchangeable=False), misused=slot)
+
+
+def _other_part(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
+    slot = "part" if "part" in calculation.values else "percent"
+    if (rest := 1 - calculation.values[slot]) in choices(slot, None):
+        yield replace(_believing(calculation, {slot: rest}), misused=slot)
+
+
+_MISGROUPED = {
+    "factor * base + gap": "factor * (base + gap)",
+    "factor * base - gap": "factor * (base - gap)",
+    "(out - gap) / factor": "out / factor - gap",
+    "(out + gap) / factor": "out / factor + gap",
+}
+
+
+def _misgrouped_comparison(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
+    written = _MISGROUPED[calculation.rule.kind.forms[calculation.rule.target]]
+    yield Mistake(form(written).value(calculation.values), written=written)
+
+
 def _other_numbers(plot: Plot, calculation: Calculation, slot: str) -> Iterator[Exact]:
     """Numbers that the problem might as well have had in a slot."""
     rng, right = plot.rng, calculation.values[slot]
@@ -214,7 +240,15 @@ def _misread_quantity(plot: Plot, calculation: Calculation) -> Iterator[Mistake]
     slot = plot.rng.choice(calculation.rule.form.slots)
     if slot in calculation.rule.kind.constants or calculation.quantities.get(slot) in plot.values:
         return
-    for number in _other_numbers(plot, calculation, slot):
+    right, quantity = calculation.values[slot], calculation.quantities.get(slot)
+    if slot in LISTED or not isinstance(right, int):
+        numbers = [*_other_numbers(plot, calculation, slot)]
+    else:
+        numbers = [
+            n for n in miscopies(right) if not quantity or is_plausible(quantity, n, plot.theme)
+        ]
+        numbers = plot.rng.sample(numbers, min(len(numbers), 5))
+    for number in numbers:
         yield replace(_believing(calculation, {slot: number}), slot=slot)
 
 
@@ -292,9 +326,16 @@ def _is_reversible(rule: Rule) -> bool:
     return rule.kind.links == "comparison" and rule.kind.family != "percent_change"
 
 
+def is_mistakable(error_type: str, kind: Kind, same_unit: bool) -> bool:
+    """Whether this error can take one quantity of such a relation for the other."""
+    if error_type == "mixed_units":
+        return kind.family == "conversion" or kind.name == "packing"
+    return same_unit and (error_type == "stale_value" or kind.links == "comparison")
+
+
 # These mistake one quantity for another that the step before brings in. A stale value leaves a
 # result unused and a wrong intermediate does the reverse, so each hides the other's trace.
-LOOKALIKES = ("stale_value", "wrong_intermediate")
+LOOKALIKES = ("stale_value", "wrong_intermediate", "mixed_units")
 SPOILERS = {
     "carry_slip": Spoiler(_carry_slip, lambda rule: rule.form.operators[-1] != "/"),
     "swapped_digits": Spoiler(_swapped_digits),
@@ -310,37 +351,12 @@ SPOILERS = {
         _wrong_percentage_base, lambda rule: rule.kind.name in ("percent_more", "percent_fewer")
     ),
     "wrong_conversion": Spoiler(_wrong_conversion, lambda rule: rule.kind.family == "conversion"),
+    "change_for_result": Spoiler(
+        _change_for_result, lambda rule: rule.kind.family == "percent_change"
+    ),
+    "other_part": Spoiler(_other_part, lambda rule: rule.kind.name in ("portion", "percentage")),
+    "misgrouped_comparison": Spoiler(
+        _misgrouped_comparison, lambda rule: rule.kind.name in ("times_more", "times_fewer")
+    ),
     **dict.fromkeys(LOOKALIKES, Spoiler(_left_to_the_step_before)),
 }
-_WEIGHTED = {
-    "carry_slip": (0.8, "drops a carry or borrow, or counts it twice"),
-    "swapped_digits": (0.6, "writes the result with two neighbouring digits swapped"),
-    "neighbouring_product": (0.55, "takes the next entry of the times table, also to divide"),
-    "wrong_operation": (0.8, "uses another operation, in a step that is no comparison"),
-    "reversed_comparison": (1.0, "applies a comparison in the wrong direction"),
-    "misread_quantity": (1.0, "calculates with a number that the problem does not give"),
-    "distractor_used": (1.0, "takes an irrelevant number of the problem for a needed one"),
-    "stale_value": (0.7, "uses the value that the previous step started from, not its result"),
-    "wrong_intermediate": (
-        0.7,
-        "uses the previous step's result where the value that it started from is needed",
-    ),
-    "omitted_term": (0.55, "leaves out the last term of a calculation"),
-    "wrong_percentage_base": (0.45, "takes a percent change of the wrong one of the two amounts"),
-    "wrong_conversion": (0.3, "converts units with a wrong factor"),
-}
-_NOT_AT_FIRST = {
-    "stale_value": "no value has been updated before the first step",
-    "wrong_intermediate": "the first step has no earlier result to mistake",
-}
-ERROR_TYPES = [
-    ErrorType(
-        name,
-        description,
-        at_first=name not in _NOT_AT_FIRST,
-        why_not_elsewhere=_NOT_AT_FIRST.get(name, ""),
-        needs_distractor=name in ("distractor_used", "wrong_intermediate"),
-        default_weight=weight,
-    )
-    for name, (weight, description) in _WEIGHTED.items()
-]

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from synth.domains.parts import Spec
 from synth.domains.word_problem.drawing import draw
-from synth.domains.word_problem.errors import LOOKALIKES, SPOILERS, Mistake, emphasis
+from synth.domains.word_problem.errors import LOOKALIKES, SPOILERS, Mistake, emphasis, is_mistakable
 from synth.domains.word_problem.goals import draw_goal, draw_value
 from synth.domains.word_problem.plot import Calculation, Plot
 from synth.domains.word_problem.quantities import Quantity, Sort
@@ -119,6 +119,10 @@ class Outline:
             self.decoys += (mistake.decoy,)
             decoy = plot.add(mistake.decoy, wrong.values[slot])
             self.fault = replace(self.fault, borrowed={slot: decoy})
+        elif mistake.misused:
+            self.fault = replace(
+                self.fault, misread={mistake.misused: wrong.values[mistake.misused]}
+            )
         elif slot in right.quantities:
             self.fault = replace(self.fault, misread={slot: wrong.values[slot]})
         else:
@@ -127,11 +131,11 @@ class Outline:
     def _add_lookalike(self, index: int) -> bool:
         """Tie an input of the faulty step to another quantity that could be taken for it.
 
-        For a stale value, this step works the input out from the other quantity. For a wrong
-        intermediate it goes the other way, and is a detour in the correct chain.
+        For a stale value or mixed units, this step works the input out from the other
+        quantity. For a wrong intermediate it goes the other way, and is a detour in the correct chain.
         """
         plot, faulty, detour = self.plot, self.calculations[-1], self.spec.right_answer
-        stale = self.spec.error_type == "stale_value"
+        stale = self.spec.error_type != "wrong_intermediate"
         open_inputs = {s: q for s, q in faulty.quantities.items() if q in plot.open}
         slot, needed = self.rng.choice(list(open_inputs.items()))
         if detour:
@@ -142,7 +146,7 @@ class Outline:
             if self._inverted:
                 calculation = calculation.changed({other: plot.values[needed]})
                 unplanned = calculation.result
-            if not lookalike.same_unit(needed) or not (stale or kind.links == "comparison"):
+            if not is_mistakable(self.spec.error_type, kind, lookalike.same_unit(needed)):
                 continue
             if not (plot.is_tidy(needed, unplanned) and plot.fits(calculation)):
                 continue

@@ -120,7 +120,7 @@ class Plot:
         return (
             wrong != right
             and (wrong - right) % self.grains[target] == 0
-            and right <= 10 * wrong <= 100 * right
+            and right <= 12 * wrong <= 144 * right
             and is_plausible(target, wrong, self.theme)
         )
 

@@ -40,7 +40,7 @@ class Fault:
     reading: Relation | None = None
     target: str | None = None
     written: str | None = None
-    # Slots that take another quantity's value, or a number from nowhere.
+    # Slots that take another quantity's value, or a number that the problem does not have there.
     borrowed: dict[str, int] = field(default_factory=dict)
     misread: dict[str, Exact] = field(default_factory=dict)
     result: Exact | None = None
@@ -106,7 +106,7 @@ def solve(story: Story, fault: Fault | None) -> list[Step]:
         calculation, operands, values = form(written), {}, {}
         for slot in calculation.slots:
             if slot in reading.numbers:
-                operand = Operand(reading.numbers[slot])
+                operand = Operand(slip.misread.get(slot, reading.numbers[slot]))
             else:
                 operand = known[slip.borrowed.get(slot, reading.quantities[slot])]
                 if slot in slip.misread:

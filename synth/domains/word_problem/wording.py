@@ -171,7 +171,7 @@ def word_step(story: Story, step: Step, speaker: Speaker) -> str:
 
 
 def operations(step: Step) -> str:
-    signs = form(step.written).operators
+    signs = form(step.written).operators[:: -1 if step.written.endswith(")") else 1]
     return " and then ".join(dict.fromkeys(_OPERATIONS[sign] for sign in signs))
 
 
