@@ -19,15 +19,15 @@ LIBRARY = Library(None, list(DOMAINS))
 TYPES = [(name, t.name) for name, domain in DOMAINS.items() for t in domain.error_types]
 THEMED = [name for name, domain in DOMAINS.items() if domain.template_files.theme]
 AT_LAST_ONLY = """missed_inference inequality_not_flipped needless_flip quotient_inverted extra_root
-    exponents_divided"""
+    exponents_divided false_root_kept misread_condition other_quantity"""
 IMPOSSIBLE = {
     "first": f"""{AT_LAST_ONLY} redundant_step stale_value wrong_intermediate misremembered_place
-        quotient_sign root_sign""",
-    "middle": AT_LAST_ONLY,
+        quotient_sign root_sign mixed_units""",
+    "middle": f"{AT_LAST_ONLY} miscopied_problem",
     "last": """redundant_step sign_lost one_side_only term_not_multiplied square_of_sum
         middle_term_not_doubled wrong_factors wrong_square_root power_of_power_added
         coefficient_not_raised precedence_ignored right_to_left bracket_ignored wrong_common_number
-        wrong_end""",
+        wrong_end miscopied_problem misremembered_formula""",
 }
 
 

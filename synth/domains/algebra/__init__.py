@@ -16,7 +16,7 @@ from synth.domains.wording.phrasebook import Speaker
 
 class Algebra(Mathematics):
     name, rules, error_types = "algebra", moves.RULES | REMARKS, errors.ERROR_TYPES
-    version, voices, chat = 2, ("chat",), CHAT
+    voices, chat = ("chat",), CHAT
     max_steps = max(plans.BY_LENGTH)
     mirrored = mirrors.MIRRORED
     data_types = board.Task, steps.Step

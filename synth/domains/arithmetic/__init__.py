@@ -17,7 +17,7 @@ from synth.domains.wording.phrasebook import Speaker
 
 class Arithmetic(Mathematics):
     name, rules, error_types = "arithmetic", evaluation.RULES | REMARKS, errors.ERROR_TYPES
-    version, voices, chat = 2, ("chat",), CHAT
+    voices, chat = ("chat",), CHAT
     max_steps = 14
     mirrored = (errors.MISCOPY,)
     data_types = Exercise, steps.Step

@@ -105,12 +105,16 @@ def _quantified_weight(name: str, step: int, steps: int) -> float:
 
 
 ERROR_TYPES = (
-    *[ErrorType(name, description) for name, description in _ANYWHERE.items()],
+    *[
+        ErrorType(name, description, understanding=name in _FAULTS)
+        for name, description in _ANYWHERE.items()
+    ],
     *[
         ErrorType(
             name,
             description,
             why_not_elsewhere=f"a proof with quantifiers has at most {MOST_QUANTIFIED_STEPS} steps",
+            understanding=True,
             where=partial(_quantified_weight, name),
         )
         for name, description in QUANTIFIED_TYPES.items()
@@ -120,6 +124,7 @@ ERROR_TYPES = (
     ErrorType(
         "missed_inference",
         "answers uncertain although the rule at hand decides the question",
+        understanding=True,
         at_first=False,
         at_middle=False,
         why_not_elsewhere="only the last step can answer uncertain",

@@ -1,12 +1,14 @@
 """Draws one puzzle with its fault: outline, both branches, distractors, and then the words."""
 
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from synth.core.errors import Redraw
 from synth.domains.logic.branches import Branches
 from synth.domains.logic.faults import faulty_step
 from synth.domains.logic.outline import choose_ending, outline
+from synth.domains.logic.polarity import Saying, signed, to_swap
 from synth.domains.logic.puzzle import Fact, Layout, Premise, Puzzle, Step, Task
 from synth.domains.logic.themes import draw_attributes
 from synth.domains.parts import Spec
@@ -48,7 +50,36 @@ def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Puzzle, dic
         agenda=[_renumbered_task(task, renumber) for task in branches.agenda],
         worlds=[[a if true else -a for a, true in values.items()] for values in worlds],
     )
-    return puzzle, {spec.error_step: _renumbered_step(fault, renumber)}
+    puzzle, fault = _unstacked(puzzle, _renumbered_step(fault, renumber))
+    return puzzle, {spec.error_step: fault}
+
+
+def _unstacked(puzzle: Puzzle, fault: Step) -> tuple[Puzzle, Step]:
+    rules = [own for own in (*puzzle.premises, fault.rule) if own.shape != "fact"]
+    swapped = to_swap([Saying(own.literals, partial(_stiffness, own.shape)) for own in rules])
+
+    def turned(premise: Premise) -> Premise:
+        return replace(premise, literals=tuple([signed(own, swapped) for own in premise.literals]))
+
+    puzzle = replace(
+        puzzle,
+        premises=[*map(turned, puzzle.premises)],
+        question=signed(puzzle.question, swapped),
+        worlds=[[signed(own, swapped) for own in world] for world in puzzle.worlds],
+    )
+    return puzzle, replace(
+        fault,
+        rule=turned(fault.rule),
+        facts=[replace(fact, literal=signed(fact.literal, swapped)) for fact in fault.facts],
+        claim=signed(fault.claim, swapped) if fault.settled else fault.claim,
+        via=fault.via and signed(fault.via, swapped),
+    )
+
+
+def _stiffness(shape: str, negated: tuple[bool, ...]) -> int:
+    """Two negations around one "and", "or" or "if and only if". "If not, then not" reads well."""
+    joined = negated[1:] if shape.startswith("implies_") else negated[:2]
+    return (shape != "implies" and all(joined)) + (sum(negated) > 2)
 
 
 def _add_distractors(branches: Branches, spec: Spec, fault: Step) -> None:

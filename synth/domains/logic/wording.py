@@ -59,6 +59,9 @@ def word_step(puzzle: Puzzle, step: Step, speaker: Speaker) -> str:
     facts = step.facts[::-1] if speaker.chance(0.5) else step.facts
     facts = sorted(facts, key=lambda fact: fact.literal < 0)
     quoted = [_fact(puzzle, fact, step, speaker) for fact in facts]
+    if len({own.partition(" (")[2] for own in quoted}) == 1:
+        # A source that they share is named once.
+        quoted[:-1] = [own.partition(" (")[0] for own in quoted[:-1]]
     claim = step.claim if step.settled else abs(puzzle.question)
     values = {
         "facts": f"{_WHO} {' and '.join(quoted)}",
@@ -71,11 +74,11 @@ def word_step(puzzle: Puzzle, step: Step, speaker: Speaker) -> str:
         form = "both" if with_number and puzzle.layout != "paragraph" else "restate"
     if step.via:
         values["via"], form = f"{_WHO} {_predicate(puzzle, step.via)}", "round_trip"
-    text = speaker.say(f"{'step' if step.settled else 'open'}.{form}", **values)
+    text = speaker.frame(f"{'step' if step.settled else 'open'}.{form}", **values)
     passages = _SENTENCE_END.split(text) if name_each_sentence else [text]
     text = "".join([_named(passage, puzzle.people[0]) for passage in passages])
     if step.manner.final:
-        text += " " + speaker.say("answer", answer=puzzle.answer(step).lower())
+        text += " " + speaker.frame("answer", answer=puzzle.answer(step).lower())
     return sentence_case(text)
 
 

@@ -75,23 +75,35 @@ HABITS = {
     "misremembered_place": Habit(_misremembered, (None, None, "offset", "apart", "before")),
 }
 ERROR_TYPES = [
-    ErrorType("reversed_relation", "reads 'before' as 'after', or left as right"),
+    ErrorType(
+        "reversed_relation", "reads 'before' as 'after', or left as right", understanding=True
+    ),
     ErrorType(
         "wrong_end",
         "counts from the wrong end",
+        understanding=True,
         at_last=False,
         why_not_elsewhere="the last step builds on earlier ones, and such a clue needs none",
         where=lambda step, steps: 0.4 if step else 2,
     ),
     ErrorType("miscounted_places", "counts one place too many or too few"),
-    ErrorType("ignored_clue", "puts a thing just where the clue at hand says that it is not"),
-    ErrorType("unjustified_elimination", "rules out a place that nothing cited rules out"),
+    ErrorType(
+        "ignored_clue",
+        "puts a thing just where the clue at hand says that it is not",
+        understanding=True,
+        default_weight=0.7,
+    ),
+    ErrorType(
+        "unjustified_elimination",
+        "rules out a place that nothing cited rules out",
+        understanding=True,
+    ),
     ErrorType(
         "misremembered_place",
         "recalls a wrong place for a thing, and reasons soundly from that",
         at_first=False,
         why_not_elsewhere="at the first step nothing has a place yet",
         # It shows against the earlier steps alone, without the problem.
-        default_weight=0.6,
+        default_weight=0.35,
     ),
 ]

@@ -72,9 +72,9 @@ def word_step(lineup: Lineup, step: Step, speaker: Speaker) -> str:
         values["ref"] = f"clue {step.clue + 1}"
         values["clue"] = clue_clause(lineup, clue, lineup.things[clue.thing], speaker)
         slot = f"{'step' if step.facts else 'direct'}.{'restate' if step.restates_clue else 'cite'}"
-    text = speaker.say(slot, **values)
+    text = speaker.frame(slot, **values)
     if step.final:
-        text += " " + speaker.say("answer", answer=lineup.answer(step))
+        text += " " + speaker.frame("answer", answer=lineup.answer(step))
     return sentence_case(text)
 
 

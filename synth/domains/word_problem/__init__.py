@@ -22,7 +22,7 @@ from synth.domains.wording.phrasebook import Speaker
 
 class WordProblem(Domain):
     name, rules, error_types = "word_problem", RULES | REMARKS, ERROR_TYPES
-    version, voices, chat = 2, ("chat",), CHAT
+    voices, chat = ("chat",), CHAT
     text_check = "calculations"
     right_answer_rate = 0.03
     mirrored = mirrors.MIRRORED

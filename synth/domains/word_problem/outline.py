@@ -131,8 +131,8 @@ class Outline:
     def _add_lookalike(self, index: int) -> bool:
         """Tie an input of the faulty step to another quantity that could be taken for it.
 
-        For a stale value or mixed units, this step works the input out from the other
-        quantity. For a wrong intermediate it goes the other way, and is a detour in the correct chain.
+        For a stale value or mixed units, this step works the input out from the other one. For a
+        wrong intermediate it goes the other way, and is a detour in the correct chain.
         """
         plot, faulty, detour = self.plot, self.calculations[-1], self.spec.right_answer
         stale = self.spec.error_type != "wrong_intermediate"

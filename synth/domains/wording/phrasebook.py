@@ -95,9 +95,19 @@ class Speaker(Random):
     def __init__(self, phrasebook: Phrasebook, voice: str, seed: int, step: int = 0) -> None:
         super().__init__(seed)
         self.voice, self.step, self._phrasings = voice, step, phrasebook.phrasings
+        self._chain_seed = seed - step
 
     def say(self, slot: str, /, **values: str) -> str:
         return self.pick(self._phrasings[slot, self.voice])(values)
+
+    def frame(self, slot: str, /, **values: str) -> str:
+        """As `say`, but the steps of a chain take the phrasings in turn, so none is soon repeated.
+
+        The turn depends on the step's place alone, and so is the same whatever the step says.
+        """
+        phrasings = self._phrasings[slot, self.voice]
+        order = Random(self._chain_seed).sample(phrasings, len(phrasings))
+        return order[self.step % len(order)](values)
 
     def pick(self, items: Sequence[Item]) -> Item:
         return items[int(self.random() * len(items))]

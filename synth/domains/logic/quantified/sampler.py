@@ -6,14 +6,23 @@ that its step invites, is the one wanted. So the form of a step says nothing of 
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from synth.core.errors import Redraw
 from synth.domains.logic.outline import Ending, choose_ending
+from synth.domains.logic.polarity import Saying, signed, to_swap
 from synth.domains.logic.quantified.argument import Argument, Faults, Option, Task
 from synth.domains.logic.quantified.moves import SOUND, Look, Move, licensed, match
 from synth.domains.logic.quantified.outline import Sketch, Symbols, outline
-from synth.domains.logic.quantified.statements import EXAMPLES, FORMS, PEOPLE, RELATIONS, Statement
+from synth.domains.logic.quantified.statements import (
+    EXAMPLES,
+    FORMS,
+    PEOPLE,
+    RELATIONS,
+    Statement,
+    stiffness,
+)
 from synth.domains.logic.themes import draw_attributes
 from synth.domains.parts import Source, Spec
 from synth.domains.wording.library import Vocabulary, built_in_lines
@@ -174,7 +183,9 @@ class _Builder:
         said = list(dict.fromkeys([*given, *cited, *self._distractors]))
         rng.shuffle(said)
         places = {statement: place for place, statement in enumerate(said)}
-        names = _Numbering(said)
+        claims = [claim for _, claim in (*self._right, *self._wrong)]
+        sayings = [Saying(s.literals, partial(stiffness, s.form)) for s in (*said, *claims)]
+        names = _Numbering(said, to_swap(sayings))
 
         def option(plan: _Plan) -> Option:
             return Option([places[premise] for premise in plan[0]], names.applied(plan[1]))
@@ -214,9 +225,13 @@ def _same_words(one: Statement, other: Statement) -> bool:
 
 
 class _Numbering:
-    """Numbers the people, attributes and relations of some statements afresh, without gaps."""
+    """Numbers the people, attributes and relations of some statements afresh, without gaps.
 
-    def __init__(self, statements: Sequence[Statement]) -> None:
+    Those that are `swapped` trade places with their negations.
+    """
+
+    def __init__(self, statements: Sequence[Statement], swapped: set[int]) -> None:
+        self._swapped = swapped
         self._seen: list[dict[int, int]] = [{}, {}, {}]
         for statement in statements:
             self.applied(statement)
@@ -232,5 +247,6 @@ class _Numbering:
                 people if variable in PEOPLE else relations if variable in RELATIONS else attributes
             )
             number = seen.setdefault(abs(own), len(seen) if seen is people else len(seen) + 1)
-            arguments.append(-number if own < 0 else number)
+            is_negated = seen is not people and signed(own, self._swapped) < 0
+            arguments.append(-number if is_negated else number)
         return Statement(statement.form, tuple(arguments))

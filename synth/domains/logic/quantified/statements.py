@@ -4,6 +4,7 @@ A statement's arguments are people, who count from 0, and attributes and relatio
 from 1 and are negative when negated.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 
@@ -59,6 +60,24 @@ FORMS = {
 PEOPLE, RELATIONS = "pq", "RS"
 # Each of these vouches for an example.
 EXAMPLES = ("some", "not_all", "both", "some_toward", "toward_some", "some_subjects")
+_UNREADABLE = 1000
+
+
+@cache
+def stiffness(form: str, negated: tuple[bool, ...]) -> int:
+    """How badly a statement reads with these of its attributes and relations negated."""
+    signs = dict(
+        zip([own for own in FORMS[form].variables if own not in PEOPLE], negated, strict=True)
+    )
+    if any(signs[variable] for variable in FORMS[form].affirmed):
+        return _UNREADABLE
+    negations = sum(negated) + ("not_" in form or "neither" in form)
+    is_conditional = form.startswith(("then", "if_", "passes", "goes", "is_", "case"))
+    if not is_conditional:
+        return 2 * max(negations - 1, 0)
+    # "If not, then not" reads well.
+    sides = negated[1:] if form.startswith("then_") else negated[:2]
+    return max(negations - 2, 0) + 2 * (len(negated) == 3 and all(sides))
 
 
 class Statement(NamedTuple):
@@ -72,6 +91,10 @@ class Statement(NamedTuple):
     @property
     def reads_well(self) -> bool:
         return all(self.named[variable] > 0 for variable in FORMS[self.form].affirmed)
+
+    @property
+    def literals(self) -> list[int]:
+        return [own for variable, own in self.named.items() if variable not in PEOPLE]
 
     def denied(self) -> "Statement":
         """The contradictory of a fact, a relation, an "all" or a "some"."""

@@ -59,12 +59,12 @@ def word_step(argument: Argument, step: Inference, speaker: Speaker) -> str:
     if rule := quoted(argument, step):
         values["rule"] = clause(argument, rule, speaker)
     kind = "open" if not step.settled else "step" if facts else "direct"
-    sentences = [speaker.say(f"{kind}.{'both' if rule else 'cite'}", **values)]
+    sentences = [speaker.frame(f"{kind}.{'both' if rule else 'cite'}", **values)]
     if case:
         opening = "suppose.again" if facts else "suppose"
-        sentences.insert(0, speaker.say(opening, case=clause(argument, case, speaker)))
+        sentences.insert(0, speaker.frame(opening, case=clause(argument, case, speaker)))
     if step.final:
-        sentences.append(speaker.say("answer", answer=argument.answer(step).lower()))
+        sentences.append(speaker.frame("answer", answer=argument.answer(step).lower()))
     return sentence_case(" ".join(sentences))
 
 
@@ -82,6 +82,8 @@ def spoken(
 ) -> tuple[Statement | None, list[Statement], Statement]:
     """The case that a step supposes, if any, and its facts and claim as it words them there."""
     claim = step.option.claim if step.settled else argument.question
+    if not step.settled and claim.form in ("fact", "related") and claim.literals[0] < 0:
+        claim = claim.denied()
     if claim.form != "case":
         return None, step.known, claim
     person, case, _ = claim.arguments
