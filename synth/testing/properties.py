@@ -66,7 +66,7 @@ def check_pair(domain: Domain, pipeline: Pipeline, pair: Pair) -> None:
     try:
         _check_labels(pair)
         for chain in (pair.correct, pair.corrupted):
-            prove_labels(chain, minimal='"role":"work"' not in chain.trace)
+            prove_labels(chain)
             require({*chain.step_rule} <= domain.rules.keys(), "a step's rule is not listed")
             _check_trace(domain, pipeline, chain)
             hidden = not chain.error_type or f'"{chain.error_type}"' not in chain.trace

@@ -65,8 +65,8 @@ def prove_labels(chain: Chain, *, minimal: bool = True) -> None:
     if "exact" in chain.formal.checks:
         chain = with_instances(chain)
     formal, error = chain.formal, chain.first_error
-    # An agent's turn cites all that its rules read, though fewer facts may settle them.
-    minimal = minimal and formal.text_check != "episode"
+    # An agent's turn, like a paragraph of moves, cites all that it reads, though less may suffice.
+    minimal = minimal and formal.text_check != "episode" and '"role":"work"' not in chain.trace
     prover, claims = Prover(formal), formal.claims
     require(prover.possible(*formal.premises), "the premises contradict each other")
     for step, (claim, check) in enumerate(zip(claims, formal.checks, strict=True)):

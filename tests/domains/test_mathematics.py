@@ -64,6 +64,9 @@ def test_sympy_gets_the_same_answer_in_algebra():
             agrees = found.subs(solution)
         else:
             roots = set(sympy.solve(given[0]))
+            if task.condition:
+                condition = meaning(task.condition.expr)
+                roots = {root for root in roots if condition.subs(sympy.Symbol(task.asks), root)}
             both = {found} if found.is_number else (found | meaning(answer, -1)).as_set()
             agrees = {sympy.expand(root) for root in both} == {sympy.expand(root) for root in roots}
         assert agrees, pair.correct.prompt

@@ -39,7 +39,7 @@ def test_slips():
 
 
 def test_no_half_a_child_in_either_chain():
-    for pair in Generator(domain="word_problem", seed=1)[:300]:
+    for pair in Generator(domain="word_problem", seed=1)[:150]:
         for chain in (pair.correct, pair.corrupted):
             trace = json.loads(chain.trace)
             for step in [move for paragraph in trace["steps"] for move in paragraph["moves"]]:

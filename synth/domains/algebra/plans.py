@@ -17,8 +17,8 @@ TOPIC_WEIGHTS: dict[Topic, float] = {
     "inequality": 2,
     "system": 2,
     "quadratic": 3,
-    "polynomial": 2.5,
-    "powers": 1,
+    "polynomial": 3,
+    "powers": 2,
 }
 # Only one method meets a condition on the roots, and problems often have one.
 _CONDITION_WEIGHT = 3

@@ -66,11 +66,12 @@ def solve(exercise: Exercise, fault: Fault | None) -> list[Step]:
     for premise, (name, expr) in enumerate(exercise.parts.items()):
         source: tuple[list[int], list[int]] = [premise], []
         while is_a(expr, *_RULE_OF):
-            index, before, path = len(steps), expr, _first_ready(expr)
+            index, path = len(steps), _first_ready(expr)
             slip = fault if fault and fault.index == index else None
             if slip and slip.miscopy:
-                expr = before = _replaced(expr, (*path, slip.miscopy[0]), slip.miscopy[1])
-            elif slip and slip.result is None:
+                expr, slip = _replaced(expr, (*path, slip.miscopy[0]), slip.miscopy[1]), None
+            before = expr
+            if slip and slip.result is None:
                 outer, place = regroup(_at(expr, path[:-1]), path[-1])
                 expr, path = _replaced(expr, path[:-1], outer), (*path[:-1], place)
             due = _at(expr, path)
