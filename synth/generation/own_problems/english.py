@@ -56,7 +56,8 @@ IDLE = _pattern(
     r"(?:find(?: out)?|finding|determine|calculate|compute|work out|figure out|know|decide) "
     r"(?:how|what|which|where|who|whether|if|the (?:total|number|amount|value|position)s?)\b"
     rf"(?:(?!{FORMULA}|\b(?:we|by|so|since|because|is|was|must|and|which)\b)[a-z' ])*(?=[,.:]|\Z)"
-    r"|\b(?:we|i) need to(?= (?:follow|use|isolate|simplify|solve|go|break|look|analy[sz]e))"
+    r"|\b(?:we|i) need to(?= (?:follow|use|isolate|simplify|solve|go|break|look|analy[sz]e"
+    r"|add|subtract|multiply|divide|expand))"
     r"|\bif (?:we|i)(?= (?:add|subtract|multiply|divide|apply|combine|collect|simplify|expand))"
     r"|\bstep.by.step\b|\border of operations(?: \((?:PEMDAS|BODMAS|BIDMAS|/)+\))?"
     r"|\bin either case\b|\beither way\b|\bi hope it is correct|\b(?:shown|found) (?:above|earlier)"
@@ -105,7 +106,8 @@ OPERAND = _pattern(
     r"\b(add(?:ing)?|subtract(?:ing)?|(?:multipl|divid)[a-z]+(?: [a-z]+){0,5} by|expand(?:ing)?"
     r"|multiply(?:ing)? out|distribut(?:e|ing)(?: the)?|isolat(?:e|ing)"
     r"|eliminate|solv(?:e|ing) for|find|value of)"
-    rf" (?:-?\d+(?:[./]\d+)?[a-z]?|[a-z]|{FORMULA})(?![\w{FORMULA[1:-1]}])"
+    rf" (?:-?\d+(?:[./]\d+)?[a-z]?|[a-z]|{FORMULA})"
+    rf"(?: (?:from|to|by) -?\d+(?:[./]\d+)?)?(?![\w{FORMULA[1:-1]}])"
 )
 _REFERENCE = _pattern(rf"\b{REFERENCE}")
 _NOT_YET_KNOWN = any_word("question problem conclusion following consider")

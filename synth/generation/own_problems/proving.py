@@ -1,17 +1,14 @@
 """Labels for a model's steps. Each is one that the verifier gives from the row's formal column."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from synth.core.errors import InputError, OptionError
 from synth.domains.assertions import ClauseReader
-from synth.domains.logic import assertions as logic
-from synth.domains.ordering import assertions as ordering
 from synth.domains.traces import read_trace
-from synth.domains.word_problem import assertions as word_problem
 from synth.generation.own_problems.answers import TRUTH_VALUES, UNCERTAIN, read_answer, truth_value
 from synth.generation.own_problems.endings import split_off_answer
 from synth.generation.own_problems.equations import Equations
@@ -26,11 +23,6 @@ from synth.verifiers.solver import open_session
 
 # A longer step is left unread.
 MAX_STEP_CHARACTERS = 4_000
-_READERS: dict[str, Callable[[Any], ClauseReader]] = {
-    "logic": logic.clause_reader,
-    "ordering": ordering.clause_reader,
-    "word_problem": word_problem.clause_reader,
-}
 
 
 class _Claim(NamedTuple):
@@ -100,8 +92,7 @@ def _clause_reader(row: Mapping[str, Any]) -> ClauseReader:
         trace = read_trace(domain, SimpleNamespace(**{"id": "", **row}))  # type: ignore[arg-type]
     except (InputError, OptionError):
         return ClauseReader(())
-    read = _READERS.get(domain.name)
-    return read(trace.problem) if read else ClauseReader(())
+    return domain.clause_reader(trace.problem) or ClauseReader(())
 
 
 def _claim(reading: Reading, model: Model) -> _Claim | None:
@@ -134,13 +125,14 @@ def _bears_out_citations(
 def _merged(
     posed: Formal, claims: Sequence[_Claim | None], plain: Proofs
 ) -> tuple[Formal, list[bool | None]]:
-    """Our claims over all the premises, and each refutation that needs no model over its own."""
+    """Our claims over all the premises, and those that need no model over their own."""
     other, shift = plain.formal, len(posed.premises)
     uses = [list(range(shift)) for _ in claims]
     merged = list(claims)
     for step, claim in enumerate(claims):
-        if plain.labels[step] is False and not (claim and not claim.label):
-            merged[step] = _Claim(False, other.claims[step], other.checks[step])
+        label = plain.labels[step]
+        if label is not None and (not claim or (claim.label and not label)):
+            merged[step] = _Claim(label, other.claims[step], other.checks[step])
             uses[step] = [shift + own for own in other.uses_premises[step]]
     borrowed = (
         other if merged != claims else replace(other, declarations="", background=[], premises=[])

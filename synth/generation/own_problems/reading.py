@@ -122,8 +122,8 @@ def _quotations(prompt: str) -> Iterator[tuple[str, Meaning]]:
 
 def _without_operand(found: re.Match[str], step: PlainStep) -> str:
     """The 6 of "subtract 6" asserts nothing, but the equation in "we find x = 6" does."""
-    own = step.formula(found[0][-1])
-    return found[0] if own and is_statement(own.formula) else found[1]
+    formulas = filter(None, map(step.formula, found[0]))
+    return found[0] if any(is_statement(own.formula) for own in formulas) else found[1]
 
 
 def _doubted(said: Assertion) -> Assertion:
