@@ -40,6 +40,8 @@ def prove_against_model(row: Mapping[str, Any], steps: Sequence[str]) -> Proofs:
     posed = Formal(**row["formal"])
     check_form(posed)
     plain = prove_steps(row["prompt"], steps)
+    if posed.text_check == "formulas":
+        plain = _without_refuted_rewritings(plain)
     if not 0 < len(steps) <= MAX_STEPS:
         return plain
     with open_session(posed) as session:
@@ -122,6 +124,13 @@ def _bears_out_citations(
     return model.entails(conjunction(terms), [*cited, *facts, *recalled, *established])
 
 
+def _without_refuted_rewritings(plain: Proofs) -> Proofs:
+    """What a step says of the problem's letters is ours to refute, since it may be a trial."""
+    cited = zip(plain.labels, plain.formal.uses_premises, strict=True)
+    labels = [None if label is False and premises else label for label, premises in cited]
+    return Proofs(_only_labelled(plain.formal, labels), labels)
+
+
 def _merged(
     posed: Formal, claims: Sequence[_Claim | None], plain: Proofs
 ) -> tuple[Formal, list[bool | None]]:
@@ -162,4 +171,5 @@ def _only_labelled(formal: Formal, labels: Sequence[bool | None]) -> Formal:
         claims=kept(formal.claims, "true"),
         checks=kept(formal.checks, "unread"),
         uses_premises=kept(formal.uses_premises, []),
+        spans=formal.spans and kept(formal.spans, []),
     )
