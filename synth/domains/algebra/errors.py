@@ -51,6 +51,8 @@ _SHARES = {
     "needless_flip": 1,
     "unlike_terms": 1.5,
 }
+# Some moves invite only slips, so it takes this to bring the others to half of all errors.
+_UNDERSTANDING_WEIGHT = 1.15
 
 
 @cache
@@ -80,6 +82,7 @@ ERROR_TYPES = [
         description,
         why_not_elsewhere="no solution of that length makes a move there that invites it",
         understanding=name not in _SLIPS,
+        default_weight=1 if name in _SLIPS else _UNDERSTANDING_WEIGHT,
         where=partial(_weight, name),
     )
     for name, description in _DESCRIPTIONS.items()

@@ -123,7 +123,9 @@ def combination(board: Board, fault: Fault) -> None:
     target = board.task.target
     letters = "".join(sorted({letter for term in target for letter in term.letters}))
     if fault.kind == "other_quantity":
-        target = fault.choose([own for own in targets(letters) if own != target])
+        # One that differs in a single term, or else the sum in place of the product.
+        near = [own for own in targets(letters) if len({*own} ^ {*target}) == 2]
+        target = fault.choose(near or targets(letters)[:1])
     working, value = _worked(target, _values(board, letters, fault), fault)
     aside = equation(sum_expr(target), working, number(value))
     steps = sorted([board.sources[letter].place for letter in letters])

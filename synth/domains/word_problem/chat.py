@@ -78,7 +78,7 @@ def _move(story: Story, paragraph: Paragraph[Step], place: int, speaker: Speaker
     reasoned = ".reasoned" if reason else ""
     phrase = phrase_for(story, story.quantities[move.quantity], speaker)
     formula = equation(story, move, _notation(manner), percent_sign, in_stages=True)
-    if in_sentence and not manner.display:
+    if in_sentence and not manner.display and not move.final:
         statement = phrase.says(formula)
         text = speaker.say(f"chat.sentence{reasoned}", reason=reason, statement=statement)
         return lead + text
