@@ -31,6 +31,8 @@ def draw_parts(layout: Layout, site: Place, error: str, level: int, rng: Random)
                 twins = _drawn(family, len(outline), drawn, fault, level, rng)
                 if attempt < _TIDY_TRIES and not _is_tidy(twins, family.signed):
                     raise Redraw("untidy")
+                if place < len(layout.parts) - 1 and not _can_be_carried(twins):
+                    raise Redraw("no_link")
                 if layout.parts[place + 1 :] and not _link_alike(twins):
                     raise Redraw("unlike_results")
                 drawn.append(twins)
@@ -98,6 +100,12 @@ def _link_alike(twins: Twins) -> bool:
     """The problem's words for a link depend on the kind and the sign of the result."""
     right, wrong = twins.right.answer.value, twins.wrong.answer.value
     return (type(right), right < 0) == (type(wrong), wrong < 0)
+
+
+def _can_be_carried(twins: Twins) -> bool:
+    """The next part words its link by the result's kind and sign, so the chains must share them."""
+    right, wrong = twins.right.answer.value, twins.wrong.answer.value
+    return type(right) is type(wrong) and (right < 0) == (wrong < 0)
 
 
 def _is_tidy(twins: Twins, signed: bool) -> bool:
