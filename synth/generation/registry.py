@@ -15,7 +15,9 @@ from synth.domains.algebra import Algebra
 from synth.domains.arithmetic import Arithmetic
 from synth.domains.base import Domain
 from synth.domains.checking import checked
+from synth.domains.counting import Counting
 from synth.domains.logic import Logic
+from synth.domains.number_theory import NumberTheory
 from synth.domains.ordering import Ordering
 from synth.domains.parts import ErrorType
 from synth.domains.tool_use import ToolUse
@@ -25,7 +27,16 @@ from synth.solutions.injection import error_types as real
 
 ENTRY_POINTS = "prm_synth.domains"
 DOMAINS: dict[str, Domain] = {
-    domain.name: domain for domain in (Logic(), WordProblem(), Algebra(), Arithmetic(), Ordering())
+    domain.name: domain
+    for domain in (
+        Logic(),
+        WordProblem(),
+        Algebra(),
+        Arithmetic(),
+        Ordering(),
+        NumberTheory(),
+        Counting(),
+    )
 }
 # Built in, but outside the default mix. They join it as users' domains do.
 _ON_REQUEST: dict[str, Domain] = {domain.name: domain for domain in (ToolUse(),)}

@@ -102,8 +102,8 @@ def committee(s: Sheet) -> Quantity:
     a = s.given(f"the number of {firsts}", s.number(6, 24))
     size = s.given("the size of the committee", s.pick(4, 5, 6))
     bound = s.given(f"the bound on the {firsts}", int(size) - s.pick(1, 2, 2))
+    leaders = s.given("the number of officers", s.pick(2, 3))
     inclusive, ranked = s.condition(True, False), s.condition(True, False)
-    leaders = s.pick(2, 3)
 
     s.state(
         f"{club} has ${members}$ people, of whom ${a}$ are {firsts} and the rest are {seconds}."
@@ -143,7 +143,7 @@ def committee(s: Sheet) -> Quantity:
 
     s.step("[Elect|Choose] the officers")
     in_order = s.read(ranked, "order_ignored", "order_counted")
-    officers = _selections(s, "the number of elections", Expr(leaders), size, "members", in_order)
+    officers = _selections(s, "the number of elections", leaders, size, "members", in_order)
 
     s.step("[Combine the counts|Find the total]")
     count = s.let("the total number of ways", committees * officers)

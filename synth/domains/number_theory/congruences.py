@@ -41,7 +41,7 @@ def power_remainder(s: Sheet) -> Quantity:
 
     s.step("Reduce the exponent")
     cycle = m if s.errs("exponent_reduced_by_modulus") else period
-    rest = s.let("the reduced exponent", exponent - cycle * quiet(exponent // cycle))
+    rest = s.let("the reduced exponent", exponent % cycle)
     s.say(f"[Removing|Taking out] the full cycles from the exponent leaves $${rest.work}$$")
     s.need(1 < rest < 12, base**rest < 20_000)
 

@@ -75,9 +75,12 @@ def bases(s: Sheet) -> Quantity:
     digits: list[Expr] = []
     while rest >= d:
         quotient = s.let(f"quotient {len(digits) + 1}", rest // d)
-        digits.append(s.let(f"remainder {len(digits) + 1}", rest - d * quotient))
-        s.need(digits[-1] >= 0, digits[-1] < d)
-        s.say(f"Dividing ${rest}$ gives ${quotient}$, with remainder ${digits[-1].work}$.")
+        digits.append(s.let(f"remainder {len(digits) + 1}", rest % d))
+        s.say(
+            f"We get ${quotient.work}$ with remainder ${digits[-1].work}$."
+            if not digits[1:]
+            else f"[Next,|Then] ${quotient.work}$ and ${digits[-1].work}$."
+        )
         rest = quotient
     digits.append(rest)
     if digits[0] and s.errs("remainders_read_forwards"):
@@ -141,14 +144,10 @@ def missing_digit(s: Sheet) -> Quantity:
     s.require(number % m == r)
 
     s.step("[Divide|Carry out the division]")
-    quotient = s.let("the quotient", number // divisor)
-    remainder = s.let("the remainder of the division", number - divisor * quotient)
-    s.need(remainder >= 0, remainder < divisor)
-    s.say(
-        f"Dividing ${number}$ by ${divisor}$ gives ${quotient}$, with remainder "
-        f"$${remainder.work}$$"
-    )
     is_taken = s.read(is_quotient, "wrong_quantity_answered")
-    wanted = s.let("the required number", quotient if is_taken else remainder)
-    s.say(f"We [want|need] the {'quotient' if is_taken else 'remainder'}, which is ${wanted}$.")
+    wanted = s.let("the required number", number // divisor if is_taken else number % divisor)
+    s.say(
+        f"Dividing by ${divisor}$, the {'quotient' if is_taken else 'remainder'} that we want is "
+        f"$${wanted.work}$$"
+    )
     return wanted

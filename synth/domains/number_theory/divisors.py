@@ -126,7 +126,7 @@ def factorial_powers(s: Sheet) -> Quantity:
         "we use Legendre's formula for each prime factor of the base",
     )
 
-    if s.pick(True, False, False):
+    if s.pick(True, False):
         s.step("Recall Legendre's formula")
         s.say(
             "Each multiple of a prime contributes one factor of it to a factorial, each multiple "
