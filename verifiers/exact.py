@@ -7,19 +7,21 @@ out exactly. Z3 gets the conditions that are left, such as an equation still to 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, reduce
-from itertools import pairwise
 from typing import Any
 
 from synth.formulas.numerals import numeral_value
 from synth.formulas.reals import PI, Real, Surd, bits, calculate
 from synth.formulas.tree import Unknown
-from synth.formulas.values import ARITHMETIC, COMPARISONS, MAX_BITS
+from synth.formulas.values import ARITHMETIC, COMPARISONS
 from synth.verifiers.formal import Formal, number_term
 from synth.verifiers.theorems import THEOREMS, instance
 
 # A constant's name, a value, or an operator with its operands.
 Node = Any
 Values = Mapping[str, Real]
+
+# Any value can then be written as a term.
+MAX_BITS = 2000
 
 _TOKEN = re.compile(r"[()]|[^\s()]+")
 _NUMERAL = re.compile(r"[0-9]+(?:\.[0-9]+)?")
@@ -135,16 +137,20 @@ def applied(operator: str, operands: Sequence[Any]) -> Any:
 
 def _of_numbers(operator: str, operands: Sequence[Real]) -> Real | bool:
     if operator in THEOREMS:
-        return instance(operator, *operands)
+        return _bounded(instance(operator, *operands))
     if len(operands) == 1 and operator in ("-", "abs"):
         return calculate("neg" if operator == "-" else "abs", *operands)
     if len(operands) > 1 and operator in ("+", "-", "*", "/"):
-        result = reduce(lambda a, b: calculate(operator, a, b), operands)
-        if bits(result) <= MAX_BITS:
-            return result
-    elif operator in _COMPARISONS and len(operands) == 2:
-        return all(_COMPARISONS[operator](*pair) for pair in pairwise(operands))
-    raise Unknown("is undefined, or too large to work out")
+        return reduce(lambda a, b: _bounded(calculate(operator, a, b)), operands)
+    if operator in _COMPARISONS and len(operands) == 2:
+        return _COMPARISONS[operator](*operands)
+    raise Unknown("is undefined")
+
+
+def _bounded(value: Real) -> Real:
+    if bits(value) > MAX_BITS:
+        raise Unknown("is too large to work out")
+    return value
 
 
 @lru_cache(maxsize=4096)

@@ -13,11 +13,11 @@ from synth.formulas.comparing import same
 from synth.formulas.numerals import numerals
 from synth.formulas.printing import written as printed
 from synth.formulas.prose import find_relations, stretches
-from synth.formulas.reals import Real, formula_of, latex, real_value
+from synth.formulas.reals import Real, bits, formula_of, latex, real_value
 from synth.formulas.shapes import read
 from synth.formulas.tree import Formula, Relation, Unknown, is_a, letters, without_units
 from synth.formulas.values import COMPARISONS
-from synth.verifiers.exact import stated_values
+from synth.verifiers.exact import MAX_BITS, stated_values
 from synth.verifiers.formal import MAX_STEPS
 
 _CONGRUENCE = re.compile(r"(.* \\equiv .*) \\pmod\{([0-9]{1,9})\}")
@@ -39,9 +39,10 @@ def disagreement(written: str, claim: str, is_sound: bool) -> str | None:
 
 def answer_value(answer: str) -> Real | None:
     try:
-        return real_value(without_units(read(answer)))
+        value = real_value(without_units(read(answer)))
     except Unknown:
         return None
+    return None if value is None or bits(value) > MAX_BITS else value
 
 
 def boxes(written: str, answer: str) -> bool:
