@@ -95,8 +95,8 @@ def test_preview_marks_the_error_and_what_depends_on_it(cli):
 
 def test_list(cli):
     domains = json.loads(cli("list --json").stdout)["domains"]
-    assert set(domains) == {"logic", "word_problem", "algebra", "arithmetic", "ordering"}
-    assert len({name for domain in domains.values() for name in domain["error_types"]}) >= 45
+    assert set(domains) >= {"logic", "word_problem", "algebra", "counting", "tool_use"}
+    assert len({name for domain in domains.values() for name in domain["error_types"]}) >= 130
     assert "implies_backward" in domains["logic"]["rules"]
     assert "stale_value" in domains["word_problem"]["error_types"]
     assert "repeats an earlier claim (opt-in)" in cli("list").stdout

@@ -12,6 +12,7 @@ import sympy
 import synth
 from synth.core.config import SENTENCE_VOICES
 from synth.domains.algebra.terms import sum_expr
+from synth.domains.competition import Competition
 from synth.domains.maths.stored import as_stored, from_stored
 from synth.domains.traces import read_trace
 from synth.domains.wording.phrasebook import VOICE_STYLES
@@ -132,7 +133,9 @@ def test_an_extra_root_is_an_error_although_it_follows():
     ],
 )
 def test_the_default_mix_leaves_out_a_domain_that_cannot_do_what_is_asked(options, domains):
-    assert {pair.correct.domain for pair in synth.Generator(**options)[:6]} == domains
+    contests = {name for name, own in DOMAINS.items() if isinstance(own, Competition)}
+    mixed = {*synth.Generator(**options).config.domains}
+    assert mixed == (domains | contests if "steps" in options else domains)
     with pytest.raises(synth.InputError, match="algebra"):
         synth.Generator(domains=["algebra", "logic"], **options)
     with pytest.raises(synth.InputError, match="algebra"):

@@ -9,12 +9,15 @@ import pytest
 from synth import InputError
 from synth.core.config import Config
 from synth.core.seeding import digest
+from synth.domains.competition import Competition
 from synth.domains.wording.library import Library
+from synth.generation import registry
 from synth.generation.pipeline import Pipeline
-from synth.generation.registry import DOMAINS
 from synth.testing import properties
 from synth.testing.properties import PLACES
 
+# Competition mathematics has too many error types for this; see test_competition.py.
+DOMAINS = {name: own for name, own in registry.DOMAINS.items() if not isinstance(own, Competition)}
 LIBRARY = Library(None, list(DOMAINS))
 TYPES = [(name, t.name) for name, domain in DOMAINS.items() for t in domain.error_types]
 THEMED = [name for name, domain in DOMAINS.items() if domain.template_files.theme]

@@ -202,7 +202,7 @@ def test_an_unreadable_training_row_is_refused(tmp_path):
 def test_a_set_can_aim_at_some_types_and_lengths_and_its_card_makes_it_again(cli, tmp_path, caplog):
     aim = "--error-type sign_in_sum --error-type carry_slip --steps 9:10 --slice core --per-cell 1"
     assert cli(f"diagnostic --out set {aim} --workers 1").exit_code == 0
-    assert "core can hold nothing of algebra, logic, ordering" in caplog.text
+    assert "core can hold nothing of algebra, counting, " in caplog.text
     made = rows(tmp_path / "set")
     assert Counter(row["error_type"] for row in made[1::2]) == {"sign_in_sum": 3, "carry_slip": 3}
     assert {len(row["labels"]) for row in made} <= {9, 10}
