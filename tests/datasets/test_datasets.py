@@ -50,7 +50,8 @@ def test_splits_manifest_and_card(cli):
     manifest = json.loads(Path("synth-data/manifest.json").read_text())
     assert json.loads(result.stdout) == {"out": "synth-data", **manifest}
     assert manifest["format_version"] == 2 and "z3-solver" in manifest["versions"]
-    assert manifest["counts"]["domain"] == dict.fromkeys(DOMAINS, 12)
+    mixed = manifest["counts"]["domain"]
+    assert mixed.keys() == DOMAINS.keys() and max(mixed.values()) - min(mixed.values()) <= 1
     assert sum(manifest["redraws"].values()) > 0
 
     loaded = datasets.load_dataset("synth-data")

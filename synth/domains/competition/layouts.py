@@ -5,7 +5,7 @@ So a chain's shape says nothing of where it goes wrong.
 """
 
 from bisect import bisect
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
@@ -44,11 +44,13 @@ class Layout(NamedTuple):
     steps: Sequence[Sequence[Place]]
 
 
-class _Sites(NamedTuple):
-    """Where one error can be made at one step, with the running totals of their odds."""
+class _Site(NamedTuple):
+    """A move that can go wrong. `share` is its part of the step, among the moves that can."""
 
-    places: list[tuple[Layout, Place]]
-    odds: list[float]
+    layout: Layout
+    place: Place
+    errors: tuple[str, ...]
+    share: float
 
 
 def possible_errors(move: Move) -> dict[str, list[str]]:
@@ -64,30 +66,42 @@ def possible_errors(move: Move) -> dict[str, list[str]]:
 class Layouts:
     def __init__(self, families: Sequence[Family], error_types: Sequence[ErrorType]) -> None:
         self._families, self._types = families, {own.name: own for own in error_types}
-        self._sites = cache(self._sites)  # type: ignore[method-assign]
-        self._chances = cache(self._chances)  # type: ignore[method-assign]
+        for method in self._sites, self._odds, self._running_odds, self._chances:
+            setattr(self, method.__name__, cache(method))
 
     def odds(self, error: str, step: int, steps: int) -> float:
-        sites = self._sites(steps).get((step, error))
-        return sites.odds[-1] / _LAYOUTS if sites else 0
+        return self._odds(step, steps).get(error, 0)
 
     def site(self, error: str, step: int, steps: int, chance: float) -> tuple[Layout, Place]:
-        places, odds = self._sites(steps)[step, error]
-        return places[bisect(odds, chance * odds[-1], hi=len(odds) - 1)]
+        """The one that a `chance` from 0 to 1 picks, among those where the error can be made."""
+        totals = self._running_odds(error, step, steps)
+        site = self._sites(steps)[step][bisect(totals, chance * totals[-1])]
+        return site.layout, site.place
 
-    def _sites(self, steps: int) -> dict[tuple[int, str], _Sites]:
-        rng, found = Random(steps), dict[tuple[int, str], _Sites]()
+    def _odds(self, step: int, steps: int) -> Mapping[str, float]:
+        shares, odds = defaultdict[tuple[str, ...], float](float), defaultdict[str, float](float)
+        for site in self._sites(steps)[step]:
+            shares[site.errors] += site.share / _LAYOUTS
+        for errors, share in shares.items():
+            for error, chance in self._chances(errors, self._slip_weight).items():
+                odds[error] += share * chance
+        return odds
+
+    def _running_odds(self, error: str, step: int, steps: int) -> list[float]:
+        sites, weight = self._sites(steps)[step], self._slip_weight
+        odds = (own.share * self._chances(own.errors, weight).get(error, 0) for own in sites)
+        return list(accumulate(odds))
+
+    def _sites(self, steps: int) -> list[list[_Site]]:
+        """For each step, those of a fixed sample of layouts."""
+        rng, found = Random(steps), [list[_Site]() for _ in range(steps)]
         tries = (self._layout(steps, rng) for _ in range(100 * _LAYOUTS))
         for layout in islice(filter(None, tries), _LAYOUTS):
-            for step, places in enumerate(layout.steps):
-                offers = {own: layout.parts[own.part][1][own.move] for own in places}
-                fallible = sum(map(bool, offers.values()))
-                for place, errors in offers.items():
-                    for error, chance in self._chances(errors, self._slip_weight).items():
-                        sites = found.setdefault((step, error), _Sites([], []))
-                        sites.places.append((layout, place))
-                        sites.odds.append(chance / fallible)
-        return {key: own._replace(odds=[*accumulate(own.odds)]) for key, own in found.items()}
+            for sites, places in zip(found, layout.steps, strict=True):
+                offers = [(own, layout.parts[own.part][1][own.move]) for own in places]
+                offers = [(place, errors) for place, errors in offers if errors]
+                sites += [_Site(layout, *offer, 1 / len(offers)) for offer in offers]
+        return found
 
     def _layout(self, steps: int, rng: Random) -> Layout | None:
         has_plan = steps > 3 and rng.random() < _OWN_PLAN
@@ -95,11 +109,11 @@ class Layouts:
         wanted = steps - has_plan - has_closing
         parts: list[tuple[Family, Outline]] = []
         places: list[Place] = []
+        unused = [*self._families]
         while len(places) < wanted:
-            fitting = [own for own in self._families if own.takes or not parts]
-            uses = Counter(own.name for own, _ in parts)
-            weights = [own.weight / 100 ** uses[own.name] for own in fitting]
-            (chosen,) = rng.choices(fitting, weights)
+            (chosen,) = rng.choices(unused, [own.weight for own in unused])
+            followers = [own for own in unused if own.takes and own is not chosen]
+            unused = followers or [own for own in self._families if own.takes]
             outline = rng.choice(self._outlines[chosen.name])
             places += [Place(len(parts), move) for move in range(len(outline))]
             parts.append((chosen, outline))

@@ -181,7 +181,7 @@ def expected_profit(s: Sheet) -> Quantity:
     s.say(
         f"There are ${rest.work}$ other sectors, and each of the ${n}$ sectors is equally likely."
     )
-    s.need(rest > 0)
+    s.need(rest > 1)
 
     s.step("Find the expected [score|value] of one spin")
     sign = -1 if s.read(loses, "loss_and_gain_confused") else 1

@@ -25,7 +25,7 @@ def power_remainder(s: Sheet) -> Quantity:
         f"we reduce the base and the exponent, using the fact that powers repeat modulo ${m}$",
     )
 
-    s.step("Reduce the base and find a period")
+    s.step("Find a period of the powers")
     base = s.let("the reduced base", a % m)
     s.need(base > 1, gcd(base, m) == 1)
     s.say(
@@ -133,6 +133,7 @@ def linear_congruence(s: Sheet) -> Quantity:
 
     s.step("[Use|Apply] the bound")
     last = s.let("the last index", (bound - first) // modulus)
+    s.need(last > 1)
     s.say(
         f"The solutions are $x = {first} + {modulus}j$, where $j$ runs from $0$ to $${last.work}$$"
     )
