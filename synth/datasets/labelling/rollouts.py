@@ -1,6 +1,6 @@
 """The policy's work: whole solutions, and rollouts that show from where the answer is lost."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from typing import NamedTuple
 
 from synth.core.seeding import small_seed
@@ -16,7 +16,7 @@ from synth.solutions.endings import ending_of
 
 # A step is blamed only if bad luck would lose every rollout from it less often than this.
 _BAD_LUCK = 0.125
-_MOST_REFERENCES = 4
+_MOST_SIBLINGS = 8
 
 
 class Tally(NamedTuple):
@@ -27,17 +27,18 @@ class Tally(NamedTuple):
 
 
 def sampled(case: Case, sample: int, options: Options) -> Exchange:
-    """Asks for all the problem's solutions, each of which is paid for once: they are references."""
+    """It also asks for the problem's first samples, as references. Each is paid for once."""
     if case.is_skipped:
         return case
-    replies = yield _question(asking("solve", case.problem), options.samples, options)
+    numbers = [sample, *range(min(options.samples, _MOST_SIBLINGS))]
+    own, *siblings = yield _question(asking("solve", case.problem), numbers, options)
     case.calls["samples"] += 1
-    if failure := replies[sample].failure:
-        return case.skip(failure, f"sample {sample}: the model gave no whole solution")
-    case.solution, case.author = replies[sample].text, options.model or ""
-    others = (own.text for own in replies if own.text != case.solution)
+    if own.failure:
+        return case.skip(own.failure, f"sample {sample}: the model gave no whole solution")
+    case.solution, case.author = own.text, options.model or ""
+    others = (reply.text for reply in siblings if reply.text != own.text)
     right = [text for text in others if case.gold and is_right(text, case.gold)]
-    case.references = [*case.references, *right][:_MOST_REFERENCES]
+    case.references = [*case.references, *right]
     return case
 
 
@@ -61,17 +62,16 @@ def roll_out(case: Case, known: Labels, options: Options) -> Generator[Question,
     tallies: dict[int, Tally] = {}
 
     def reaches(length: int) -> Generator[Question, list[Reply], bool | None]:
-        replies = yield _question(_prompt(case, length), options.tries, options)
+        replies = yield _question(_prompt(case, length), range(options.tries), options)
         marks = [is_right(reply.text, case.gold or "") for reply in replies]
         tallies[length] = own = Tally(marks.count(True), len(marks) - marks.count(None))
         return True if own.right else False if 2 * own.answered >= len(marks) else None
 
     # Lengths of prefixes: `good` is known to reach the answer, and `bad` not to.
     good, bad = unsettled.start, unsettled.stop + 1
-    ends_wrong = case.is_right is False and unsettled.stop == steps
-    if ends_wrong:
+    if case.is_right is False and unsettled.stop >= steps - 1:
         bad = steps
-    # Most often an error that is known is the first one, which a single prefix then shows.
+    # An error that is known, unless it is just the answer, is most often the first one.
     elif (found := (yield from reaches(unsettled.stop))) is not None:
         good, bad = (unsettled.stop, bad) if found else (good, unsettled.stop)
     can_solve = good > unsettled.start or (yield from reaches(0))
@@ -107,7 +107,7 @@ def _prompt(case: Case, length: int) -> Message:
     return going_on(defused(case.problem), steps)
 
 
-def _question(prompt: Message, count: int, options: Options) -> Question:
+def _question(prompt: Message, numbers: Iterable[int], options: Options) -> Question:
     requests = [
         Request(
             messages=(prompt,),
@@ -115,6 +115,6 @@ def _question(prompt: Message, count: int, options: Options) -> Question:
             max_tokens=options.max_tokens,
             temperature=options.temperature,
         )
-        for number in range(count)
+        for number in numbers
     ]
     return Question(POLICY, requests)
