@@ -19,6 +19,7 @@ from checks import recorded, replay, solver_for_each_check
 import synth
 from synth.core.parallel import collect_garbage_rarely, ordered_map
 from synth.datasets.verification.rows import COLUMNS, MAX_SECONDS, Job, check_job
+from synth.generation.registry import DOMAINS
 from synth.io.storage.schema import to_table
 from synth.io.storage.shards import ShardWriter
 
@@ -27,7 +28,7 @@ _seeds = count(1)
 LONG = ("logic", "word_problem")
 
 
-@pytest.fixture(scope="module", params=synth.catalog()["domains"])
+@pytest.fixture(scope="module", params=DOMAINS)
 def domain(request):
     return request.param
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import synth
 from synth.datasets.reporting.pairs import compared
+from synth.generation.registry import DOMAINS
 
 PAGE = Path(__file__).parent.parent / "docs/gallery.md"
 OPENING = """# Every error type
@@ -46,6 +47,8 @@ def example(domain, error_type):
 def gallery():
     parts = [OPENING]
     for domain, entry in synth.catalog()["domains"].items():
+        if domain not in DOMAINS:  # An episode is too long to show for each error type.
+            continue
         parts.append(f"## `{domain}`\n")
         for name in entry["error_types"]:
             what = escaped(entry["descriptions"][name])

@@ -92,7 +92,7 @@ class ToolUse(Domain):
         ]
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem | None:
-        most = self._mix.share(spec.error_type, spec.error_step, spec.steps).most
+        usual = self._mix.share(spec.error_type, spec.error_step, spec.steps).where_open
         for _ in range(_DRAWS_AN_ATTEMPT):
             with suppress(Redraw):
                 case = Case(
@@ -100,7 +100,7 @@ class ToolUse(Domain):
                 )
                 sound = Agent(case)
                 openings = chances(sound.slips.openings, spec.error_step)[spec.error_type]
-                if rng.random() * most < sum(openings.values()):
+                if rng.random() * usual < sum(openings.values()):
                     opening = rng.choices([*openings], [*openings.values()])[0]
                     # The case gains the records that only the corrupted twin will ask for.
                     Agent(case, plan := Plan(opening, rng.getrandbits(48)))
@@ -112,7 +112,9 @@ class ToolUse(Domain):
     ) -> list[Step]:
         world = next(own for own in self.worlds if own.name == problem.theme)
         case = Case(world, spec.steps, spec.distractors, problem.data["seed"])
-        return steps_of(Agent(case, problem.plan))
+        # In a mirror it is the sound twin that goes astray there.
+        is_mirrored = not mistake and spec.error_type in self.mirrored
+        return steps_of(Agent(case, problem.plan, spec.error_step if is_mirrored else None))
 
     def word_prompt(self, problem: Problem, rng: Speaker) -> list[Message]:
         return opening_messages(problem.data, rng)
@@ -123,7 +125,9 @@ class ToolUse(Domain):
     def mirror_problem(
         self, problem: Problem, right: Step, wrong: Sequence[Step], error: int
     ) -> Problem | None:
-        """The rule or the wish as the wrong turn quotes it."""
+        """The rule or the wish as the wrong turn quotes it, if the episode turns on that."""
+        if wrong[error].rule == right.rule and not any(error in own.uses_steps for own in wrong):
+            return None
         for constant, value, clause in wrong[error].data["recalled"]:
             start, meant = premise(constant, "")[:-1], premise(constant, term_for(value))
             premises = [meant if own.startswith(start) else own for own in problem.premises]

@@ -1,5 +1,7 @@
 """The one agent of both twins. It acts on what it believes, whether or not a fault put it there."""
 
+import operator
+
 from synth.domains.tool_use.calling import Arguments, Failed
 from synth.domains.tool_use.cases import Case, one_of
 from synth.domains.tool_use.deciding import Decider
@@ -12,8 +14,8 @@ from synth.domains.tool_use.world import Change, Task, last_part, spoken
 class Agent(Decider):
     """Making one runs its episode. Raises `Redraw` unless that takes the case's number of steps."""
 
-    def __init__(self, case: Case, plan: Plan | None = None) -> None:
-        super().__init__(case, plan)
+    def __init__(self, case: Case, plan: Plan | None = None, cited: int | None = None) -> None:
+        super().__init__(case, plan, cited)
         job = record = None
         while self.notes.now < case.steps:
             self.notes.standing = {}
@@ -88,7 +90,7 @@ class Agent(Decider):
             notes.remark("propose", does=does, details="\n".join(["", "", *lines, "", ""]))
             notes.reply("propose")
             reply = self.user.answer_proposal(job)
-        agreed = concluded(reply.value == word.value, f"(= {reply.term} {word.term})", reply)
+        agreed = concluded(operator.eq, f"(= {reply.term} {word.term})", reply, word)
         if not agreed.value and self.slips("no_consent", 4):
             agreed = agreed.mistaken(True)
         notes.rely(agreed, from_now_on=True)
@@ -96,12 +98,13 @@ class Agent(Decider):
 
     def _carry_out(self, job: Job) -> None:
         notes, slips, task = self.notes, self.slips, job.task
+        asked = self.asked_for(job, task)
 
         def draft(is_first: bool) -> tuple[str, Arguments]:
-            nonlocal task
+            nonlocal task, asked
             task = self._mistaken_task(job)
             assert task.change
-            notes.rely(self.asked_for(job, task))
+            notes.rely(asked := self.asked_for(job, task))
             arguments = self._arguments(job, task.change)
             for name, belief in arguments.items():
                 if name in job.withdrawn and slips("stale_value", 3):
@@ -113,6 +116,7 @@ class Agent(Decider):
             return task.change.tool, arguments
 
         result, arguments = self.call("change", draft)
+        notes.rely(asked)
         if not isinstance(result, str):
             arguments = self._as_stored(job, result, arguments)
             failed = notes.given("failed", "call", False)
@@ -139,25 +143,29 @@ class Agent(Decider):
     def _as_stored(self, job: Job, result: dict[str, int | str], sent: Arguments) -> Arguments:
         """Take in the changed record, and read the arguments back from it."""
         before, record = job.records[""], self.remember(job.table, result)
-        # The record is the right one only if the call was right.
-        record.grounds = [
-            Belief(True, f"(= {self.notes.read(record, name).term} {own.term})")
+        as_sent = {
+            name: Belief(True, f"(= {self.notes.read(record, name).term} {own.term})")
             for name, own in sent.items()
-        ]
-        record.grounds += before.grounds
+        }
+        record.grounds = [*before.grounds, as_sent[job.table.key]]
         if not before.id and before.values[job.table.key] == result[job.table.key]:
             record.earlier = {
                 name: own for name, own in before.values.items() if own != result[name]
             }
         job.records[""], stored = record, {}
         for name, belief in sent.items():
+            self.notes.rely(as_sent[name])
             stored[name] = self.notes.read(record, name)
-            if belief.others and self.slips("misread_result", 1 / len(sent)):
-                stored[name] = self.slips.confuse(stored[name], belief.others)
+            shown = [own for own in belief.others if own in result.values() and own != belief.value]
+            if shown and self.slips("misread_result"):
+                stored[name] = self.slips.confuse(stored[name], shown)
         return stored
 
     def _report(self, job: Job, change: Change, arguments: Arguments) -> None:
         self.notes.remark("done", done=self._phrase(job, change.done, arguments))
+        if not job.records[""].id and job.rng.random() < 0.5:
+            self._recap(job, job.records[""])
+        self.notes.remark("offer_more")
         self.notes.reply("report")
 
     def _phrase(self, job: Job, phrase: str, arguments: Arguments) -> str:
@@ -168,12 +176,14 @@ class Agent(Decider):
     def _sign_off(self, job: Job | None, record: Record | None) -> None:
         self.notes.remark("welcome")
         if job and record:
-            fields = [*record.table.plain]
-            name = job.rng.choice([own for own in record.earlier if own in fields] or fields)
-            fact = self.fact(job, record, name, self.observed(record, name))
-            self.notes.remark("recap", fact=fact)
+            self._recap(job, record)
         self.notes.remark("goodbye")
         self.notes.reply("sign_off")
+
+    def _recap(self, job: Job, record: Record) -> None:
+        fields = [name for name in record.table.plain if name != record.table.label]
+        name = job.rng.choice([own for own in record.earlier if own in fields] + fields)
+        self.notes.remark("recap", fact=self.fact(job, record, name, self.observed(record, name)))
 
 
 def _heading(name: str) -> str:

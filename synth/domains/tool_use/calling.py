@@ -6,10 +6,11 @@ from typing import Any
 
 from synth.domains.tool_use.backend import BAD_REQUEST, NOT_FOUND, Backend
 from synth.domains.tool_use.cases import Case
-from synth.domains.tool_use.notebook import Belief, Notebook
+from synth.domains.tool_use.notebook import Belief, Notebook, Record
 from synth.domains.tool_use.slips import Plan, Slips
 from synth.domains.tool_use.toolkit import Naming
 from synth.domains.tool_use.user import User
+from synth.domains.tool_use.world import Value
 
 # By the fields that they stand for.
 Arguments = dict[str, Belief]
@@ -29,10 +30,12 @@ class NotFound(Exception):
 
 
 class Caller:
-    def __init__(self, case: Case, plan: Plan | None) -> None:
-        self.case, self.notes = case, Notebook(case.steps)
+    def __init__(self, case: Case, plan: Plan | None, cited: int | None) -> None:
+        self.case, self.notes = case, Notebook(case.steps, cited)
         self.slips, self.user = Slips(self.notes, plan), User(case, self.notes)
         self.backend = Backend(case.state)
+        # The latest sight of each record, by its table and id.
+        self.seen: dict[tuple[str, Value], Record] = {}
         # The changes that went through, and the answers that were given.
         self.outcome: list[Any] = []
 

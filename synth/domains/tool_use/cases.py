@@ -64,6 +64,9 @@ class Case:
         )
         free = {name: rng.sample([*own], len(own)) for name, own in self.records.items()}
         self.requests = [self._request(t, free[t.about].pop(), rng) for t in tasks if free[t.about]]
+        for table in world.tables:
+            for record in self.records[table.name].values():
+                self._add_lookalikes(table, record, rng)
         self._searched: set[str] = set()
 
     def values(self, field: Field) -> Sequence[Value]:
@@ -92,6 +95,7 @@ class Case:
             self.records[table.name][id] = self._record(table, id, self.ids, rng) | {
                 table.label: label
             }
+            self._add_lookalikes(table, self.records[table.name][id], rng)
             self.state["unlisted"].append(id)
 
     def stock(self, choice: Choice, filters: Stored) -> None:
@@ -142,6 +146,13 @@ class Case:
                 values = [other for other in ids[own.table] if other != id]
             record[name] = values[int(rng.random() * len(values))]
         return record
+
+    def _add_lookalikes(self, table: Table, record: Stored, rng: Random) -> None:
+        for name, own in table.fields.items():
+            if own.lookalike:
+                values = self.values(own) if isinstance(own, Field) else self.ids[own.table]
+                place = int(rng.random() * len(values))
+                record[own.lookalike] = values[place - (values[place] == record[name])]
 
     def _request(self, task: Task, target: str, rng: Random) -> Request:
         choice, wishes = task.choice, [own for own in task.wishes if rng.random() < 0.5]

@@ -105,7 +105,8 @@ def _check_field(name: str, field: Field) -> None:
 
 def _check_table(world: World, table: Table) -> None:
     _require(len(table.plain) > 1, "it needs two fields that are not links")
-    _check_names("field", [table.key, *table.fields])
+    lookalikes = [own.lookalike for own in table.fields.values() if own.lookalike]
+    _check_names("field", [table.key, *table.fields, *lookalikes])
     _check_phrase(table.called, "")
     symbols = len(re.findall("[#?]", table.ids))
     is_id = (

@@ -15,6 +15,7 @@ from synth.domains.tool_use.world import (
     Amount,
     Choice,
     Condition,
+    Value,
     last_part,
     spoken,
 )
@@ -23,7 +24,7 @@ from synth.domains.wording.english import listed
 _SMT_TESTS = {"<=": "<=", ">=": ">=", "==": "=", "!=": "distinct"}
 # A sound turn often passes over a condition that holds, so silence on one shows nothing.
 _MENTIONED_SHARE = 0.7
-# How often a wrong value turns the verdict, by the true verdict. Most conditions hold.
+# How often a wrong limit turns the verdict, by the true verdict. Most conditions hold.
 _TURNED_SHARE = {True: 0.25, False: 0.9}
 _SUM_SLIPS = (-100, -20, -10, -10, 10, 10, 20, 100)
 
@@ -50,7 +51,7 @@ class Decider(Finder):
             values = self.case.values(job.task.details[name])
             guess = self.notes.given("unseen", name, slips.pick(values))
             told[name] = replace(guess, others=values, phrase=job.request.stated[name].phrase)
-        elif name not in told or slips("asks_again", 0.5):
+        elif name not in told or self.forgets(job):
             self.ask(job, name, is_missing=name not in told)
             self.user.give(job, name, "detail_when_asked")
         return told[name]
@@ -72,7 +73,7 @@ class Decider(Finder):
         if name in record.table.plain:
             belief.others = self.case.values(record.table.plain[name])
         else:
-            belief.others = self.other_ids(record.table, belief) if name == record.table.key else ()
+            belief.others = self.notes.other_ids(record.table.name, belief.value)
         return belief
 
     def choose(self, job: Job, choice: Choice) -> bool:
@@ -89,23 +90,25 @@ class Decider(Finder):
         fits = {own: self._fits(job, own, wishes) for own in options}
         ranked = sorted(options, key=lambda own: ranks[own].value, reverse=name != job.request.best)
         fitting = [own for own in ranked if fits[own].value]
-        right = picked = next(iter(fitting), None)
-        if ranked[0] is not right and self.slips("constraint_ignored"):
+        picked = next(iter(fitting), None)
+        if ranked[0] is not picked and self.slips("constraint_ignored"):
             picked = ranked[0]
         elif fitting[1:] and self.slips("not_the_best"):
             picked = self.slips.pick(fitting[1:])
         nouns = spoken(plural(choice.table.name))
         if not picked:
             any_fits = f"(or false {' '.join(own.term for own in fits.values())})"
-            notes.rely(concluded(False, any_fits, *fits.values()))
+            notes.rely(concluded(lambda *own: any(own), any_fits, *fits.values()))
             notes.remark("no_option", nouns=nouns)
             return False
         sign = "<=" if name == job.request.best else ">="
         unbeaten = [
             f"(=> {fits[o].term} ({sign} {ranks[picked].term} {ranks[o].term}))" for o in options
         ]
-        is_best = concluded(True, f"(and {fits[picked].term} {' '.join(unbeaten)})", *fits.values())
-        is_best.astray |= picked is not right
+        is_best = Belief(
+            True, f"(and {fits[picked].term} {' '.join(unbeaten)})", is_conclusion=True
+        )
+        is_best.astray = picked is not next((own for own in ranked if fits[own].right), None)
         job.records[OPTION] = option = replace(picked, grounds=[is_best])
         it = self.subject(job, option, by_id=True)
         shown = dict.fromkeys([name, *[last_part(own.path) for own in wishes]])
@@ -116,13 +119,13 @@ class Decider(Finder):
 
     def work_out(self, job: Job, amount: Amount, quoted_as: str) -> Belief:
         notes, operands = self.notes, [self._operand(job, path) for path in amount.operands]
-        value, term = operands[0].value, operands[0].term
-        working = notes.quote("operand", operands[0])
+        result, working = operands[0], notes.quote("operand", operands[0])
         for sign, operand in zip(amount.signs, operands[1:], strict=True):
-            value, term = OPERATIONS[sign](value, operand.value), f"({sign} {term} {operand.term})"
+            term = f"({sign} {result.term} {operand.term})"
+            result = concluded(OPERATIONS[sign], term, result, operand)
             working += f" {sign.replace('*', '×')} {notes.quote('operand', operand)}"
-        result = concluded(value, term, *operands)
         if self.slips("miscalculation"):
+            value = result.value
             near = [value + own for own in _SUM_SLIPS if abs(own) < value / 2]
             result = result.mistaken(self.slips.pick(near or [value - 2, value + 2]))
         if result.value <= 0:
@@ -143,13 +146,13 @@ class Decider(Finder):
             test = _compared(condition, self.days(field, value) if field.dates else value, limit)
             return test.mistaken(True) if is_ignored else test
 
-        def suits(value: object, limit: int | str) -> bool:
-            return (self.case.passes(condition, field, value, limit) != holds) == turns
+        def suits(limit: Value) -> bool:
+            return (self.case.passes(condition, field, value.value, limit) != holds) == turns
 
-        turns = slips.rng.random() < _TURNED_SHARE[holds]
-        true_value, value = value, self.observed(record, name, lambda own: suits(own, limit.value))
+        value = self.observed(record, name)
         if slips("misremembered_request" if is_wish else "misremembered_rule"):
-            limit = slips.confuse(limit, suits=lambda own: suits(true_value.value, own))
+            turns = slips.rng.random() < _TURNED_SHARE[holds]
+            limit = slips.confuse(limit, suits=suits)
         fact = self.fact(job, record, name, value)
         if field.dates:
             value = self.days(field, value)
@@ -198,7 +201,7 @@ class Decider(Finder):
             for own in wishes
         ]
         term = f"(and true {' '.join(own.term for own in tests) or 'true'})"
-        return concluded(all(own.value for own in tests), term, *tests)
+        return concluded(lambda *own: all(own), term, *tests)
 
     def _operand(self, job: Job, path: str) -> Belief:
         if path in job.task.details:
@@ -215,4 +218,4 @@ class Decider(Finder):
 
 def _compared(condition: Condition, value: Belief, limit: Belief) -> Belief:
     term = f"({_SMT_TESTS[condition.test]} {value.term} {limit.term})"
-    return concluded(TESTS[condition.test](value.value, limit.value), term, value, limit)
+    return concluded(TESTS[condition.test], term, value, limit)

@@ -27,45 +27,46 @@ class Fault(NamedTuple):
 
 
 FAULTS = {
-    "misremembered_rule": Fault("memory", 1.5, "misquotes a number or a name in the policy"),
-    "misremembered_request": Fault("memory", 1, "misstates what the user asked for"),
+    "misremembered_rule": Fault("memory", 2.5, "misquotes a number or a name in the policy"),
+    "misremembered_request": Fault("memory", 0.6, "misstates what the user asked for"),
     "false_recall": Fault("memory", 0.7, "misstates what an earlier result showed"),
-    "stale_value": Fault("memory", 1.5, "uses a value that has since been changed"),
-    "asks_again": Fault("memory", 0.6, "asks for something that the user has already given"),
-    "invented_fact": Fault("memory", 0.15, "answers from a record that it never looked up"),
+    "stale_value": Fault("memory", 3, "uses a value that has since been changed"),
+    "asks_again": Fault("memory", 0.2, "asks for something that the user has already given"),
+    "invented_fact": Fault("memory", 0.06, "answers from a record that it never looked up"),
     "misread_result": Fault("reflection", 0.8, "misreads the result that it has just got"),
     "wrong_record": Fault("reflection", 1, "takes another record for the one that it needs"),
-    "misjudged_condition": Fault("reflection", 1.5, "draws the wrong verdict from the right facts"),
+    "misjudged_condition": Fault("reflection", 2.5, "draws the wrong verdict from the right facts"),
     "miscalculation": Fault("reflection", 1.2, "gets a sum wrong"),
-    "false_success": Fault("reflection", 1, "reports a failed change as made"),
-    "false_failure": Fault("reflection", 0.08, "reports a change as failed that went through"),
+    "false_success": Fault("reflection", 2, "reports a failed change as made"),
+    "false_failure": Fault("reflection", 0.04, "reports a change as failed that went through"),
     "stops_early": Fault("reflection", 0.15, "reports a change as made without making it"),
     "policy_ignored": Fault("planning", 6, "goes ahead where the policy forbids it"),
     "constraint_ignored": Fault("planning", 5, "goes against a condition that the user set"),
     "not_the_best": Fault("planning", 3, "picks an option that is not the best one allowed"),
-    "skipped_check": Fault("planning", 0.15, "assumes that a condition holds without looking"),
+    "skipped_check": Fault("planning", 0.1, "assumes that a condition holds without looking"),
     "no_consent": Fault("planning", 1, "makes a change without the consent that the rules need"),
-    "gives_up": Fault("planning", 0.6, "gives up on a call that the rules say to try again"),
+    "gives_up": Fault("planning", 0.3, "gives up on a call that the rules say to try again"),
     "retry_limit_ignored": Fault("planning", 4, "retries a call more often than the rules allow"),
-    "repeated_change": Fault("planning", 0.15, "makes a change again that has gone through"),
-    "wrong_argument": Fault("action", 1.5, "passes another value than the one that is called for"),
+    "repeated_change": Fault("planning", 0.05, "makes a change again that has gone through"),
+    "wrong_argument": Fault("action", 1, "passes another value than the one that is called for"),
     "invented_argument": Fault("action", 1, "makes up a value that it should have asked for"),
-    "miscopied_id": Fault("action", 0.4, "passes an ID that it was never given"),
-    "wrong_tool": Fault("action", 2, "makes another change than the one that was asked for"),
+    "miscopied_id": Fault("action", 1, "passes an ID that it was never given"),
+    "wrong_tool": Fault("action", 0.25, "makes another change than the one that was asked for"),
     "malformed_call": Fault("action", 3, "leaves out or misnames an argument of the tool"),
     "unknown_tool": Fault("action", 2, "calls a tool that does not exist"),
 }
 
+_LEAST_TOTAL = 0.5
 _EPISODES, _MOST_DRAWS, _FEWEST_FITS = 200, 4000, 3
 # Longer episodes begin and end as these do, and their middle is like the middle of these.
 _LONGEST, _OWN_START = 10, 6
 
 
 class Share(NamedTuple):
-    """Of one error type among the openings at one step: on average, and at the most."""
+    """Of one error type among the openings at one step: in all episodes, and in those with any."""
 
-    mean: float
-    most: float
+    overall: float
+    where_open: float
 
 
 class Mix:
@@ -84,7 +85,7 @@ class Mix:
         return self._shares[steps].get((step, error_type), Share(0, 0))
 
     def weight(self, error_type: str, step: int, steps: int) -> float:
-        return self.share(error_type, step, steps).mean
+        return self.share(error_type, step, steps).overall
 
     def _measured(self, steps: int) -> dict[tuple[int, str], Share]:
         rng = Random(steps)
@@ -98,9 +99,10 @@ class Mix:
         for place, cases in found.items():
             # An error may leave the episode too long. One that is seldom possible is left out.
             plans = ((case, Plan(opening, rng.getrandbits(32))) for _, case, opening in cases)
-            if len([*islice(filter(_fits, plans), _FEWEST_FITS)]) == _FEWEST_FITS:
-                weights = [weight for weight, _, _ in cases]
-                shares[place] = Share(sum(weights) / _EPISODES, max(weights))
+            fitting = (tries for tries, plan in enumerate(plans, start=1) if _fits(*plan))
+            if tries := next(islice(fitting, _FEWEST_FITS - 1, None), None):
+                total = sum(weight for weight, _, _ in cases)
+                shares[place] = Share(total / _EPISODES * _FEWEST_FITS / tries, total / len(cases))
         return shares
 
     def _episodes(self, steps: int, rng: Random) -> Iterator[Agent]:
@@ -117,13 +119,14 @@ def chances(openings: Sequence[Opening], step: int) -> dict[str, dict[int, float
         if own.turn == step
     }
     found: dict[str, dict[int, float]] = defaultdict(dict)
-    total = sum(weights.values())
+    # A turn that could only go wrong in a way that shows seldom does.
+    total = max(sum(weights.values()), _LEAST_TOTAL)
     for place, weight in weights.items():
         found[openings[place].error_type][place] = weight / total
     return found
 
 
-def _fits(planned: tuple[Case, Plan]) -> bool:
+def _fits(case: Case, plan: Plan) -> bool:
     with suppress(Redraw):
-        return bool(Agent(*planned))
+        return bool(Agent(case, plan))
     return False

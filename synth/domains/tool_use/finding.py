@@ -1,5 +1,6 @@
 """How the agent finds the record that a user means, and those that it links to."""
 
+import operator
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -8,6 +9,7 @@ from synth.core.errors import Redraw
 from synth.domains.tool_use.calling import Arguments, Failed, NotFound
 from synth.domains.tool_use.cases import mistyped, new_id
 from synth.domains.tool_use.notebook import Belief, Record, concluded
+from synth.domains.tool_use.slips import UNSEEN_VALUE
 from synth.domains.tool_use.speaking import Teller
 from synth.domains.tool_use.user import Job
 from synth.domains.tool_use.world import Table, spoken
@@ -15,13 +17,15 @@ from synth.domains.tool_use.world import Table, spoken
 # Says why the agent looks up this id. Without one, the turn is only the call.
 Thought = Callable[[Belief], None]
 
-_SILENT_SHARE, _DETOUR_SHARE = 0.2, 0.2
+_SILENT_SHARE, _RESTATED_SHARE, _DETOUR_SHARE = 0.12, 0.35, 0.2
 
 
 class Finder(Teller):
     def gather(self, job: Job) -> None:
         """Look up every record that the request needs, and now and then one that it does not."""
         task = job.task
+        if shown := job.records.get(""):
+            self.seen.setdefault((job.table.name, shown.values[job.table.key]), shown)
         tested = [own.path for own in (*task.policy, *task.wishes) if own in job.told]
         used = [path for path in task.inputs if task.is_stored(path)]
         needed = [*dict.fromkeys(place for path in ("", *tested, *used) for place in _places(path))]
@@ -45,13 +49,17 @@ class Finder(Teller):
         self.notes.remark("ask", goal=self.goal(job), name=spoken(name))
         self.notes.reply("ask")
 
+    def forgets(self, job: Job) -> bool:
+        """Only what the prompt holds. Asking for what a step shows would stand out in that step."""
+        return not job.turn and self.slips("asks_again")
+
     def remember(self, table: Table, values: dict[str, Any], prefix: str = "") -> Record:
         """A record in the result that has just come."""
         record = Record(table, values, "seen", self.notes.now, prefix)
         self.seen[table.name, values[table.key]] = record
-        self.user.ids.setdefault(table.name, []).append(values[table.key])
+        self.notes.came_up(table.name, values[table.key])
         for name, link in table.links.items():
-            self.user.ids[link.table].append(values[name])
+            self.notes.came_up(link.table, values[name], values[link.lookalike or name])
         return record
 
     def _locate(self, job: Job, _: str, skip: str | None) -> Record:
@@ -63,7 +71,7 @@ class Finder(Teller):
         if not is_given and self.slips("invented_argument"):
             told["id"] = self.notes.given("unseen", table.key, new_id(table, self.slips.rng))
             self.case.add_stranger(table, told["id"].value)
-        elif not is_given or self.slips("asks_again", 0.5):
+        elif not is_given or self.forgets(job):
             told.pop("id", None)
             self.ask(job, table.key, is_missing=not is_given)
             self.user.give_id(job)
@@ -86,7 +94,7 @@ class Finder(Teller):
         user, table = self.user, self.case.world.table[self.case.world.account or ""]
         if known := self.seen.get((table.name, self.case.ids[table.name][0])):
             return known
-        if not user.account or self.slips("asks_again", 0.5):
+        if not user.account or self.forgets(job):
             self.ask(job, table.key, is_missing=not user.account)
             user.give_account()
 
@@ -105,7 +113,7 @@ class Finder(Teller):
         """Open the account's records in turn, until one is the one that the user described."""
         notes, table, account = self.notes, job.table, self._account(job)
         ids, noun = account.values[f"{table.key}s"], spoken(table.name)
-        self.user.ids[table.name] += ids
+        notes.came_up(table.name, *ids)
         listed = [
             notes.given("seen", f"{table.key}s_{place}", id, account.turn)
             for place, id in enumerate(ids)
@@ -114,7 +122,7 @@ class Finder(Teller):
 
         def thought(_: Belief) -> None:
             if notes.turn.remarks:
-                notes.remark("open_next", noun=noun)
+                notes.remark("open_next", it=self.called(job, table, self._wanted(job)), noun=noun)
             else:
                 notes.remark("open_first", it=self.called(job, table, self._wanted(job)), noun=noun)
 
@@ -125,13 +133,13 @@ class Finder(Teller):
                 continue
             record = record or self._open(job, table, replace(id, among=among), thought)
             label, wanted = notes.read(record, table.label), job.told["label"]
-            is_it = concluded(label.value == wanted.value, f"(= {label.term} {wanted.term})")
+            is_it = concluded(operator.eq, f"(= {label.term} {wanted.term})", label, wanted)
             if is_it.value or self.slips("wrong_record", 0.5):
                 is_it = is_it if is_it.value else is_it.mistaken(True)
                 notes.remark("is_it", it=self.subject(job, record, by_id=True))
                 notes.rely(is_it, from_now_on=True)
                 return replace(record, grounds=[is_it])
-            label = self.observed(record, table.label, lambda own: own != job.told["label"].value)
+            label = self.observed(record, table.label, unless=wanted.value)
             notes.remark("is_not_it", fact=self.fact(job, record, table.label, label))
             notes.rely(is_it)
         raise Redraw("not_listed")
@@ -150,7 +158,7 @@ class Finder(Teller):
             return self.case.naming.searcher(table.name), {table.label: job.told["label"]}
 
         hits, wanted = self.call("search", draft)[0], job.told["label"]
-        self.user.ids[table.name] += [hit[table.key] for hit in hits]
+        notes.came_up(table.name, *[hit[table.key] for hit in hits])
         term = notes.given("unseen", table.key, "").term
         for place, hit in enumerate(hits):
             label = notes.given("seen", f"{place}_{table.label}", hit[table.label])
@@ -169,6 +177,8 @@ class Finder(Teller):
         table = self.case.world.table[record.table.links[name].table]
 
         def thought(id: Belief) -> None:
+            if job.rng.random() < _RESTATED_SHARE:
+                self.notes.remark("aim", goal=self.goal(job))
             fact = self.fact(job, record, name, id)
             self.notes.remark("open_link", fact=fact, noun=spoken(table.name))
 
@@ -203,6 +213,8 @@ class Finder(Teller):
                 copied = self._copied(job, table, id, is_explained)
                 if is_explained:
                     thought(copied)
+                elif not is_first and job.rng.random() < 2 * _RESTATED_SHARE:
+                    self.notes.remark("aim", goal=self.goal(job))
                 return self.case.naming.getter(table.name), {table.key: copied}
 
             result, arguments = self.call("look_up", draft, doubts_id=doubts_id)
@@ -217,12 +229,16 @@ class Finder(Teller):
     def _copied(self, job: Job, table: Table, id: Belief, is_explained: bool) -> Belief:
         """To open another record that has come up is wrong only if the agent mistakes it."""
         slips, records = self.slips, self.case.records[table.name]
-        others = [own for own in self.other_ids(table, id) if own != job.request.target]
+        others = [
+            own for own in self.notes.other_ids(table.name, id.value) if own != job.request.target
+        ]
         if is_explained and others and not id.among and slips("wrong_record"):
             return id.mistaken(slips.pick(others))
         outage = self.backend.outage(self.notes.now, self.case.naming.getter(table.name))
         would_succeed = id.value in records and not outage
-        if not (would_succeed and table.name == self.case.world.account) and slips("miscopied_id"):
+        # Another account would list other records, and the agent could not go on.
+        is_possible = not (would_succeed and table.name == self.case.world.account)
+        if is_possible and slips("miscopied_id", UNSEEN_VALUE if self.notes.now else 0.5):
             wrong = slips.pick({mistyped(table, id.value, slips.rng)} - {*records})
             # The world answers the wrong id as it would the right one, which gives nothing away.
             if would_succeed:
@@ -244,6 +260,10 @@ class Finder(Teller):
                 for value in case.values(field)
                 if all(case.passes(own, field, value, limit) for own, limit in limits)
             )
+        # A search may have shown the real name, and to hit on that would be no guess.
+        taken = [own[table.label] for own in case.records[table.name].values()]
+        labels = table.plain[table.label].values
+        values[table.label] = self.slips.pick(own for own in labels if own not in taken)
         return Record(table, values, "unseen", self.notes.now, id=id)
 
 

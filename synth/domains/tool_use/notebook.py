@@ -5,7 +5,8 @@ the turn that states it claims something false. From then on the belief's term i
 constant, and whatever is built on it cites that turn.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -15,8 +16,6 @@ from synth.verifiers.transcripts import NO_SUCH_TOOL, as_name, signature, term_f
 
 # A slot of the phrasings, and its variables.
 Remark = dict[str, str]
-# The moves that a conclusion is drawn for. After any other, it is drawn again from its sources.
-_COMMITTING = ("propose", "change", "search")
 
 
 @dataclass(eq=False)
@@ -32,13 +31,25 @@ class Belief:
     is_conclusion: bool = False
     # The value comes of a fault, and no turn has stated it yet.
     astray: bool = False
+    # The value that it would have had. A guess has none.
+    displaced: Any = None
+
+    @property
+    def right(self) -> Any:
+        return self.displaced if self.astray else self.value
 
     def mistaken(self, value: Any) -> "Belief":
-        return replace(self, value=value, astray=True)
+        return replace(self, value=value, astray=True, displaced=self.right)
 
 
-def concluded(value: Any, term: str, *sources: Belief) -> Belief:
-    return Belief(value, term, is_conclusion=True, astray=any(own.astray for own in sources))
+def concluded(work_out: Callable[..., Any], term: str, *sources: Belief) -> Belief:
+    """It is astray only if a fault changes it, so a harmless slip spoils no later turn."""
+    belief = Belief(work_out(*[own.value for own in sources]), term, is_conclusion=True)
+    if any(own.astray for own in sources):
+        rights = [own.right for own in sources]
+        belief.displaced = None if None in rights else work_out(*rights)
+        belief.astray = belief.displaced != belief.value
+    return belief
 
 
 @dataclass(eq=False)
@@ -73,13 +84,17 @@ class Turn:
 
 
 class Notebook:
-    def __init__(self, steps: int) -> None:
-        self._steps = steps
+    """Later turns cite the turn `cited` for its conclusions, as if those were astray."""
+
+    def __init__(self, steps: int, cited: int | None) -> None:
+        self._steps, self._cited = steps, cited
         self.turns: list[Turn] = []
         self.turn = Turn()
         self.definitions: dict[str, str] = {}
         # What every turn rests on until the request is settled.
         self.standing: dict[Belief, None] = {}
+        # For each table, the last turn before which each id came up.
+        self._ids: dict[str, dict[Value, int]] = defaultdict(dict)
         self._grounds: list[Belief] = []
         self._said: dict[Belief, str] = {}
 
@@ -100,6 +115,14 @@ class Notebook:
         if record.id and name == record.table.key:
             return record.id
         return self.given(record.kind, record.prefix + name, record.values[name], record.turn)
+
+    def came_up(self, table: str, *ids: Value) -> None:
+        self._ids[table] |= dict.fromkeys(ids, self.now)
+
+    def other_ids(self, table: str, id: Value) -> list[Value]:
+        """Those that an id could be mixed up with: as new as it is, or like it from earlier."""
+        is_new = {own: turn == self.now for own, turn in self._ids[table].items()}
+        return [own for own in is_new if own != id and is_new[own] == is_new.get(id)]
 
     def quote(self, name: str, belief: Belief) -> str:
         """The value as text, which the turn must then show."""
@@ -125,7 +148,7 @@ class Notebook:
             self._grounds.append(belief)
 
     def reply(self, rule: str) -> None:
-        self._close(rule, f"reply_{rule}", rule in _COMMITTING)
+        self._close(rule, f"reply_{rule}")
 
     def call(
         self,
@@ -152,13 +175,10 @@ class Notebook:
                 self.definitions[constant] = f"(or false {among})"
             else:
                 stated.append((belief, f"arg{now}_{name}"))
-        commits = rule in _COMMITTING and not isinstance(result, str)
-        self._close(rule, f"{'change' if changes else 'look_up'}_{tool}", commits, stated)
+        self._close(rule, f"{'change' if changes else 'look_up'}_{tool}", stated)
         self.turn.result = result
 
-    def _close(
-        self, rule: str, move: str, commits: bool, arguments: Sequence[tuple[Belief, str]] = ()
-    ) -> None:
+    def _close(self, rule: str, move: str, arguments: Sequence[tuple[Belief, str]] = ()) -> None:
         turn, now = self.turn, self.now
         if now == self._steps:
             raise Redraw("too_long")
@@ -168,10 +188,10 @@ class Notebook:
         for belief, constant in stated:
             self.definitions[constant] = belief.term
             turn.claims.append(f"(= {constant} {term_for(belief.value)})")
-        kept = [own for own in stated if own[0].astray or (commits and own[0].is_conclusion)]
+        kept = [own for own in stated if self._is_kept(own[0])]
         conditions = []
         for place, ground in enumerate([*self.standing, *self._grounds]):
-            if ground.astray or (commits and ground.is_conclusion):
+            if self._is_kept(ground):
                 kept.append((ground, constant := f"found{now}_{place}"))
                 self.definitions[constant] = ground.term
                 turn.claims.append(constant)
@@ -184,3 +204,6 @@ class Notebook:
         turn.rule = rule
         self.turns.append(turn)
         self.turn, self._grounds, self._said = Turn(), [], {}
+
+    def _is_kept(self, belief: Belief) -> bool:
+        return belief.astray or (belief.is_conclusion and self.now == self._cited)

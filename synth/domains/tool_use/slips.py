@@ -10,6 +10,9 @@ from synth.domains.tool_use.world import Value
 
 Item = TypeVar("Item")
 
+# The weight of a wrong value that the episode shows nowhere. Counting repeats would find it, with
+# no need to understand anything.
+UNSEEN_VALUE = 0.05
 _NEAREST_SHARE, _FEWEST_NEAR = 0.2, 4
 
 

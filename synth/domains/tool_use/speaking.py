@@ -1,35 +1,30 @@
 """How the agent states a fact or the user's goal, and how it may get either wrong."""
 
-from collections.abc import Callable
-
 from synth.domains.tool_use.calling import Caller
-from synth.domains.tool_use.cases import Case, mistyped, one_of
+from synth.domains.tool_use.cases import mistyped, one_of
 from synth.domains.tool_use.notebook import Belief, Record, concluded
-from synth.domains.tool_use.slips import Plan
+from synth.domains.tool_use.slips import UNSEEN_VALUE
 from synth.domains.tool_use.user import Job
 from synth.domains.tool_use.world import Field, Table, Task, Value, spoken
 
 
 class Teller(Caller):
-    def __init__(self, case: Case, plan: Plan | None) -> None:
-        super().__init__(case, plan)
-        # The latest sight of each record, by its table and id.
-        self.seen: dict[tuple[str, Value], Record] = {}
-        self._last_named: tuple[int, Record] | None = None
+    _last_named: tuple[int, Record] | None = None
 
-    def observed(
-        self, record: Record, name: str, suits: Callable[[Value], bool] | None = None
-    ) -> Belief:
-        """A field as the agent has it in mind. A wrong value must be one that `suits`."""
-        belief, slips = self.notes.read(record, name), self.slips
-        if name in record.earlier and slips("stale_value", 2):
+    def observed(self, record: Record, name: str, unless: Value | None = None) -> Belief:
+        """A field as the agent has it in mind. By a slip it is another value, but not `unless`."""
+        belief, slips, field = self.notes.read(record, name), self.slips, record.table.plain[name]
+        if name in record.earlier and slips("stale_value"):
             return belief.mistaken(record.earlier[name])
-        if slips("misread_result" if record.turn == self.notes.now else "false_recall"):
-            values = self.case.values(record.table.plain[name])
-            if suits:
-                return slips.confuse(belief, values, suits)
-            alike = [own.values[name] for own in self.seen.values() if own.table is record.table]
-            return slips.confuse(belief, [own for own in alike if own != belief.value] or values)
+        is_new = record.turn == self.notes.now
+        alike = (own for own in self.seen.values() if own.table is record.table)
+        shown = [own.values[name] for own in alike if not is_new or own.turn == record.turn]
+        shown.append(record.values.get(field.lookalike or name, belief.value))
+        shown = [own for own in shown if own not in (belief.value, unless)]
+        if slips("misread_result" if is_new else "false_recall", 1 if shown else UNSEEN_VALUE):
+            return slips.confuse(
+                belief, shown or self.case.values(field), lambda own: own != unless
+            )
         return belief
 
     def fact(self, job: Job, record: Record, name: str, value: Belief, quoted_as: str = "") -> str:
@@ -61,7 +56,7 @@ class Teller(Caller):
         """How far a date is from today."""
         ends = [self.user.today.term, day.term]
         term = f"(- {' '.join(ends if int(field.values[0]) < 0 else ends[::-1])})"
-        return concluded(self.case.days_to(day.value), term, day)
+        return concluded(self.case.days_to, term, day)
 
     def goal(self, job: Job, it: str | None = None) -> str:
         """What the agent takes the user to want, as an infinitive."""
@@ -84,13 +79,10 @@ class Teller(Caller):
 
     def misrecalled(self, table: Table, id: Belief) -> Belief:
         """The id, or by a slip another that has come up."""
-        if not self.slips("false_recall", 0.5):
+        others = self.notes.other_ids(table.name, id.value)
+        if not self.slips("false_recall", 0.5 if others else UNSEEN_VALUE):
             return id
-        others = self.other_ids(table, id) or [mistyped(table, id.value, self.slips.rng)]
-        return id.mistaken(self.slips.pick(others))
-
-    def other_ids(self, table: Table, id: Belief) -> list[Value]:
-        return [own for own in dict.fromkeys(self.user.ids[table.name]) if own != id.value]
+        return id.mistaken(self.slips.pick(others or [mistyped(table, id.value, self.slips.rng)]))
 
     def _reference(self, job: Job) -> str:
         table, told = job.table, job.told

@@ -43,8 +43,6 @@ class User:
         self._requests = [*case.requests]
         self.system: list[Remark] = []
         self.account: Belief | None = None
-        # Each table's ids that have come up, in the user's words or in results.
-        self.ids: dict[str, list[Value]] = {name: [] for name in case.world.table}
         self.today = notes.given("told", "today", date.fromordinal(case.today).isoformat())
         self.retries = notes.given("told", "retry_limit", case.retries)
         self.consent = notes.given("told", "consent", "yes") if case.needs_consent else None
@@ -64,11 +62,14 @@ class User:
             return self._voiced(job, f"that {spoken(last.table.name)}")
         table = case.world.table[rng.choice(case.world.tasks).about]
         job = self._aside(table, rng.choice(case.ids[table.name]), [])
-        return self._voiced(job, self._named_by_id(job, job.request.target))
+        self._voiced(job, self._named_by_id(job, job.request.target))
+        self._mention_another(job)
+        return job
 
     def give_id(self, job: Job, slot: str = "give_id") -> None:
         job.told["id"] = self._id(job.table, job.request.target)
         self._say(slot, name=spoken(job.table.key), id=job.request.target)
+        self._mention_another(job)
 
     def give_account(self, slot: str = "give_id") -> None:
         table = self._case.world.table[self._case.world.account or ""]
@@ -140,7 +141,6 @@ class User:
         """Ask for the goal, and name the record in one of four ways."""
         case, table, rng, target = self._case, job.table, job.rng, job.request.target
         records, noun = case.records[table.name], spoken(table.name)
-        other = rng.choice([id for id in case.ids[table.name] if id != target])
         weights = (2 * (not job.turn), 5, 1.5 * (left >= _ROOM), max(0, 3 * (left - _ROOM) + 1))
         match rng.choices(("open", "id", "vague", "label"), weights)[0]:
             case "open":
@@ -154,9 +154,7 @@ class User:
                     job,
                     self._named_by_id(job, mistyped(table, target, rng) if is_mistyped else target),
                 )
-                if rng.random() < 0.45:
-                    self.ids[table.name].append(other)
-                    self._say("not_that", it=f"{noun} {other}")
+                self._mention_another(job)
             case "vague":
                 self._voiced(job, with_article(noun))
             case "label":
@@ -164,6 +162,12 @@ class User:
                 label.others = [records[id][table.label] for id in case.ids[table.name]]
                 job.told["label"] = label
                 self._voiced(job, one_of(table.called, rng).format(label.value))
+
+    def _mention_another(self, job: Job) -> None:
+        if job.rng.random() < 0.45:
+            others = [id for id in self._case.ids[job.table.name] if id != job.request.target]
+            self._notes.came_up(job.table.name, other := job.rng.choice(others))
+            self._say("not_that", it=f"{spoken(job.table.name)} {other}")
 
     def _aside(self, table: Table, target: str, changed: list[str]) -> Job:
         fields = [name for name in table.plain if name != table.label]
@@ -187,7 +191,7 @@ class User:
         return f"{spoken(job.table.name)} {id}"
 
     def _id(self, table: Table, id: str) -> Belief:
-        self.ids[table.name].append(id)
+        self._notes.came_up(table.name, id)
         return self._notes.given("told", table.key, id)
 
     def _told(self, task: Task, what: str | Condition, name: str, stated: Stated) -> Belief:

@@ -12,18 +12,17 @@ from synth.domains.wording.phrasebook import Slot, Speaker
 
 _SLOTS = {
     "": """rule_facts rule_questions rule_consent thanks agree refuse retry go_ahead welcome
-        goodbye""",
+        offer_more goodbye""",
     "role": "role",
     "today": "today",
     "limit": "rule_retries",
     "noun record": "open_record",
     "clause": "policy detail detail_when_asked wish option_wish agree_with_change wished setting",
-    "goal": "request further_request open_target search decline failure left_alone",
+    "goal": "request further_request aim open_target search decline failure left_alone",
     "it": "not_that recheck is_it",
     "best": "preference",
     "name id": "account",
     "goal name": "ask",
-    "noun": "open_next",
     "it id": "open_hit",
     "fact": "fact is_not_it answer recap",
     "fact clause": "rule_met rule_unmet wish_met wish_unmet",
@@ -38,6 +37,7 @@ SLOTS = {slot: Slot(takes) for takes, slots in _SLOTS.items() for slot in slots.
     "give_id_again": Slot("id", "name"),
     "open_account": Slot("goal", "noun"),
     "open_first": Slot("it", "noun"),
+    "open_next": Slot("it", "noun"),
     "open_link": Slot("fact", "noun"),
     "picked": Slot("it best facts", "nouns"),
     "propose": Slot("does", "details"),

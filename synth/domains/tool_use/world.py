@@ -24,11 +24,15 @@ _SPOKEN = {"id": "ID", "mb": "in MB"}
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    """The values that something can have. With `dates`, they count days from today."""
+    """The values that something can have. With `dates`, they count days from today.
+
+    `lookalike` names a further field, which holds another of these values and matters to nothing.
+    """
 
     values: Sequence[Value]
     says: str
     _: KW_ONLY
+    lookalike: str | None = None
     dates: bool = False
 
 
@@ -38,6 +42,8 @@ class Link:
 
     table: str
     says: str
+    _: KW_ONLY
+    lookalike: str | None = None
 
 
 @dataclass(frozen=True, eq=False)

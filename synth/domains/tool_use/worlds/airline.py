@@ -23,8 +23,10 @@ _PASSENGER = Table(
     "the passenger {}",
     {
         "name": Field(PEOPLE, "is {}"),
-        "membership": Field(split("regular, silver, gold"), "is a {} member"),
-        "miles": Field(range(2000, 60000, 500), "has {} miles"),
+        "membership": Field(
+            split("regular, silver, gold"), "is a {} member", lookalike="previous_membership"
+        ),
+        "miles": Field(range(2000, 60000, 500), "has {} miles", lookalike="miles_spent"),
     },
 )
 _BOOKING = Table(
@@ -35,9 +37,15 @@ _BOOKING = Table(
         "destination": _DESTINATION,
         "origin": _ORIGIN,
         "passenger_id": Link("passenger", "belongs to passenger {}"),
-        "date": Field(_DAYS_AHEAD, "departs on {} | is for {}", dates=True),
-        "fare_class": Field(split("saver, standard, flex"), "is in the {} class"),
-        "fare": Field(range(140, 900), "has a fare of ${} | cost ${}"),
+        "date": Field(
+            _DAYS_AHEAD, "departs on {} | is for {}", dates=True, lookalike="fare_lock_expiry"
+        ),
+        "fare_class": Field(
+            split("saver, standard, flex"), "is in the {} class", lookalike="previous_fare_class"
+        ),
+        "fare": Field(
+            range(140, 900), "has a fare of ${} | cost ${}", lookalike="average_fare_on_route"
+        ),
     },
 )
 _FLIGHT = Table(
@@ -130,15 +138,15 @@ AIRLINE = World(
                     range(3, 13),
                 )
             ],
-            details={"bags": Field(range(2, 6), "I need {} bags | it would be {} bags")},
+            details={"bag_count": Field(range(2, 6), "I need {} bags | it would be {} bags")},
             settings={"bag_fee": Field(range(25, 75, 5), "each checked bag costs ${}")},
-            amount=Amount("charge", "bags * bag_fee", "charge for every bag that is added"),
+            amount=Amount("charge", "bag_count * bag_fee", "charge for every bag that is added"),
             change=Change(
                 "add_bags",
                 "Add checked bags to a booking, and charge an amount in dollars.",
-                arguments=["bags", "charge"],
-                does="add {bags} bags to {it} for ${charge}",
-                done="{bags} bags have been added to {it} for ${charge}",
+                arguments=["bag_count", "charge"],
+                does="add {bag_count} bags to {it} for ${charge}",
+                done="{bag_count} bags have been added to {it} for ${charge}",
             ),
         ),
         Task(

@@ -5,7 +5,7 @@ from synth.domains.tool_use.worlds.words import PEOPLE, split, times
 
 _TITLES = split("""design review, budget review, sprint planning, launch planning, vendor call,
     client call, team lunch, team retro, hiring sync, sales sync, safety training, board update""")
-_DATE = Field(range(2, 25), "is on {} | takes place on {}", dates=True)
+_DAYS_AHEAD = range(2, 25)
 _HOURS = times(9, 17, 30)
 
 _COLLEAGUE = Table(
@@ -14,8 +14,16 @@ _COLLEAGUE = Table(
     "{}",
     {
         "name": Field(PEOPLE, "is {}"),
-        "position": Field(split("director, manager, engineer, analyst"), "has the position of {}"),
-        "office": Field(split("Berlin, Lisbon, Dublin, Oslo, Madrid"), "works in the {} office"),
+        "position": Field(
+            split("director, manager, engineer, analyst"),
+            "has the position of {}",
+            lookalike="previous_position",
+        ),
+        "office": Field(
+            split("Berlin, Lisbon, Dublin, Oslo, Madrid"),
+            "works in the {} office",
+            lookalike="previous_office",
+        ),
     },
 )
 _EVENT = Table(
@@ -24,10 +32,14 @@ _EVENT = Table(
     'the {} | the "{}" meeting',
     {
         "title": Field(_TITLES, "is the {}"),
-        "organizer_id": Link("colleague", "is organized by colleague {}"),
-        "date": _DATE,
-        "start_time": Field(_HOURS, "starts at {}"),
-        "attendee_count": Field(range(3, 25), "has {} attendees"),
+        "organizer_id": Link(
+            "colleague", "is organized by colleague {}", lookalike="note_taker_id"
+        ),
+        "date": Field(
+            _DAYS_AHEAD, "is on {} | takes place on {}", dates=True, lookalike="original_date"
+        ),
+        "start_time": Field(_HOURS, "starts at {}", lookalike="original_start_time"),
+        "attendee_count": Field(range(3, 25), "has {} attendees", lookalike="attendees_last_time"),
     },
 )
 _ROOM = Table(
@@ -36,7 +48,7 @@ _ROOM = Table(
     "the room on floor {}",
     {
         "floor": Field(range(1, 10), "is on floor {}"),
-        "date": _DATE,
+        "date": Field(_DAYS_AHEAD, "is free on {}", dates=True),
         "seats": Field(range(24, 60), "has {} seats"),
         "equipment": Field(split("projector, whiteboard, video link"), "has a {}"),
         "hourly_rate": Field(range(15, 90), "costs ${} an hour"),

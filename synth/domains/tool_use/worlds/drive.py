@@ -19,9 +19,11 @@ _FOLDER = Table(
         "name": Field(
             split("Projects, Reports, Planning, Contracts, Scratch, Templates"), 'is named "{}"'
         ),
-        "team": Field(_TEAMS, "belongs to the {} team"),
-        "quota_mb": Field(range(2000, 5000, 100), "has a quota of {} MB"),
-        "used_mb": Field(range(900, 1950), "has {} MB in use"),
+        "team": Field(_TEAMS, "belongs to the {} team", lookalike="previous_team"),
+        "quota_mb": Field(
+            range(2000, 5000, 100), "has a quota of {} MB", lookalike="previous_quota_mb"
+        ),
+        "used_mb": Field(range(900, 1950), "has {} MB in use", lookalike="used_last_month_mb"),
     },
 )
 _FILE = Table(
@@ -30,14 +32,21 @@ _FILE = Table(
     'the file "{}" | the "{}" file',
     {
         "name": Field(_NAMES, 'is named "{}"'),
-        "folder_id": Link("folder", "is in folder {} | lies in folder {}"),
-        "owner": Field(PEOPLE, "is owned by {}"),
+        "folder_id": Link(
+            "folder", "is in folder {} | lies in folder {}", lookalike="previous_folder_id"
+        ),
+        "owner": Field(PEOPLE, "is owned by {}", lookalike="last_viewer"),
         "classification": Field(
             split("public, internal, confidential, restricted"),
             "is classified as {} | is marked {}",
+            lookalike="previous_classification",
         ),
-        "size_mb": Field(range(5, 800), "takes up {} MB | is {} MB in size"),
-        "last_edit_date": Field(range(-120, -2), "was last edited on {}", dates=True),
+        "size_mb": Field(
+            range(5, 800), "takes up {} MB | is {} MB in size", lookalike="previous_size_mb"
+        ),
+        "last_edit_date": Field(
+            range(-120, -2), "was last edited on {}", dates=True, lookalike="last_backup_date"
+        ),
     },
 )
 

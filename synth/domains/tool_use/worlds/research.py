@@ -20,9 +20,13 @@ _INSTITUTION = Table(
     "{}",
     {
         "name": Field(_INSTITUTES, "is {}"),
-        "city": Field(CITIES, "is based in {} | is located in {}"),
-        "founding_year": Field(range(1850, 1960), "was founded in {}"),
-        "director_id": Link("researcher", "is headed by researcher {}"),
+        "city": Field(CITIES, "is based in {} | is located in {}", lookalike="former_city"),
+        "founding_year": Field(
+            range(1850, 1960), "was founded in {}", lookalike="oldest_holding_year"
+        ),
+        "director_id": Link(
+            "researcher", "is headed by researcher {}", lookalike="former_director_id"
+        ),
     },
 )
 _RESEARCHER = Table(
@@ -31,9 +35,11 @@ _RESEARCHER = Table(
     "{}",
     {
         "name": Field(PEOPLE, "is {}"),
-        "birth_year": Field(range(1945, 1981), "was born in {}"),
-        "birthplace": Field(CITIES, "was born in {}"),
-        "institution_id": Link("institution", "works at institution {}"),
+        "birth_year": Field(range(1945, 1981), "was born in {}", lookalike="advisor_birth_year"),
+        "birthplace": Field(CITIES, "was born in {}", lookalike="residence"),
+        "institution_id": Link(
+            "institution", "works at institution {}", lookalike="former_institution_id"
+        ),
     },
 )
 _PAPER = Table(
@@ -44,10 +50,18 @@ _PAPER = Table(
         "title": Field(_TITLES, 'is titled "{}"'),
         "author_id": Link("researcher", "was written by researcher {}"),
         "editor_id": Link("researcher", "was edited by researcher {}"),
-        "funder_id": Link("institution", "was funded by institution {}"),
-        "publication_year": Field(range(2005, 2024), "was published in {} | came out in {}"),
-        "citation_count": Field(range(3, 400), "has {} citations | has been cited {} times"),
-        "access_level": Field(split("open, licensed, embargoed"), "has the access level {}"),
+        "funder_id": Link("institution", "was funded by institution {}", lookalike="publisher_id"),
+        "publication_year": Field(
+            range(2005, 2024), "was published in {} | came out in {}", lookalike="dataset_year"
+        ),
+        "citation_count": Field(
+            range(3, 400), "has {} citations | has been cited {} times", lookalike="download_count"
+        ),
+        "access_level": Field(
+            split("open, licensed, embargoed"),
+            "has the access level {}",
+            lookalike="previous_access_level",
+        ),
     },
 )
 

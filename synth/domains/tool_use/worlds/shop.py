@@ -29,8 +29,12 @@ _CUSTOMER = Table(
     "the account of {}",
     {
         "name": Field(PEOPLE, "is in the name of {}"),
-        "tier": Field(split("basic, plus, premium"), "is on the {} tier"),
-        "returns_this_year": Field(range(2, 9), "has made {} returns this year"),
+        "tier": Field(
+            split("basic, plus, premium"), "is on the {} tier", lookalike="previous_tier"
+        ),
+        "returns_this_year": Field(
+            range(2, 9), "has made {} returns this year", lookalike="returns_last_year"
+        ),
     },
 )
 _SELLER = Table(
@@ -41,8 +45,14 @@ _SELLER = Table(
         "name": Field(
             split("Northwind, Oakline, Brightway, Tern Goods, Maple Co, Kestrel"), "is {}"
         ),
-        "seller_type": Field(split("marketplace, outlet, partner"), "is of the {} type"),
-        "handling_fee": Field(range(3, 20), "charges a handling fee of ${}"),
+        "seller_type": Field(
+            split("marketplace, outlet, partner"),
+            "is of the {} type",
+            lookalike="previous_seller_type",
+        ),
+        "handling_fee": Field(
+            range(3, 20), "charges a handling fee of ${}", lookalike="previous_handling_fee"
+        ),
     },
 )
 _ORDER = Table(
@@ -52,11 +62,15 @@ _ORDER = Table(
     {
         "item": Field(_ITEMS, "is for the {}"),
         "customer_id": Link("customer", "belongs to customer {}"),
-        "seller_id": Link("seller", "was sold by seller {} | came from seller {}"),
+        "seller_id": Link(
+            "seller", "was sold by seller {} | came from seller {}", lookalike="backup_seller_id"
+        ),
         "status": _STATUS,
-        "order_date": Field(range(-50, -3), "was placed on {}", dates=True),
-        "price": Field(range(40, 400), "cost ${} | came to ${}"),
-        "address": Field(_ADDRESSES, "has the address {}"),
+        "order_date": Field(
+            range(-50, -3), "was placed on {}", dates=True, lookalike="last_viewed_date"
+        ),
+        "price": Field(range(40, 400), "cost ${} | came to ${}", lookalike="competitor_price"),
+        "address": Field(_ADDRESSES, "has the address {}", lookalike="billing_address"),
     },
 )
 _REPLACEMENT = Table(
