@@ -16,10 +16,13 @@ from synth.domains.arithmetic import Arithmetic
 from synth.domains.base import Domain
 from synth.domains.checking import checked
 from synth.domains.counting import Counting
+from synth.domains.functions import Functions
+from synth.domains.geometry import Geometry
 from synth.domains.logic import Logic
 from synth.domains.number_theory import NumberTheory
 from synth.domains.ordering import Ordering
 from synth.domains.parts import ErrorType
+from synth.domains.precalculus import Precalculus
 from synth.domains.tool_use import ToolUse
 from synth.domains.word_problem import WordProblem
 from synth.solutions import arguments
@@ -36,6 +39,9 @@ DOMAINS: dict[str, Domain] = {
         Ordering(),
         NumberTheory(),
         Counting(),
+        Geometry(),
+        Functions(),
+        Precalculus(),
     )
 }
 # Built in, but outside the default mix. They join it as users' domains do.
