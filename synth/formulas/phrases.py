@@ -1,8 +1,9 @@
-"""Claims about whole numbers that are made in words: "63 ÷ 5 = 12 remainder 3"."""
+"""Claims that are made in words or in columns: "63 ÷ 5 = 12 remainder 3"."""
 
 import re
 from collections.abc import Iterator
 
+from synth.formulas.numerals import DECIMAL
 from synth.formulas.tree import Formula, Number, Operation, Operator, Relation
 
 # What may lie between a number and a word: spaces and LaTeX's delimiters.
@@ -35,7 +36,13 @@ _OPERATIONS: dict[Operator, re.Pattern[str]] = {
     "gcd": re.compile(rf"(?:greatest common (?:divisor|factor)|GC[DF]){_OF_TWO}"),
     "lcm": re.compile(rf"(?:(?:least|lowest) common multiple|LCM){_OF_TWO}"),
 }
-_CUE = re.compile(r"remainder|\bR\b|common|GC[DF]|LCM")
+_COLUMNS = re.compile(
+    rf"\\begin\{{array\}}\{{[^\n]{{1,20}}\}}\s*(?P<a>{DECIMAL})\s*\\\\\s*(?P<sign>[-+]|\\times)"
+    rf"(?:\s|\\[ ,;]|\\quad)*(?P<b>{DECIMAL})\s*\\\\\s*\\hline\s*(?P<result>{DECIMAL})"
+    r"\s*(?:\\\\\s*)?\\end\{array\}"
+)
+_SIGNS: dict[str, Operator] = {"+": "+", "-": "-", "\\times": "*"}
+_CUE = re.compile(r"hline|remainder|\bR\b|common|GC[DF]|LCM")
 
 
 def find_phrases(text: str) -> Iterator[Formula]:
@@ -47,6 +54,8 @@ def find_phrases(text: str) -> Iterator[Formula]:
         yield Operation(
             ",", (whole, _stated(_applied("mod", found), found, "result")), found.span()
         )
+    for found in _COLUMNS.finditer(text):
+        yield _stated(_applied(_SIGNS[found["sign"]], found), found, "result")
     for operator, pattern in _OPERATIONS.items():
         yield from (
             _stated(_applied(operator, own), own, "result") for own in pattern.finditer(text)

@@ -7,11 +7,11 @@ from fractions import Fraction
 from synth.domains import slips
 from synth.formulas.links import Link
 from synth.formulas.numerals import Exact, magnitude, places
-from synth.formulas.tree import Formula, Number, Operation, is_a, letters, nodes
+from synth.formulas.tree import Formula, Number, Operation, is_a, letters, nodes, span_of
 from synth.formulas.values import evaluate
 from synth.solutions.injection.carrying import Edit, Fault, with_values
 from synth.solutions.injection.numerals import MAX_DIGITS, Numeral
-from synth.solutions.injection.reading import Reading, span_of
+from synth.solutions.injection.reading import Reading
 from synth.solutions.injection.slips import lookalikes, wrong_coefficients, wrong_results
 
 # Each known factor, with those that are taken for it.

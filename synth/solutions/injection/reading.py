@@ -1,6 +1,5 @@
 """A solution as its links and numerals, and where each numeral comes from."""
 
-import re
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
@@ -14,7 +13,6 @@ from synth.formulas.tree import (
     Formula,
     Number,
     Operation,
-    Span,
     is_a,
     letters,
     literal,
@@ -22,10 +20,12 @@ from synth.formulas.tree import (
     number,
     operation,
     rewritten,
+    span_of,
 )
 from synth.formulas.units import find_calculations
 from synth.formulas.values import evaluate
 from synth.solutions.endings import ending_of
+from synth.solutions.evidence import domain_of
 from synth.solutions.injection.algebra import solved_for
 from synth.solutions.injection.givens import read_givens
 from synth.solutions.injection.numerals import MAX_DIGITS, Numeral, find_numerals
@@ -51,6 +51,8 @@ class Reading:
 
     def __init__(self, problem: str, steps: Steps) -> None:
         self.problem, self.steps, self.text = problem, steps, steps.text
+        self.domain = domain_of(problem + steps.text)
+        self.is_mathematics = self.domain == "mathematics"
         self.givens = read_givens(problem, steps.text)
         self._by_span = {numeral.span: numeral for numeral in find_numerals(self.text)}
         if len(self._by_span) > MAX_NUMERALS:
@@ -91,11 +93,6 @@ class Reading:
         return (
             find_links(self.problem) if any(own.truth == "equation" for own in self.links) else []
         )
-
-    @cached_property
-    def is_mathematics(self) -> bool:
-        """Whether it is in LaTeX, and so is no plain story about things that are counted."""
-        return bool(re.search(r"\\(?!boxed)[a-z(\[]|\$[a-zA-Z]|\^", self.problem + self.text))
 
     @cached_property
     def answer(self) -> str | None:
@@ -252,10 +249,6 @@ def answer_of(text: str) -> str | None:
     if answer is None or "/" in answer or (value := read_number(answer)) is None:
         return answer
     return "-" * (value < 0) + decimal(magnitude(value))
-
-
-def span_of(node: Formula) -> Span:
-    return node.span or (0, 0)
 
 
 def _unbracketed(node: Formula) -> Formula:

@@ -12,6 +12,8 @@ from synth.solutions.injection.numerals import MAX_DIGITS, Numeral, significant
 
 # Nobody slips where all the numbers are below these, as in 5 + 3 or 2 × 6.
 _LEAST_HARD_SUM, _LEAST_HARD_PRODUCT = 11, 15
+# A result of two digits is seen whole, and is seldom turned round.
+_LEAST_SWAPPED = 100
 _OFFSETS = (1, 2, 3, 4, 5, 10, 20)
 _SHARES = [Fraction(a, b) for a, b in ((1, 2), (2, 3), (3, 4), (4, 3), (3, 2), (2, 1))]
 
@@ -50,6 +52,38 @@ def wrong_coefficients(result: Numeral) -> Iterator[Slip]:
         )
 
 
+def is_far_fetched(error_type: str, result: Numeral, wrong: Exact) -> bool:
+    """Whether no way of working the calculation leads there, as with 3 × 7 = 19 or 7 + 21 = 32."""
+    formula = result.definition and _bare(result.definition)
+    if not isinstance(formula, Operation) or places(result.value) > MAX_DIGITS:
+        return False
+    terms = [magnitude(evaluate(own) or 0) for own in formula.operands]
+    digits, worth = significant(result.value)
+    off = magnitude(wrong - result.value) / worth
+    if error_type == "formula_error":
+        return wrong in terms
+    if error_type == "swapped_digits":
+        return digits < _LEAST_SWAPPED
+    if error_type != "near_miss":
+        return False
+    if formula.operator in ("+", "-"):
+        # Where no column carries, nothing can be dropped.
+        return off not in (1, 10) or (len(terms) == 2 and not _carries(*terms, result.value))
+    if formula.operator in ("*", "run"):
+        # A wrong product has a row too many or too few, or goes wrong past its last digit.
+        return off % 10 != 0 and magnitude(wrong - result.value) not in terms
+    return off not in (1, 10)
+
+
+def _carries(left: Exact, right: Exact, value: Exact) -> bool:
+    """Whether adding the two smallest of the three carries in some column."""
+    if max(map(places, (left, right))) > MAX_DIGITS:
+        return True
+    scale = 10 ** max(places(left), places(right))
+    a, b, total = (sum(map(int, str(int(n * scale)))) for n in sorted((left, right, value)))
+    return a + b != total
+
+
 def lookalikes(value: Exact) -> list[Exact]:
     """Numbers near the value that are about as round."""
     digits, unit = significant(value)
@@ -85,6 +119,10 @@ def _is_trivial(formula: Operation, value: Exact) -> bool:
     """Zeros at the end make nothing harder: 200 × 30 is as easy as 2 × 3."""
     leaves = [node.value for node in nodes(formula) if isinstance(node, Number)]
     digits = [significant(leaf)[0] for leaf in leaves if places(leaf) <= MAX_DIGITS]
+    # As in 1/4 × 100.
+    sides = [literal(_bare(own)) for own in formula.operands]
+    if formula.operator == "*" and None not in sides and {*sides} & {10, 100, 1000}:
+        return True
     if formula.operator in ("+", "-") and len(leaves) == 2:
         return min(leaves) in (0, 1, 2) or max([*digits, significant(value)[0]]) < _LEAST_HARD_SUM
     if formula.operator in ("÷", "/") and len(leaves) == 2 and leaves[1] < 1:

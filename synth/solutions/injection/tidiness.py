@@ -3,7 +3,7 @@
 import math
 
 from synth.formulas.numerals import Exact, magnitude, places
-from synth.solutions.injection.carrying import Run
+from synth.solutions.injection.carrying import Fault, Run
 from synth.solutions.injection.numerals import MAX_DIGITS, Numeral
 
 MAX_FACTOR = 3
@@ -23,6 +23,8 @@ _REPETITION_COST = 0.25
 _PARTING_COST = 3.0
 # Authors favour products of 2, 3 and 5, which divide evenly: 24 and 60, not 22 and 70.
 _ROUGHNESS_COST = 0.4
+# The numbers that are recomputed from a wrong one are seldom less odd than this share of it.
+_FORESEEN = 0.6
 
 
 def is_tidy(numeral: Numeral, wrong: Exact, *, may_turn: bool) -> bool:
@@ -42,14 +44,21 @@ def is_tidy(numeral: Numeral, wrong: Exact, *, may_turn: bool) -> bool:
     )
 
 
-def oddness(run: Run) -> float:
-    """How unlike the right numbers the wrong ones are, in size and roundness."""
+def oddness(fault: Fault) -> float:
+    """How unlike the right number the wrong one is, in size and roundness."""
+    numeral, wrong = next(iter(fault.values.items()))
+    return (1 + _FORESEEN) * _distance(numeral.value, magnitude(wrong))
+
+
+def later_oddness(run: Run) -> float:
+    """What the recomputed numbers add to that. It is never negative."""
     changes = list(dict.fromkeys((own.value, magnitude(new)) for own, new in run.changed.items()))
     shown = {numeral.value for numeral in run.numerals}
     spread = sum(_distance(*change) for change in changes) / len(changes)
     repeated = sum(wrong in shown and wrong != right for right, wrong in changes)
     parts = any(own.value == changes[0][0] and own not in run.changed for own in run.numerals)
-    return _distance(*changes[0]) + spread + _REPETITION_COST * repeated + _PARTING_COST * parts
+    unforeseen = max(spread - _FORESEEN * _distance(*changes[0]), 0)
+    return unforeseen + _REPETITION_COST * repeated + _PARTING_COST * parts
 
 
 def _distance(right: Exact, wrong: Exact) -> float:

@@ -8,10 +8,13 @@ import re
 from bisect import bisect
 from itertools import accumulate
 
+from synth.core.errors import Redraw
 from synth.solutions.injection.givens import is_count
 from synth.solutions.injection.numerals import Numeral
 from synth.solutions.injection.reading import Reading
 from synth.solutions.injection.repetitions import is_one_step_from
+from synth.solutions.injection.steps import Steps
+from synth.solutions.refuting import prove_steps
 
 # The characters that may ship, by the number of signs.
 _TRUSTED_IN_MATHEMATICS = (2000, 1500, 1100, 600, 0)
@@ -25,8 +28,19 @@ _PART_OF_A_FIGURE = re.compile(
 )
 _PEOPLE_OR_MONEY = re.compile(r"\b(?:he|she|they|his|her|their|him)\b|\$\d", re.IGNORECASE)
 _LATEX = re.compile(r"\\[a-z(\[]|\$[^$ ]+\$|\$[a-zA-Z]|\^")
+_WHOLE = re.compile(r"\b(?:integers?|whole number)\b")
+_IRRATIONAL = re.compile(r"\\pi|π|\\sqrt|√")
 _HEDGE = re.compile(r"\bhowever\b", re.IGNORECASE)
 _ROUNDING = re.compile(r"\\?approx|≈|\b(?:round(?:ed|ing)?|nearest)\b", re.IGNORECASE)
+
+
+def check_unrefuted(problem: str, steps: Steps) -> None:
+    """Raises `Redraw`, since a solution with a refuted step is no correct chain."""
+    if False in (labels := prove_steps(problem, steps.texts).labels):
+        step = labels.index(False)
+        raise Redraw(
+            "refuted", f"step {step} makes a claim that is false: {steps.texts[step][:80]}"
+        )
 
 
 def trusted_steps(reading: Reading) -> int:
@@ -48,11 +62,17 @@ def signs_of_trouble(reading: Reading) -> list[str]:
     signs = {
         "it is long": _length(text) > _LONG,
         "it turns with 'however'": _HEDGE.search(text),
-        "it rounds unasked": _ROUNDING.search(text) and not _ROUNDING.search(reading.problem),
+        "it rounds unasked": _ROUNDING.search(text) and not _must_round(reading),
         "it leaves a given unused": any(used.isdisjoint((v, v / 100)) for v in given if v > 1),
         "no calculation gives its answer": results.isdisjoint(own.value for own in numerals[-2:]),
     }
     return [sign for sign, is_there in signs.items() if is_there]
+
+
+def _must_round(reading: Reading) -> bool:
+    """The problem asks for it, or for a whole number that an irrational one bounds."""
+    is_bounded = _WHOLE.search(reading.problem) and _IRRATIONAL.search(reading.text)
+    return bool(_ROUNDING.search(reading.problem) or is_bounded)
 
 
 def _tells_a_story(problem: str) -> bool:

@@ -7,12 +7,11 @@ from fractions import Fraction
 
 from synth.formulas.numerals import Exact, magnitude
 from synth.formulas.prose import stretches
-from synth.formulas.tree import Number, Operation, is_a, letters, literal, nodes
+from synth.formulas.tree import Number, Operation, is_a, letters, literal, nodes, span_of
 from synth.formulas.units import MONEY
 from synth.formulas.values import evaluate
 from synth.solutions.injection.carrying import Run
 from synth.solutions.injection.numerals import Numeral, spelled_numbers
-from synth.solutions.injection.reading import span_of
 from synth.solutions.injection.repetitions import is_one_step_from
 
 # A remark that judges a number may be false of another number.
@@ -41,18 +40,24 @@ _THRESHOLD = re.compile(
 )
 
 
-def fits_the_words(run: Run) -> bool:
+def may_be_changed(run: Run) -> bool:
+    """Whether these numerals can have any other values."""
     assert run.fault
     return (
-        all(_reads_well(run, numeral, value) for numeral, value in run.changed.items())
-        and not _shows_an_old_value(run)
+        not _shows_an_old_value(run)
         and not _works_out_an_old_value(run)
         and not _hides_a_use(run)
         and not _judges_a_changed_value(run)
         and not _changes_what_is_unread(run)
         and not _asserts_a_value_unchecked(run)
-        and _fractions_stay_reduced(run)
         and (run.length == run.reading.steps.step_at(run.fault.start) + 1 or _uses_all(run))
+    )
+
+
+def fits_the_words(run: Run) -> bool:
+    """Whether they can have the values that they have been given."""
+    return _fractions_stay_reduced(run) and all(
+        _reads_well(run, *own) for own in run.changed.items()
     )
 
 
@@ -107,7 +112,10 @@ def _works_out_an_old_value(run: Run) -> bool:
     parts = [own for own in run.reading.valued_parts if span_of(own.node)[0] < run.end]
     untouched = [own for own in parts if run.changed.keys().isdisjoint(own.numerals)]
     old |= {own.value for own in parts if is_a(own.node, "/") and own not in untouched}
-    return any(own.value in old and span_of(own.node)[0] > run.fault.start for own in untouched)
+    later = (own for own in untouched if span_of(own.node)[0] > run.fault.start)
+    # "So 8/22 in lowest terms is 3/11" only repeats the problem.
+    texts = (run.reading.text[slice(*span_of(own.node))] for own in later if own.value in old)
+    return any(text not in run.reading.problem for text in texts)
 
 
 def _hides_a_use(run: Run) -> bool:

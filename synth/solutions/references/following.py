@@ -5,18 +5,15 @@ stand under a wrong name, so that the error came earlier. Hence the conditions b
 benchmarks/reference_evidence.py measures against people's labels.
 """
 
-import re
 from collections.abc import Sequence
 
+from synth.solutions.evidence import domain_of
 from synth.solutions.injection.givens import read_givens
 from synth.solutions.injection.steps import MAX_CHARACTERS
 from synth.solutions.references.working import Working, answer_size, read_working
 
 # More references add few values, and make a match by chance more likely.
 MAX_REFERENCES = 8
-
-# In competition mathematics, one right answer in five comes of a wrong argument.
-_LATEX = re.compile(r"\\[a-z(\[]|\$[a-zA-Z]|\^")
 
 
 def follow_references(
@@ -46,7 +43,8 @@ def follow_references(
     departure = next((i for i, own in enumerate(workings) if routes.is_left_by(own)), None)
 
     if departure is None:
-        is_sure = routes.is_worked_out_by(workings) and not _LATEX.search(problem)
+        # In competition mathematics, one right answer in five comes of a wrong argument.
+        is_sure = routes.is_worked_out_by(workings) and domain_of(problem) == "word_problem"
         return [True] * len(steps) if right_answer and (is_sure or not sure_only) else unsure
     if right_answer is not False:
         return unsure

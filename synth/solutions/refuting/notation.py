@@ -29,7 +29,9 @@ _RUNS_IN = re.compile(
     r"(?:\\(?:text|mathrm|operatorname)\{[^{}]*[A-Za-z]\}(?:\\left)?|[0-9], ?"
     r"|(?:\b(?:on|in|for|from) (?:day|week|month|year)s?|\b(?:Day|Week|Month|Year|Step)s?) )\Z"
 )
-_RUNS_ON = re.compile(r"\) ?\\text\{[A-Z]|.\W{1,3}(?:right )?triangle")
+_RUNS_ON = re.compile(
+    r"\) ?\\text\{[A-Z]|.\W{1,3}(?:right )?triangle|.(?:[\s&]|\\\\|\\q?quad)+\\(?:div|cdot|times)\b"
+)
 # In "-14 = x + 2 -16 = x", a line break has been lost.
 _RUN_TOGETHER = re.compile(r" [-+] \w+ -[0-9][0-9.]* = ")
 _BASES = re.compile(
