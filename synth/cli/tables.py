@@ -16,6 +16,7 @@ _TITLES = {
     "correct_acc": "Correct accuracy",
     "f1": "F1",
     "step_auroc": "Step AUROC",
+    "same_length_auroc": "Step AUROC, same length",
     "pair_acc": "Pair accuracy",
     "mirror_acc": "Mirror accuracy",
     "prm_score": "PRMScore",

@@ -24,6 +24,22 @@ def weighted_auc(scores: Floats, positive: Mask) -> Callable[[Floats], float]:
     return statistic
 
 
+def stratified_auc(scores: Floats, positive: Mask, stratum: Ints) -> Callable[[Floats], float]:
+    """As `weighted_auc`, but an item is compared only with those of its own stratum."""
+    cells, rank = np.unique(np.stack([stratum, scores], axis=1), axis=0, return_inverse=True)
+    _, starts, member = np.unique(cells[:, 0], return_index=True, return_inverse=True)
+
+    def statistic(weights: Floats) -> float:
+        positives = np.bincount(rank.ravel(), weights * positive)
+        negatives = np.bincount(rank.ravel(), weights * ~positive)
+        comparisons = np.bincount(member, positives) @ np.bincount(member, negatives)
+        below = np.cumsum(negatives) - negatives
+        wins = positives @ (below - below[starts][member] + negatives / 2)
+        return float(wins / comparisons) if comparisons else np.nan
+
+    return statistic
+
+
 def resampled(group: Ints, draws: int, rng: np.random.Generator) -> Iterator[Floats]:
     """Each item's weight in a bootstrap sample of whole groups, `draws` times."""
     distinct, member = np.unique(group, return_inverse=True)

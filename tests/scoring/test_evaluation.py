@@ -51,6 +51,19 @@ def known(problem, steps):
     return ROWS[problem.removeprefix("other ")][1]
 
 
+def test_length_alone_wins_the_auroc_but_not_among_steps_of_one_length(tmp_path):
+    short, long = "s" * 10, "l" * 100
+    rows = [([short, short, long + "!"], 2), ([short, long + "!"], 1), ([long + ".", short], -1)]
+    rows = [{"problem": f"p{n}", "steps": own, "label": e} for n, (own, e) in enumerate(rows)]
+    data = saved(tmp_path / "data.jsonl", rows)
+    by_length = synth.evaluate(data, lambda _, steps: [1 / len(own) for own in steps])
+    assert (by_length["step_auroc"], by_length["same_length_auroc"]) == (90, 50)
+    by_mark = synth.evaluate(
+        data, lambda _, steps: [len(own) / 200 - ("!" in own) / 4 for own in steps]
+    )
+    assert (by_mark["step_auroc"], by_mark["same_length_auroc"]) == (20, 100)
+
+
 def test_every_figure_of_a_small_set(cli, data):
     report = json.loads(cli("eval data.jsonl --scores scores.jsonl --json").stdout)
     assert (report["error_acc"], report["correct_acc"]) == (25, 50)

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from synth.core.statistics import Floats, Ints, weighted_auc
+from synth.core.statistics import Floats, Ints, stratified_auc, weighted_auc
 from synth.io.tables.label_formats import PRMBENCH, UNCHANGED
 from synth.io.tables.labelled import LabelledChain
 from synth.scoring.evaluation.agents import AGENT_METRICS, parts_blamed, trials
 from synth.scoring.scorers.running import Checked
 
 _FOR_ANY = ("error_acc", "correct_acc", "f1", "step_auroc", "pair_acc", "mirror_acc", "prm_score")
-METRICS = (*_FOR_ANY, *AGENT_METRICS)
+METRICS = (*_FOR_ANY, *AGENT_METRICS, "same_length_auroc")
+# Steps are of like length in a band whose ends differ by this factor.
+_BAND = 1.25
 MISSES = ("early", "late", "not_found", "false_alarm", "unscored")
 # Each row's counts. A share is a column over the one that follows it.
 _COLUMNS = """found erroneous passed clean pairs_won pairs mirrors_won mirrors
@@ -29,7 +31,7 @@ class Outcomes:
     ) -> None:
         self._counts = np.zeros((len(chains), len(_COLUMN)))
         self.misses: list[str | None] = []
-        steps: list[tuple[int, float, bool]] = []
+        steps: list[tuple[int, float, bool, int]] = []
         parts = parts_blamed(scores)
         for row, (chain, own) in enumerate(zip(chains, scores, strict=True)):
             flagged = (
@@ -41,18 +43,22 @@ class Outcomes:
             for metric, is_right in trials(chain, own, threshold, parts):
                 self._add(row, **{f"{metric}_right": is_right, f"{metric}_asked": 1})
             if isinstance(own, list) and (chain.first_error >= 0 or not chain.errors_past_end):
-                judged = zip(own, chain.labels[: chain.first_error + 1 or None], strict=False)
-                steps += [(row, score, good) for score, good in judged if good is not None]
+                labels = chain.labels[: chain.first_error + 1 or None]
+                judged = zip(own, labels, map(len, chain.steps), strict=False)
+                steps += [(row, score, good, n) for score, good, n in judged if good is not None]
         self._count_pairs(chains, scores)
-        table = np.array(steps, dtype=float).reshape(-1, 3)
+        table = np.array(steps, dtype=float).reshape(-1, 4)
         self._step_rows, self._step_scores = table[:, 0].astype(int), table[:, 1]
         self._step_good = table[:, 2].astype(bool)
         self._auc = weighted_auc(self._step_scores, self._step_good)
+        bands = (np.log1p(table[:, 3]) / np.log(_BAND)).astype(int)
+        self._same_length_auc = stratified_auc(self._step_scores, self._step_good, bands)
 
     def figures(self, weights: Floats) -> Floats:
         """`METRICS` from 0 to 1, with each row counted `weights` times; NaN where undefined."""
         totals: Floats = _figures((weights @ self._counts)[None])[0]
         totals[METRICS.index("step_auroc")] = self._auc(weights[self._step_rows])
+        totals[METRICS.index("same_length_auroc")] = self._same_length_auc(weights[self._step_rows])
         return totals
 
     def figures_of(self, rows: Ints, weights: Floats) -> Floats:
@@ -65,7 +71,8 @@ class Outcomes:
             len(np.unique(problems[rows][self._counts[rows, _COLUMN[name]] > 0]))
             for name in ("erroneous", "clean", "pairs", "mirrors", *_AGENT_COLUMNS[1::2])
         )
-        return [wrong, clean, min(wrong, clean), wrong, pairs, mirrors, max(wrong, clean), *agents]
+        for_any = [wrong, clean, min(wrong, clean), wrong, pairs, mirrors, max(wrong, clean)]
+        return [*for_any, *agents, wrong]
 
     def auroc_of(self, rows: Ints) -> float:
         return self._auc(np.isin(self._step_rows, rows).astype(float))
@@ -136,4 +143,4 @@ def _figures(totals: Floats) -> Floats:
         shares = won / pairs, mirrors_won / mirrors
         own = np.divide(agents[::2], agents[1::2])
     no_auroc = np.full_like(f1, np.nan)
-    return np.stack([on_errors, on_clean, f1, no_auroc, *shares, prm_score, *own], axis=1)
+    return np.stack([on_errors, on_clean, f1, no_auroc, *shares, prm_score, *own, no_auroc], axis=1)
