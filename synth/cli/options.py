@@ -77,6 +77,13 @@ row_options = together(
         metavar="NAME",
         help="Repeatable; see `synth list`.  [default: all but the structural ones]",
     ),
+    *(
+        click.option(f"--exclude-{what}", key, multiple=True, metavar="NAME", help=described)
+        for what, key, described in [
+            ("domain", "exclude_domains", "Repeatable: leave it out of the mix."),
+            ("error-type", "exclude_error_types", "Repeatable: leave it out; the rest stay as is."),
+        ]
+    ),
     click.option(
         "--emphasis",
         multiple=True,
@@ -97,6 +104,12 @@ row_options = together(
         "--difficulty",
         metavar="MIN:MAX",
         help="Level of competition problems, 1 to 5.  [default: 1:5]",
+    ),
+    click.option(
+        "--curriculum",
+        type=int,
+        metavar="PAIRS",
+        help="Rise through five levels of length and difficulty, with so many pairs in each.",
     ),
     click.option(
         "--right-answer-rate",

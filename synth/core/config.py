@@ -4,7 +4,8 @@ import difflib
 import json
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
@@ -61,6 +62,8 @@ PRESETS: dict[str, dict[str, Any]] = {
 _ALIASES = {
     "domain": "domains",
     "error_type": "error_types",
+    "exclude_domain": "exclude_domains",
+    "exclude_error_type": "exclude_error_types",
     "voice": "voices",
     "split": "splits",
     "from": "source",
@@ -69,6 +72,8 @@ _ALIASES = {
 }
 _NOT_FOR_SOURCES = (
     "domains",
+    "exclude_domains",
+    "curriculum",
     "emphasis",
     "distractors",
     "difficulty",
@@ -130,7 +135,7 @@ def _span(lowest: int, highest: int) -> BeforeValidator:
     return BeforeValidator(read)
 
 
-def _split_names(splits: dict[str, float]) -> dict[str, float]:
+def _split_names(splits: dict[str, Any]) -> dict[str, Any]:
     for name in splits:
         if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) or name == "all":
             raise ValueError(
@@ -151,21 +156,25 @@ Names = Annotated[tuple[str, ...], BeforeValidator(_sorted_names)]
 Lengths = Annotated[tuple[int, int], _span(MIN_STEPS, MAX_STEPS)]
 OneOrMany = BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)
 Whole = Annotated[int, BeforeValidator(_no_bool)]
-Weights = Annotated[
-    dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]], BeforeValidator(_weights)
-]
+Weight = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Weights = Annotated[dict[str, Weight], BeforeValidator(_weights)]
 Splits = Annotated[Weights, AfterValidator(_split_names)]
 Credit = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
 
 
-class Config(BaseModel):
-    """What decides the rows; docs/configuration.md describes each field. None means the default."""
+# What a split or a level sets, under the fields' names. What it leaves out, it inherits.
+Own = dict[str, Any]
+
+
+class PairOptions(BaseModel):
+    """What the pairs are like. A split, or a level of a curriculum, may set these for itself."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    seed: Whole = 0
     domains: Weights | None = None
+    exclude_domains: Names | None = None
     error_types: Names | None = None
+    exclude_error_types: Names | None = None
     emphasis: Weights | None = None
     steps: Lengths | None = None
     error_step: ErrorStep = "uniform"
@@ -173,14 +182,75 @@ class Config(BaseModel):
     difficulty: Annotated[tuple[int, int], _span(*DIFFICULTIES)] | None = None
     right_answer_rate: Annotated[float, Field(ge=0, le=1)] | None = None
     voices: Annotated[tuple[Voice, ...], BeforeValidator(_sorted_names)] | None = None
-    templates: Path | None = None
     reserved: bool = False
+
+    @field_validator("error_step", mode="plain")
+    @classmethod
+    def _read_error_step(cls, value: object) -> object:
+        if re.fullmatch(r"\d{1,9}", str(value)):
+            return int(str(value))
+        if value not in get_args(NamedStep):
+            names = ", ".join(get_args(NamedStep))
+            raise ValueError(f"expected a 0-based step or one of {names}, not {value!r}")
+        return value
+
+
+class _Level(PairOptions):
+    pairs: Annotated[Whole, Field(ge=1)] | None = None
+
+
+def _curriculum(value: object) -> int | list[Own]:
+    """The pairs in each built-in level, or a list of levels."""
+    if re.fullmatch(r"[1-9]\d{0,14}", str(value)):
+        return int(str(value))
+    if not isinstance(value, list | tuple) or not value:
+        raise ValueError(f"expected the pairs in each level, or a list of levels, not {value!r}")
+    levels = [_own(_Level, own, f"curriculum.{number}") for number, own in enumerate(value, 1)]
+    for number, level in enumerate(levels[:-1], 1):
+        if "pairs" not in level:
+            raise OptionError(f"curriculum.{number}.pairs", "only the last level needs no size")
+    return levels
+
+
+Curriculum = Annotated[int | list[Own], BeforeValidator(_curriculum)]
+
+
+class _Split(PairOptions):
+    weight: Weight
+    curriculum: Curriculum | None = None
+
+
+def _own(model: type[BaseModel], given: object, place: str) -> Own:
+    if not isinstance(given, Mapping):
+        raise OptionError(place, f"expected option names with their values, not {given!r:.60}")
+    with inside(place):
+        return validated(model, merge_options(given)).model_dump(exclude_unset=True)
+
+
+def _splits(value: object) -> object:
+    """Each has a weight, or options among which is its weight."""
+    splits = {}
+    for name, given in _weights(value).items():  # type: ignore[attr-defined]
+        table = given if isinstance(given, Mapping) else {"weight": given}
+        own = _own(_Split, table, f"splits.{name}")
+        splits[name] = own if len(own) > 1 else own["weight"]
+    return splits
+
+
+class Config(PairOptions):
+    """What decides the rows; docs/configuration.md describes each field. None means the default."""
+
+    seed: Whole = 0
+    curriculum: Curriculum | None = None
+    templates: Path | None = None
     verbalizer: Literal["template", "llm"] = "template"
     model: ModelName | None = None
     attempts: Annotated[Whole, Field(ge=1, le=50)] = 8
     temperature: Annotated[float, Field(ge=0, le=2)] = 0.7
     on_reject: Literal["keep", "drop"] = "keep"
-    splits: Splits = {"train": 1.0}
+    splits: Annotated[
+        dict[str, float | Own], BeforeValidator(_splits), AfterValidator(_split_names)
+    ] = {"train": 1.0}
     source: Path | None = None
     question_column: str | None = None
     answer_column: str | None = None
@@ -194,16 +264,6 @@ class Config(BaseModel):
         is_idle = not info.data.get("source") and info.field_name == f"{name}_column"
         return None if is_idle else name
 
-    @field_validator("error_step", mode="plain")
-    @classmethod
-    def _read_error_step(cls, value: object) -> object:
-        if re.fullmatch(r"\d{1,9}", str(value)):
-            return int(str(value))
-        if value not in get_args(NamedStep):
-            names = ", ".join(get_args(NamedStep))
-            raise ValueError(f"expected a 0-based step or one of {names}, not {value!r}")
-        return value
-
     @model_validator(mode="after")
     def _check_source_options(self) -> Self:
         if self.source is None:
@@ -213,6 +273,9 @@ class Config(BaseModel):
             unused = {*_NOT_FOR_SOURCES, "reserved", "verbalizer"}
             cause = "does not apply with --from, where the file gives the problems and the words"
         self._refuse(sorted(unused), cause)
+        for name, own in self.splits.items():
+            if self.source and isinstance(own, dict):
+                raise OptionError(f"splits.{name}", "can only have a weight with --from")
         return self
 
     @model_validator(mode="after")
@@ -232,6 +295,15 @@ class Config(BaseModel):
         for name in names:
             if getattr(self, name) != Config.model_fields[name].default:
                 raise OptionError(name, cause)
+
+
+@contextmanager
+def inside(place: str) -> Iterator[None]:
+    """Names an option at fault by the split or the level that it is at fault in."""
+    try:
+        yield
+    except OptionError as error:
+        raise OptionError(f"{place}.{error.option}".lstrip("."), error.cause) from None
 
 
 def merge_options(*layers: Mapping[str, Any]) -> dict[str, Any]:

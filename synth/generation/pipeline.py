@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from random import Random
@@ -28,6 +28,7 @@ from synth.domains.traces import (
 from synth.domains.wording.library import Library
 from synth.domains.wording.phrasebook import Phrasebook, Speaker
 from synth.generation.specs import SpecSampler
+from synth.io.storage.shards import split_of
 from synth.verifiers.formal import Rejected, claimed_value
 from synth.verifiers.mirrors import check_mirror
 from synth.verifiers.pairs import STRUCTURAL_TYPES
@@ -37,6 +38,10 @@ MAX_ATTEMPTS = 3000
 MAX_REJECTIONS = 200
 # Some errors are untidy by their nature, as a lost sign is, so tidiness is asked for only so often.
 MAX_UNTIDY = 20
+# Some specs have few problems, and other splits may have them all. One is given up after so many
+# times the draws that should find a problem of its own split.
+MAX_FOREIGN = 10
+MAX_SPECS = 100_000
 # Keeps the solver's chances apart from those of the wording, which count up from the same seed.
 _SOLVER_SEED_OFFSET = 1000
 
@@ -44,6 +49,20 @@ _SOLVER_SEED_OFFSET = 1000
 class Style(NamedTuple):
     voice: str
     seed: int
+
+
+class Territory(NamedTuple):
+    """The problems that fall to some of a dataset's splits."""
+
+    splits: Sequence[str]
+    shares: Mapping[str, float]
+
+    @property
+    def size(self) -> float:
+        return sum(self.shares[name] for name in self.splits) / sum(self.shares.values())
+
+    def has(self, problem_key: str) -> bool:
+        return split_of(problem_key, self.shares) in self.splits
 
 
 @dataclass(frozen=True)
@@ -84,10 +103,12 @@ def phrasebook_of(
 class Pipeline:
     """Makes the pairs of one domain under one config."""
 
-    def __init__(self, domain: Domain, config: Config, library: Library) -> None:
-        self._domain, self._is_checked = domain, False
+    def __init__(
+        self, domain: Domain, config: Config, library: Library, territory: Territory | None = None
+    ) -> None:
+        self._domain, self._territory, self._is_checked = domain, territory, False
         self._specs = SpecSampler(domain, config)
-        self.error_types = self._specs.error_types
+        self.error_types, self.notes = self._specs.error_types, self._specs.notes
         self._voices = config.voices or domain.voices
         self._phrasebook = phrasebook_of(domain, library, self._voices, reserved=config.reserved)
         files = domain.template_files
@@ -143,15 +164,29 @@ class Pipeline:
 
     def _attempts(self, pair_id: str, redraws: Counter[str]) -> Iterator[_Attempt]:
         rng = Random(int(pair_id, 16))
-        asked, voice, untidy = self._specs.draw(rng), rng.choice(self._voices), 0
+        for _ in range(MAX_SPECS):
+            yield from self._attempts_at_a_spec(pair_id, rng, redraws)
+        raise SynthError(f"no {self._domain.name} pair has a type and a problem that may be used")
+
+    def _attempts_at_a_spec(
+        self, pair_id: str, rng: Random, redraws: Counter[str]
+    ) -> Iterator[_Attempt]:
+        """Ends if the spec's type is excluded, or its problems belong to other splits."""
+        asked, voice = self._specs.draw(rng), rng.choice(self._voices)
         chat = self._domain.chat if voice == "chat" else None
         spec, layout = self._specs.in_moves(asked, chat, rng) if chat else (asked, None)
-        for _ in range(MAX_ATTEMPTS):
+        territory, tries, untidy, foreign = self._territory, 0, 0, 0
+        while (tries := tries + 1) <= MAX_ATTEMPTS:
+            if self._specs.excludes(spec) or (territory and foreign * territory.size > MAX_FOREIGN):
+                return
             try:
                 solved = self._solved(pair_id, spec, voice, layout, rng)
                 if untidy < MAX_UNTIDY and not self._is_tidy(solved):
                     untidy += 1
                     raise Redraw("untidy_value")
+                if territory and not territory.has(self._key(solved.problem)):
+                    tries, untidy, foreign = 0, 0, foreign + 1
+                    raise Redraw("other_split")
                 yield self._worded(solved)
                 # It was not proved, perhaps since a paragraph holds a line that the error denies.
                 if chat:
@@ -182,6 +217,10 @@ class Pipeline:
         if problem.tools is None and (right[-1].answer == wrong[-1].answer) != spec.right_answer:
             raise Redraw("other_ending")
         return _Solved(pair_id, spec, problem.theme or theme, style, problem, right, wrong, layout)
+
+    def _key(self, problem: Problem) -> str:
+        meaning = problem.declarations, problem.premises, problem.goal, problem.background
+        return digest(self._domain.name, meaning if problem.key is None else problem.key)
 
     def _is_tidy(self, solved: _Solved) -> bool:
         tidiness = self._domain.tidiness
@@ -252,15 +291,14 @@ class Pipeline:
         )
 
     def _proved(self, attempt: _Attempt) -> Pair:
-        solved, own = attempt.solved, attempt.solved.problem
-        meaning = own.declarations, own.premises, own.goal, own.background
+        solved = attempt.solved
         return label_pair(
             attempt.correct,
             attempt.corrupted,
             pair_id=solved.pair_id,
             domain=self._domain.name,
             theme=solved.theme,
-            problem_key=digest(self._domain.name, meaning if own.key is None else own.key),
+            problem_key=self._key(solved.problem),
             verbalizer="template",
             error_type=solved.spec.error_type,
             error_step=solved.error_step,

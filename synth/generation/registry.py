@@ -69,8 +69,8 @@ def own_domains_for(config: Config) -> list[Domain]:
     """Users' domains join a mix only when they, or error types of theirs alone, are asked for."""
     if config.domains:
         return [domain_named(name) for name in config.domains if name not in DOMAINS]
-    wanted = {*(config.error_types or ())} - _error_type_names(*DOMAINS.values())
-    return [own for own in _own_domains() if wanted & _error_type_names(own)] if wanted else []
+    wanted = {*(config.error_types or ())} - error_type_names(*DOMAINS.values())
+    return [own for own in _own_domains() if wanted & error_type_names(own)] if wanted else []
 
 
 def packed(domains: Sequence[Domain]) -> bytes:
@@ -103,7 +103,7 @@ def _entry(types: Sequence[ErrorType], rules: Mapping[str, str]) -> dict[str, An
     }
 
 
-def _error_type_names(*domains: Domain) -> set[str]:
+def error_type_names(*domains: Domain) -> set[str]:
     return {own.name for domain in domains for own in domain.listed_error_types()}
 
 

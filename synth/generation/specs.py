@@ -2,20 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cache, partial
 from itertools import accumulate
-from math import lcm
 from random import Random
 
-from synth.core.config import DEFAULT_DISTRACTORS, DEFAULT_STEPS, DIFFICULTIES, Config, unknown_name
+from synth.core.config import DEFAULT_DISTRACTORS, DEFAULT_STEPS, DIFFICULTIES, Config
 from synth.core.errors import OptionError, Unsuited
 from synth.core.positions import position_weights
 from synth.domains.base import Domain
 from synth.domains.paragraphs import Chat, Layout, draw_layout
 from synth.domains.parts import ErrorType, Odds, Spec
 
-_LONGEST_CYCLE = 100_000
 _LAYOUT_TRIES = 30
 
 
@@ -33,7 +30,8 @@ class _Choice:
 class SpecSampler:
     """The joint distribution of length, error step and error type in one domain.
 
-    Lengths are equally likely; then comes the step; then a type that is possible there.
+    Lengths are equally likely; then comes the step; then a type that is possible there. An
+    excluded type is drawn too, and then its spec is thrown away, so that nothing else changes.
     """
 
     def __init__(self, domain: Domain, config: Config) -> None:
@@ -48,7 +46,11 @@ class SpecSampler:
         placed = {choice.error_type for choice in weights}
         for unplaced in (t for t in types if t not in placed and config.error_types):
             raise Unsuited("error_types", _why_unplaced(unplaced, config, domain))
-        self.error_types = {error_type.name for error_type in placed}
+        self._excluded = config.exclude_error_types or ()
+        self.error_types = {own.name for own in placed if own.name not in self._excluded}
+        if not self.error_types:
+            raise Unsuited("exclude_error_types", f"no error type of {domain.name} is left")
+        self.notes = _notes(domain, config, [own for own in types if own not in placed])
         self._choices, self._cumulative = list(weights), list(accumulate(weights.values()))
         self._right_answer_rate = _conditional_right_answer_rate(domain, config, weights)
         self._max_steps = domain.max_steps
@@ -68,6 +70,9 @@ class SpecSampler:
             difficulty=self._difficulty,
             odds_by_step=self._odds(choice.steps),
         )
+
+    def excludes(self, spec: Spec) -> bool:
+        return spec.error_type in self._excluded
 
     def in_moves(self, spec: Spec, chat: Chat, rng: Random) -> tuple[Spec, Layout]:
         """For a chain of paragraphs: the moves that its steps hold, and a spec that counts those.
@@ -95,44 +100,6 @@ class SpecSampler:
         return rng.randint(max(fewest, int(error_type.needs_distractor)), most)
 
 
-def domain_weights(config: Config, domains: Mapping[str, Domain]) -> dict[str, float]:
-    """The requested mix; by default, each of the domains that has a requested error type."""
-    for name in config.domains or ():
-        if name not in domains:
-            raise OptionError("domains", unknown_name("domain", name, domains))
-    offered = {name: {t.name for t in own.listed_error_types()} for name, own in domains.items()}
-    weights = config.domains or dict.fromkeys(domains, 1.0)
-    if config.error_types is None:
-        return weights
-    for error_type in config.error_types:
-        owners = [name for name in domains if error_type in offered[name]]
-        if not owners:
-            known = set().union(*offered.values())
-            raise OptionError("error_types", unknown_name("error type", error_type, known))
-        if not any(owner in weights for owner in owners):
-            raise OptionError(
-                "error_types", f"{error_type} belongs to {owners[0]}, which is not in the mix"
-            )
-    idle = [name for name in weights if offered[name].isdisjoint(config.error_types)]
-    if idle and config.domains:
-        raise OptionError("domains", f"{idle[0]} has none of the requested error types")
-    return {name: weight for name, weight in weights.items() if name not in idle}
-
-
-def interleaved(weights: Mapping[str, float]) -> list[str]:
-    """One cycle of names in exactly these proportions, spread so that any prefix is close."""
-    exact = {name: Fraction(weight).limit_denominator(10**9) for name, weight in weights.items()}
-    shares = {name: weight / (sum(exact.values()) or 1) for name, weight in exact.items()}
-    cycle = lcm(*(share.denominator for share in shares.values()))
-    if cycle > _LONGEST_CYCLE or not all(shares.values()):
-        raise OptionError(
-            "domains", f"weights must be whole shares of at most {_LONGEST_CYCLE:,} pairs"
-        )
-    counts = {name: int(share * cycle) for name, share in shares.items()}
-    turns = [((i + 0.5) / count, name) for name, count in counts.items() for i in range(count)]
-    return [name for _, name in sorted(turns)]
-
-
 def _odds_by_step(types: Sequence[ErrorType], steps: int) -> list[Odds]:
     return [_odds(types, step, steps) for step in range(steps)]
 
@@ -143,9 +110,7 @@ def _shares(
     """Of the types that are possible at this step."""
     emphasis = config.emphasis or {}
     return {
-        t: (1.0 if config.error_types else t.weight(step, steps)) * emphasis.get(t.name, 1)
-        for t in types
-        if t.possible(step, steps)
+        t: weight * emphasis.get(t.name, 1) for t in types if (weight := t.weight(step, steps)) > 0
     }
 
 
@@ -189,6 +154,18 @@ def _joint_weights(
                 chance = positions[k] / total * share / sum(shares.values())
                 weights[_Choice(steps, k, error_type)] = chance
     return weights
+
+
+def _notes(domain: Domain, config: Config, unplaced: Sequence[ErrorType]) -> list[str]:
+    """What the domain cannot give of what was asked, where it gives the rest."""
+    found, longest = [], (config.steps or DEFAULT_STEPS)[1]
+    if domain.max_steps < longest:
+        found.append(f"{domain.name} has chains of at most {domain.max_steps} steps, not {longest}")
+    if names := [
+        own.name for own in unplaced if own.name not in (config.exclude_error_types or ())
+    ]:
+        found.append(f"{domain.name} has no {', '.join(names)} at these lengths and places")
+    return found
 
 
 def _why_unplaced(error_type: ErrorType, config: Config, domain: Domain) -> str:

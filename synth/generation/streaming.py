@@ -15,13 +15,17 @@ ENDLESS = 10**15
 SHARDS = 2**6 * 3 * 5 * 7
 
 
-def iterable_dataset(pairs_at: Callable[[range], Iterator[Pair]], n: int | None) -> Any:
+# Given the places of some pairs, and for each how many all readers have had before it.
+PairsAt = Callable[[range, range], Iterator[Pair]]
+
+
+def iterable_dataset(pairs_at: PairsAt, n: int | None) -> Any:
     # Shards are dealt out in turn, so the larger ones must be neighbours.
     size, larger = divmod(n or ENDLESS, SHARDS)
     bounds = [size * shard + min(shard, larger) for shard in range(SHARDS + 1)]
-    arguments = {"pairs_at": pairs_at, "spans": [range(*own) for own in pairwise(bounds)]}
+    spans = [range(*own) for own in pairwise(bounds)]
     info = DatasetInfo(features=Features.from_arrow_schema(SCHEMA))
-    return IterableDataset(_WholePairs(_rows, arguments), info)
+    return IterableDataset(_WholePairs(pairs_at, spans, readers=1), info)
 
 
 class _Divisible(int):
@@ -36,19 +40,27 @@ class _WholePairs(ExamplesIterable):  # type: ignore[misc]
     makes all the pairs.
     """
 
+    def __init__(self, pairs_at: PairsAt, spans: list[range], readers: int) -> None:
+        # A curriculum rises with what has been read, wherever the reader's own pairs lie.
+        bounds = accumulate((len(span) * readers for span in spans), initial=0)
+        progress = [range(*own, readers) for own in pairwise(bounds)]
+        super().__init__(_rows, {"pairs_at": pairs_at, "spans": spans, "progress": progress})
+        self._pairs_at, self._readers = pairs_at, readers
+
     @property
     def num_shards(self) -> int:
         return _Divisible(super().num_shards)
 
     def shuffle_data_sources(self, generator: Any) -> "_WholePairs":
-        return _WholePairs(_rows, super().shuffle_data_sources(generator).kwargs)
+        spans = super().shuffle_data_sources(generator).kwargs["spans"]
+        return _WholePairs(self._pairs_at, spans, self._readers)
 
     def shard_data_sources(
         self, num_shards: int, index: int, contiguous: bool = True
     ) -> "_WholePairs":
         spans = self.kwargs["spans"]
         own = _stretch(spans, num_shards, index) if contiguous else spans[index::num_shards]
-        return _WholePairs(_rows, {**self.kwargs, "spans": own})
+        return _WholePairs(self._pairs_at, own, self._readers * num_shards)
 
 
 def _stretch(spans: list[range], parts: int, index: int) -> list[range]:
@@ -62,9 +74,9 @@ def _stretch(spans: list[range], parts: int, index: int) -> list[range]:
 
 
 def _rows(
-    pairs_at: Callable[[range], Iterator[Pair]], spans: list[range]
+    pairs_at: PairsAt, spans: list[range], progress: list[range]
 ) -> Iterator[tuple[str, dict[str, Any]]]:
-    for span in filter(None, spans):
-        for pair in pairs_at(span):
+    for span, read in zip(spans, progress, strict=True):
+        for pair in pairs_at(span, read) if span else ():
             for chain in (pair.correct, pair.corrupted):
                 yield chain.id, chain.to_row()

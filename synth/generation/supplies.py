@@ -10,24 +10,22 @@ from typing import Any
 
 from synth.core.chains import Pair
 from synth.core.config import (
-    DEFAULT_DISTRACTORS,
     DEFAULT_STEPS,
-    REWORDING_OPTIONS,
     Config,
     unknown_name,
     validated,
 )
-from synth.core.errors import InputError, OptionError, Redraw, SynthError, Unsuited
+from synth.core.errors import InputError, OptionError, Redraw, SynthError
 from synth.core.seeding import digest
 from synth.domains.base import Domain
-from synth.domains.wording.library import Library
 from synth.generation.batches import PAIRS_PER_JOB, Batch, Outcome
-from synth.generation.pipeline import Pipeline
-from synth.generation.registry import DOMAINS, domain_named, own_domains_for, packed
-from synth.generation.specs import domain_weights, interleaved
+from synth.generation.blends import Blend, Turns
+from synth.generation.registry import domain_named, packed
+from synth.generation.strands import Strand, own_domains_of, strands_of
 from synth.io.storage.manifest import MANIFEST, check_shards, checksum, read_manifest
 from synth.io.storage.reading import read_shard
 from synth.io.storage.schema import SCHEMA, from_table, to_table
+from synth.io.storage.shards import splits_apart
 from synth.solutions.formats import Entry, format_of
 
 # Where some pairs are dropped, nobody knows how many more are needed.
@@ -40,44 +38,46 @@ def is_by_index(config: Config) -> bool:
 
 
 class Generated:
-    """Pair i of an endless sequence, from the config and i alone."""
+    """Pair i of an endless sequence, from the config and i alone. Its strands take turns."""
 
     def __init__(self, config: Config, own: Sequence[Domain] | None = None) -> None:
-        self._own = own_domains_for(config) if own is None else own
-        domains = DOMAINS | {domain.name: domain for domain in self._own}
-        weights = domain_weights(config, domains)
-        library = Library(config.templates, list(domains))
-        self._pipelines = _pipelines([domains[name] for name in weights], config, library)
-        weights = {name: weights[name] for name in self._pipelines}
-        self._cycle = interleaved(weights)
-        defaults = {"steps": DEFAULT_STEPS, "distractors": DEFAULT_DISTRACTORS}
-        filled = {name: getattr(config, name) or value for name, value in defaults.items()}
-        self.config = config.model_copy(update={**filled, "domains": weights})
-        self.inputs = {"templates": library.fingerprint} if config.templates else {}
-        self.inputs |= {f"domain {domain.name}": str(domain.version) for domain in self._own}
-        # Options left at their default stay out, so that a new option changes no one's rows.
-        # A model rewords the very pairs that the templates would give.
-        unhashed = {"templates", "splits", "verbalizer", *REWORDING_OPTIONS}
-        options = self.config.model_dump(exclude=unhashed, exclude_defaults=True)
-        self._identity = digest(options, self.inputs)
+        self._own = own_domains_of(config) if own is None else own
+        self.strands = strands_of(config, self._own)
+        blends = [blend for strand in self.strands for blend in strand.levels]
+        self._turns = Turns({n: own.weight for n, own in enumerate(self.strands)}, "splits")
+        self._longest = max((own.config.steps or DEFAULT_STEPS)[1] for own in blends)
+        # Defaults are filled in only if there is no split or level to inherit them as if named.
+        self.config = config if splits_apart(dict(config)) else blends[0].filled(config)
+        self.inputs = {name: value for own in blends for name, value in own.inputs.items()}
+        self.notes = [note for strand in self.strands for note in strand.notes]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restored, (self.config, packed(self._own), self.inputs)
 
+    def strand_of(self, split: str) -> Strand:
+        return next(own for own in self.strands if split in own.splits)
+
     def pair(self, index: int) -> Pair:
         return self._prepare(index, Counter())()
 
+    def pair_id(self, index: int) -> str:
+        blend, place = self._located(index)
+        return blend.pair_id(place)
+
     def _prepare(self, index: int, redraws: Counter[str]) -> Callable[[], Pair]:
-        pipeline = self._pipelines[self._cycle[index % len(self._cycle)]]
-        return pipeline.prepare(digest(self._identity, index), redraws)
+        blend, place = self._located(index)
+        return blend.prepare(place, redraws)
+
+    def _located(self, index: int) -> tuple[Blend, int]:
+        number, place = self._turns.at(index)
+        return self.strands[number].level_at(place), place
 
     def pairs(self) -> Iterator[Pair]:
         return map(self.pair, count())
 
     def jobs(self, start: int, stop: int | None) -> Iterable[range]:
         # Long chains come in smaller jobs, so that none takes over a second or two.
-        longest = max((self.config.steps or DEFAULT_STEPS)[1], DEFAULT_STEPS[1])
-        size = PAIRS_PER_JOB * DEFAULT_STEPS[1] ** 2 // longest**2
+        size = PAIRS_PER_JOB * DEFAULT_STEPS[1] ** 2 // max(self._longest, DEFAULT_STEPS[1]) ** 2
         if stop is None:
             size = min(size, _PAIRS_PER_OPEN_JOB)
             return (range(first, first + size) for first in count(start, size))
@@ -97,34 +97,22 @@ def _restored(config: Config, own: bytes, inputs: dict[str, str]) -> Generated:
     return supply
 
 
-def _pipelines(domains: list[Domain], config: Config, library: Library) -> dict[str, Pipeline]:
-    """A domain that cannot do what is asked drops out of the mix, unless it is needed."""
-    made, refusals = {}, []
-    for domain in domains:
-        try:
-            made[domain.name] = Pipeline(domain, config, library)
-        except Unsuited as refusal:
-            refusals.append(refusal)
-    offered = {t.name for own in domains if own.name in made for t in own.listed_error_types()}
-    if refusals and (config.domains or not made or not offered >= {*(config.error_types or ())}):
-        raise refusals[0]
-    drawn = {name for pipeline in made.values() for name in pipeline.error_types}
-    for name in sorted({*(config.emphasis or ())} - drawn):
-        if name in offered:
-            raise OptionError("emphasis", f"{name} is never drawn under the other options")
-        raise OptionError("emphasis", unknown_name("error type of this mix", name, drawn))
-    return made
-
-
 class Imported:
     """One pair for each usable worked solution or logic problem in a file."""
+
+    notes: Sequence[str] = ()
 
     def __init__(self, config: Config, path: Path) -> None:
         self.config, self._path, self._format = config, path, format_of(path, config)
         known = [error_type.name for error_type in self._format.error_types]
-        for name in config.error_types or ():
-            if name not in known:
-                raise OptionError("error_types", unknown_name("error type for --from", name, known))
+        for option in ("error_types", "exclude_error_types"):
+            for name in sorted({*(getattr(config, option) or ())} - {*known}):
+                raise OptionError(option, unknown_name("error type for --from", name, known))
+        if config.exclude_error_types:
+            if not (left := {*(config.error_types or known)} - {*config.exclude_error_types}):
+                raise OptionError("exclude_error_types", "no error type is left")
+            narrowed = config.model_copy(update={"error_types": tuple(sorted(left))})
+            self._format = format_of(path, narrowed)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Imported, (self.config, self._path)
@@ -187,13 +175,13 @@ class Stored:
         except InputError as error:
             raise InputError(f"{folder / MANIFEST}: config: {error}") from None
         self.config = validated(Config, {**options, "verbalizer": "llm", **rewording})
-        for name in self.config.domains or ():
+        for name in self.manifest.counts["domain"]:
             try:
                 domain_named(name)
             except OptionError as error:
                 raise InputError(f"{folder}: its domain must be installed: {error.cause}") from None
         stored = digest([shard.sha256 for shard in self.manifest.shards])
-        self.inputs = self.manifest.inputs | {"dataset": stored}
+        self.inputs, self.notes = self.manifest.inputs | {"dataset": stored}, self.manifest.notes
         check_shards(folder, self.manifest.shards)
 
     def pairs(self) -> Iterator[Pair]:

@@ -28,6 +28,7 @@ from synth.io.storage.locks import WHOLE, Share
 from synth.io.storage.manifest import Manifest
 from synth.io.storage.receipts import Receipt, Skip
 from synth.io.storage.requests import PATHS
+from synth.io.storage.shards import problem_shares
 
 DEFAULT_SHARD_SIZE = 10_000
 MAX_PARTS = 100_000
@@ -136,6 +137,7 @@ def _request(supply: Supply, rewriter: Rewriter | None, plan: Plan) -> Manifest:
         versions=made_with,
         inputs=supply.inputs | (rewriter.inputs if rewriter else {}),
         redraws=redraws,
+        notes=supply.notes,
         evidence=supply.evidence if isinstance(supply, Imported) else None,
         shard_size=plan.shard_size,
     )
@@ -194,7 +196,8 @@ def _fill(
 ) -> None:
     sizes = ((number, plan.size_of(number)) for number in plan.missing(dict(done)))
     wanted, pairs = plan.left(done), 0
-    with closing(made_parts(batches, sizes, supply.config.splits, folder)) as parts:
+    shares = problem_shares(folder.request.config)
+    with closing(made_parts(batches, sizes, shares, folder)) as parts:
         for files, receipt in parts:
             done[receipt.part.number] = receipt
             pairs += receipt.part.pairs

@@ -207,6 +207,7 @@ def test_a_set_can_aim_at_some_types_and_lengths_and_its_card_makes_it_again(cli
     assert Counter(row["error_type"] for row in made[1::2]) == {"sign_in_sum": 3, "carry_slip": 3}
     assert {len(row["labels"]) for row in made} <= {9, 10}
     card = (tmp_path / "set/README.md").read_text()
+    assert "core can hold nothing of algebra, counting, " in card
     assert cli(card.split("```sh\nsynth")[1].split("```")[0] + "--workers 1").exit_code == 0
     assert rows(tmp_path / "diagnostic") == made
     for flags in ("--steps 9:99", "--error-type sign_in_sun", f"{aim} --error-type extra_root"):

@@ -16,6 +16,7 @@ from synth.io.storage.manifest import checksum, read_manifest
 from synth.io.storage.reading import read_shard
 from synth.io.storage.receipts import Skip
 from synth.io.storage.schema import SCHEMA
+from synth.io.storage.shards import problem_shares
 from synth.io.storage.splits import dataset_at, whole_shards
 from synth.io.tables.columns import CHAT, find
 from synth.io.tables.labelled import LabelledChain, read_labelled
@@ -191,7 +192,8 @@ class _Dataset(Source):
             raise InputError(f"{path}: is not a dataset of prm-synth; name one of its files")
         super().__init__(folder)
         self._shards, manifest = whole_shards(folder), read_manifest(folder)
-        self.splits = manifest.config.get("splits") or dict.fromkeys(manifest.counts["split"], 1.0)
+        named = dict.fromkeys(manifest.counts["split"], 1.0)
+        self.splits = problem_shares({"splits": named, **manifest.config})
 
     @property
     def inputs(self) -> dict[str, str]:

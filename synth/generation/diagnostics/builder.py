@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from os import PathLike
 from pathlib import Path
@@ -64,6 +64,8 @@ def diagnostic(
     used = [*map(domain_named, options.domains)]
     training = _read_training(paths(train), "unseen" in options.slices)
     plan = _plan(used, options, training.longest)
+    for note in (notes := [*_gaps(plan, used, options.slices)]):
+        _log.warning("Warning: %s.", note)
     config = options.model_dump(mode="json", exclude={"workers"}, exclude_none=True)
     request = Manifest.without_rows(
         pairs=0,
@@ -71,6 +73,7 @@ def diagnostic(
         versions=versions()
         | {f"domain {d.name}": str(d.version) for d in used if d.name not in DOMAINS},
         inputs=training.inputs,
+        notes=notes,
     )
     counts: dict[str, Counter[str]] = {c: Counter() for c in ("slice", "domain", "error_type")}
     filler = Filler(used, options.seed, options.per_cell, training.taken)
@@ -113,11 +116,19 @@ def _plan(domains: Sequence[Domain], options: _Options, longest: int) -> list[Ce
         raise OptionError("slices", "these domains have nothing for these slices and options")
     for name in sorted({*(options.error_types or ())} - {cell.error_type for cell in plan}):
         raise OptionError("error_types", f"{name} has no place in these slices and lengths")
-    for name in (own for own in slices if own in ("core", "long")):
-        present = {cell.domain for cell in plan if cell.slice == name}
-        if absent := [own for own in options.domains if own not in present]:
-            _log.warning("Warning: the slice %s can hold nothing of %s", name, ", ".join(absent))
     return plan
+
+
+def _gaps(plan: Sequence[Cell], domains: Sequence[Domain], slices: Sequence[str]) -> Iterator[str]:
+    """A slice that lacks a domain, or some of its lengths, cannot be set beside another."""
+    for name in (own for own in SLICES if own in slices):
+        own = [cell for cell in plan if cell.slice == name]
+        present = [domain for domain in domains if domain.name in {cell.domain for cell in own}]
+        if absent := [domain.name for domain in domains if domain not in present]:
+            yield f"the slice {name} can hold nothing of {', '.join(absent)}"
+        longest = max((cell.steps[1] for cell in own), default=0)
+        if short := [f"{d.max_steps} in {d.name}" for d in present if d.max_steps < longest]:
+            yield f"the slice {name} has up to {longest} steps, but only {', '.join(short)}"
 
 
 def _read_training(train: Sequence[Path], has_unseen: bool) -> Training:

@@ -60,6 +60,7 @@ class Manifest(BaseModel):
     counts: dict[str, dict[str, int]]
     redraws: dict[str, int]
     skipped: dict[str, int]
+    notes: list[str] = []
     evidence: str | None = None
     rewording: dict[str, Any] | None = None
     calls: dict[str, int] | None = None

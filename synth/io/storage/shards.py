@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from itertools import accumulate
+from math import sqrt
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -23,6 +24,33 @@ def split_of(problem_key: str, splits: Mapping[str, float]) -> str:
     bounds = list(accumulate(splits.values()))
     point = int(digest("split", problem_key)[:12], 16) / 16**12
     return list(splits)[bisect(bounds[:-1], point * bounds[-1])]
+
+
+def weight_of(split: Any) -> float:
+    """A split in a config is its weight, or options among which is its weight."""
+    return float(split["weight"] if isinstance(split, Mapping) else split)
+
+
+def problem_shares(config: Mapping[str, Any]) -> dict[str, float]:
+    """What `split_of` goes by, for the options of a config or a manifest.
+
+    A split with options of its own must draw until it finds a problem that is its own. The square
+    root of its weight is the share that makes such draws the fewest in all.
+    """
+    splits, apart = config.get("splits", {"train": 1.0}), splits_apart(config)
+    weights = {name: weight_of(own) for name, own in splits.items()}
+    together = sum(weights[name] for name in splits if name not in apart)
+    return {
+        name: weight / sqrt(weight if name in apart else together) if apart else weight
+        for name, weight in weights.items()
+    }
+
+
+def splits_apart(config: Mapping[str, Any]) -> list[str]:
+    """Those that have options of their own. A curriculum is the training split's."""
+    splits = config.get("splits", {"train": 1.0})
+    rising = training_split(splits) if config.get("curriculum") else None
+    return [name for name, own in splits.items() if isinstance(own, Mapping) or name == rising]
 
 
 def training_split(names: Collection[str]) -> str | None:
