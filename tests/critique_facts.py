@@ -4,14 +4,12 @@ import json
 import re
 from fractions import Fraction
 
-from synth.domains.traces import read_trace
 from synth.domains.wording.english import third_person
 from synth.formulas.numerals import numerals
 from synth.formulas.printing import written
 from synth.formulas.shapes import read
 from synth.formulas.smt import term as term_of
 from synth.formulas.values import evaluate, holds
-from synth.generation.registry import DOMAINS
 from synth.verifiers.answers import constant_for
 from synth.verifiers.formal import number_term
 from synth.verifiers.text import calculations
@@ -142,15 +140,14 @@ class Logic(Reader):
         if "statements" in self.problem:
             theirs = self.parts(self.numbered_line(index))
             return ({*named}, sorted(said)) == ({*theirs[0]}, sorted(theirs[1]))
-        # The guard reads a rule with a grammar of its own, and raises if the two differ.
-        guard = DOMAINS["logic"].rewording_guard(read_trace(DOMAINS["logic"], self.chain).problem)
-        rules = len(self.formal.premises)
-        line = (
-            self.numbered_line(index)
-            or self.chain.prompt.split("\n")[0][:-1].split(". ")[index - rules]
-        )
-        guard.check_statement(f"{line}.", f"{clause[0].upper()}{clause[1:]}.")
-        return True
+        rule = self.problem["premises"][index]
+        literals = [(f"a{abs(own)}", own > 0) for own in rule["literals"]]
+        if rule["shape"] == "implies":
+            is_turned = re.search("(?<!only)(?<!,) if ", clause)
+            return said == (literals[::-1] if is_turned else literals)
+        cues = {"xor": "not both|exactly one|only one of", "iff": "only if|versa|exactly when"}
+        fits = all((own in rule["shape"]) == bool(re.search(cues[own], clause)) for own in cues)
+        return fits and sorted(said) == sorted(literals)
 
 
 class Story(Reader):

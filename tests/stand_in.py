@@ -59,17 +59,29 @@ def theme_writer(body):
     return says(json.dumps(theme_fields(body)))
 
 
+def asked_lines(body):
+    return [line.partition(". ")[2] for line in body["messages"][-1]["content"].splitlines()]
+
+
+def line_by_line(body, reword):
+    return "\n".join(f"{n}. {reword(line)}" for n, line in enumerate(asked_lines(body), start=1))
+
+
 def faithful(body):
-    return edits.harmless(body["messages"][-1]["content"], Random(body["seed"]))
+    rng = Random(body["seed"])
+    return line_by_line(body, lambda line: edits.harmless(line, rng))
 
 
 def paraphraser(body):
-    """Faithful 85% of the time."""
-    text, rng = faithful(body), Random(f"{body['seed']} {body['messages'][-1]}")
-    if rng.random() < 0.15:
+    """Faithful on 85% of lines."""
+    rng = Random(f"{body['seed']} {body['messages'][-1]}")
+
+    def reword(line):
+        text = edits.harmless(line, rng)
         slips = [f"{text} {rng.choice(edits.CORRECTIONS)}", f"It is not so that {text}", "Sure!"]
-        return says(rng.choice(slips))
-    return says(text)
+        return rng.choice(slips) if rng.random() < 0.15 else text
+
+    return says(line_by_line(body, reword))
 
 
 class StandIn(ThreadingHTTPServer):

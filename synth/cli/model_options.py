@@ -35,12 +35,12 @@ dry_run_flag = click.option(
 )
 
 rewording_options = together(
-    click.option("--attempts", type=int, help="Rewrites to try for each passage.  [default: 8]"),
+    click.option("--attempts", type=int, help="Times that a pair may be asked for.  [default: 8]"),
     click.option("--temperature", type=float, help="Of the model's sampling.  [default: 0.7]"),
     click.option(
         "--on-reject",
         metavar="keep|drop",
-        help="A pair that cannot be reworded whole keeps its template text, or is dropped.  "
+        help="A pair that cannot be reworded keeps its template text, or is dropped.  "
         "[default: keep]",
     ),
 )

@@ -12,10 +12,9 @@ from synth.core.errors import InputError, Redraw, SynthError, what_and_where
 from synth.domains.assertions import ClauseReader
 from synth.domains.countermodels import find_model
 from synth.domains.paragraphs import Chat
-from synth.domains.parts import ErrorType, Glossary, Guard, Problem, Spec, Step, Templates, Words
+from synth.domains.parts import ErrorType, Glossary, Problem, Spec, Step, Templates, Words
 from synth.domains.wording.library import Vocabulary
 from synth.domains.wording.phrasebook import COMMON_SLOTS, Speaker
-from synth.domains.wording.text_guard import TextGuard
 
 Result = TypeVar("Result")
 
@@ -103,10 +102,6 @@ class Domain(ABC):
     def clause_reader(self, data: Any) -> ClauseReader | None:
         """What reads the sentences of a model's own solution, for `synth label`."""
         return None
-
-    def rewording_guard(self, data: Any) -> Guard:
-        """What checks a language model's rewrites, given the problem's `data`."""
-        return TextGuard()
 
     def listed_error_types(self) -> list[ErrorType]:
         if not isinstance(self.error_types, Mapping):

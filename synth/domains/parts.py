@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from synth.core.config import DIFFICULTIES
 from synth.core.episodes import Message
@@ -170,16 +170,3 @@ class Glossary(NamedTuple):
     step: Callable[[Any, Any, Speaker], Account]
     # Clauses for some of the values. It is given the constants that a step claims and cites.
     case: Callable[[Any, Values, Names, Names, Speaker], list[str]] | None = None
-
-
-class Guard(Protocol):
-    """Judges rewrites of one problem's text. Each check raises `Unfaithful` or returns."""
-
-    def check_statement(self, original: str, rewrite: str) -> None:
-        """A sentence of the problem. One that fails against itself is never sent to a model."""
-
-    def check_step(self, step: Any, index: int, original: str, rewrite: str) -> None:
-        """A step, without its number and its closing answer. `step` is its `data`."""
-
-    def locks(self, step: str) -> Mapping[str, str]:
-        """Spans of a step that a model is not to see, each with what it is shown instead."""

@@ -17,7 +17,6 @@ import synth
 from synth.core.config import SENTENCE_VOICES
 from synth.datasets.critiques.lessons import critiques
 from synth.datasets.critiques.sentences import Sayer
-from synth.domains.wording.reading import Unfaithful
 from synth.generation import registry
 from synth.rewards import compute_score, verdict_reward
 from synth.scoring.scorers.verdicts import verdict_in
@@ -81,7 +80,7 @@ def check_sentences(said, chain, right, step, session):
             cited = citing.uses_premises[step]
             if "ref" in values:
                 cited = {int(values["ref"].split()[1]) - 1} & {*cited}
-            assert any(says_premise(own, clause, index) for index in cited), clause
+            assert any(own.says_premise(clause, index) for index in cited), clause
         elif slot in ("sources.other", "instead"):
             citing = right.formal
             assert is_error
@@ -118,13 +117,6 @@ def in_order(said, text):
         ordered.append(found)
         text = text.removeprefix(found[2]).lstrip()
     return ordered, text
-
-
-def says_premise(reader, clause, index):
-    try:
-        return reader.says_premise(clause, index)
-    except Unfaithful:
-        return False
 
 
 def test_every_fact_in_a_thousand_true_critiques_is_in_the_formal_row(pairs, monkeypatch):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from stand_in import StandIn, says
+from stand_in import StandIn, line_by_line, says
 
 import synth
 from synth import InputError, SynthError
@@ -93,13 +93,13 @@ def test_a_domain_with_only_the_three_methods_is_reworded_and_diagnosed(tmp_path
     synth.register_domain(Clock)
 
     def rewrite(body):
-        return says(body["messages"][-1]["content"].replace("Since", "Now, given that"))
+        return says(line_by_line(body, lambda line: "Given the fact that P, it follows that Q."))
 
     with StandIn(rewrite) as server:
         options = {"verbalizer": "llm", "model": "m", "endpoint": server.url, "cache": tmp_path}
         pairs = synth.Generator(domain="clock", steps=2, **options)[:12]
-    reworded = [pair.corrupted for pair in pairs if pair.corrupted.verbalizer == "m"]
-    assert reworded and all("Now, given that" in chain.completions[1] for chain in reworded)
+    steps = [pair.corrupted.completions[1] for pair in pairs]
+    assert all("Given the fact that bell 1 rings at" in step for step in steps)
     manifest = synth.diagnostic(tmp_path / "test", domains="clock", per_cell=1)
     assert manifest["counts"]["slice"] == {"core": 18, "long": 6}
     assert synth.verify(tmp_path / "test").ok

@@ -15,7 +15,7 @@ from synth.domains.logic.puzzle import Step as Deduction
 from synth.domains.logic.quantified.argument import Argument, Inference
 from synth.domains.logic.recipe import RECIPE
 from synth.domains.logic.themes import Everyday, LogicTheme
-from synth.domains.parts import Glossary, Guard, Problem, Spec, Step, Templates
+from synth.domains.parts import Glossary, Problem, Spec, Step, Templates
 from synth.domains.wording.library import Vocabulary
 from synth.domains.wording.phrasebook import Speaker
 
@@ -59,6 +59,3 @@ class Logic(Domain):
 
     def clause_reader(self, data: Puzzle | Argument) -> ClauseReader:
         return clause_reader(data)
-
-    def rewording_guard(self, data: Puzzle | Argument) -> Guard:
-        return family_of(data).guard(data)

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from random import Random
 from typing import Any, NamedTuple
 
-from synth.domains.logic import formal, guard, puzzle, rules, sampler, wording
+from synth.domains.logic import formal, puzzle, rules, sampler, wording
 from synth.domains.logic.errors import QUANTIFIED_TYPES, quantified_share
 from synth.domains.logic.quantified import argument, moves
 from synth.domains.logic.quantified import formal as quantified_formal
-from synth.domains.logic.quantified import guard as quantified_guard
 from synth.domains.logic.quantified import sampler as quantified_sampler
 from synth.domains.logic.quantified import wording as quantified_wording
-from synth.domains.parts import Account, Given, Guard, Problem, Spec, Step
+from synth.domains.parts import Account, Given, Problem, Spec, Step
 from synth.domains.wording.library import Vocabulary
 from synth.domains.wording.phrasebook import Speaker
 
@@ -29,7 +28,6 @@ class Family(NamedTuple):
     word_step: Callable[[Any, Any, Speaker], str]
     given: Callable[[Any, int, Speaker], Given]
     account: Callable[[Any, Any, Speaker], Account]
-    guard: Callable[[Any], Guard]
 
 
 _PUZZLES = Family(
@@ -42,7 +40,6 @@ _PUZZLES = Family(
     wording.word_step,
     wording.given,
     wording.account,
-    guard.Guard,
 )
 _ARGUMENTS = Family(
     quantified_sampler.sample,
@@ -54,7 +51,6 @@ _ARGUMENTS = Family(
     quantified_wording.word_step,
     quantified_wording.given,
     quantified_wording.account,
-    quantified_guard.guard,
 )
 
 

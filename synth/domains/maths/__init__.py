@@ -1,1 +1,1 @@
-"""What `algebra` and `arithmetic` share: written formulas, steps over them, and a guard."""
+"""What `algebra` and `arithmetic` share: written formulas, and steps over them."""

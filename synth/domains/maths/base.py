@@ -2,11 +2,10 @@
 
 from collections.abc import Hashable
 from fractions import Fraction
-from functools import cached_property
 
 from synth.domains.base import Domain
-from synth.domains.maths import guard, steps
-from synth.domains.parts import Guard, Problem, Step
+from synth.domains.maths import steps
+from synth.domains.parts import Problem, Step
 from synth.domains.wording.phrasebook import Speaker
 
 
@@ -19,10 +18,3 @@ class Mathematics(Domain):
     def tidiness(self, value: Fraction | int) -> Hashable:
         """Nothing: negative numbers and fractions are as common in right chains as in wrong."""
         return None
-
-    def rewording_guard(self, data: object) -> Guard:
-        return self._actions
-
-    @cached_property
-    def _actions(self) -> guard.Actions:
-        return guard.Actions(self.name, self.template_files.slots)

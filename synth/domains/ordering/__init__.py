@@ -6,9 +6,9 @@ from random import Random
 
 from synth.domains.assertions import ClauseReader
 from synth.domains.base import Domain
-from synth.domains.ordering import errors, formal, guard, mirrors, puzzle, sampler, themes, wording
+from synth.domains.ordering import errors, formal, mirrors, puzzle, sampler, themes, wording
 from synth.domains.ordering.assertions import clause_reader
-from synth.domains.parts import Glossary, Guard, Problem, Spec, Step, Templates
+from synth.domains.parts import Glossary, Problem, Spec, Step, Templates
 from synth.domains.wording.library import Vocabulary
 from synth.domains.wording.phrasebook import Speaker
 
@@ -48,6 +48,3 @@ class Ordering(Domain):
 
     def clause_reader(self, data: puzzle.Lineup) -> ClauseReader:
         return clause_reader(data)
-
-    def rewording_guard(self, data: puzzle.Lineup) -> Guard:
-        return guard.guard(data)

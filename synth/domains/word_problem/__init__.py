@@ -7,8 +7,8 @@ from random import Random
 from synth.domains.assertions import ClauseReader
 from synth.domains.base import Domain
 from synth.domains.paragraphs import REMARKS, for_paragraphs
-from synth.domains.parts import Glossary, Guard, Problem, Spec, Step, Templates
-from synth.domains.word_problem import formal, guard, mirrors, sampler, story, wording
+from synth.domains.parts import Glossary, Problem, Spec, Step, Templates
+from synth.domains.word_problem import formal, mirrors, sampler, story, wording
 from synth.domains.word_problem.assertions import clause_reader
 from synth.domains.word_problem.chat import CHAT, CHAT_SLOTS
 from synth.domains.word_problem.error_types import ERROR_TYPES
@@ -58,6 +58,3 @@ class WordProblem(Domain):
 
     def clause_reader(self, data: story.Story) -> ClauseReader:
         return clause_reader(data)
-
-    def rewording_guard(self, data: story.Story) -> Guard:
-        return guard.Guard(data)

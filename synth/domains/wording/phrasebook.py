@@ -134,18 +134,6 @@ def _as_opening(clause: str) -> str:
     return capitalised(clause) if re.match(r"[a-z]{2}|a [a-z]{2}", clause) else clause
 
 
-class _EveryWay(Speaker):
-    def say(self, slot: str, /, **values: str) -> str:
-        return "\n".join([phrasing(values) for phrasing in self._phrasings[slot, self.voice]])
-
-
-def every_way(
-    phrasebook: Phrasebook, word: Callable[[Speaker], str], voice: str = "plain"
-) -> list[str]:
-    """All that `word` can return, where it says one slot and nothing else."""
-    return list(dict.fromkeys(word(_EveryWay(phrasebook, voice, 0)).split("\n")))
-
-
 def _lines(
     file: Path, slots: Mapping[str, Slot]
 ) -> Iterator[tuple[str, list[str], list[str], str]]:

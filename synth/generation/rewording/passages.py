@@ -1,126 +1,104 @@
-"""A pair cut into the passages that a model rewords, and put together again.
+"""A pair as the lines that a model rewords, and put together again.
 
-The model never sees the rest, which stays as it is: the setting, the numbering, the answer, and
-any sentence of the problem that the guard cannot read.
+The two chains are treated alike throughout, and nothing here reads a label. Where they have the
+same frame at the same step, they share one line, and so one rewrite.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from difflib import SequenceMatcher
-from functools import partial
-from typing import Literal
+from typing import NamedTuple
 
 from synth.core.chains import Chain, Pair
 from synth.core.errors import InputError
-from synth.domains.parts import Guard
-from synth.domains.traces import read_trace
-from synth.domains.wording.reading import Unfaithful
-from synth.generation.registry import domain_named
-
-_SENTENCE = re.compile(r"(?:^\d+\. )?+(\S.*?(?:[.?!](?= )|$))", re.MULTILINE)
-_STEP_NUMBER = re.compile(r"(Step \d+: )?")
-
-Kind = Literal["statement", "step"]
+from synth.generation.rewording.frames import Sentence, cut, names_in
 
 
-@dataclass(frozen=True)
-class Passage:
-    """Where the chains have the same step, they have the same passage, and so one rewrite."""
+class Line(NamedTuple):
+    """`frame` is all that the model sees. `repeat` tells apart lines of a step that look alike."""
 
-    kind: Kind
-    place: int
-    text: str
-    check: Callable[[str], None] = field(compare=False)
-    locks: Mapping[str, str] = field(compare=False, default_factory=dict)
-
-    @property
-    def shown(self) -> str:
-        """The text as the model sees it."""
-        text = self.text
-        for span, stand_in in self.locks.items():
-            text = text.replace(span, stand_in)
-        return text
-
-    def unlocked(self, reply: str) -> str:
-        for span, stand_in in self.locks.items():
-            reply = reply.replace(stand_in, span)
-        return reply
+    step: int
+    frame: str
+    repeat: int
 
 
-# A text as fixed strings and passages, in order.
-_Parts = list[str | Passage]
+class _Passage(NamedTuple):
+    line: Line
+    sentence: Sentence
 
 
 class Script:
-    """`readable` is false if the guard cannot read a step even as the templates wrote it."""
-
     def __init__(self, pair: Pair) -> None:
         if pair.correct.messages is not None:
             cause = "its proofs read the very words of each turn"
             raise InputError(f"a model cannot reword {pair.correct.domain}: {cause}")
         self.pair = pair
-        domain, chains = domain_named(pair.correct.domain), (pair.correct, pair.corrupted)
-        traces = [read_trace(domain, chain) for chain in chains]
-        guard = domain.rewording_guard(traces[0].problem)
-        self._prompt = list(_problem_parts(pair.correct.prompt, guard))
-        self._chains = [
-            [_step_parts(chain, index, step, guard) for index, step in enumerate(trace.steps)]
-            for chain, trace in zip(chains, traces, strict=True)
-        ]
-        texts = [self._prompt, *self._chains[0], *self._chains[1]]
-        self.passages = [
-            *dict.fromkeys(p for parts in texts for p in parts if isinstance(p, Passage))
-        ]
-        self.wrong_step = self._chains[1][pair.corrupted.first_error][1]
-        self.readable = all(_reads(p) for p in self.passages if p.kind == "step")
-
-    def reworded(self, rewrites: Mapping[Passage, str], verbalizer: str) -> Pair:
-        def joined(parts: _Parts) -> str:
-            return "".join(part if isinstance(part, str) else rewrites[part] for part in parts)
-
-        shared = {"prompt": joined(self._prompt), "verbalizer": verbalizer}
-        correct, corrupted = (
-            replace(chain, completions=[*map(joined, steps)], **shared)  # type: ignore[arg-type]
-            for chain, steps in zip(
-                (self.pair.correct, self.pair.corrupted), self._chains, strict=True
-            )
+        names = names_in("\n".join([pair.correct.prompt, *steps_of(pair)]))
+        self._correct, self._corrupted = (
+            [list(_parts(index, step, names)) for index, step in enumerate(chain.completions)]
+            for chain in (pair.correct, pair.corrupted)
         )
-        return Pair(correct, corrupted)
+        # Sorted, so that the order does not say which chain a line is from.
+        places = sorted(
+            (line.step, place, line)
+            for parts in (*self._correct, *self._corrupted)
+            for place, line in enumerate(_lines(parts))
+        )
+        self.lines = [*dict.fromkeys(line for _, _, line in places)]
+
+    def corrupted_lines(self, step: int) -> list[Line]:
+        return _lines(self._corrupted[step])
+
+    def reworded(self, rewrites: Mapping[Line, str], verbalizer: str) -> Pair:
+        """A line with no rewrite keeps its words."""
+
+        def said(part: str | _Passage) -> str:
+            if isinstance(part, str):
+                return part
+            line, sentence = part
+            return sentence.filled(rewrites[line]) if line in rewrites else sentence.text
+
+        def rebuilt(chain: Chain, steps: list[list[str | _Passage]]) -> Chain:
+            completions = ["".join(map(said, parts)) for parts in steps]
+            return replace(chain, completions=completions, verbalizer=verbalizer)
+
+        pair = self.pair
+        return Pair(rebuilt(pair.correct, self._correct), rebuilt(pair.corrupted, self._corrupted))
+
+    def words_changed(self, rewrites: Mapping[Line, str]) -> tuple[int, int]:
+        """Over the steps of both chains."""
+        counts = [*map(words_changed, steps_of(self.pair), steps_of(self.reworded(rewrites, "")))]
+        return sum(changed for changed, _ in counts), sum(words for _, words in counts)
+
+
+def steps_of(pair: Pair) -> list[str]:
+    return [*pair.correct.completions, *pair.corrupted.completions]
 
 
 def words_changed(original: str, rewrite: str) -> tuple[int, int]:
-    """How many of the longer text's words the two do not share in order, and of how many."""
-    before, after = (re.findall(r"\w+", text.lower()) for text in (original, rewrite))
+    """How many of the longer text's words the two do not share in order, and of how many.
+
+    Numbers, single letters and LaTeX's commands are not words.
+    """
+    before, after = (
+        re.findall(r"(?<![\\\w])[^\W\d_]{2,}", text.lower()) for text in (original, rewrite)
+    )
     blocks = SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks()
     words = max(len(before), len(after))
     return words - sum(block.size for block in blocks), words
 
 
-def _problem_parts(prompt: str, guard: Guard) -> Iterator[str | Passage]:
-    done = 0
-    for place, sentence in enumerate(_SENTENCE.finditer(prompt)):
-        text = sentence[1]
-        passage = Passage("statement", place, text, partial(guard.check_statement, text))
-        if _reads(passage):
-            yield from (prompt[done : sentence.start(1)], passage)
-            done = sentence.end(1)
-    yield prompt[done:]
+def _parts(index: int, step: str, names: set[str]) -> Iterator[str | _Passage]:
+    seen = Counter[str]()
+    for part in cut(step, names):
+        if isinstance(part, Sentence):
+            seen[part.frame] += 1
+            yield _Passage(Line(index, part.frame, seen[part.frame]), part)
+        else:
+            yield part
 
 
-def _step_parts(chain: Chain, index: int, step: object, guard: Guard) -> _Parts:
-    _, number, text = _STEP_NUMBER.split(chain.completions[index], maxsplit=1)
-    answer = ""
-    if index == len(chain.completions) - 1:
-        end = text.rfind(". ") + 1 or len(text)
-        text, answer = text[:end], text[end:]
-    check = partial(guard.check_step, step, index, text)
-    return [number or "", Passage("step", index, text, check, guard.locks(text)), answer]
-
-
-def _reads(passage: Passage) -> bool:
-    try:
-        passage.check(passage.text)
-    except Unfaithful:
-        return False
-    return True
+def _lines(parts: list[str | _Passage]) -> list[Line]:
+    return [part.line for part in parts if isinstance(part, _Passage)]

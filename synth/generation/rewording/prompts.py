@@ -1,47 +1,47 @@
-"""Requests from a domain's `reword.jinja`. Each holds one passage, and nothing of its pair."""
+"""A request holds numbered lines and nothing else of their pair: no problem, and no label."""
 
 import re
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from synth.core.seeding import digest, small_seed
 from synth.domains.wording.prompt_files import load_prompts
-from synth.generation.registry import DOMAINS
-from synth.generation.rewording.passages import Passage
 from synth.io.llm.base import Message, Request
 
-PROMPT_FILE = "reword.jinja"
+# So many lines and their rewrites fit a context of 2,048 tokens.
+MAX_LINES = 30
+
+_NUMBERED = re.compile(r"^\W{0,3}(\d{1,3})[.):]\**[ \t]+(.*\S)", re.MULTILINE)
 
 
-def request(
-    domain: str, passage: Passage, pair_id: str, attempt: int, temperature: float
-) -> Request:
-    """Both chains get the same examples and seed at the same place, so neither marks the error."""
-    sets = _openings(domain, passage.kind).items()
-    openings = next(styles for pattern, styles in sets if re.search(pattern, passage.shown))
+def request(lines: Sequence[str], pair_id: str, attempt: int, temperature: float) -> Request:
+    openings, asked = _openings(), numbered(lines)
     opening = openings[(int(digest(pair_id), 16) + attempt) % len(openings)]
     return Request(
-        messages=(*opening, Message("user", passage.shown)),
-        seed=small_seed(pair_id, passage.kind, passage.place, attempt),
-        # Room for a rewrite about twice as long; one that rambles on is cut off and rejected.
-        max_tokens=24 + len(passage.shown) // 2,
+        messages=(*opening, Message("user", asked)),
+        seed=small_seed(pair_id, attempt),
+        # Room for rewrites about twice as long; a reply that rambles on is cut off and rejected.
+        max_tokens=16 * len(lines) + len(asked) // 2,
         temperature=temperature,
+        stop=(f"\n{len(lines) + 1}.",),
         may_think=False,
     )
 
 
+def numbered(lines: Iterable[str]) -> str:
+    return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, start=1))
+
+
+def rewrites_in(reply: str, count: int) -> list[str]:
+    """What the reply has for each line that was asked, which may be nothing."""
+    found = {int(number): text for number, text in reversed(_NUMBERED.findall(reply))}
+    return [" ".join(found.get(number, "").split()) for number in range(1, count + 1)]
+
+
 @cache
-def _openings(domain: str, kind: str) -> dict[str, list[tuple[Message, ...]]]:
-    """By pattern, the instructions with each style of examples. An engine can cache them all."""
-    folder = (DOMAINS[domain].template_files.shared or domain) if domain in DOMAINS else "common"
-    template = load_prompts(folder, PROMPT_FILE)
-
-    def opening(examples: list[list[str]], style: int) -> tuple[Message, ...]:
-        messages = [Message("system", template.system().strip())]
-        for example in examples:
-            messages += Message("user", example[0]), Message("assistant", example[style])
-        return tuple(messages)
-
-    return {
-        pattern: [opening(examples, style) for style in range(1, len(examples[0]))]
-        for pattern, examples in template.examples[kind].items()
-    }
+def _openings() -> list[tuple[Message, ...]]:
+    """The instruction with each style of examples. An engine can cache them all."""
+    template = load_prompts("common", "reword.jinja")
+    lines, *styles = map(numbered, zip(*template.examples, strict=True))
+    start = Message("system", template.system().strip()), Message("user", lines)
+    return [(*start, Message("assistant", style)) for style in styles]

@@ -8,9 +8,11 @@ from typing import Any
 
 from synth.core.chains import Pair
 from synth.core.config import Config
-from synth.domains.wording.reading import Unfaithful
+from synth.formulas.prose import find_relations
+from synth.formulas.tree import Formula
 from synth.generation.rewording import prompts
-from synth.generation.rewording.passages import Passage, Script, words_changed
+from synth.generation.rewording.guard import Unfaithful, check_frame
+from synth.generation.rewording.passages import Line, Script, steps_of, words_changed
 from synth.generation.rewording.tally import ACCEPTED, Tally
 from synth.io.llm.base import Request
 from synth.io.llm.client import Client, Usage, estimate
@@ -19,8 +21,10 @@ from synth.io.llm.replies import Reply
 from synth.verifiers.formal import Rejected
 from synth.verifiers.text import check_wording
 
-# A step that is hardly touched would stand out among rewritten ones.
-MIN_STEP_CHANGE = 0.1
+# A pair is not asked for again once this share of its lines is reworded.
+ENOUGH_LINES = 0.75
+# With fewer of its lines or its words changed, it is a copy and no rewrite.
+MIN_LINES, MIN_WORDS = 0.5, 0.1
 # Pairs that may wait, finished, behind one that is slow.
 MAX_WAITING = 5000
 
@@ -28,9 +32,9 @@ MAX_WAITING = 5000
 @dataclass
 class _Job:
     script: Script
-    rewrites: dict[Passage, str] = field(default_factory=dict)
-    # Each reply's passage and verdict.
-    verdicts: list[tuple[Passage, str]] = field(default_factory=list)
+    rewrites: dict[Line, str] = field(default_factory=dict)
+    # The verdict on each rewrite, in order.
+    verdicts: list[tuple[Line, str]] = field(default_factory=list)
     outcome: str | None = None
 
 
@@ -106,87 +110,99 @@ class Rewriter:
     def estimate(self, sample: Iterable[Pair], pairs: int) -> dict[str, int]:
         """The cost of `pairs` pairs like the sample, if every first reply is accepted."""
         scripts = [Script(pair) for pair in sample]
-        # With their formulas locked, the two chains often ask the same, which is sent once.
-        exchanges = {
-            self._request(script, passage, 0): passage.shown
-            for script in scripts
-            for passage in script.passages
-        }
-        usage = estimate(exchanges.items())
+        requests = [own for script in scripts for own in self._requests(script, script.lines, 0)]
+        usage = estimate((own, own.messages[-1].content) for own in requests)
         return {name: round(n * pairs / max(len(scripts), 1)) for name, n in asdict(usage).items()}
 
-    def _request(self, script: Script, passage: Passage, attempt: int) -> Request:
-        chain, temperature = script.pair.correct, self._config.temperature
-        return prompts.request(chain.domain, passage, chain.pair_id, attempt, temperature)
+    def _requests(self, script: Script, lines: list[Line], attempt: int) -> list[Request]:
+        pair_id, temperature = script.pair.correct.pair_id, self._config.temperature
+        return [
+            prompts.request([line.frame for line in page], pair_id, attempt, temperature)
+            for page in _pages(lines)
+        ]
 
     def _ask(self, client: Client, job: _Job, attempt: int) -> None:
         """A pair goes in rounds, so that what is asked never depends on the order of replies."""
-        missing = [passage for passage in job.script.passages if passage not in job.rewrites]
-        if not job.script.readable:
+        lines = job.script.lines
+        missing = [line for line in lines if line not in job.rewrites]
+        changed, words = job.script.words_changed(job.rewrites)
+        is_new = changed >= MIN_WORDS * words
+        is_enough = is_new and len(job.rewrites) >= ENOUGH_LINES * len(lines)
+        if not lines:
             job.outcome = "unreadable_original"
-        elif not missing:
-            job.outcome = ACCEPTED
-        elif attempt == self._config.attempts:
-            job.outcome = next(v for p, v in reversed(job.verdicts) if p == missing[0])
-        else:
-            requests = [self._request(job.script, passage, attempt) for passage in missing]
+        elif missing and not is_enough and attempt < self._config.attempts:
+            requests = self._requests(job.script, missing, attempt)
             client.submit(requests, partial(self._judge, client, job, attempt, missing))
+        elif len(job.rewrites) >= MIN_LINES * len(lines):
+            job.outcome = ACCEPTED if is_new else "unchanged"
+        else:
+            refusals = Counter(verdict for line, verdict in job.verdicts if line in missing)
+            ((job.outcome, _),) = refusals.most_common(1)
 
     def _judge(
-        self, client: Client, job: _Job, attempt: int, asked: list[Passage], replies: list[Reply]
+        self, client: Client, job: _Job, attempt: int, asked: list[Line], replies: list[Reply]
     ) -> None:
-        for passage, reply in zip(asked, replies, strict=True):
-            text = passage.unlocked(" ".join(reply.text.split()))
-            verdict = reply.failure or judge(passage, text)
-            job.verdicts.append((passage, verdict))
-            if verdict == ACCEPTED:
-                job.rewrites[passage] = text
+        for page, reply in zip(_pages(asked), replies, strict=True):
+            texts = prompts.rewrites_in(reply.text, len(page))
+            for line, text in zip(page, texts, strict=True):
+                verdict = reply.failure or judge(line.frame, text)
+                job.verdicts.append((line, verdict))
+                if verdict == ACCEPTED:
+                    job.rewrites[line] = text
+            self._tally.watch([verdict for _, verdict in job.verdicts[-len(page) :]])
         self._ask(client, job, attempt + 1)
 
     def _finish(self, job: _Job, tally: Tally) -> Pair | None:
         script, outcome = job.script, job.outcome
-        for passage, verdict in job.verdicts:
-            role = "wrong_step" if passage == script.wrong_step else "sound_step"
-            tally.add("problem" if passage.kind == "statement" else role, verdict)
+        wrong = script.corrupted_lines(script.pair.corrupted.first_error)
+        for line, verdict in job.verdicts:
+            tally.add("wrong_step" if line in wrong else "sound_step", verdict)
+        pair = script.reworded(job.rewrites, self._options.model)
         if outcome == ACCEPTED:
-            pair = script.reworded(job.rewrites, self._options.model)
-            outcome = _verifier_verdict(pair)
+            outcome = _verifier_verdict(script.pair, pair)
         tally.add_pair(str(outcome))
         if outcome != ACCEPTED:
             return script.pair if self._config.on_reject == "keep" else None
-        for texts in zip(_texts(script.pair), _texts(pair), strict=True):
-            changed, words = words_changed(*texts)
-            tally.add("words", "changed", changed)
-            tally.add("words", "all", words)
+        changed, words = script.words_changed(job.rewrites)
+        tally.add("words", "changed", changed)
+        tally.add("words", "all", words)
         return pair
 
 
-def judge(passage: Passage, rewrite: str) -> str:
+def judge(frame: str, rewrite: str) -> str:
     """`ACCEPTED`, or the reason why not."""
+    if not rewrite:
+        return "missing"
     # Checked first, so that the guard's patterns never run on a text without bound.
-    if len(rewrite) > 2 * len(passage.text) + 60:
+    if len(rewrite) > 2 * len(frame) + 60:
         return "too_wordy"
-    if rewrite[:1].islower():
-        return "unfinished"
     try:
-        passage.check(rewrite)
+        check_frame(frame, rewrite)
     except Unfaithful as rejection:
         return rejection.reason
-    changed, words = words_changed(passage.text, rewrite)
-    return "unchanged" if passage.kind == "step" and changed < MIN_STEP_CHANGE * words else ACCEPTED
+    changed, _ = words_changed(frame, rewrite)
+    return ACCEPTED if changed else "unchanged"
 
 
-def _verifier_verdict(pair: Pair) -> str:
+def _pages(lines: list[Line]) -> list[list[Line]]:
+    size = prompts.MAX_LINES
+    return [lines[start : start + size] for start in range(0, len(lines), size)]
+
+
+def _verifier_verdict(original: Pair, pair: Pair) -> str:
     """The proof stands, since `formal` is untouched. What `synth verify` asks of text is asked."""
     try:
         for chain in (pair.correct, pair.corrupted):
             check_wording(chain, chain.first_error)
     except Rejected as rejection:
         return f"verifier_{rejection.reason}"
+    # Z3 has proved the formulas as they stood, so none may run into its neighbour.
+    if [*map(_relations, steps_of(original))] != [*map(_relations, steps_of(pair))]:
+        return "verifier_text"
     error = slice(pair.corrupted.first_error, pair.corrupted.first_error + 1)
     same = pair.correct.completions[error] == pair.corrupted.completions[error]
     return "verifier_same_text" if same else ACCEPTED
 
 
-def _texts(pair: Pair) -> list[str]:
-    return [pair.correct.prompt, *pair.correct.completions, *pair.corrupted.completions]
+def _relations(step: str) -> set[Formula]:
+    return {*find_relations(step, wary=False)}
