@@ -89,7 +89,13 @@ def test_a_card_that_its_owner_has_edited_stays(cli):
 
 @pytest.mark.parametrize("lay_out_anew", [False, True])
 def test_an_edited_card_takes_the_new_splits_and_counts(cli, lay_out_anew):
-    line = "generate --domain word_problem --steps 2 --workers 1 --split train=9,test=1 --out out"
+    line = "generate --domain word_problem --steps 2 --workers 1 --split train=1,test=1"
+    # Any seed whose first pair is a test pair, so that the card has no `train` to begin with.
+    for seed in range(30):
+        passes(cli, f"{line} --seed {seed} --n 1 --out try-{seed}")
+        if list(manifest(f"try-{seed}")["counts"]["split"]) == ["test"]:
+            break
+    line = f"{line} --seed {seed} --out out"
     passes(cli, f"{line} --n 1")
     assert list(manifest("out")["counts"]["split"]) == ["test"]
     path = Path("out/README.md")
@@ -186,12 +192,12 @@ def test_a_source_file_is_extended_with_its_skips_and_without_repeats(cli, caplo
 def test_a_run_that_drops_pairs_is_extended(cli):
     def choosy(body):
         text = body["messages"][-1]["content"]
-        return says("Sure!" if sum(text.encode()) % 9 == 0 else faithful(body))
+        return says("Sure!" if sum(text.encode()) % 3 == 0 else faithful(body))
 
     with StandIn(choosy) as server:
         line = f"generate {SMALL} --verbalizer llm --model m --endpoint {server.url}"
         for n, out in ((6, "out"), (11, "out"), (11, "whole")):
-            passes(cli, f"{line} --on-reject drop --n {n} --out {out}")
+            passes(cli, f"{line} --attempts 1 --on-reject drop --n {n} --out {out}")
     assert rows("out") == rows("whole") and len(rows("out")) == 22
     assert manifest("out")["parts"][-1]["stop"] > 11
 
