@@ -14,10 +14,11 @@ from synth.solutions.refuting.notation import (
     is_other_arithmetic,
     is_running_total,
     may_be_misread,
+    starts_earlier,
 )
 from synth.solutions.refuting.passages import Chain, Passage
 from synth.solutions.refuting.rounding import NOISE, leeway
-from synth.solutions.refuting.wording import is_asserted
+from synth.solutions.refuting.stance import is_asserted, is_denied, is_in_a_trial
 
 _IMAGINARY = re.compile(r"(?i:complex|imaginary)|[0-9]i\b|[-+] ?i\)")
 _COUNTS_WITH_I = re.compile(r"\\sum|\\prod|_\{?i|\bi ?=|\{i\}")
@@ -42,6 +43,8 @@ def false_link(passage: Passage, chain: Chain, link: Relation) -> Claim | None:
         if distance <= room or _is_no_claim(passage, chain, link):
             return None
         if is_running_total(chain, link) or is_in_percent(link, room):
+            return None
+        if left is chain.sides[0] and starts_earlier(passage, chain, one, other):
             return None
         claim = claim if sign == "=" else about_equal(claim.step, link, room)
     elif COMPARISONS[sign](one, other) or distance < NOISE or not is_asserted(passage, chain):
@@ -84,6 +87,8 @@ def _is_tested(passage: Passage, chain: Chain, link: Relation) -> bool:
     left, right = link.operands
     if is_asserted(passage, chain):
         return False
+    if is_in_a_trial(passage, chain) and is_denied(passage, chain) and right is chain.sides[-1]:
+        return True
     if not is_numeral(right):
         return right is chain.sides[-1] or (left is chain.sides[0] and not chain.head)
     # A number that is new was calculated here.

@@ -12,17 +12,22 @@ from synth.formulas.tree import (
     is_a,
     letters,
     literal,
+    span_of,
 )
 from synth.formulas.values import evaluate
 from synth.solutions.refuting.claims import Claim
 from synth.solutions.refuting.measures import may_convert
 from synth.solutions.refuting.passages import PROBLEM, Chain, Passage, bare
 from synth.solutions.refuting.rounding import leeway
-from synth.solutions.refuting.wording import is_asserted, is_supposed
+from synth.solutions.refuting.stance import is_asserted, is_supposed
 
 _RECALLS = re.compile(
-    r"(?i)\b(?:since|because|we (?:know|found)(?: that)?|(?:recall|given) that|substitut\w+"
-    r"|plug\w*(?: in)?)\Z"
+    r"(?i)\b(?:since|because|we (?:know|found)(?: that)?|(?:recall|given) that)\Z"
+)
+# After these, a letter may stand for something else.
+_MOVES_ON = re.compile(
+    r"(?i)\b(?:second|third|other|another|new|part|cases?|similarly|likewise|instead|again"
+    r"|next (?!step)\w|this time)"
 )
 _CHOSEN = re.compile(r"(?i)\b(?:substitut\w+|plug\w*|let|sett?(?:ing)?|tak\w+|choos\w+|at|with)\b")
 _ONE_OF_SEVERAL = re.compile(
@@ -103,7 +108,8 @@ def _counterparts(general: Formula, special: Formula) -> list[tuple[str, Formula
 
 def _differs(passage: Passage, given: Relation, shown: Formula) -> bool:
     one, other = literal(given.operands[1]), literal(shown)
-    if one is None or other is None:
+    between = passage.text[span_of(given.operands[1])[1] : span_of(shown)[0]]
+    if one is None or other is None or _MOVES_ON.search(between):
         return False
     link = Relation(("=",), (given.operands[1], shown))
     is_rounded = magnitude(one - other) <= leeway(passage, link, one, other)

@@ -8,7 +8,7 @@ from synth.formulas.tree import Formula, Relation, Sign, Symbol, number, operati
 from synth.formulas.values import evaluate, holds
 from synth.solutions.refuting.claims import Claim
 from synth.solutions.refuting.passages import PROBLEM, Chain, Passage, bare
-from synth.solutions.refuting.wording import is_supposed
+from synth.solutions.refuting.stance import is_supposed
 from synth.verifiers.quotes import SCOPE
 
 _WITNESS = f"divisor{SCOPE}"

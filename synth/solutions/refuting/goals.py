@@ -57,6 +57,8 @@ class Goal:
             name: Fraction(17 + 6 * at, 7) for at, name in enumerate(letters(problem))
         }
         self._parts: set[object] = set()
+        # From the first trial on, a formula need not follow from the problem.
+        self.is_supposing = False
 
     def define(self, chain: Chain) -> None:
         """A new letter may name any number. Whether it helps shows where it is used."""
@@ -98,6 +100,8 @@ class Goal:
             raise Unproved
         if is_true:
             return claim
+        if self._may_set_a_letter(link):
+            raise Unproved
         # Rounding, running totals and the like are told from errors as in any other solution.
         sides = tuple(at_point(side, self.point)._replace(span=side.span) for side in link.operands)
         if not false_link(self.passage, Chain(sides, ("=",), "="), Relation(("=",), sides)):
@@ -105,6 +109,12 @@ class Goal:
         raise Refuted(
             claim._replace(counterexample={name: self.point[name] for name in sorted(names)})
         )
+
+    def _may_set_a_letter(self, link: Relation) -> bool:
+        """As "x - 2 = 0" and "a = 2a" do. A letter that names a calculation keeps its value."""
+        left, right = link.operands
+        named = {name for name, own in self.definitions.items() if literal(own.operands[1]) is None}
+        return bool({*letters(left)} - named) and (isinstance(left, Symbol) or not letters(right))
 
     def _value(self, formula: Formula) -> Exact | None:
         return evaluate(formula, self.point)

@@ -23,7 +23,8 @@ from synth.solutions.refuting.polynomials import (
     share_a_factor,
 )
 from synth.solutions.refuting.rounding import NOISE
-from synth.solutions.refuting.wording import is_denied, says_it_rewrites
+from synth.solutions.refuting.stance import is_denied
+from synth.solutions.refuting.wording import says_it_rewrites
 
 _MOST_EQUATIONS = 24
 

@@ -36,13 +36,14 @@ from synth.solutions.refuting.polynomials import (
     zeros,
 )
 from synth.solutions.refuting.rounding import NOISE, leeway
+from synth.solutions.refuting.stance import is_tried
 from synth.solutions.refuting.wording import Sequel, sequel
 
 _INEQUALITIES = {"<", "<=", ">", ">="}
 
 
 def false_move(passage: Passage, earlier: Chain, later: Chain) -> Claim | None:
-    if earlier.modulus or later.modulus or earlier.cases:
+    if earlier.modulus or later.modulus or earlier.cases or is_tried(passage, later):
         return None
     if not (how := sequel(passage, earlier, later)):
         return None

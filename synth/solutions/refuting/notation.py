@@ -10,6 +10,7 @@ from synth.formulas.tree import (
     Formula,
     Number,
     Relation,
+    Symbol,
     is_a,
     literal,
     nodes,
@@ -29,6 +30,7 @@ _RUNS_IN = re.compile(
     r"(?:\\(?:text|mathrm|operatorname)\{[^{}]*[A-Za-z]\}(?:\\left)?|[0-9], ?"
     r"|(?:\b(?:on|in|for|from) (?:day|week|month|year)s?|\b(?:Day|Week|Month|Year|Step)s?) )\Z"
 )
+_PARTED_NUMBER = re.compile(r"[0-9] and [0-9]+/[0-9]| \. [0-9]")
 _RUNS_ON = re.compile(
     r"\) ?\\text\{[A-Z]|.\W{1,3}(?:right )?triangle|.(?:[\s&]|\\\\|\\q?quad)+\\(?:div|cdot|times)\b"
 )
@@ -40,6 +42,7 @@ _BASES = re.compile(
 )
 _MODULI = re.compile(r"(?i)(?:mod(?:ulo)?|remainder\b[^.]{0,80}divided by)\W{0,4}([0-9]{1,9})")
 _LAST_DIGITS = re.compile(r"(?i)\b(?:units?|ones|last(?: \w+)?) digit")
+_DEGREES = re.compile(r"°|\\circ")
 _OWN_PRODUCT = re.compile(
     r"\b[A-Za-z] ?(?:[*×]|\\times|\\cdot) ?[A-Za-z]\b\W*(?:=|\w* ?(?:defined|denote|mean))"
 )
@@ -51,9 +54,15 @@ def may_be_misread(passage: Passage, link: Relation) -> bool:
     (start, middle), (resumes, end), text = span_of(left), span_of(right), passage.text
     if _RUNS_IN.search(text, max(start - 40, 0), start) or _RUNS_ON.match(text, end - 1):
         return True
+    # As in "1 and 1/4" and ". 84".
+    if any(own.start() < start < own.end() for own in _PARTED_NUMBER.finditer(text)):
+        return True
     # As in "4/5 of her prize = $300", or "4/5 is equal to $300".
     within = words(text[middle:resumes].partition("\n")[0])
     if "of" in within or (within and literal(left) is not None and "simplifies" not in within):
+        return True
+    # As in "the sum of B and C is equal to 2C + C".
+    if within and isinstance(left, Symbol) and text.endswith((" and ", " of "), 0, start):
         return True
     is_unclear = any(_is_unclear(node, text[slice(*span_of(node))]) for node in nodes(link))
     return is_unclear or bool(_RUN_TOGETHER.search(text, start, end + 3))
@@ -78,6 +87,14 @@ def is_running_total(chain: Chain, link: Relation) -> bool:
         if (own := evaluate(opening)) is not None and magnitude(own - value) < Fraction(1, 100):
             return True
     return goes_on and is_a(right, "+", "-", "*", "÷", "/") and value == literal(right.operands[1])
+
+
+def starts_earlier(passage: Passage, chain: Chain, one: Exact, other: Exact) -> bool:
+    """Words may join a number to the left side, as in "8 packs of 5 * $4 = $160"."""
+    start = chain.start - len(passage.before(chain.start).rpartition("\n")[2])
+    loose = (own for own in passage.chains if start <= own.start < chain.start and not own.signs)
+    values = filter(None, (evaluate(own.sides[0]) for own in loose))
+    return any(other in (own + one, own - one, own * one) for own in values)
 
 
 def is_in_percent(link: Relation, room: Exact) -> bool:
@@ -105,7 +122,8 @@ def is_other_arithmetic(passage: Passage, link: Relation) -> bool:
     if is_redefined and is_a(link.operands[0], "*"):
         return True
     moduli = [*map(int, _MODULI.findall(text)), *[10] * bool(_LAST_DIGITS.search(text))]
-    difference = evaluate(operation("-", *link.operands))
+    moduli += [360] * bool(_DEGREES.search(text, *span_of(link.operands[0])))
+    difference = evaluate(operation("-", *map(without_units, link.operands)))
     return difference is not None and any(own > 1 and difference % own == 0 for own in moduli)
 
 

@@ -11,6 +11,7 @@ from synth.formulas.tree import Relation, Symbol, letters
 from synth.solutions.refuting.claims import Claim
 from synth.solutions.refuting.goals import Equation, Expression, Goal, Refuted, Unproved
 from synth.solutions.refuting.passages import PROBLEM, Chain, Passage, bare, words
+from synth.solutions.refuting.stance import is_in_a_trial, is_mentioned, is_tried
 from synth.solutions.refuting.wording import PROCEDURE
 
 _INSTRUCTION = """
@@ -60,12 +61,18 @@ def _claims(
         is_whole = bool(
             _IS_WHOLE.search(bare(before)) or (is_last_box and step == len(passage.steps) - 1)
         )
+        is_trial = is_tried(passage, chain) and not any(
+            own in goal.definitions.values() for own in chain.links
+        )
+        if is_mentioned(passage, chain) or is_trial or is_in_a_trial(passage, chain):
+            goal.is_supposing = True
         try:
             claims += goal.check(chain, bare(passage.before(chain.start)), is_whole=is_whole)
         except Unproved:
             is_proved = False
         except Refuted:
-            if is_plain:
+            is_answer = is_whole and not is_mentioned(passage, chain)
+            if is_plain and (is_answer or not goal.is_supposing):
                 raise
             is_proved = False
     return claims if is_proved else []

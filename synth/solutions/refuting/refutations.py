@@ -10,12 +10,17 @@ from synth.solutions.refuting.facts import false_facts
 from synth.solutions.refuting.identities import false_identities
 from synth.solutions.refuting.moves import false_move
 from synth.solutions.refuting.passages import PROBLEM, Passage
+from synth.solutions.refuting.stance import is_mentioned
 
 
 def refutations(passage: Passage) -> Iterator[Claim]:
     earlier = None
     for chain in passage.statements:
         if passage.step_at(chain.start) == PROBLEM:
+            continue
+        if is_mentioned(passage, chain):
+            # What is supposed may still be worked on wrongly.
+            earlier = chain
             continue
         if earlier and (claim := false_move(passage, earlier, chain)):
             yield claim

@@ -23,6 +23,9 @@ def leeway(passage: Passage, link: Relation, one: Exact, other: Exact) -> Exact:
     left, right = link.operands
     start, end = span_of(left)[0], span_of(right)[1]
     room: Exact = NOISE if None in map(evaluate, link.operands) else 0
+    if [*map(evaluate, link.operands)].count(None) == 1:
+        # As with 3.14 or 22/7 for π, and 1.41 for √2.
+        room += Fraction(magnitude(one), 300)
     if _FROM_A_COMPUTER.search(passage.text, start, end):
         room += Fraction(magnitude(one), 10**12)
     if _ROUNDS.search(passage.before(start) + passage.text[start : end + 40]):

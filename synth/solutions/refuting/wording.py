@@ -1,4 +1,4 @@
-"""What the words around a formula say: that it is asserted, or made from the one before."""
+"""Whether the words before a formula only announce work, or make it from the one before."""
 
 import re
 from typing import Literal
@@ -52,33 +52,8 @@ _TURNS = re.compile(
     r"|using|use|recall|know|from (?!both|each))\b",
     re.IGNORECASE,
 )
-_SUPPOSES = re.compile(
-    r"\b(?:if|whether|suppos\w+|assum\w+|tr(?:y|ying|ied)|test\w*|check\w*|verif\w+|would|want"
-    r"|need|should|must|cannot|can't|not|claim\w*|thinks?|says?|said|otherwise|requir\w+)\b|\?",
-    re.IGNORECASE,
-)
-_DENIES = re.compile(
-    r"n['’]t\b|≠|\\neq?\b|\\not\b|[✗✘❌?]|\b(?:not|no|nope|never|neither|cannot|false|untrue|wrong"
-    r"|contradict\w*|impossib\w+|absurd\w*|incorrect\w*|invalid|inconsisten\w+|extraneous|fail\w*"
-    r"|reject\w*|discard\w*|mistake\w*|error|discrepanc\w+|oops|wait|however|but|too|seems?"
-    r"|nonsens\w+|re-?(?:evaluat|check|examin|calculat|visit)\w+)\b",
-    re.IGNORECASE,
-)
 _BULLET = re.compile(r"\n\s*(?:[-*•]|\(?[0-9a-z][.)])\s")
-_LONGEST_GAP, _REMARK = 250, 220
-
-
-def is_supposed(passage: Passage, chain: Chain) -> bool:
-    return bool(_SUPPOSES.search(passage.before(chain.start)))
-
-
-def is_denied(passage: Passage, chain: Chain) -> bool:
-    """Whether what comes next may say that it is false."""
-    return bool(_DENIES.search(bare(passage.text[chain.end : chain.end + 2 * _REMARK])[:_REMARK]))
-
-
-def is_asserted(passage: Passage, chain: Chain) -> bool:
-    return not is_supposed(passage, chain) and not is_denied(passage, chain)
+_LONGEST_GAP = 250
 
 
 def sequel(passage: Passage, earlier: Chain, later: Chain) -> Sequel | None:
