@@ -69,6 +69,9 @@ class Spec:
     odds_by_step: Sequence[Odds] = field(repr=False)
     # The lowest and highest level that the user asked for, from 1 to 5.
     difficulty: tuple[int, int] = DIFFICULTIES
+    # For each step, the chance that a pair of this length has each type there and a wrong answer.
+    # It follows the user's choice of types. It is empty where steps are paragraphs.
+    mix: Sequence[Mapping[str, float]] = field(default=(), repr=False)
 
     def trap(self, step: int, rng: Random) -> str:
         """The error that this step should invite, whether or not it is then made.

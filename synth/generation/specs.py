@@ -56,6 +56,7 @@ class SpecSampler:
         self._max_steps = domain.max_steps
         self._odds = cache(partial(_odds_by_step, offered))
         self._shares = cache(partial(_shares, types, config))
+        self._mix = cache(partial(self._wrong_endings, weights))
 
     def draw(self, rng: Random) -> Spec:
         (choice,) = rng.choices(self._choices, cum_weights=self._cumulative)
@@ -69,6 +70,7 @@ class SpecSampler:
             variant=rng.random(),
             difficulty=self._difficulty,
             odds_by_step=self._odds(choice.steps),
+            mix=self._mix(choice.steps),
         )
 
     def excludes(self, spec: Spec) -> bool:
@@ -92,8 +94,19 @@ class SpecSampler:
                     error_type=error_type.name,
                     distractors=self._draw_distractors(error_type, rng),
                     odds_by_step=self._odds(moves),
+                    mix=(),
                 ), layout
         return spec, layout._replace(sizes=[1] * spec.steps, error=spec.error_step)
+
+    def _wrong_endings(
+        self, weights: Mapping[_Choice, float], steps: int
+    ) -> list[dict[str, float]]:
+        found = [dict[str, float]() for _ in range(steps)]
+        for choice, chance in weights.items():
+            kind, lucky = choice.error_type, choice.may_end_right * self._right_answer_rate
+            if choice.steps == steps and not kind.structural and kind.name not in self._excluded:
+                found[choice.error_step][kind.name] = chance * (1 - lucky)
+        return found
 
     def _draw_distractors(self, error_type: ErrorType, rng: Random) -> int:
         fewest, most = self._distractors

@@ -15,6 +15,7 @@ from folders import manifest, rows
 import synth
 from synth import Generator, InputError
 from synth.core.config import Config
+from synth.domains.logic.outline import choose_ending
 from synth.generation.registry import DOMAINS
 from synth.generation.specs import SpecSampler
 from synth.io.storage.shards import problem_shares, split_of
@@ -121,6 +122,31 @@ def test_naming_types_keeps_their_proportions():
     del usual["converse_error"]
     scaled = {name: count * 8000 / usual.total() for name, count in usual.items()}
     assert drawn(error_types=[*usual]) == pytest.approx(scaled, abs=70)
+
+
+LOGIC = [own.name for own in DOMAINS["logic"].listed_error_types() if not own.structural]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"exclude_error_types": "converse_error"},
+        {"exclude_error_types": "missed_inference"},
+        {"error_types": [name for name in LOGIC if name != "converse_error"]},
+        {"error_types": "missed_inference,xor_as_or"},
+        {"error_types": "missed_inference,xor_as_or,circular_reference"},
+        {"emphasis": "missed_inference=3"},
+    ],
+)
+def test_uncertain_ends_both_chains_as_often_under_any_types(options):
+    sampler, rng = SpecSampler(DOMAINS["logic"], Config(**options)), Random(0)
+    specs = (sampler.draw(rng) for _ in range(6000))
+    endings = [choose_ending(spec) for spec in specs if not sampler.excludes(spec)]
+    correct, corrupted = (
+        sum(e.correct_open for e in endings),
+        sum(e.corrupted_open for e in endings),
+    )
+    assert correct == pytest.approx(corrupted, abs=120) and correct > 1000
 
 
 def test_lengths_out_of_reach_are_named(cli, caplog):

@@ -55,9 +55,13 @@ _ARGUMENTS = Family(
 
 
 def family_for(spec: Spec) -> Family:
-    # Either family may give up too early, or "uncertain" would tell them apart.
-    shared = spec.error_type == "missed_inference" and spec.variant < quantified_share(spec.steps)
-    return _ARGUMENTS if shared or spec.error_type in QUANTIFIED_TYPES else _PUZZLES
+    if spec.error_type != "missed_inference":
+        return _ARGUMENTS if spec.error_type in QUANTIFIED_TYPES else _PUZZLES
+    # Each family gives up too early as often as it errs, or "uncertain" would tell them apart.
+    others = {name: chance for name, chance in spec.mix[-1].items() if name != spec.error_type}
+    quantified = sum(others.get(name, 0) for name in QUANTIFIED_TYPES)
+    share = quantified / sum(others.values()) if others else quantified_share(spec.steps)
+    return _ARGUMENTS if spec.variant < share else _PUZZLES
 
 
 def family_of(data: object) -> Family:

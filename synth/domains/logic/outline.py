@@ -60,16 +60,23 @@ def by_look(moves: Sequence[Move]) -> dict[Look, list[Move]]:
 SOUND_BY_LOOK, DEAD_ENDS_BY_LOOK = by_look(SOUND), by_look(DEAD_ENDS)
 
 
-def choose_ending(spec: Spec) -> Ending:
+def choose_ending(spec: Spec, least_open: float = 0) -> Ending:
     """Both chains end in "uncertain" equally often, so that the answer says nothing."""
     draw, rate = spec.variant, UNCERTAIN_RATE
+    *earlier, last = spec.mix
+    # Only `missed_inference` ends in it by an error at the last step. The others there offset it.
+    missed = last.get("missed_inference", 0)
+    others = sum(last.values()) - missed
     if spec.error_step == spec.steps - 1:
         if spec.error_type == "missed_inference" or spec.right_answer:
             return Ending(False, spec.error_type == "missed_inference")
-        return Ending(draw < rate / (1 - rate), False)
+        return Ending(draw < max(missed / others, least_open), False)
     if spec.right_answer:
         return Ending(draw < rate, draw < rate)
-    return Ending(draw < rate, rate <= draw < 2 * rate)
+    # Where they are too few, the earlier errors do.
+    unmatched = max(missed - others, 0) / sum(sum(own.values()) for own in earlier)
+    correct_rate = rate + unmatched / 2
+    return Ending(draw < correct_rate, correct_rate <= draw < 2 * rate)
 
 
 def outline(spec: Spec, ending: Ending, numbered: bool, rng: Random) -> list[Sketch]:

@@ -33,6 +33,9 @@ _OUTLINES = 200
 _APPEAL = {"illicit_conversion": 0.15, "de_morgan_error": 3, "hasty_generalization": 1.5}
 
 # The premises to cite, and the claim.
+# Without `missed_inference`, a last step with an error is open only about as often as it must be.
+_LEAST_OPEN = 0.01
+
 _Plan = tuple[list[Statement], Statement]
 
 
@@ -40,7 +43,9 @@ def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Argument, F
     for _ in range(_OUTLINES):
         # Some errors fit a last step only where the truth is open, so there it is drawn each time.
         at_last = spec.error_step == spec.steps - 1
-        ending = choose_ending(replace(spec, variant=rng.random()) if at_last else spec)
+        ending = choose_ending(
+            replace(spec, variant=rng.random()) if at_last else spec, _LEAST_OPEN
+        )
         # The contradictory of an "all" is a "some", which no step of the same look could claim.
         general = spec.right_answer or ending.correct_open or ending.corrupted_open
         symbols = Symbols(rng)
