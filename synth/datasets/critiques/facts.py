@@ -17,6 +17,7 @@ from synth.domains.logic.puzzle import Puzzle
 from synth.domains.logic.quantified.argument import Argument
 from synth.domains.ordering.puzzle import Lineup
 from synth.domains.parts import Account, Given, Values
+from synth.domains.tool_use.errors import FAULTS
 from synth.domains.traces import read_trace
 from synth.domains.wording.library import Library
 from synth.domains.wording.phrasebook import Phrasebook, Speaker
@@ -82,6 +83,8 @@ def fault_of(chain: Chain) -> str:
     imported = chain.verbalizer == "source"
     if imported and chain.domain != "logic":
         return _phrases("worked_faults").get(str(chain.error_type), "")
+    if chain.formal.text_check == "episode" and chain.error_type in FAULTS:
+        return FAULTS[chain.error_type].description
     if chain.domain not in DOMAINS:
         return _own_fault(chain)
     descriptions = _descriptions("logic_problems" if imported else chain.domain)

@@ -1,12 +1,13 @@
 """A pair as two cases for a critic: the same place in each chain, so the verdicts are balanced."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import NamedTuple
 
 from synth.core.chains import Pair
 from synth.core.seeding import seeded
-from synth.datasets.critiques.facts import Facts, facts_of, fault_of
+from synth.datasets.critiques.episodes import EpisodeWriter
+from synth.datasets.critiques.facts import facts_of, fault_of
 from synth.datasets.critiques.writer import Writer
 from synth.scoring.scorers.prompts import asking
 
@@ -42,13 +43,11 @@ def questions(pair: Pair, protocol: str) -> Iterator[Lesson]:
 
 
 def critiques(pair: Pair, protocol: str, *, with_rejected: bool = False) -> Iterator[Lesson]:
-    right, wrong = facts_of(pair)
-    step, fault = pair.corrupted.first_error, fault_of(pair.corrupted)
-    structural = bool(fault) and pair.corrupted.error_kind == "structural"
-    rng = seeded("critique", pair.correct.pair_id)
+    step, writer_for = pair.corrupted.first_error, _writers(pair)
+    rng, (right, wrong) = seeded("critique", pair.correct.pair_id), range(2)
 
-    def write(judged: Facts, believed: Facts) -> str:
-        writer = Writer(judged, believed, fault, structural, rng.getrandbits(48))
+    def write(judged: int, believed: int) -> str:
+        writer = writer_for(judged, believed, rng.getrandbits(48))
         if protocol == "critic":
             return writer.critic()
         return writer.r_prm(step) if protocol == "r-prm" else writer.gprm(step, _visible(pair))
@@ -61,6 +60,15 @@ def critiques(pair: Pair, protocol: str, *, with_rejected: bool = False) -> Iter
             yield lesson._replace(critique=true, rejected=false)
         else:
             yield lesson._replace(critique=write(judged, right))
+
+
+def _writers(pair: Pair) -> Callable[[int, int, int], Writer | EpisodeWriter]:
+    """Given the judged twin, the believed one and a seed. The correct twin is 0."""
+    chains, fault = (pair.correct, pair.corrupted), fault_of(pair.corrupted)
+    if pair.correct.formal.text_check == "episode":
+        return lambda own, other, seed: EpisodeWriter(pair, chains[own], chains[other], fault, seed)
+    facts, structural = facts_of(pair), bool(fault) and pair.corrupted.error_kind == "structural"
+    return lambda own, other, seed: Writer(facts[own], facts[other], fault, structural, seed)
 
 
 def _difference_in_length(texts: tuple[str, str]) -> int:

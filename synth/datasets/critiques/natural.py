@@ -39,7 +39,8 @@ def lesson_of(chain: Chain, protocol: str, *, with_critique: bool) -> Lesson | N
     elif protocol == "gprm":  # Its prompt gives the verdict of each earlier step.
         usable = [step for step in usable if None not in labels[:step]]
     if with_critique:
-        usable = [step for step in usable if _sums(chain, step)]
+        # The sums in an episode may be a tool's, and are not what its label rests on.
+        usable = [step for step in usable if not chain.messages and _sums(chain, step)]
     if not usable:
         return None
     step, critic = (

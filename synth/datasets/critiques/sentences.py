@@ -17,13 +17,14 @@ _VARIABLES = {
         checked no_arithmetic case.holds case.fails later.none later.unseen later.unused goal.apart
         goal.unseen goal.sound goal.wrong solution.sound solution.wrong sources.above unread.sound
         agrees.quoted differs.quoted unsupported.quoted open.everywhere open.decided no_claim
-        trial.unopposed trial.refuted""",
+        trial.unopposed trial.refuted agent.first agent.consent agent.above agent.no_fault
+        agent.serves agent.fails""",
     "claim": """recap current source.earlier source.ahead later.uses follows agrees differs
         unsupported unread recap.unread recap.quoted current.quoted source.earlier.quoted
         source.ahead.quoted later.uses.quoted follows.quoted trial.opposite trial.open
         later.ends ends_with""",
     "clause": """source.given source.known source.given.quoted case trial.suppose trial.allowed
-        places.recalled""",
+        places.recalled agent.policy agent.user""",
     "fault": "fault structural",
     "ref clause | Ref clause": """source.numbered source.numbered.quoted rule.particular
         trial.forces trial.breaks""",
@@ -46,7 +47,11 @@ _VARIABLES = {
     "who where ref clause": "places.break_with",
     "who where count": "places.all",
     "working": "redone",
-    "shown": "redone.agrees",
+    "shown": "redone.agrees agent.today agent.retries agent.open_record",
+    "move": """agent.before agent.current agent.next agent.expected agent.agrees agent.differs
+        agent.sound""",
+    "ref": "agent.succeeded agent.no_tool",
+    "ref shown": "agent.result agent.failed agent.schema",
 }
 SLOTS = {name: Slot(variables) for variables, own in _VARIABLES.items() for name in own.split()}
 
