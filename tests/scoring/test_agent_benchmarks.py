@@ -152,6 +152,23 @@ def test_a_critic_rates_every_step(process_bench, tmp_path):
     assert report["unscored"]["unreadable_verdict"]["rows"] == 2
 
 
+def test_a_critic_without_a_verdict_is_asked_for_it(error_bench, process_bench, tmp_path):
+    verdict = {"paragraph": 1, "module": "planning", "type": "inefficient_plan"}
+    verdict["ratings"] = ["good", "neutral", "wrong"]
+
+    def answer(body):
+        return says(json.dumps(verdict) if "response_format" in body else "It went badly.")
+
+    with StandIn(answer) as server:
+        blamed, rated = (
+            synth.evaluate(data, "critic:m", endpoints=server.url, cache=tmp_path)
+            for data in (error_bench, process_bench)
+        )
+    assert figures(blamed, "step_acc", "step_module_acc", "all_correct_acc") == [33, 33, 50]
+    assert figures(rated, "step_acc", "first_error_acc") == [67, 50]
+    assert "and was asked again" in " ".join(rated["warnings"])
+
+
 def test_a_trace_that_is_too_long_is_counted(tmp_path):
     long = [{"role": "user", "content": "word " * 5000}, CHAT[1]]
     data = write(tmp_path / "long.jsonl", {"messages": long, "step_labels": {"1": 1}})

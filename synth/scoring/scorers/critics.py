@@ -9,6 +9,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from synth.core.episodes import is_episode
 from synth.core.seeding import small_seed
 from synth.io.llm.base import Message, Request
 from synth.io.llm.client import Client
@@ -16,12 +17,13 @@ from synth.io.llm.options import ModelOptions
 from synth.io.llm.replies import Reply
 from synth.scoring.scorers.base import Scorer, Scores, Solution
 from synth.scoring.scorers.prompts import asking
-from synth.scoring.scorers.questions import question, voted
+from synth.scoring.scorers.questions import as_critique, follow_up, question, voted
 from synth.scoring.scorers.verdicts import YES_OR_NO, verdict_in
 
 UNREADABLE = "unreadable_verdict"
 _WEIGHED = ("Yes", "No")
 _SAMPLING_TEMPERATURE = 0.7
+_VERDICT_TOKENS = 64
 
 
 class CriticOptions(BaseModel):
@@ -92,12 +94,42 @@ def _why_not(replies: Sequence[Reply]) -> str:
 class Critic(_Asking):
     """One critique of the whole solution, by ProcessBench's protocol or an agent benchmark's."""
 
+    _asked_again = 0
+
     def score_all(self, solutions: Sequence[Solution]) -> Iterator[Scores]:
         asked = [self._requests(question(own)) for own in solutions]
-        for solution, replies in zip(solutions, self._ask(asked), strict=True):
-            # ProcessBench reads a reply that was cut like any other.
-            critiques = [reply.text or reply.so_far for reply in replies]
-            yield voted(solution, critiques) or _why_not(replies)
+        first = self._ask(asked)
+        # ProcessBench reads a reply that was cut like any other.
+        critiques = [[reply.text or reply.so_far for reply in own] for own in first]
+        second = self._ask([*map(self._follow_ups, solutions, asked, critiques)])
+        for solution, replies, said, answers in zip(
+            solutions, first, critiques, second, strict=True
+        ):
+            verdicts = [as_critique(own.text) for own in answers]
+            yield voted(solution, verdicts or said) or _why_not(replies)
+
+    def _follow_ups(
+        self, solution: Solution, asked: Sequence[Request], critiques: Sequence[str]
+    ) -> list[Request]:
+        """Only of an episode, since by ProcessBench's protocol an unreadable verdict is a miss."""
+        if not (is_episode(solution.steps) and any(critiques)) or voted(solution, critiques):
+            return []
+        self._asked_again += 1
+        count = f"{self._asked_again:,}"
+        self._remark("again", f"the critic gave no verdict on {count} traces, and was asked again")
+        (prompt, schema), most = follow_up(solution), _VERDICT_TOKENS + 6 * len(solution.steps)
+        return [
+            replace(
+                request,
+                messages=(*request.messages, Message("assistant", critique), prompt),
+                max_tokens=most,
+                temperature=0,
+                schema=schema,
+                may_think=False,
+            )
+            for request, critique in zip(asked, critiques, strict=True)
+            if critique
+        ]
 
 
 class RPrm(_Asking):

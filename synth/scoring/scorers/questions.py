@@ -1,9 +1,10 @@
 """What `critic` is asked of a whole solution or episode, and the scores that its answers give."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from synth.io.llm.base import Message
 from synth.io.tables.agent_formats import (
@@ -34,6 +35,31 @@ def question(solution: Solution) -> Message:
     if solution.format == PROCESS_BENCH:
         return asking_of_agent("ratings", problem, steps)
     return asking("critic", problem, steps)
+
+
+def follow_up(solution: Solution) -> tuple[Message, dict[str, Any]]:
+    """Asks a critic of an episode for the verdict alone, and gives the schema of its answer."""
+    steps = len(solution.steps)
+    has_failed = solution.format in (ERROR_BENCH, WHO_AND_WHEN)
+    fields: dict[str, Any] = {"paragraph": {"enum": [*range(0 if has_failed else -1, steps)]}}
+    if solution.format == PROCESS_BENCH:
+        exactly = {"minItems": steps, "maxItems": steps}
+        fields = {"ratings": {"type": "array", "items": {"enum": [*_SCORES]}, **exactly}}
+    if solution.format == ERROR_BENCH:
+        types = dict.fromkeys(name for own in ERROR_TYPES.values() for name in own)
+        fields |= {"module": {"enum": [*ERROR_TYPES]}, "type": {"enum": [*types]}}
+    closed = {"required": [*fields], "additionalProperties": False}
+    schema = {"type": "object", "properties": fields, **closed}
+    return asking_of_agent("follow_up", fields, steps - 1), schema
+
+
+def as_critique(answer: str) -> str:
+    """The answer to a follow-up, as a critique would have ended."""
+    said = json.loads(answer or "{}")
+    ratings = said["ratings"] if isinstance(said.get("ratings"), list) else []
+    lines = [f"Paragraph {step}: {own}" for step, own in enumerate(ratings)]
+    lines += [f"{part}: {said[part]}" for part in ("module", "type") if part in said]
+    return "\n".join([*lines, rf"\boxed{{{said.get('paragraph')}}}"])
 
 
 def voted(solution: Solution, critiques: Sequence[str]) -> list[float] | None:
