@@ -7,6 +7,7 @@ from synth.core.episodes import content_text
 from synth.core.errors import InputError
 from synth.scoring.scorers.verdicts import PROTOCOLS, verdict_in
 from synth.solutions.answers.steps import split_steps
+from synth.solutions.episodes import find_trace, prove_episode
 from synth.solutions.refuting import prove_steps
 
 __all__ = ["compute_score", "solver_reward", "solver_score", "verdict_reward"]
@@ -46,18 +47,36 @@ def solver_score(
 
 
 def solver_reward(
-    prompts: Sequence[_Text], completions: Sequence[_Text], **unused: Any
+    prompts: Sequence[_Text],
+    completions: Sequence[_Text],
+    tools: Sequence[Any] | None = None,
+    **unused: Any,
 ) -> list[float]:
-    """For TRL's GRPOTrainer."""
-    return [
-        _share_unrefuted(_last_text(prompt), _last_text(completion))
-        for prompt, completion in zip(prompts, completions, strict=True)
-    ]
+    """For TRL's GRPOTrainer. With `tools` or with calls, the steps are an agent's turns."""
+    listed = [None] * len(prompts) if tools is None else tools
+    return [_reward(*own) for own in zip(prompts, completions, listed, strict=True)]
+
+
+def _reward(prompt: _Text, completion: _Text, tools: Any) -> float:
+    before, turns = _as_chat(prompt, "user"), _as_chat(completion, "assistant")
+    if not (trace := find_trace({"messages": [*before, *turns], "tools": tools})):
+        return _share_unrefuted(_last_text(prompt), _last_text(completion))
+    if not any(own.get("content") or own.get("tool_calls") for own in turns):
+        return 0.0
+    given = sum(own["role"] == "assistant" for own in before)
+    return _share(prove_episode(trace.messages, trace.tools).labels[given:])
+
+
+def _as_chat(text: _Text, role: str) -> Sequence[Mapping[str, Any]]:
+    return [{"role": role, "content": text}] if isinstance(text, str) else text
 
 
 def _share_unrefuted(problem: str, solution: str) -> float:
+    return _share(prove_steps(problem, split_steps(solution)).labels)
+
+
+def _share(labels: Sequence[bool | None]) -> float:
     """The share of the steps that come before the first refuted one. No steps earn nothing."""
-    labels = prove_steps(problem, split_steps(solution)).labels
     return labels.index(False) / len(labels) if False in labels else float(bool(labels))
 
 

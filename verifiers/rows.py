@@ -131,7 +131,7 @@ def _check_single(row: Row) -> None:
     labels = row["labels"] or [None] * len(evidence)
     if [label is None for label in labels] != [own == "none" for own in evidence]:
         raise Rejected("label", "a label must be null where its evidence is none, and only there")
-    if first_error != (shown := first_error_of(labels)):
+    if first_error != (shown := first_error_of(labels, row["formal"]["checks"])):
         raise Rejected("label", f"first_error is {first_error}, but the labels give {shown}")
 
     for step, verdict in enumerate(judge_chain(stored(row))):
@@ -144,8 +144,13 @@ def _check_single(row: Row) -> None:
             raise Rejected("label", cause)
 
 
-def first_error_of(labels: Sequence[bool | None]) -> int | None:
-    """Known only if every step before it is known to be right."""
+def first_error_of(labels: Sequence[bool | None], checks: Sequence[str] = ()) -> int | None:
+    """Known only if every step before it is known to be right.
+
+    A refuted call alone never gives it, since people often pass over one that did no harm.
+    """
+    if [*checks[:1]] == ["call"]:
+        return None
     for step, label in enumerate(labels):
         if not label:
             return None if label is None else step

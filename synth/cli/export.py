@@ -30,7 +30,7 @@ _SHOWN = 3
 @click.option("--split", metavar="NAME", help="Needed if the dataset has several.")
 @mix_options
 @click.option("--seed", type=int, help="Of the mix.  [default: 0]")
-@click.option("--chat", is_flag=True, help="Write critiques as TRL's conversations.")
+@click.option("--chat", is_flag=True, help="Write critiques or episodes as conversations.")
 @click.option("--protocol", metavar="NAME", help="For grpo: gprm (default), r-prm or critic.")
 @click.option("--hard-for", metavar="SPEC", help="Keep only the pairs that this scorer gets wrong.")
 @click.option("--threshold", type=float, help="Of that scorer.  [default: 0.5]")

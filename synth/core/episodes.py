@@ -26,6 +26,7 @@ _HEADINGS = {
 }
 _LIKE_A_HEADING = re.compile(rf"^(?=\\*{HEADING})", re.MULTILINE)
 _OWN_PART = re.compile(r"^\[assistant(?:: .*)?\]$", re.MULTILINE)
+_REQUEST = re.compile(r"^\[user(?:: .*)?\]\n", re.MULTILINE)
 _MEDIA = ("image", "audio", "video", "file")
 
 
@@ -57,6 +58,16 @@ def episode_text(messages: Sequence[Message], tools: Sequence[Any] | None = None
     return Episode("\n\n".join(opening), steps, turns)
 
 
+def opening_text(messages: Sequence[Message], tools: Sequence[Any] | None) -> str:
+    """The prompt of an episode, which need not have begun."""
+    return episode_text([*messages, {"role": "assistant"}], tools).prompt
+
+
+def plain_messages(messages: Sequence[Message]) -> list[dict[str, Any]]:
+    """In one shape, so that they fit one schema: all is text, and calls are `tool_calls`."""
+    return [*map(_plain, messages)]
+
+
 def split_step(step: str) -> tuple[str, str]:
     """What the agent was shown just before a step, and the agent's own part, which is labelled."""
     own = _OWN_PART.search(step)
@@ -70,6 +81,12 @@ def is_episode(steps: Sequence[str]) -> bool:
     return bool(steps) and all(_OWN_PART.search(step) for step in steps)
 
 
+def request_in(prompt: str) -> str | None:
+    """The user's last words in an episode's prompt. None if it is no such prompt."""
+    _, *requests = _REQUEST.split(prompt)
+    return requests[-1] if requests else None
+
+
 def content_text(content: Any) -> str:
     """A message's content, which may be null, text, or a list of parts."""
     if content is None or isinstance(content, str):
@@ -77,6 +94,23 @@ def content_text(content: Any) -> str:
     if isinstance(content, list) and all(map(_is_part, content)):
         return "\n".join(map(_part_text, content))
     return _json(content)
+
+
+def _plain(message: Message) -> dict[str, Any]:
+    said = (content_text(message.get(part)) for part in ("content", "refusal"))
+    calls = [
+        {
+            "id": str(call_id or ""),
+            "type": "function",
+            "function": {"name": str(name), "arguments": arguments},
+        }
+        for call_id, name, arguments in _calls(message)
+    ]
+    others = {name: str(message.get(name) or "") for name in ("name", "tool_call_id")}
+    thought = content_text(message.get("reasoning_content") or message.get("reasoning"))
+    optional = {**others, "reasoning_content": thought, "tool_calls": calls}
+    always = {"role": message["role"], "content": "\n\n".join(filter(None, said))}
+    return always | {name: own for name, own in optional.items() if own}
 
 
 def _is_part(part: Any) -> bool:

@@ -10,6 +10,7 @@ from itertools import accumulate
 from os import PathLike
 from pathlib import Path
 
+from synth.core.episodes import request_in
 from synth.core.seeding import hash_of
 from synth.io.tables.labelled import LabelledChain, read_problems
 
@@ -80,9 +81,12 @@ class Problems:
     def __init__(self, problems: Iterable[tuple[str, str | None]]) -> None:
         self._by_signature: dict[int, list[str]] = defaultdict(list)
         self._by_sentence: dict[str, list[str]] = defaultdict(list)
-        self._sizes: dict[str, int] = {}
+        self._needed: dict[str, float] = {}
         for problem, key in dict(problems).items():
-            self._sizes[problem] = len(own := sentences(problem))
+            own = sentences(problem)
+            # Requests to one agent may share all their instructions, and differ in one sentence.
+            share = _SHARE_OF_SENTENCES if request_in(problem) is None else 1
+            self._needed[problem] = max(FEWEST_SENTENCES, share * len(own))
             for signature in signatures(problem, key):
                 self._by_signature[signature].append(problem)
             for sentence in own:
@@ -90,14 +94,12 @@ class Problems:
 
     def matching(self, texts: Sequence[str], key: str | None) -> set[str]:
         """Those that are the same as one of `texts`, or whose sentences the first mostly has."""
-        if not self._sizes:
+        if not self._needed:
             return set()
         marks = [own for text in texts for own in signatures(text, key)]
         alike = Counter(p for own in sentences(texts[0]) for p in self._by_sentence.get(own, ()))
         return {p for own in marks for p in self._by_signature.get(own, ())} | {
-            problem
-            for problem, count in alike.items()
-            if count >= max(FEWEST_SENTENCES, _SHARE_OF_SENTENCES * self._sizes[problem])
+            problem for problem, count in alike.items() if count >= self._needed[problem]
         }
 
 
@@ -117,7 +119,7 @@ def shared_problems(
 
 def sentences(problem: str) -> set[str]:
     # Episodes of one agent share the system's text, so only the user's request counts.
-    request = problem.rpartition("[user]\n")[2]
+    request = request_in(problem) or problem
     return {own for part in _SENTENCE_END.split(request) if len(own := _squeezed(part)) > 4}
 
 

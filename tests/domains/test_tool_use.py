@@ -1,4 +1,4 @@
-"""Agents' episodes: their labels, their proofs and their worlds."""
+"""Agents' episodes: their labels, their proofs, and all that reads their rows."""
 
 import json
 import re
@@ -6,8 +6,10 @@ import runpy
 from collections import Counter
 from copy import deepcopy
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 
 import synth
@@ -15,12 +17,17 @@ from synth.core.config import Config
 from synth.core.episodes import episode_text, split_step
 from synth.core.errors import Redraw
 from synth.core.seeding import digest
+from synth.datasets.critiques.grounds import Grounds
+from synth.datasets.critiques.lessons import critiques
 from synth.datasets.verification.episodes import check_messages
 from synth.domains.tool_use import Condition, Field, ToolUse, for_template, replay
 from synth.domains.tool_use.errors import FAULTS
 from synth.domains.wording.library import Library
 from synth.generation import registry
 from synth.generation.pipeline import Pipeline
+from synth.io.overlap import shared_problems
+from synth.io.tables.labelled import read_labelled
+from synth.scoring.scorers.verdicts import verdict_in
 from synth.testing.properties import check_pair
 from synth.verifiers.formal import Rejected
 from synth.verifiers.rows import check_rows
@@ -60,6 +67,13 @@ def rewritten(chain, edit):
 @pytest.fixture(scope="module")
 def pairs():
     return {name: pair_with(name) for name in FAULTS}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    path = tmp_path_factory.mktemp("episodes") / "data"
+    synth.Generator(domain="tool_use", steps=STEPS).write(path, 6)
+    return path
 
 
 def test_it_joins_a_mix_only_on_request():
@@ -171,6 +185,60 @@ def test_a_mirror_changes_one_sentence_and_trades_the_labels(error_type):
         assert mirror.correct.completions == pair.corrupted.completions
         return verify(mirror.correct.to_row(), mirror.corrupted.to_row())
     pytest.fail("no pair has a mirror")
+
+
+def test_chat_exports_hold_the_episode(folder, tmp_path):
+    rows = pq.read_table(folder / "data").to_pylist()
+    synth.export(folder, steps := tmp_path / "steps.parquet", format="trl", chat=True)
+    for row, record in zip(rows, pq.read_table(steps).to_pylist(), strict=True):
+        episode = episode_text(record["messages"], json.loads(record["tools"]))
+        assert (episode.prompt, episode.steps) == (row["prompt"], row["completions"])
+        assert len(record["labels"]) == STEPS
+    synth.export(folder, choices := tmp_path / "choices.jsonl", format="preference", chat=True)
+    for row, line in zip(rows[1::2], choices.read_text("utf-8").splitlines(), strict=True):
+        record = json.loads(line)
+        steps = episode_text(record["prompt"] + record["rejected"]).steps
+        assert steps == row["completions"][: row["first_error"] + 1]
+        assert record["chosen"] != record["rejected"] and len(record["chosen"]) == 1
+
+
+def test_an_export_is_recognised_as_training_data(folder, tmp_path):
+    rows = pq.read_table(folder / "data").to_pylist()
+    problems = [(row["prompt"], None) for row in rows]
+    for name, chat in product(("trl", "preference", "gprm-sft"), (False, True)):
+        synth.export(folder, path := tmp_path / f"{name}{chat}.parquet", format=name, chat=chat)
+        assert shared_problems(problems, [path]) == len(rows) / 2
+    read = [[*own.steps] for own in read_labelled(tmp_path / "trlTrue.parquet")]
+    assert read == [row["completions"] for row in rows]
+
+
+@pytest.mark.parametrize("protocol", ["r-prm", "gprm", "critic"])
+def test_critiques_reach_their_verdicts_from_what_the_agent_had_seen(pairs, protocol):
+    for error_type, pair in pairs.items():
+        sound, wrong = critiques(pair, protocol)
+        for lesson in sound, wrong:
+            assert verdict_in(protocol, lesson.critique) == lesson.verdict
+        assert FAULTS[error_type].description in wrong.critique
+        assert FAULTS[error_type].description not in sound.critique
+        chain, error = pair.corrupted, pair.corrupted.first_error
+        seen = " ".join(
+            [chain.prompt, *[split_step(own)[0] for own in chain.completions[: error + 1]]]
+        )
+        lines = Grounds([pair.correct, chain], error).lines()
+        assert lines
+        for slot, values in lines:
+            quotes = re.findall(r'"\w+": [^,}]+', values.get("shown", ""))
+            quotes += [values.get("clause", "").strip('"')]
+            assert all(own.casefold() in seen.casefold() for own in quotes), slot
+
+
+def test_a_critique_cites_the_rule_or_schema_that_is_broken(pairs):
+    def critique(error_type):
+        return [*critiques(pairs[error_type], "r-prm")][1].critique
+
+    assert re.search("No tool is named|list of tools has no", critique("unknown_tool"))
+    assert re.search(r"limit,? (which )?is \d.* call of .*(once|twice)", critique("gives_up"))
+    assert re.search("policy is that|According to the system", critique("policy_ignored"))
 
 
 def test_calls_can_be_put_into_the_text_for_a_template(pairs):

@@ -44,3 +44,13 @@ def test_a_problem_is_the_same_inside_a_prompt(tmp_path, prompt):
 def test_an_instruction_does_not_take_the_problem_with_it(tmp_path, problem):
     for one, other in ("12", "ab"):
         assert shared(tmp_path, [problem.replace("N", one)], [problem.replace("N", other)]) == 0
+
+
+def test_episodes_are_the_same_only_if_their_whole_requests_are(tmp_path):
+    def asked(question, system="Be brief. Be kind. Use tools. Ask first."):
+        how = "Answer the question. Search freely. Cite a source. Put it in tags."
+        return f"[system]\n{system}\n\n[user]\n{how} {question}"
+
+    tested = [asked("Who wrote Emma?")]
+    assert shared(tmp_path, tested, [asked("Where is Lima?")]) == 0
+    assert shared(tmp_path, tested, [asked("Who wrote Emma?", "You are helpful.")]) == 1

@@ -3,11 +3,13 @@
 import json
 from dataclasses import asdict
 
+import pyarrow.parquet as pq
 import pytest
 
 import synth
 from synth.core.episodes import episode_text
 from synth.core.errors import InputError
+from synth.rewards import solver_reward
 from synth.solutions.episodes import find_trace, prove_episode
 
 TEXT = {"type": "string"}
@@ -124,6 +126,24 @@ def test_the_verifier_reads_the_text_and_not_the_claim():
     row = row_of(calling({"id": 1}), tools())
     row["completions"][0] = row["completions"][0].replace("1", '"A1"')
     assert synth.judge(row)[0].status == "unknown"
+
+
+def test_a_refuted_call_alone_gives_no_first_error(tmp_path):
+    (tmp_path / "t.jsonl").write_text(json.dumps({"messages": calling("{"), "tools": tools()}))
+    synth.label(tmp_path / "t.jsonl", tmp_path / "out")
+    (row,) = pq.read_table(tmp_path / "out/data").to_pylist()
+    assert (row["labels"], row["first_error"]) == ([False, None], None)
+    assert synth.verify(tmp_path / "out").ok
+
+
+def test_the_solver_rewards_the_turns_before_a_refuted_call():
+    (asked, *sound), (_, *wrong) = calling({"id": "A1"}), calling({"id": 1})
+    completions = [sound, wrong, sound[:2] + wrong[:1], [{"role": "assistant", "content": ""}]]
+    listed = [json.dumps(tools())] * 4
+    assert solver_reward([[asked]] * 4, completions, tools=listed) == [1, 0, 0.5, 0]
+    # The prompt's own turns are not the policy's, and without tools only the JSON is checked.
+    assert solver_reward([[asked, *wrong[:2]]], [sound], tools=listed[:1]) == [1]
+    assert solver_reward(["Refund me."] * 2, [wrong, calling("{")[1:]]) == [1, 0]
 
 
 def test_other_shapes_of_a_trace_read_alike():

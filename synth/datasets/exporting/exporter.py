@@ -13,6 +13,7 @@ from pydantic import Field
 
 from synth.core.config import Whole, unknown_name, validated
 from synth.core.errors import OptionError
+from synth.datasets.exporting.chat_formats import CHAT_COLUMNS, CHAT_FORMATS
 from synth.datasets.exporting.critique_formats import CRITIQUE_FORMATS, CritiqueFormat
 from synth.datasets.exporting.files import require_apart, writer
 from synth.datasets.exporting.formats import FORMATS, Format, Settings
@@ -91,7 +92,7 @@ def export(
         options,
         exclude=excluded(exclude),
         after_error=later or "mask",
-        columns=COLUMNS if isinstance(chosen, Format) else SCHEMA.names,
+        columns=COLUMNS + CHAT_COLUMNS * chat if isinstance(chosen, Format) else SCHEMA.names,
         objection=tally.objection,
     )
     settings = Settings(later == "mask" or (rows.has_singles and later != "cut"), options.marker)
@@ -171,9 +172,10 @@ def _format(name: str, chat: bool, protocol: str | None) -> Format | CritiqueFor
         raise OptionError("protocol", unknown_name("protocol", str(protocol), PROTOCOLS))
     if own := CRITIQUE_FORMATS.get(name):
         return replace(own, chat=chat, protocol=protocol or own.protocol)
-    if chat:
-        raise OptionError("chat", f"only applies to {', '.join(CRITIQUE_FORMATS)}")
-    return FORMATS[name]
+    if chat and name not in CHAT_FORMATS:
+        critiques, episodes = ", ".join(CRITIQUE_FORMATS), " and ".join(CHAT_FORMATS)
+        raise OptionError("chat", f"only applies to {critiques}, and for episodes to {episodes}")
+    return (CHAT_FORMATS if chat else FORMATS)[name]
 
 
 def _after_error(format: str, asked: str | None) -> str:

@@ -27,7 +27,7 @@ def chain_of(case: Case, place: int) -> Chain:
         prompt=case.problem,
         completions=[*case.steps],
         labels=labels,
-        first_error=first_error_of(labels),
+        first_error=first_error_of(labels, case.formal.checks),
         step_status=[_STATUS[label] for label in labels],
         step_rule=["unknown"] * len(labels),
         error_type=None,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from synth.core.chains import Chain
 from synth.core.config import DEFAULT_STEPS
+from synth.core.episodes import request_in
 from synth.core.errors import OptionError
 from synth.core.seeding import hash_of
 from synth.io.overlap import (
@@ -76,8 +77,8 @@ def _signatures_of(chain: LabelledChain, is_ours: bool) -> Iterator[int]:
 
 
 def _long_paragraphs(text: str) -> Iterator[int]:
-    """Each list of premises, whatever their order and the question."""
-    for paragraph in text.split("\n\n"):
+    """Each list of premises, whatever their order and the question. An agent's rules are none."""
+    for paragraph in (request_in(text) or text).split("\n\n"):
         if len(own := sentences(paragraph)) >= FEWEST_SENTENCES:
             yield hash_of(" ".join(sorted(own)))
 

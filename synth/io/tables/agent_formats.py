@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from synth.core.episodes import Episode, episode_text
+from synth.core.episodes import Episode, episode_text, opening_text
 from synth.core.errors import InputError
 from synth.io.tables.cells import as_id, as_integer, as_list, as_mapping, as_text, converted
 
@@ -74,8 +74,7 @@ def who_and_when(row: Row) -> dict[str, Any]:
 
 
 def agent_process_bench(row: Row) -> dict[str, Any]:
-    tools = converted(row, "tools", lambda cell: as_list(cell) if as_text(cell) else None)
-    episode = _episode(converted(row, "messages", as_list), tools)
+    episode = _episode(converted(row, "messages", as_list), _tools(row))
     rated = converted(row, "step_labels", _ratings)
     for turn in sorted(rated.keys() - set(episode.turns)):
         raise ValueError(f"step_labels: message {turn} is no assistant turn")
@@ -87,6 +86,20 @@ def agent_process_bench(row: Row) -> dict[str, Any]:
     if own_id := as_id(row.get("total_index")):
         fields["id"] = own_id
     return fields
+
+
+def chat_export(row: Row) -> dict[str, Any]:
+    """Ours, whose column `labels` has one for each assistant turn."""
+    return _texts(_episode(converted(row, "messages", as_list), _tools(row)))
+
+
+def opening(row: Row, column: str) -> str:
+    """The prompt of the episode that the column holds, or begins."""
+    return opening_text(converted(row, column, as_list), _tools(row))
+
+
+def _tools(row: Row) -> list[Any] | None:
+    return converted(row, "tools", lambda cell: as_list(cell) if as_text(cell) else None)
 
 
 def _ratings(cell: object) -> dict[int, int]:

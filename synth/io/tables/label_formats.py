@@ -49,6 +49,9 @@ def problem_of(row: Row) -> str:
         found = find(as_mapping(found.value), PROBLEM) or found
     if isinstance(found.value, list | Mapping) and not as_messages(found.value):
         raise ValueError(f"{found.column}: is neither text nor a chat")
+    if as_text(row.get("tools")) not in (None, "", "[]") and as_messages(found.value):
+        with suppress(ValueError):
+            return agents.opening(row, found.column)
     if not (problem := as_problem(found.value)):
         raise ValueError(f"{found.column}: the user says nothing in this chat")
     return problem
@@ -260,5 +263,6 @@ _FORMATS: dict[str, tuple[tuple[str, ...], Callable[[Row], Fields]]] = {
     agents.ERROR_BENCH: (("messages", "critical_failure_step"), agents.agent_error_bench),
     agents.WHO_AND_WHEN: (("history", "mistake_step"), agents.who_and_when),
     agents.PROCESS_BENCH: (("messages", "step_labels"), agents.agent_process_bench),
+    "TRL chat": (("messages", "tools", "labels"), agents.chat_export),
     "Qwen": (("messages", "labels"), _qwen),
 }
