@@ -111,7 +111,7 @@ class Agent(Decider):
                     arguments[name] = belief.mistaken(job.withdrawn[name])
                 elif belief.others and slips("wrong_argument", 1 / len(arguments)):
                     arguments[name] = slips.confuse(belief)
-            if is_first and (notes.turn.remarks or job.rng.random() < 0.7):
+            if is_first and not self.is_silent(job, 0.3):
                 notes.remark("act", does=self._phrase(job, task.change.does, arguments))
             return task.change.tool, arguments
 

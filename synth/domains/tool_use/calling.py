@@ -9,7 +9,7 @@ from synth.domains.tool_use.cases import Case
 from synth.domains.tool_use.notebook import Belief, Notebook, Record
 from synth.domains.tool_use.slips import Plan, Slips
 from synth.domains.tool_use.toolkit import Naming
-from synth.domains.tool_use.user import User
+from synth.domains.tool_use.user import Job, User
 from synth.domains.tool_use.world import Value
 
 # By the fields that they stand for.
@@ -61,6 +61,10 @@ class Caller:
             if not self._tries_again(failures):
                 raise Failed
             notes.remark("retry")
+
+    def is_silent(self, job: Job, share: float = 0) -> bool:
+        """Whether this turn is only its call. An agent that is not terse leaves it at `share`."""
+        return not self.notes.turn.remarks and (self.case.is_terse or job.rng.random() < share)
 
     def _tries_again(self, failures: list[str]) -> bool:
         limit = self.user.retries

@@ -25,6 +25,8 @@ _STEPS_A_REQUEST = 4
 _HELPED_TO_PASS = 0.7
 # A task with a choice takes more steps, so fewer of them fit an episode.
 _CHOICE_WEIGHT = 3
+# Most real calls come without a word. A terse agent makes such calls where they can go wrong.
+_TERSE_SHARE = 0.5
 
 
 class Stated(NamedTuple):
@@ -50,6 +52,7 @@ class Case:
         self.world, self.steps, self.seed, rng = world, steps, seed, Random(seed)
         self.today = rng.choice(_DAYS)
         self.naming = Naming.drawn(rng, camel_case=rng.random() < 0.35)
+        self.is_terse = rng.random() < _TERSE_SHARE
         self.retries = rng.choice((0, 1, 1, 1, 2, 2))
         self.needs_consent = any(task.change for task in world.tasks) and rng.random() < 0.6
         self.rules: dict[tuple[Task, str | Condition], Stated] = {

@@ -17,7 +17,7 @@ from synth.domains.tool_use.world import Table, spoken
 # Says why the agent looks up this id. Without one, the turn is only the call.
 Thought = Callable[[Belief], None]
 
-_SILENT_SHARE, _RESTATED_SHARE, _DETOUR_SHARE = 0.12, 0.35, 0.2
+_SILENT_SHARE, _LATE_SILENT_SHARE, _RESTATED_SHARE, _DETOUR_SHARE = 0.12, 0.15, 0.35, 0.2
 
 
 class Finder(Teller):
@@ -153,7 +153,9 @@ class Finder(Teller):
         notes, table = self.notes, job.table
 
         def draft(is_first: bool) -> tuple[str, Arguments]:
-            if is_first:
+            if is_first and self.is_silent(job):
+                self._wanted(job)
+            elif is_first:
                 notes.remark("search", goal=self.goal(job))
             return self.case.naming.searcher(table.name), {table.label: job.told["label"]}
 
@@ -206,7 +208,9 @@ class Finder(Teller):
         if not record and skip and self.slips(skip):
             return self._imagined(job, table, id)
         if not record:
-            is_silent = not self.notes.turn.remarks and job.rng.random() < _SILENT_SHARE
+            # Later on, a bare look-up can hardly go wrong, so many would mark their steps as sound.
+            is_silent = self.is_silent(job, _SILENT_SHARE)
+            is_silent = is_silent and (not self.notes.now or job.rng.random() < _LATE_SILENT_SHARE)
 
             def draft(is_first: bool) -> tuple[str, Arguments]:
                 is_explained = is_first and not is_silent

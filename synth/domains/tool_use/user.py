@@ -41,6 +41,7 @@ class User:
     def __init__(self, case: Case, notes: Notebook) -> None:
         self._case, self._notes, self._rng = case, notes, Random(case.seed + 1)
         self._requests = [*case.requests]
+        self._asked_about: set[str] = set()
         self.system: list[Remark] = []
         self.account: Belief | None = None
         self.today = notes.given("told", "today", date.fromordinal(case.today).isoformat())
@@ -171,7 +172,9 @@ class User:
 
     def _aside(self, table: Table, target: str, changed: list[str]) -> Job:
         fields = [name for name in table.plain if name != table.label]
+        fields = [own for own in fields if own not in self._asked_about] or fields
         name = self._rng.choice(fields + 2 * [own for own in changed if own in fields])
+        self._asked_about.add(name)
         goal = f"check the {spoken(name)} of {{it}} | find out the {spoken(name)} of {{it}}"
         job = self._job(Request(Task(table.name, goal, answer=name), target))
         job.is_aside = True

@@ -36,7 +36,7 @@ _EVENT = Table(
             "colleague", "is organized by colleague {}", lookalike="note_taker_id"
         ),
         "date": Field(
-            _DAYS_AHEAD, "is on {} | takes place on {}", dates=True, lookalike="original_date"
+            _DAYS_AHEAD, "is on {} | has the date {}", dates=True, lookalike="original_date"
         ),
         "start_time": Field(_HOURS, "starts at {}", lookalike="original_start_time"),
         "attendee_count": Field(range(3, 25), "has {} attendees", lookalike="attendees_last_time"),

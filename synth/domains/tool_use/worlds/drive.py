@@ -130,7 +130,7 @@ DRIVE = World(
                 "Give a person access to a file.",
                 arguments=["email", "role"],
                 does="share {it} with {email} as {role}",
-                done="{email} now has {role} access to {it}",
+                done="{it} is now shared with {email}, who has {role} access",
             ),
         ),
         Task(

@@ -35,7 +35,7 @@ _RESEARCHER = Table(
     "{}",
     {
         "name": Field(PEOPLE, "is {}"),
-        "birth_year": Field(range(1945, 1981), "was born in {}", lookalike="advisor_birth_year"),
+        "birth_year": Field(range(1945, 1981), "was born in {}", lookalike="spouse_birth_year"),
         "birthplace": Field(CITIES, "was born in {}", lookalike="residence"),
         "institution_id": Link(
             "institution", "works at institution {}", lookalike="former_institution_id"
@@ -52,7 +52,7 @@ _PAPER = Table(
         "editor_id": Link("researcher", "was edited by researcher {}"),
         "funder_id": Link("institution", "was funded by institution {}", lookalike="publisher_id"),
         "publication_year": Field(
-            range(2005, 2024), "was published in {} | came out in {}", lookalike="dataset_year"
+            range(2005, 2024), "was published in {} | came out in {}", lookalike="grant_end_year"
         ),
         "citation_count": Field(
             range(3, 400), "has {} citations | has been cited {} times", lookalike="download_count"

@@ -67,7 +67,7 @@ _ORDER = Table(
         ),
         "status": _STATUS,
         "order_date": Field(
-            range(-50, -3), "was placed on {}", dates=True, lookalike="last_viewed_date"
+            range(-50, -3), "was placed on {}", dates=True, lookalike="price_check_date"
         ),
         "price": Field(range(40, 400), "cost ${} | came to ${}", lookalike="competitor_price"),
         "address": Field(_ADDRESSES, "has the address {}", lookalike="billing_address"),
