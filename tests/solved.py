@@ -25,3 +25,7 @@ def given(sheet, name):
 
 def givens(sheet):
     return [own.value for own in sheet.givens]
+
+
+def conditions(sheet):
+    return [own.stated for own in sheet.conditions]

@@ -117,7 +117,7 @@ def for_paragraphs(
             return account(problem, step, speaker)
         if step.role != "work":
             return Account(_REMARKED[step.role])
-        claims, workings, moves = zip(
+        claims, workings, moves, _ = zip(
             *[account(problem, move, speaker) for move in step.moves], strict=True
         )
         claim = listed([own for place, own in enumerate(claims) if place not in step.used_up])

@@ -154,11 +154,15 @@ class Given(NamedTuple):
 
 
 class Account(NamedTuple):
-    """A step's claim as a clause, with the equation or the move ("dividing by 3") behind it."""
+    """A step's claim as a clause, with the equation or the move ("dividing by 3") behind it.
+
+    Where neither would say why the claim holds, `reasoning` says so in whole sentences.
+    """
 
     claim: str
     working: str = ""
     move: str = ""
+    reasoning: str = ""
 
 
 # What a countermodel gives each constant.

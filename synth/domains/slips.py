@@ -26,7 +26,8 @@ def carry_slips(left: int, operator: str, right: int) -> list[int]:
             "-": low_left < low_right,
             "*": low_left * right // place,
         }[operator]
-        if carry:
+        # Nobody loses count in 48 + 2.
+        if carry and (operator == "*" or min(left, right) > 4):
             slips += [result - carry * place, result + carry * place]
         place *= 10
     return [slip for slip in slips if slip > 0]

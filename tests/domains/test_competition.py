@@ -3,6 +3,7 @@
 import pickle
 import re
 from collections import Counter
+from contextlib import suppress
 from functools import cache
 from random import Random
 
@@ -12,13 +13,15 @@ from solved import solved
 from synth.core.config import Config
 from synth.core.errors import Redraw
 from synth.core.seeding import digest
+from synth.datasets.critiques.lessons import critiques
 from synth.domains.competition import Competition, Expr
 from synth.domains.competition.drawing import draw_parts
 from synth.domains.competition.expressions import PI, binom, degrees, sin, sqrt
 from synth.domains.competition.layouts import Layout, Place, possible_errors
 from synth.domains.competition.notation import complex_number, polynomial
-from synth.domains.competition.sheet import chosen
-from synth.domains.competition.slips import SLIPS
+from synth.domains.competition.sheet import Sheet, chosen
+from synth.domains.competition.slips import SLIPS, slips_in, with_slip
+from synth.domains.competition.wording import typeset
 from synth.domains.traces import read_trace
 from synth.domains.wording.library import Library
 from synth.generation.pipeline import Pipeline
@@ -116,12 +119,62 @@ def test_a_domain_can_be_sent_to_a_worker():
         (Expr(158) // 12, r"\lfloor \frac{158}{12}\rfloor = 13"),
         (PI * Expr(5) ** 2, r"\pi \times 5^2 = \pi \times 25 = 25\pi"),
         (degrees(180) - degrees(45), r"180^\circ - 45^\circ = 135^\circ"),
+        (Expr(9) + Expr(-4) * 3 + -2, r"9 - 4 \times 3 - 2 = 9 - 12 - 2 = -5"),
+        ((Expr(2) - 9) / 3, r"\frac{2 - 9}{3} = -\frac{7}{3}"),
         (sin(degrees(60)), r"\sin(60^\circ) = \frac{\sqrt{3}}{2}"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_calculation_is_shown_in_stages(calculation, work):
     assert calculation.work == work
+
+
+@pytest.mark.parametrize(
+    "calculation",
+    [sqrt(9), Expr(4) // 2, Expr(10) * 15, Expr(12) - 2, Expr(48) + 2, Expr(2) * 3, binom(3, 2)],
+    ids=format,
+)
+def test_nobody_slips_on_what_is_known_by_heart(calculation):
+    assert not slips_in(calculation)
+
+
+def test_slips_are_those_that_people_make():
+    def slips(calculation):
+        (kind,) = slips_in(calculation)
+        return {with_slip(calculation, kind, Random(seed)).value for seed in range(30)}
+
+    assert slips(Expr(7) * 8) == {48, 49, 63, 64}
+    assert slips(Expr(6) ** 2) == {12}
+    assert slips(Expr(37) + 48) == {75, 95}
+
+
+@every_domain
+def test_each_condition_is_traced_to_a_sentence_that_states_it(name):
+    for family in DOMAINS[name].families:
+        for seed in range(3):
+            drawn = stated(family, seed, {})
+            for own in drawn.conditions if drawn.question else ():
+                other = stated(family, seed, {own.index: not own.chosen})
+                said = [[*sheet.statement, sheet.asked][own.sentence] for sheet in (drawn, other)]
+                assert said[0] != said[1], (family.name, own.index)
+
+
+def stated(family, seed, conditions):
+    sheet = Sheet(1, seed, 3, family.takes, stated=conditions)
+    with suppress(Redraw):
+        family.solve(sheet)
+    return sheet
+
+
+@every_domain
+def test_a_critique_quotes_the_misread_condition_and_reasons_from_it(name):
+    _, (pair,) = made(name, 1, steps="3:5", error_types=tuple(DOMAINS[name].mirrored))
+    critique = [*critiques(pair, "r-prm")][1].critique
+    quoted, reasoning = re.search('The problem says: "(.+?)" (.+)', critique).groups()
+    assert all(own in pair.correct.prompt for own in re.split(r"(?<=[.?]) ", quoted))
+    right = read_trace(DOMAINS[name], pair.correct)
+    sentences = right.steps[pair.corrupted.first_error].sentences
+    assert reasoning.startswith(typeset(" ".join(sentences), right.problem.style))
 
 
 def test_signs_and_ones_in_notation():

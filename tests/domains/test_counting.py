@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations, permutations, product
 
 import pytest
-from solved import givens, solved
+from solved import conditions, givens, solved
 
 from synth.domains.counting import Counting
 
@@ -95,4 +95,4 @@ def expected_profit(n, a, b, x, y, z, fee, spins, loses, each_time):
 @pytest.mark.parametrize("family", Counting.families, ids=lambda own: own.name)
 def test_the_answer_is_what_listing_gives(family):
     for sheet, answer in solved(family, 20, levels=(1, 2)):
-        assert globals()[family.name](*givens(sheet), *sheet.conditions) == answer, sheet.statement
+        assert globals()[family.name](*givens(sheet), *conditions(sheet)) == answer, sheet.statement

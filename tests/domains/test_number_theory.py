@@ -6,7 +6,7 @@ from itertools import count, product
 
 import numpy as np
 import pytest
-from solved import givens, solved
+from solved import conditions, givens, solved
 
 from synth.domains.number_theory import NumberTheory
 
@@ -70,4 +70,4 @@ def missing_digit(_, m, r, divisor, is_quotient, *, text):
 def test_the_answer_is_what_a_search_finds(family):
     for sheet, answer in solved(family, 20):
         text = " ".join([*sheet.statement, sheet.question])
-        assert globals()[family.name](*givens(sheet), *sheet.conditions, text=text) == answer, text
+        assert globals()[family.name](*givens(sheet), *conditions(sheet), text=text) == answer, text

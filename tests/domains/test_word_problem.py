@@ -30,7 +30,7 @@ def test_forms_are_exact():
 
 def test_slips():
     assert carry_slips(37, "+", 48) == [75, 95]
-    assert carry_slips(31, "+", 48) == []
+    assert carry_slips(31, "+", 48) == carry_slips(48, "+", 2) == []
     assert carry_slips(52, "-", 17) == [25, 45]
     assert carry_slips(4, "*", 27) == [88, 128]
     assert swapped_digits(105) == [150]

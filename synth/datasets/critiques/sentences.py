@@ -37,6 +37,7 @@ _VARIABLES = {
     "working claim": "works_out works_out.quoted",
     "move claim | Move claim": "moves moves.quoted",
     "reasons claim": "reasoned",
+    "reasoning": "rederived",
     "shown meant": "should redone.unequal",
     "answer": "goal.rests",
     "who where": """places.earlier places.fit places.crowded places.left_out places.impossible

@@ -22,13 +22,13 @@ class Writer:
         self._say = Sayer(seed).say
 
     def r_prm(self, step: int) -> str:
-        claim, believed = self._judged.steps[step].claim, self._believed.steps[step]
+        claim = self._judged.steps[step].claim
         parts = {
             "Previous steps": self._recap(step),
             "Current step": [self._say("current", claim=claim)],
             "Data source": self._sources(self._judged, step),
         }
-        if believed.working or believed.move or self._believed.reasons(step):
+        if self._can_be_shown(step):
             parts["Consistency"] = self._passed_over(step) or [self._say("sources.suit")]
             parts["Calculation"] = self._compared(step) + self._case(step)
         else:
@@ -128,8 +128,14 @@ class Writer:
         others = self._other_sources(step)
         return [self._say("sources.other"), *others] if others else []
 
+    def _can_be_shown(self, step: int) -> bool:
+        _, *ways = self._believed.steps[step]
+        return any(ways) or bool(self._believed.reasons(step))
+
     def _derived(self, step: int) -> str:
-        claim, working, move = self._believed.steps[step]
+        claim, working, move, reasoning = self._believed.steps[step]
+        if reasoning:
+            return self._say("rederived", reasoning=reasoning)
         if reasons := self._believed.reasons(step):
             return self._say("reasoned", reasons=listed(reasons), claim=claim)
         if working:
@@ -147,8 +153,7 @@ class Writer:
         if argued := self._argued(facts, step, as_sound=self._agrees or self._structural):
             passed_over = self._passed_over(step) if self._structural else []
             return passed_over + argued + self._verdict(step)
-        _, working, move = self._believed.steps[step]
-        is_shown = working or move or self._believed.reasons(step)
+        is_shown = self._can_be_shown(step)
         if is_shown or self._structural or not (others := self._other_sources(step)):
             return self._passed_over(step) + self._compared(step)
         # The sound step may be about something else, and would then be no reason against this one.

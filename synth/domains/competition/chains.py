@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from synth.domains.competition.expressions import Expr, Quantity
@@ -11,7 +11,7 @@ from synth.domains.competition.layouts import Place
 from synth.domains.competition.sheet import CARRIED, RESULT, chosen
 from synth.domains.competition.wording import Paragraph, Style
 from synth.domains.parts import Problem, Step
-from synth.domains.wording.english import listed
+from synth.domains.wording.english import joined, listed, orders
 from synth.formulas.reals import Surd
 from synth.verifiers.exact import real_term
 
@@ -23,14 +23,18 @@ _MATHS = re.compile(r"\$+([^$]*)\$+")
 
 @dataclass(frozen=True)
 class Recipe:
-    """A problem's `data`. `givens` has a clause for each of the first premises."""
+    """A problem's `data`. `givens` has a clause for each of the first premises.
+
+    `conditions` has the sentence that states each condition of each part.
+    """
 
     parts: list[Part]
     level: int
     steps: list[list[Place]]
     style: Style
     letters: str
-    givens: list[str]
+    givens: list[str] = field(default_factory=list)
+    conditions: list[list[str]] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,9 +62,14 @@ def problem_of(runs: Sequence[Run], recipe: Recipe) -> Solved:
     results = [result for own in runs for move in own.sheet.moves for result in move.results]
     quantities = [*givens, *[result.quantity for result in results]]
     requirements = [term for own in runs for term in own.sheet.requirements]
-    recipe = replace(recipe, givens=[*map(_clause, givens)])
+    parts = [_sentences(runs, recipe, part) for part in range(len(runs))]
+    conditions = [
+        [said[own.sentence or 0] for own in sheet.conditions]
+        for (sheet, _, _), said in zip(runs, parts, strict=True)
+    ]
+    recipe = replace(recipe, givens=[*map(_clause, givens)], conditions=conditions)
     return Solved(
-        _prompt(runs, recipe),
+        _prompt(runs, recipe, parts),
         declarations="".join(f"(declare-const {own.constant} Real)" for own in quantities),
         premises=[*map(_claim, givens), *[result.premise for result in results], *requirements],
         goal=runs[-1].answer.constant,
@@ -140,13 +149,19 @@ def _lettered(text: str, recipe: Recipe, part: int) -> str:
     return text.replace(RESULT, letter).replace(CARRIED, letter.lower())
 
 
-def _prompt(runs: Sequence[Run], recipe: Recipe) -> str:
-    paragraphs = []
-    for part, (sheet, _, link) in enumerate(runs):
-        said = [*filter(None, [link]), *sheet.statement, sheet.question]
-        if part < len(runs) - 1:
-            said[-1] = f"Let ${recipe.letters[part]}$ be {sheet.asked}."
-        paragraphs.append(_lettered(" ".join(said), recipe, part))
+def _sentences(runs: Sequence[Run], recipe: Recipe, part: int) -> list[str]:
+    """A part's statement, and then its question."""
+    sheet, is_last = runs[part].sheet, part == len(runs) - 1
+    question = sheet.question if is_last else f"Let ${recipe.letters[part]}$ be {sheet.asked}."
+    return [_lettered(own, recipe, part) for own in (*sheet.statement, question)]
+
+
+def _prompt(runs: Sequence[Run], recipe: Recipe, parts: Sequence[Sequence[str]]) -> str:
+    """Parts are numbered, since two may use the same letter for different things."""
+    paragraphs = [
+        joined(f"Part {part + 1}:" * (len(runs) > 1), _lettered(own.link, recipe, part), *said)
+        for part, (own, said) in enumerate(zip(runs, parts, strict=True))
+    ]
     return "\n".join(paragraphs)
 
 
@@ -155,7 +170,7 @@ def _opening(runs: Sequence[Run], recipe: Recipe, part: int) -> str:
     goal = runs[part].answer.name if is_last else f"${recipe.letters[part]}$"
     method = _lettered(runs[part].sheet.outline, recipe, part)
     if part:
-        lead = "[Finally, to|Now, to|To]" if is_last else "[Next, to|Now, to|To]"
+        lead = f"[In Part {part + 1}, to|Next, to|Now, to|To]"
         lead = "To" if runs[part].link else lead
         return f"{chosen(f'{lead} [find|determine|get]', rng)} {goal}, {method}."
     if is_last:
@@ -192,13 +207,13 @@ def _paragraph(
         # The carried number comes first, and the plan for this part then takes it up.
         sentences.insert(bool(runs[part].link), opening)
     titles = [_lettered(move.title, recipe, part) for move in moves]
+    claim = listed([*map(_clause, claimed)]) or f"we {titles[0][0].lower()}{titles[0][1:]}"
     return Paragraph(
         opening="" if part else opening,
         number=index + bool(recipe.steps[0]),
-        title=listed([titles[0], *[own[0].lower() + own[1:] for own in titles[1:]]]),
+        title=orders(titles),
         sentences=sentences,
         closing=closing,
-        claim=listed([*map(_clause, claimed)]) or f"we {titles[0][0].lower()}{titles[0][1:]}",
-        working=listed([f"${own.shown_work}$" for own in claimed if "=" in own.shown_work]),
+        claim=_lettered(claim, recipe, part),
         readings=[(part, *reading) for move in moves for reading in move.readings],
     )

@@ -16,6 +16,7 @@ from synth.domains.competition.sheet import LEVELS
 from synth.domains.competition.slips import SLIPS
 from synth.domains.competition.wording import SLOTS, Paragraph, draw_style, posed, typeset, worded
 from synth.domains.parts import Account, ErrorType, Given, Glossary, Problem, Spec, Step, Templates
+from synth.domains.wording.english import joined
 from synth.domains.wording.library import Vocabulary
 from synth.domains.wording.phrasebook import Speaker
 
@@ -39,7 +40,11 @@ def _premise(recipe: Recipe, index: int, rng: Speaker) -> Given:
 
 
 def _account(recipe: Recipe, paragraph: Paragraph, rng: Speaker) -> Account:
-    return Account(*[typeset(own, recipe.style) for own in (paragraph.claim, paragraph.working)])
+    """Most errors misread a condition, so the reasoning starts from the problem's own words."""
+    read = dict.fromkeys(recipe.conditions[part][own] for part, own, _ in paragraph.readings)
+    quoted = f'The problem says: "{posed(" ".join(read), recipe.style)}"' if read else ""
+    reasoning = joined(quoted, typeset(" ".join(paragraph.sentences), recipe.style))
+    return Account(typeset(paragraph.claim, recipe.style), reasoning=reasoning)
 
 
 class Competition(Domain):
@@ -134,7 +139,7 @@ class Competition(Domain):
             *draw_parts(layout, site, spec.error_type, level, rng), strict=True
         )
         steps, letters = [[*own] for own in layout.steps], chains.free_letters(right, rng)
-        recipe = Recipe([*parts], level, steps, draw_style(rng), letters, [])
+        recipe = Recipe([*parts], level, steps, draw_style(rng), letters)
         problem = chains.problem_of(right, recipe)
         faulty = chains.steps_of(wrong, right, recipe)
         error = spec.error_step

@@ -8,7 +8,7 @@ from typing import Any
 from synth.core.errors import Redraw
 from synth.formulas import reals
 from synth.formulas.reals import Real, formula_of, latex
-from synth.formulas.tree import Formula, Relation, Symbol, Unknown, operation
+from synth.formulas.tree import Formula, Operation, Relation, Symbol, Unknown, operation
 from synth.verifiers.exact import applied, real_term
 from synth.verifiers.theorems import NOTATION
 
@@ -124,6 +124,8 @@ class Expr:
         operands = [operand.formula(worked_to) for operand in self.operands]
         if self.operator in _SIGNS:
             return Relation((_SIGNS[self.operator],), tuple(operands))
+        if self.operator == "+" and (size := _without_minus(operands[1])):
+            return operation("-", operands[0], size)
         return operation(_SHOWN[self.operator], *operands)
 
     def depth(self) -> int:
@@ -184,7 +186,19 @@ def worked_out(calculation: Expr, result: Expr) -> str:
     stages = [calculation.formula(own) for own in (0, *range(1, depth)[-_MOST_STAGES:])]
     value = formula_of(result.value)
     stages.append(operation("°", value) if result.in_degrees else value)
-    return " = ".join(dict.fromkeys(map(latex, stages)))
+    # To move the sign out of a fraction is no stage of its own.
+    shown = {own.replace(r"\frac{-", r"-\frac{"): own for own in map(latex, stages)}
+    return " = ".join(shown.values())
+
+
+def _without_minus(term: Formula) -> Formula | None:
+    """For a term that starts with a negative number, since nobody writes `+ (-4) × 3`."""
+    if not isinstance(term, Operation):
+        return None
+    first, *rest = term.operands
+    if term.operator == "*" and (size := _without_minus(first)):
+        return operation("*", size, *rest)
+    return first if term.operator == "neg" else None
 
 
 def expr(operand: Operand) -> Expr:

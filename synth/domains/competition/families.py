@@ -7,7 +7,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from synth.core.errors import Redraw
-from synth.domains.competition.expressions import Expr, Quantity, apply, floor
+from synth.domains.competition.expressions import Expr, Quantity, apply, floor, quiet
 from synth.domains.competition.sheet import CARRIED, RESULT, Fault, Sheet
 from synth.formulas.reals import Surd
 
@@ -114,9 +114,12 @@ def _links(result: int, takes: range, rng: Random) -> Iterator[Link]:
 
 def _whole(result: Quantity) -> tuple[Expr, str, str]:
     """A whole number made from the result: with any sentence that makes it, and its phrase."""
-    size, shown = (abs(result), f"$|{RESULT}|$") if result.value < 0 else (result, f"${RESULT}$")
+    size: Expr = result
+    shown = f"${RESULT}$"
+    if result.value < 0:
+        size, shown = quiet(abs(result)), f"$|{RESULT}|$"
     if isinstance(result.value, Surd):
-        return floor(size), f"Round {shown} down to an integer. ", "this integer"
+        return floor(size), "", rf"$\lfloor {shown[1:-1]} \rfloor$"
     if isinstance(result.value, Fraction):
         order = f"Write {shown} in lowest terms, and add its numerator and denominator. "
         return apply("numerator", size) + apply("denominator", size), order, "this sum"
@@ -143,10 +146,12 @@ def _carry(sheet: Sheet, link: Link, before: Quantity) -> str:
         result.letter, sheet.incoming = RESULT, result
         return ""
     carried = sheet.let("the number that is carried on", _linked(link, whole))
-    sheet.say(
-        f"[With|Since|Using] ${RESULT} = {result}$, we [have|get] ${CARRIED} = {carried.work}$."
-    )
-    carried.letter, sheet.incoming = CARRIED, carried
+    work = f"${CARRIED} = {carried.work}$"
+    if link.way == "digits":
+        added = " = ".join(dict.fromkeys([" + ".join(str(whole.value)), f"{carried}"]))
+        work = f"${whole.work}$ and " * (type(result.value) is not int) + f"${CARRIED} = {added}$"
+    sheet.say(f"[With|Since|Using] ${RESULT} = {result}$, we [have|get] {work}.")
+    carried.name, carried.letter, sheet.incoming = f"${CARRIED}$", CARRIED, carried
     phrase = _described(link, phrase)
     defined = f" = {phrase[1:]}" if _is_formula(phrase) else f"$ be {phrase}"
     return f"{order}Let ${CARRIED}{defined}."

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from random import Random
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from synth.core.config import DIFFICULTIES
 from synth.core.errors import Redraw
@@ -35,13 +35,21 @@ class Fault(NamedTuple):
     quantity: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Condition(Generic[Option]):
-    """One of several things that the problem might have said."""
+    """One of several things that the problem might have said. `chosen` is a place in `options`."""
 
-    stated: Option
     options: Sequence[Option]
+    chosen: int
     index: int
+    is_consulted: bool = False
+    # The place of the sentence that states it, which is the first after it is consulted.
+    sentence: int | None = None
+
+    @property
+    def stated(self) -> Option:
+        self.is_consulted = True
+        return self.options[self.chosen]
 
 
 class Result(NamedTuple):
@@ -76,7 +84,7 @@ class Sheet:
     ) -> None:
         self.part, self.rng, self.level = part, Random(seed), level
         self.givens: list[Quantity] = []
-        self.conditions: list[object] = []
+        self.conditions: list[Condition[Any]] = []
         self.requirements: list[str] = []
         self.statement: list[str] = []
         self.asked, self.question, self.outline = "", "", ""
@@ -115,8 +123,8 @@ class Sheet:
 
     def condition(self, *options: Option) -> Condition[Option]:
         index, drawn = len(self.conditions), self.rng.randrange(len(options))
-        self.conditions.append(stated := options[self._stated.get(index, drawn)])
-        return Condition(stated, options, index)
+        self.conditions.append(Condition(options, self._stated.get(index, drawn), index))
+        return self.conditions[-1]
 
     def need(self, *demands: object) -> None:
         """Draws again unless all are true. They bind the wrong chain too, which keeps it tidy."""
@@ -133,10 +141,12 @@ class Sheet:
 
     def state(self, *ways: str) -> None:
         """A sentence of the problem."""
+        self._place_conditions()
         self.statement.append(self._worded(ways, 100 + len(self.statement)))
 
     def ask(self, phrase: str, *questions: str) -> None:
         """What is wanted, as a noun phrase. Any `questions` may be used in place of "Find ..."."""
+        self._place_conditions()
         self.asked = self._worded([phrase], 200)
         ways = [*questions * 2, f"[Find|Compute|Determine] {phrase}.", f"What is {phrase}?"]
         self.question = self._worded(ways, 201)
@@ -190,12 +200,17 @@ class Sheet:
 
     def read(self, condition: Condition[Option], *errors: str) -> Option:
         """The condition as this move takes it. Name one error, or one for each option."""
-        place = condition.options.index(condition.stated)
+        place = condition.chosen
         if self.errs(errors[place if errors[1:] else 0]):
-            others = [i for i, own in enumerate(condition.options) if own != condition.stated]
+            others = [own for own in range(len(condition.options)) if own != place]
             place = Random(self._seed + 2).choice(others)
         self.moves[-1].readings.append((condition.index, place))
         return condition.options[place]
+
+    def _place_conditions(self) -> None:
+        for condition in self.conditions:
+            if condition.is_consulted and condition.sentence is None:
+                condition.sentence = len(self.statement)
 
     def _constant(self, name: str) -> str:
         constant = f"{_slug(name)}_{self.part}"

@@ -26,6 +26,7 @@ _SLIP_OF |= dict.fromkeys("*/÷", "product_miscalculated")
 _SLIP_OF |= dict.fromkeys(
     ("pow", "sqrt", "binom", "factorial", "rem", "floor", "log"), "value_misevaluated"
 )
+_ROUND, _TIMES_TABLE = (10, 100, 1000), 144
 
 
 def slips_in(calculation: Expr) -> set[str]:
@@ -58,23 +59,27 @@ def _wrong(part: Expr) -> Iterator[Real]:
     """Values that are near the right one, and that look like it."""
     for value in _candidates(part):
         is_alike = type(value) is type(part.value) and (value > 0) == (part.value > 0)
-        if is_alike and value not in (part.value, 0):
+        if is_alike and value not in (part.value, 0, *[own.value for own in part.operands]):
             yield value
 
 
 def _candidates(part: Expr) -> Iterator[Real]:
     value, operands = part.value, [own.value for own in part.operands]
     if isinstance(part, Quantity):
-        yield from swapped_digits(value) if part.is_whole and value > 12 else ()
-    elif any(own in (0, 1) for own in operands) and part.operator != "rem":
-        return  # Nobody gets these wrong.
+        swaps = swapped_digits(value) if part.is_whole else []
+        yield from (own for own in swaps if value < 2 * own < 4 * value)
+    elif _is_known_by_heart(part):
+        return
     elif part.operator in "+-" and all(own.is_whole for own in part.operands):
         left, right = operands
-        yield from carry_slips(left, part.operator, right)
+        carried = carry_slips(left, part.operator, right)
+        yield from (own for own in carried if 2 * abs(own - value) < max(value, left))
         if min(operands) < 0:
             yield left - right if part.operator == "+" else left + right
-        if max(map(abs, operands)) > 5:
+        if min(map(abs, operands)) > 4 and left % 10 and right % 10:
             yield from (value + own for own in ((-10, 10) if abs(value) > 40 else (-2, -1, 1, 2)))
+        elif min(map(abs, operands)) > 10 and abs(value) > 40:
+            yield from (value - 10, value + 10)
     elif part.operator in ("rem", "floor", "sqrt", "log", "/", "÷") and part.is_whole:
         near = (value + own for own in (-2, -1, 1, 2) if abs(own) == 1 or value > 12)
         yield from (own for own in near if part.operator != "rem" or own < operands[1])
@@ -83,21 +88,46 @@ def _candidates(part: Expr) -> Iterator[Real]:
         gaps = (-20, -10, 10, 20) if abs(value.numerator) > 60 else (-4, -2, -1, 1, 2, 4)
         fractions = (value + Fraction(gap, value.denominator) for gap in gaps)
         yield from (own for own in fractions if own.denominator == value.denominator)
-    elif part.operator in ("*", "pow", "binom", "factorial", "+", "-"):
+    elif part.operator == "pow" and operands[1] == 2 and part.is_whole and value <= _TIMES_TABLE:
+        yield 2 * abs(operands[0])
+    elif part.operator in ("*", "pow", "binom", "factorial"):
         yield from _neighbours(part)
+
+
+def _is_known_by_heart(part: Expr) -> bool:
+    """Nobody gets 10 × 15, √9 or ⌊4/2⌋ wrong."""
+    is_rounded = part.operator == "floor" and part.operands[0].operator == "/"
+    sizes = [abs(own.value) for own in (part.operands[0] if is_rounded else part).operands]
+    if 0 in sizes or 1 in sizes:
+        return True
+    match part.operator:
+        case "*":
+            return any(own in _ROUND for own in sizes) or (part.is_whole and abs(part.value) < 20)
+        case "/" | "÷" | "floor" | "rem":
+            return sizes[0] <= 20 or sizes[-1] in _ROUND or (sizes[-1] == 2 and sizes[0] < 50)
+        case "pow":
+            return sizes[0] in _ROUND
+        case "sqrt":
+            return bool(sizes[0] <= 100)
+        case "log":
+            return bool(sizes[0] < 16)
+        case "binom" | "factorial":
+            return bool(part.value < 10)
+    return False
 
 
 def _neighbours(part: Expr) -> Iterator[Real]:
     """What the operation gives if one operand is off by one: the next entry in its table."""
     operands = [own.value for own in part.operands]
-    if part.operator == "*" and all(own.is_whole for own in part.operands) and part.value > 200:
+    is_product = part.operator == "*" or (part.operator == "pow" and operands[1] == 2)
+    if is_product and part.is_whole and abs(part.value) > _TIMES_TABLE:
         # A long product goes wrong in a middle digit.
-        place = 10 ** max(1, len(str(part.value)) - 3)
+        place = 10 ** max(1, len(str(abs(part.value))) - 3)
         yield from (part.value + own * place for own in (-2, -1, 1, 2))
         return
     for place, operand in enumerate(operands):
         if type(operand) is int and (part.operator != "pow" or place == (operands[1] > 2)):
-            for near in (own for own in (operand - 1, operand + 1) if abs(own) > 1):
+            for near in (operand - 1, operand + 1) if abs(operand) > 2 else ():
                 with suppress(Redraw):
                     shifted: list[Operand] = [
                         *part.operands[:place],

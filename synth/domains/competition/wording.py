@@ -17,7 +17,7 @@ _HEADINGS = (
 )
 _DISPLAYED = re.compile(r"([:,]?) \$\$(.*?)\$\$( ?)")
 _INLINE = re.compile(r"(?<!\$)\$([^$\n]+)\$(?!\$)")
-_ROUNDED_FRACTION = re.compile(r"\\l(floor|ceil) (\\frac\{[^{}]*\}\{[^{}]*\})\\r\1")
+_ROUNDED_FRACTION = re.compile(r"\\l(floor|ceil) (\\frac\{.*?\})\\r\1")
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,8 @@ class Paragraph:
     sentences: list[str] = field(default_factory=list)
     # In the last step: what was asked for, and its value.
     closing: tuple[str, str] | None = None
-    # These two are for critiques.
+    # For critiques.
     claim: str = ""
-    working: str = ""
     # For each condition that it reads: the part, the condition, and the option that it takes.
     readings: list[tuple[int, int, int]] = field(default_factory=list)
 

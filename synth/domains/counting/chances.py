@@ -114,8 +114,8 @@ def lattice_paths(s: Sheet) -> Quantity:
         right, up = quiet(right), quiet(up)
         count = s.let(f"the number of {name}", binom(right + up, up))
         s.say(
-            f"[takes|needs] ${right}$ right and ${up}$ up, in any order, so the number of paths "
-            f"is $${count.work}$$"
+            f"[takes|needs] ${right}$ {'steps' if right > 1 else 'step'} right and ${up}$ up, in "
+            f"any order, so the number of paths is $${count.work}$$"
         )
         return count
 

@@ -51,15 +51,15 @@ def codes(s: Sheet) -> Quantity:
     if s.read(repeats, "repeats_forbidden", "repeats_allowed"):
         words = s.let("the number of letter blocks", alphabet**letters)
         s.say(
-            f"There are ${alphabet}$ choices for each of the ${letters}$ positions, [which "
-            "gives|for a total of]"
+            f"There are ${alphabet}$ choices for each of the ${letters}$ positions, so the number "
+            "of letter blocks is"
         )
     else:
         choices = [quiet(alphabet - used) for used in range(letters)]
         words = s.let("the number of letter blocks", product(choices))
         s.say(
             f"There are ${alphabet}$ choices for the first position and one fewer each time, "
-            "[which gives|for a total of]"
+            "so the number of letter blocks is"
         )
     s.say(f"$${words.work}$$")
 
@@ -69,13 +69,13 @@ def codes(s: Sheet) -> Quantity:
         blocks = s.let("the number of digit blocks", length * others ** quiet(length - 1))
         s.say(
             f"We [choose|pick] a position for the ${lucky}$ and fill the rest with the other "
-            f"${others}$ digits:"
+            f"${others}$ digits, so the number of valid digit blocks is"
         )
     else:
         blocks = s.let("the number of digit blocks", highest**length - others**length)
         s.say(
             "We [count|take] all digit blocks and subtract those that use only the other "
-            f"${others}$ digits:"
+            f"${others}$ digits, so the number of valid digit blocks is"
         )
     s.say(f"$${blocks.work}$$")
 
@@ -128,8 +128,8 @@ def shares(s: Sheet) -> Quantity:
     least = s.let("the least share", floor if s.read(at_least, "bound_misread") else floor + 1)
     left = s.let(f"the number of {things} left", n - k * least)
     s.say(
-        f"[First give|We start by giving] ${least}$ to each of the {people}, which leaves "
-        f"${left.work}$ {things}."
+        f"The smallest share that is allowed is ${least}$. [Giving|Handing] that many to each of "
+        f"the {people} leaves ${left.work}$ {things}."
     )
 
     s.step("[Apply|Use] stars and bars")
@@ -152,7 +152,7 @@ def shares(s: Sheet) -> Quantity:
         f"can be done in] ${bad.work}$ ways."
     )
 
-    s.step("Subtract")
+    s.step("Subtract the bad cases")
     count = s.let("the number of valid distributions", ways - bad)
     s.say(f"[Removing|Subtracting] these [from the total |][leaves|gives] $${count.work}$$")
     s.need(count > 0)
@@ -179,7 +179,8 @@ def multiples(s: Sheet) -> Quantity:
     )
     s.state(f"[Consider|Take] the integers {span}.")
     which = f"divisible by {wanted.stated} of ${a}$ and ${b}$"
-    s.ask(f"the number of these that are {which}", f"How many of them are {which}?")
+    which = f"divisible by neither ${a}$ nor ${b}$" if wanted.stated == "neither" else which
+    s.ask(f"the number of these integers that are {which}", f"How many of them are {which}?")
     s.plan(
         "we use the principle of inclusion-exclusion",
         f"we count the multiples of ${a}$, of ${b}$, and of both, and then combine the counts",
@@ -202,9 +203,8 @@ def multiples(s: Sheet) -> Quantity:
     if s.pick(True, False, False):
         s.step("Recall how to count multiples")
         s.say(
-            "The number of multiples of a number up to some limit is the limit divided by that "
-            "number, "
-            "rounded down. For a range, we subtract the multiples that come before it starts."
+            r"There are $\lfloor u/d \rfloor$ positive multiples of $d$ up to $u$. For a range, we "
+            "subtract the multiples that come before it starts."
         )
 
     s.step("Count the multiples of each number")

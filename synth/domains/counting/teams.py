@@ -24,8 +24,8 @@ def _selections(
         count = s.let(name, product(quiet(pool - taken) for taken in range(size)))
         s.say(
             f"The order in which we pick the ${size}$ {people} matters, so this is a permutation.",
-            f"We pick ${size}$ of the ${pool}$ {people} one at a time, with one fewer to choose "
-            "from each time.",
+            f"Each order of the ${size}$ {people} counts separately, so we pick them one at a time "
+            f"from the ${pool}$.",
         )
     else:
         count = s.let(name, binom(pool, size))
@@ -72,13 +72,12 @@ def delegation(s: Sheet) -> Quantity:
 
     s.step(f"[Choose|Select] the {seconds}")
     others = quiet(n - 1)
-    places = quiet(k - 1) if s.read(included, "restriction_reversed") else k
+    is_on = s.read(included, "restriction_reversed")
+    places = quiet(k - 1) if is_on else k
     second = s.let(f"the number of teams of {seconds}", binom(others, places))
     s.say(
-        f"[Because of|Given] the condition on {name}, we choose ${places}$ of the other "
-        f"${others}$ {seconds}.",
-        f"Once {name} is accounted for, there are ${others}$ {seconds} left and ${places}$ places "
-        "to fill.",
+        f"[Since|Because] {name} is {'always' if is_on else 'never'} on the team, [we choose "
+        f"${places}$ of|there are ${places}$ places to fill from] the other ${others}$ {seconds}."
     )
     s.say(f"[The number of ways to do this is|That gives|So the count is] $${second.work}$$")
 
@@ -190,12 +189,12 @@ def seating(s: Sheet) -> Quantity:
     second = s.let(f"the number of choices of {seconds}", binom(n, k))
     s.say(f"For the {seconds}, there are ${second.work}$ [ways|choices].")
 
-    s.step("[Arrange the units|Seat the guests and the block]")
+    s.step("[Arrange the units|Count the seatings]")
     units = s.let("the number of units", j + k + 1)
     s.say(f"With the family as one block, there are ${units.work}$ units to [arrange|seat].")
     if s.read(is_round, "rotations_counted", "rotations_ignored"):
         seatings = s.let("the number of arrangements", factorial(units - 1))
-        s.say("We fix the place of one unit and arrange the others[ relative to it|], which gives")
+        s.say("Fixing one unit and arranging the others, the number of seatings is")
     else:
         seatings = s.let("the number of arrangements", factorial(units))
         s.say("Each order of the units is a different [seating|arrangement], which gives")

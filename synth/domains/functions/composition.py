@@ -6,7 +6,7 @@ from synth.domains.competition.notation import combination, point, polynomial
 from synth.domains.functions.signs import either_sign, evaluated, plus, plus_or_minus, signed
 
 
-@family(takes=range(2, 31))
+@family(takes=range(2, 31), signed=True)
 def composite_value(s: Sheet) -> Quantity:
     """Evaluates a chain of functions, of which one is shifted and one may be inverted."""
     a, n = s.given("the slope of $f$", s.number(2, 5)), s.carried("the constant term of $f$")
@@ -84,8 +84,7 @@ def composite_value(s: Sheet) -> Quantity:
     else:
         answer = s.let(asked, evaluated(d, e, at=value))
         s.say(
-            f"The [value|number] $p^{{-1}}({value})$ is what ${polynomial(d, e)}$ equals at "
-            f"$x = {value}$.",
+            f"[Next|Now] we evaluate $p^{{-1}}(x) = {polynomial(d, e)}$ at $x = {value}$.",
             f"To [find|get] $p^{{-1}}({value})$, we substitute ${value}$ into "
             f"${polynomial(d, e)}$.",
         )
@@ -93,7 +92,7 @@ def composite_value(s: Sheet) -> Quantity:
     return answer
 
 
-@family(takes=range(5, 100))
+@family(takes=range(5, 100), signed=True)
 def transformed_point(s: Sheet) -> Quantity:
     """Follows a point of a graph through an inverse, stretches, shifts and a reflection."""
     a = either_sign(s, "the first coordinate of the given point", 2, 20)
@@ -107,15 +106,15 @@ def transformed_point(s: Sheet) -> Quantity:
     x_divided, y_divided = s.condition(True, False), s.condition(True, False)
     axis = s.condition("x", "y")
 
-    x_term = rf"\frac{{x}}{{{k}}}" if x_divided.stated else f"{k}x"
-    y_term = rf"\frac{{y}}{{{c}}}" if y_divided.stated else f"{c}y"
-    argument = combination((1, x_term), (signed(shift.stated, h), ""))
-    call = rf"F\left({argument}\right)" if x_divided.stated else f"F({argument})"
     s.state("[Let $F$ be|Suppose that $F$ is] an invertible function with inverse $G$.")
     s.state(
         f"The point ${point(a, n)}$ [lies|is] on the graph of "
         f"$y = {combination((1, f'{graphed.stated}(x)'), (e, ''))}$."
     )
+    x_term = rf"\frac{{x}}{{{k}}}" if x_divided.stated else f"{k}x"
+    y_term = rf"\frac{{y}}{{{c}}}" if y_divided.stated else f"{c}y"
+    argument = combination((1, x_term), (signed(shift.stated, h), ""))
+    call = rf"F\left({argument}\right)" if x_divided.stated else f"F({argument})"
     s.state(
         "[Then there|There] is one point $A$ that must [lie|be] on the graph of "
         f"${y_term} = {combination((1, call), (d, ''))}$."

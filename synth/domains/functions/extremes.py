@@ -6,7 +6,7 @@ from synth.domains.competition.notation import combination, polynomial
 from synth.domains.functions.signs import evaluated, plus_or_minus, signed
 
 
-@family(takes=range(2, 100))
+@family(takes=range(2, 100), signed=True)
 def parabola_on_interval(s: Sheet) -> Quantity:
     """Finds the extreme values of a quadratic on a closed interval."""
     a = s.given("the leading coefficient", s.pick(1, 2, 3, 4, -2, -3))

@@ -1,5 +1,6 @@
 """Equations with logarithms and with powers."""
 
+from functools import cache
 from math import isqrt
 
 from synth.domains.competition import Quantity, Sheet, family
@@ -12,15 +13,36 @@ _SMALL_POWERS = ((2, 2), (2, 3), (2, 4), (2, 5), (3, 2), (3, 3), (4, 2), (5, 2),
 _KNOWN_EXPONENTS = {2: 7, 3: 5, 5: 4}
 
 
+def _has_whole_roots(gap: int, product: int) -> bool:
+    """Whether two whole numbers that are so far apart have this product."""
+    return isqrt(gap**2 + 4 * product) ** 2 == gap**2 + 4 * product
+
+
+@cache
+def _equations() -> list[tuple[int, int, int, int]]:
+    """A base, an exponent, a factor, and the smaller argument at the larger root.
+
+    Each keeps whole roots under one of the two errors in removing the logarithms.
+    """
+    return [
+        (base, exponent, factor, smaller)
+        for base, exponent in _SMALL_POWERS
+        for factor in range(2, 41)
+        for whole in [base**exponent * factor]
+        for smaller in range(2, isqrt(whole) + 1)
+        if factor != base and whole % smaller == 0 and 0 < whole // smaller - smaller <= 40
+        if any(
+            wrong != whole and _has_whole_roots(whole // smaller - smaller, wrong)
+            for wrong in (exponent**base * factor, base**exponent + factor)
+        )
+    ]
+
+
 @family()
 def logarithmic_equation(s: Sheet) -> Quantity:
     """Turns an equation in logarithms into a quadratic, and keeps the roots in its domain."""
-    base, exponent = s.pick(*_SMALL_POWERS)
-    factor = s.pick(*[own for own in (2, 3, 5, 6, 7, 10, 11, 12, 14, 15) if own != base])
-    whole = base**exponent * factor
-    # The two arguments have these values at the larger root, so the roots are whole.
-    smaller = s.pick(*[own for own in range(2, isqrt(whole) + 1) if whole % own == 0][-3:])
-    root = s.number(2, 30)
+    base, exponent, factor, smaller = s.pick(*_equations())
+    whole, root = base**exponent * factor, s.number(2, 40)
     b, k = s.given("the base", base), s.given("the constant on the right", exponent)
     m = s.given("the argument on the right", factor)
     p = s.given("the constant in the first factor", whole // smaller - root)
@@ -40,24 +62,27 @@ def logarithmic_equation(s: Sheet) -> Quantity:
     )
 
     s.step("[Remove|Eliminate] the logarithms")
-    power = k**b if k != b and s.errs("base_and_exponent_swapped") else b**k
-    value = s.let(
-        "the product of the two factors", power + m if s.errs("logs_added_as_sum") else power * m
-    )
+    gap, right_side = int(p - q), b**k * m
+    for error, wrong in ("base_and_exponent_swapped", k**b * m), ("logs_added_as_sum", b**k + m):
+        if wrong != whole and _has_whole_roots(gap, int(wrong)) and s.errs(error):
+            right_side = wrong
+    # A slip before the quadratic would make its roots irrational, so only asides show the work.
+    value = s.let("the product of the two factors", right_side)
     s.say(
         f"[Raising ${b}$ to the power of each side|Exponentiating both sides with base ${b}$] "
-        f"[gives|yields] $${both} = {value.work}$$",
+        f"[gives|yields] $${both} = {right_side.work}$$",
         f"[Using|By] the properties of logarithms, [any solution satisfies|we must have] "
-        f"$${both} = {value.work}$$",
+        f"$${both} = {right_side.work}$$",
     )
 
     s.step("[Form|Write down] the quadratic")
-    linear = s.let("the linear coefficient", plus(p, q))
-    constant = s.let("the constant term", p * q - value)
+    added, left_over = plus(p, q), p * q - value
+    linear = s.let("the linear coefficient", added)
+    constant = s.let("the constant term", left_over)
     s.need(linear != 0, constant != 0)
     s.say(
         f"[We expand|Expand] the left side and subtract ${value}$. The coefficient of $x$ is "
-        f"${linear.work}$ and the constant term is ${constant.work}$, so "
+        f"${added.work}$ and the constant term is ${left_over.work}$, so "
         f"$${polynomial(1, linear, constant)} = 0$$"
     )
 

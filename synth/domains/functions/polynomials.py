@@ -6,7 +6,7 @@ from synth.domains.competition.notation import combination, polynomial
 from synth.domains.functions.signs import either_sign, evaluated, plus_or_minus, signed
 
 
-@family(takes=range(2, 41))
+@family(takes=range(2, 41), signed=True)
 def shifted_roots(s: Sheet) -> Quantity:
     """Evaluates a symmetric expression in the shifted roots of a quadratic."""
     a = s.given("the leading coefficient", s.pick(1, 1, 2, 2, 3))
@@ -83,7 +83,7 @@ def shifted_roots(s: Sheet) -> Quantity:
     return answer
 
 
-@family(takes=range(2, 100))
+@family(takes=range(2, 100), signed=True)
 def division_remainder(s: Sheet) -> Quantity:
     """Finds an unknown coefficient, and the remainder of a division by a quadratic."""
     a = either_sign(s, "the quadratic coefficient", 2, 7)

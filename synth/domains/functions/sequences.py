@@ -66,7 +66,7 @@ def arithmetic_series(s: Sheet) -> Quantity:
 
     s.step("[Compute|Evaluate] the sum")
     doubled = count * (first + last)
-    total = s.let("the required sum", doubled if s.errs("half_forgotten") else doubled / 2)
+    total = s.let("the desired sum", doubled if s.errs("half_forgotten") else doubled / 2)
     s.say(
         f"[By|Using] the formula for the sum of an arithmetic series, we [get|have] "
         f"$${total.work}$$"

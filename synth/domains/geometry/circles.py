@@ -79,5 +79,5 @@ def chords_and_tangents(s: Sheet) -> Quantity:
         "If $d$ is the distance between the centers, the square of this tangent is $d^2$ minus the "
         f"square of the {way} of the radii.",
     )
-    s.say(f"[This gives|So we get|The required value is] $${wanted.work}$$")
+    s.say(f"[This gives|So we get|Its value is] $${wanted.work}$$")
     return wanted

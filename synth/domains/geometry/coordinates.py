@@ -79,9 +79,9 @@ def lines_and_areas(s: Sheet) -> Quantity:
     s.need(base.is_whole, below < 0, above > 0)
     s.say(f"Moving up or down from ${D}$ gives $t = {above.work}$ or $t = {below.work}$.")
     if s.read(is_positive, "false_root_kept", "case_missed"):
-        wanted = s.let("the required sum", above**2)
+        wanted = s.let("the desired sum", above**2)
         s.say(f"Only the first [is allowed|meets the conditions], so the sum is ${wanted.work}$.")
     else:
-        wanted = s.let("the required sum", above**2 + below**2)
+        wanted = s.let("the desired sum", above**2 + below**2)
         s.say(f"Both [are allowed|meet the conditions], so the sum is ${wanted.work}$.")
     return wanted

@@ -40,6 +40,7 @@ def similar_triangles(s: Sheet) -> Quantity:
     side = other if s.read(is_whole_side, "part_for_whole") else near + other
     ratio = s.let("the ratio of similarity", side / near)
     long_base = s.let(f"${BC}$", ratio * base)
+    s.need(ratio.value.denominator <= 3)
     s.say(
         rf"[Since|Because] ${DE} \parallel {BC}$, triangles ${ABC}$ and ${ADE}$ are similar.",
         f"The parallel sides make triangle ${ABC}$ similar to triangle ${ADE}$.",
@@ -82,7 +83,7 @@ def similar_triangles(s: Sheet) -> Quantity:
 
     s.step("[Split|Divide] the trapezoid")
     name, share = (DE, base) if s.read(is_upper, "wrong_quantity") else (BC, long_base)
-    wanted = s.let("the required area", trapezoid * share / (base + long_base))
+    wanted = s.let("the desired area", trapezoid * share / (base + long_base))
     s.say(
         f"The diagonal ${B}{E}$ [splits|divides] the trapezoid into two triangles of equal height, "
         "whose areas are proportional to their bases."

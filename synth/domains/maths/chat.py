@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from synth.domains.maths.steps import VALUE, Step, word_action
 from synth.domains.paragraphs import Paragraph
-from synth.domains.wording.english import gerund, listed
+from synth.domains.wording.english import gerund, orders
 from synth.domains.wording.manners import MANNERS, Manner, each_worded, tidied
 from synth.domains.wording.phrasebook import Slot, Speaker
 from synth.formulas.printing import LATEX, written
@@ -53,7 +53,7 @@ class Narrator(NamedTuple):
         opening = self.plan(task, False, speaker) if speaker.step == 0 else ""
         passages = [*each_worded(moves, speaker, word_move)]
         rules = dict.fromkeys([move.rule for move in moves])
-        title = listed([speaker.say(f"chat.title.{rule}") for rule in rules])
+        title = orders([speaker.say(f"chat.title.{rule}") for rule in rules])
         closing = ""
         if (answer := moves[-1].answer) is not None:
             wanted = self.wanted(task, speaker)

@@ -65,10 +65,10 @@ def power_remainder(s: Sheet) -> Quantity:
         remainder == (apply("power_mod", a, exponent, m) + (c if is_added.stated else -c)) % m
     )
     if s.read(is_remainder, "wrong_quantity_answered"):
-        wanted = s.let("the required number", remainder)
+        wanted = s.let("the desired number", remainder)
         s.say(f"The number we want is this remainder, ${wanted}$.")
     else:
-        wanted = s.let("the required number", m - remainder)
+        wanted = s.let("the desired number", m - remainder)
         s.say(f"The number we want is ${wanted.work}$.")
     return wanted
 
@@ -86,8 +86,8 @@ def linear_congruence(s: Sheet) -> Quantity:
     )
     bound = s.carried("the bound")
     is_added, is_counted = s.condition(True, False), s.condition(True, False)
-    sign = "+" if is_added.stated else "-"
 
+    sign = "+" if is_added.stated else "-"
     s.state(
         rf"Consider the integers $x$ from $1$ to ${bound}$ that satisfy "
         rf"${a}x {sign} {b} \equiv {c} \pmod{{{m}}}$."
@@ -138,9 +138,9 @@ def linear_congruence(s: Sheet) -> Quantity:
         f"The solutions are $x = {first} + {modulus}j$, where $j$ runs from $0$ to $${last.work}$$"
     )
     if s.read(is_counted, "wrong_quantity_answered"):
-        wanted = s.let("the required number", last if s.errs("start_not_counted") else last + 1)
-        s.say(f"[That makes|So there are] ${wanted}$ solutions.")
+        wanted = s.let("the desired number", last if s.errs("start_not_counted") else last + 1)
+        s.say(f"We want the number of solutions, which is ${wanted}$.")
     else:
-        wanted = s.let("the required number", first + modulus * last)
-        s.say(f"The last of these is ${wanted.work}$.")
+        wanted = s.let("the desired number", first + modulus * last)
+        s.say(f"We want the last of these, which is ${wanted.work}$.")
     return wanted

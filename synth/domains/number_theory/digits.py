@@ -114,7 +114,7 @@ def missing_digit(s: Sheet) -> Quantity:
     )
     s.plan(
         f"we first use the divisibility rule for ${m}$ to find $d$",
-        "we determine the missing digit and then carry out the division",
+        "we recover the missing digit and then carry out the division",
     )
 
     s.step(f"Apply the rule for {m}")
@@ -145,7 +145,7 @@ def missing_digit(s: Sheet) -> Quantity:
 
     s.step("[Divide|Carry out the division]")
     is_taken = s.read(is_quotient, "wrong_quantity_answered")
-    wanted = s.let("the required number", number // divisor if is_taken else number % divisor)
+    wanted = s.let("the desired number", number // divisor if is_taken else number % divisor)
     s.say(
         f"Dividing by ${divisor}$, the {'quotient' if is_taken else 'remainder'} that we want is "
         f"$${wanted.work}$$"

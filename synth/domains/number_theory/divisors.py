@@ -51,7 +51,7 @@ def divisors_of_powers(s: Sheet) -> Quantity:
     which = (
         f"{'divisible' if divisible.stated else 'not divisible'} by ${quiet(special**least_power)}$"
     )
-    s.ask(f"the number of them that are {which}", f"How many of them are {which}?")
+    s.ask(f"the number of these divisors that are {which}", f"How many of them are {which}?")
     s.plan(
         "we [first find|start with|begin with] the prime factorization and then count the "
         "possible exponents",
@@ -91,7 +91,7 @@ def divisors_of_powers(s: Sheet) -> Quantity:
             if not choices[1:]
             else f"The exponent of ${p}$"
         )
-        span = f"can be ${low}$ through ${high}$" if high > low else f"must be ${low}$"
+        span = f"can range from ${low}$ to ${high}$" if high > low else f"must be ${low}$"
         s.say(f"{span}, [giving|which is] ${choices[-1]}$ {'choices' if high > low else 'choice'}.")
 
     s.step("Count the divisors")
@@ -117,7 +117,7 @@ def factorial_powers(s: Sheet) -> Quantity:
     n, divides = s.carried("the number in the factorial"), s.condition(True, False)
     s.need(base < 3000)
 
-    s.state(f"[Consider the number|Take the product] ${n}!$.")
+    s.state(f"Consider the [number|factorial] ${n}!$.")
     wanted = "largest" if divides.stated else "smallest positive"
     verb = "divides" if divides.stated else "does not divide"
     s.ask(f"the {wanted} integer $e$ such that ${base}^e$ {verb} it")
@@ -130,17 +130,18 @@ def factorial_powers(s: Sheet) -> Quantity:
         s.step("Recall Legendre's formula")
         s.say(
             "Each multiple of a prime contributes one factor of it to a factorial, each multiple "
-            "of "
-            "its square contributes another, and so on for the higher powers."
+            "of its square contributes another, and so on for the higher powers."
         )
 
+    # Only the count of this prime bears on the answer.
+    scarcest = min(primes, key=lambda p: apply("factorial_valuation", n, p).value / powers[p])
     counts: dict[int, Quantity] = {}
     for p in primes:
         s.step(f"Count the factors of {p}")
         if not counts:
             s.say(f"[We have|Note that|First,] ${base} = {_factored(powers)}$.")
         divisors = [p**own for own in range(1, 9) if p**own <= n]
-        if divisors[1:] and s.errs("higher_powers_missed"):
+        if divisors[1:] and p == scarcest and s.errs("higher_powers_missed"):
             divisors.pop()
         counts[p] = s.let(
             f"the number of factors of {p}",
@@ -152,22 +153,25 @@ def factorial_powers(s: Sheet) -> Quantity:
             f"Counting the multiples of each power of ${p}$ up to ${n}$ gives $${counts[p].work}$$",
         )
 
-    s.step("Find how many copies each prime allows")
+    s.step("Bound the exponent for each prime")
     allowed = []
     for p in primes:
         each = apply("valuation", base, p)
         if each > 1 and s.errs("multiplicity_ignored"):
             each = Expr(1)
         allowed.append(
-            s.let(f"the copies that {p} allows", counts[p] // each if each > 1 else counts[p])
+            s.let(f"the bound from the prime {p}", counts[p] // each if each > 1 else counts[p])
         )
-        s.say(f"The factors of ${p}$ are enough for ${allowed[-1].work}$ copies of ${base}$.")
+        s.say(f"The factors of ${p}$ limit the exponent of ${base}$ to ${allowed[-1].work}$.")
 
     s.step("[Find the limiting prime|Compare the two bounds]")
     limit = greatest(*allowed) if s.errs("wrong_limiting_prime") else least(*allowed)
-    s.say(f"Both primes are needed, so the factorial contains ${quiet(limit)}$ copies of ${base}$.")
+    s.say(
+        f"Both primes are needed, so the highest power of ${base}$ that divides the factorial is "
+        f"${base}^{{{quiet(limit)}}}$."
+    )
     is_last = s.read(divides, "wrong_quantity_answered")
-    exponent = s.let("the required exponent", limit if is_last else quiet(limit) + 1)
+    exponent = s.let("the desired exponent", limit if is_last else quiet(limit) + 1)
     s.say(f"[This means that|It follows that] $e = {exponent}$.")
     return exponent
 

@@ -6,12 +6,12 @@ from synth.domains.competition.expressions import apply, ceil, floor, gcd, lcm, 
 _SIGNALS = (("lights", "flash"), ("bells", "ring"), ("beacons", "blink"), ("alarms", "beep"))
 _FLOORS = ("floor", "patio", "courtyard", "wall", "terrace")
 _CROWDS = (
-    ("A marching band", "members", "rows"),
-    ("A baker's batch", "rolls", "trays"),
-    ("A coin collection", "coins", "stacks"),
-    ("A school", "students", "teams"),
-    ("An orchard's harvest", "apples", "bags"),
-    ("A library's donation", "books", "boxes"),
+    ("A band leader is lining up the members of a marching band", "members", "rows"),
+    ("A baker has made a large batch of rolls", "rolls", "trays"),
+    ("A collector is sorting a jar of coins", "coins", "stacks"),
+    ("A school is dividing up its students for a sports day", "students", "teams"),
+    ("A farmer is packing a harvest of apples", "apples", "bags"),
+    ("A librarian is packing some donated books", "books", "boxes"),
 )
 
 
@@ -42,13 +42,13 @@ def coincidences(s: Sheet) -> Quantity:
     unit = "seconds" if in_seconds.stated else "minutes"
     s.state(f"Three {things} {verb} every ${a}$, ${b}$, and ${c}$ {unit}, respectively.")
     s.state(
-        f"They all {verb} together at noon, and are watched for exactly ${hours}$ hours from "
-        "then, including the final moment."
+        f"They all {verb} together at noon, and keep going for exactly ${hours}$ hours, "
+        "including the final moment."
     )
     counted = "counting the time at noon" if with_start.stated else "not counting the time at noon"
     s.ask(
-        f"the number of times that all three {verb} together while they are watched, {counted}",
-        f"How many times do all three {verb} together while they are watched, {counted}?",
+        f"the number of times that all three {verb} together in this period, {counted}",
+        f"How many times do all three {verb} together in this period, {counted}?",
     )
     s.plan(
         "we find the least common multiple of the three periods and see how often it fits into "
@@ -65,9 +65,9 @@ def coincidences(s: Sheet) -> Quantity:
     period = _common_period(s, "the common period", both, c)
 
     s.step("Convert the time")
-    per_hour = 3600 if s.read(in_seconds, "units_mixed") else 60
+    per_hour, taken = (3600, "seconds") if s.read(in_seconds, "units_mixed") else (60, "minutes")
     span = s.let("the length of the time", hours * per_hour)
-    s.say(f"In the same units as the periods, ${hours}$ hours is ${span.work}$.")
+    s.say(f"To match the intervals, we convert the ${hours}$ hours to ${span.work}$ {taken}.")
 
     s.step("Count the coincidences")
     intervals = span // period
@@ -153,8 +153,8 @@ def tiles(s: Sheet) -> Quantity:
     rounded = ceil if s.read(rounded_up, "rounded_the_wrong_way") else floor
     boxes = s.let("the number of boxes", rounded(count / box))
     s.say(
-        f"[We divide|Now divide] by ${box}$ and round {'up' if rounded is ceil else 'down'}, "
-        f"which gives $${boxes.work}$$"
+        f"Dividing by ${box}$ and rounding {'up' if rounded is ceil else 'down'}, the number of "
+        f"boxes is $${boxes.work}$$"
     )
     return boxes
 
@@ -172,8 +172,8 @@ def two_remainders(s: Sheet) -> Quantity:
     bound, is_below = s.carried("the bound"), s.condition(True, False)
     s.need(a > 1, b > 1)
 
-    s.state(f"{crowd} has some number of {things}.")
-    s.state(f"When they are put into {groups} of ${m}$, there are ${a}$ left over.")
+    s.state(f"{crowd}.")
+    s.state(f"When the {things} are put into {groups} of ${m}$, there are ${a}$ left over.")
     second = (
         f"the last of the {groups} is ${b}$ short"
         if is_short.stated

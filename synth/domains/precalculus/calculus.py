@@ -160,7 +160,7 @@ def areas_between_curves(s: Sheet) -> Quantity:
     outer = s.let("$H$ at the outer limit", antiderivative(end))
     s.say(
         f"The piece that we want [lies|extends] between the cut and $x = {end}$.",
-        f"For the required piece, the limits of integration are the cut and $x = {end}$.",
+        f"For this piece, the limits of integration are the cut and $x = {end}$.",
     )
     s.say(f"[At this limit,|There] $$H({end}) = {outer.work}$$")
 

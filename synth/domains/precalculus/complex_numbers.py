@@ -77,12 +77,12 @@ def complex_quotients(s: Sheet) -> Quantity:
     )
     s.say(f"The denominator becomes $$({complex_number(e, f)})({conjugate}) = {norm.work}$$")
 
-    s.step("[Find the required part|Finish the division]")
+    s.step("[Finish the division|Divide]")
     if s.read(is_real, "wrong_quantity"):
         part, top = "real", real * e + imaginary * f
     else:
         part, top = "imaginary", imaginary * e - real * f
-    wanted = s.let("the required part of $q$", top / norm)
+    wanted = s.let("the desired value", top / norm)
     s.say(
         rf"[Now|We now have] $q = \frac{{({complex_number(real, imaginary)})({conjugate})}}"
         f"{{{norm}}}$."

@@ -161,13 +161,13 @@ def matrix_equations(s: Sheet) -> Quantity:
 
     s.step("[Apply Cramer's rule|Solve for the unknown]")
     if s.read(is_x, "wrong_quantity"):
-        column, replaced = "first", top * d[2, 2] - d[1, 2] * bottom
+        unknown, column, replaced = "x", "first", top * d[2, 2] - d[1, 2] * bottom
     else:
-        column, replaced = "second", d[1, 1] * bottom - top * d[2, 1]
-    wanted = s.let("the required unknown", replaced / determinant)
+        unknown, column, replaced = "y", "second", d[1, 1] * bottom - top * d[2, 1]
+    wanted = s.let("the desired value", replaced / determinant)
     s.say(
-        f"For the unknown that we [want|need], Cramer's rule replaces the {column} column by the "
-        "right side."
+        f"[We are asked for|The problem asks for] ${unknown}$, so by Cramer's rule we replace the "
+        f"{column} column with the right-hand side."
     )
-    s.say(f"Dividing the new determinant by ${determinant}$ gives $${wanted.work}$$")
+    s.say(f"Dividing the new determinant by ${determinant}$ gives $${unknown} = {wanted.work}$$")
     return wanted

@@ -38,11 +38,11 @@ def angle_sums(s: Sheet) -> Quantity:
     axis = s.pick("x", "y")
 
     first = (1 - is_right.stated) if sin_a > 0 else (2 + is_right.stated)
-    second = (3 - 3 * is_upper.stated) if cos_b > 0 else (2 - is_upper.stated)
     s.state(
         rf"[The angle|Suppose that] $\alpha$ lies in the {_QUADRANTS[first]} quadrant, with "
         rf"$\sin \alpha = {sin_a}$."
     )
+    second = (3 - 3 * is_upper.stated) if cos_b > 0 else (2 - is_upper.stated)
     s.state(
         rf"The angle $\beta$ lies in the {_QUADRANTS[second]} quadrant, with "
         rf"$\cos \beta = {cos_b}$."
@@ -130,15 +130,15 @@ def trigonometric_equations(s: Sheet) -> Quantity:
         degrees(360) - reference,
     )
     if s.read(is_positive, "quadrant_mistaken"):
-        quadrants = (0, 1) if name == "sin" else (0, 3)
+        sign, quadrants = "positive", (0, 1) if name == "sin" else (0, 3)
     else:
-        quadrants = (2, 3) if name == "sin" else (1, 2)
+        sign, quadrants = "negative", (2, 3) if name == "sin" else (1, 2)
     low = s.let("the first solution for $u$", sizes[quadrants[0]])
     high = s.let("the second solution for $u$", sizes[quadrants[1]])
     s.need(low < high, high <= 330)
     s.say(
-        f"The reference angle is ${reference}$, and the {function} has the [required|right] sign "
-        f"in the {_QUADRANTS[quadrants[0]]} and {_QUADRANTS[quadrants[1]]} quadrants."
+        f"The reference angle is ${reference}$, and the {function} [must|has to] be {sign}, which "
+        f"puts $u$ in the {_QUADRANTS[quadrants[0]]} or {_QUADRANTS[quadrants[1]]} quadrant."
     )
     s.say(
         rf"[So between|Between] $0^\circ$ and $360^\circ$, the solutions are $u = {low.work}$ and "

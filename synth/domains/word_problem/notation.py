@@ -33,7 +33,7 @@ def equation(
     def shown(slot: str, value: Exact) -> str:
         if slot == "part":
             text = written(number(value), style)
-            return f"({text})" if slot in form(step.written).divisors else text
+            return f"({text})" if slot in form(step.written).divisors and "/" in text else text
         if slot in PERCENT_SLOTS:
             return f"{value * 100}%" if percent_sign and slot == "percent" else decimal(value)
         if slot in slots:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
 
 from inflex import Noun, Verb
 
@@ -10,6 +11,7 @@ NUMBER_WORDS = """zero one two three four five six seven eight nine ten eleven t
     fourteen fifteen sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
 TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
 _SENTENCE_START = re.compile(r"[.?!] [a-z]")
+_FINDING = re.compile(r"^(?:find|calculate|compute|determine|evaluate|work out) ", re.IGNORECASE)
 _NEGATED = {"be": "is not", "can": "cannot"}
 
 
@@ -34,6 +36,17 @@ def any_word(words: str) -> re.Pattern[str]:
 def listed(items: Sequence[str]) -> str:
     """ "a", "a and b", "a, b, and c"."""
     return " and ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])}, and {items[-1]}"
+
+
+def orders(titles: Sequence[str]) -> str:
+    """Several as one. "Find a" and "Calculate b" make "Find a and b"."""
+    merged = []
+    for finds, group in groupby(titles, key=lambda title: bool(_FINDING.match(title))):
+        first, *rest = dict.fromkeys(group)
+        sought = [listed([first, *[_FINDING.sub("", own) for own in rest]])]
+        merged += sought if finds else [first, *rest]
+    lowered = [merged[0], *[own[0].lower() + own[1:] for own in merged[1:]]]
+    return ", then ".join(lowered) if any(" and " in own for own in merged) else listed(lowered)
 
 
 @lru_cache(maxsize=4096)
