@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from synth.generation.generator import Generator
     from synth.generation.merging import merge
     from synth.generation.registry import catalog, register_domain
+    from synth.generation.remake import remake
     from synth.generation.theming import write_themes
     from synth.generation.verbalization import verbalize
     from synth.scoring.evaluation import evaluate
@@ -67,6 +68,7 @@ __all__ = [
     "label",
     "merge",
     "register_domain",
+    "remake",
     "report",
     "rerank",
     "search",
@@ -102,6 +104,7 @@ _HOMES = {
     "label": "datasets.labelling",
     "merge": "generation.merging",
     "register_domain": "generation.registry",
+    "remake": "generation.remake",
     "report": "datasets.reporting.reporter",
     "rerank": "scoring.selection",
     "search": "scoring.selection",

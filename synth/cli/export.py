@@ -30,6 +30,7 @@ _SHOWN = 3
 @click.option("--split", metavar="NAME", help="Needed if the dataset has several.")
 @mix_options
 @click.option("--seed", type=int, help="Of the mix.  [default: 0]")
+@click.option("--ids", is_flag=True, help="Give each record its row's id and pair_id.")
 @click.option("--chat", is_flag=True, help="Write critiques or episodes as conversations.")
 @click.option("--protocol", metavar="NAME", help="For grpo: gprm (default), r-prm or critic.")
 @click.option("--hard-for", metavar="SPEC", help="Keep only the pairs that this scorer gets wrong.")

@@ -111,6 +111,14 @@ class Generator:
         self._dial.turn(level and int(level))
         self._read, self._unread = [], None
 
+    def find(self, pair_id: str, n: int) -> Pair | None:
+        """The pair with this id, if `write` would make it among the first `n`, in any split."""
+        if isinstance(supply := self._supply, Generated):
+            pairs = (supply.pair(index) for index in range(n) if supply.pair_id(index) == pair_id)
+        else:
+            pairs = (own for own in islice(supply.pairs(), n) if own.correct.pair_id == pair_id)
+        return next(self._worded(islice(pairs, 1), 1), None)
+
     def to_dataset(self, n: int | None = None, *, split: str | None = None) -> "Dataset":
         """The first `n` pairs of a split in memory, as 2n rows. With a source, all by default."""
         from datasets import Dataset

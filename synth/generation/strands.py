@@ -53,7 +53,7 @@ class Strand(NamedTuple):
 
 def own_domains_of(config: Config) -> list[Domain]:
     """Those outside the default mix that any split or level asks for. Unknown names fail here."""
-    found = {}
+    found: dict[str, Domain] = {}
     for level in (own for _, levels in _outline(config) for own in levels):
         with inside(level.place):
             found |= {own.name: own for own in own_domains_for(level.config)}

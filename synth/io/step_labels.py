@@ -63,6 +63,8 @@ def examples(item: Item, after_error: str, end: int | None = None) -> tuple[Exam
     if len(item) == 2:
         return _of_pair(item[0], item[1], after_error)
     (row,), labels = item, item[0]["labels"]
+    if row["pair_id"] and row["first_error"] not in (None, -1):  # A filter has taken its twin.
+        return _of_pair(row, row, after_error)[1:]
     if after_error == "cut" and end is None:
         stop = next((step for step, label in enumerate(labels) if not label), None)
         end = None if stop is None else stop + (labels[stop] is False)

@@ -256,7 +256,8 @@ def test_auc_matches_scikit_learn_and_copies_do_not_narrow_its_interval():
     ("data", "options", "cause"),
     [
         ([], {}, "no chains"),
-        ([{"prompt": "p"}], {}, "got a dict"),
+        ([{"prompt": "p"}], {}, "rows.jsonl, line 1: no row can be read"),
+        (iter([{"prompt": "p"}]), {}, "must hold pairs, but has a dict"),
         ([], {"max_auc": 56}, "max_auc"),
         ([], {"max_lift": float("nan")}, "max_lift"),
         ([], {"max_pairs": 0}, "max_pairs"),

@@ -1,7 +1,7 @@
 """The audit from start to end."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,6 +24,7 @@ from synth.datasets.auditing.verdict import (
     objections,
     worst,
 )
+from synth.io.tables.in_memory import InMemory, takes_rows
 from synth.io.tables.label_formats import UNCHANGED, UNDECIDED
 from synth.io.tables.labelled import LabelledChain, SkippedRow, read_labelled
 
@@ -33,7 +34,7 @@ _PROGRESS_EVERY = 20_000
 
 
 def audit(
-    data: str | os.PathLike[str] | Iterable[Pair],
+    data: str | os.PathLike[str] | Iterable[Pair] | InMemory,
     *,
     max_auc: float | None = None,
     max_lift: float | None = None,
@@ -43,7 +44,7 @@ def audit(
 ) -> AuditReport:
     """Measure how far the labels can be guessed without the problem.
 
-    `data` is a dataset folder, a step-labelled file or a finite run of pairs. `max_auc` and
+    `data` is a dataset folder, a labelled file, rows or a finite run of pairs. `max_auc` and
     `max_lift` (points above chance at finding the first error) default to 0.56 and 8, or to 0.60
     and 12 in algebra, arithmetic, ordering and pairs made from a file. Probes see `max_pairs`
     pairs of each domain.
@@ -56,7 +57,10 @@ def audit(
         raise InputError(f"max_pairs must be at least {MIN_PROBLEMS}, not {max_pairs}")
 
     census = Census(max_pairs, seed)
-    skipped, first_skipped = _count(_rows(data), census, progress)
+    if _is_run_of_pairs(data):
+        skipped, first_skipped = _count(_chains_of(data), census, progress)
+    else:
+        skipped, first_skipped = _count_file(data, census, progress)
     domains = {}
     # The models are small: more threads gain little, and on a busy machine they lose a lot.
     with threadpool_limits(1):
@@ -141,13 +145,26 @@ def _audit_domain(
     )
 
 
-def _rows(data: str | os.PathLike[str] | Iterable[Pair]) -> Iterator[LabelledChain | SkippedRow]:
-    if isinstance(data, str | os.PathLike):
-        yield from _with_originals(_placed(row, data) for row in read_labelled(Path(data)))
-        return
-    for pair in data:
+def _is_run_of_pairs(data: object) -> bool:
+    if isinstance(data, list | tuple):
+        return all(isinstance(own, Pair) for own in data)
+    return isinstance(data, Iterable) and not isinstance(data, Sized)
+
+
+@takes_rows("data")
+def _count_file(
+    data: InMemory, census: Census, progress: Callable[[str], None]
+) -> tuple[int, list[SkippedRow]]:
+    if isinstance(data, list):
+        raise InputError("an audit takes one path or one set of rows")
+    rows = (_placed(row, data) for row in read_labelled(Path(data)))
+    return _count(_with_originals(rows), census, progress)
+
+
+def _chains_of(pairs: InMemory) -> Iterator[LabelledChain]:
+    for pair in pairs:
         if not isinstance(pair, Pair):
-            raise InputError(f"an audit takes a path or pairs, but got a {type(pair).__name__}")
+            raise InputError(f"a stream to audit must hold pairs, but has a {type(pair).__name__}")
         yield _labelled(pair.correct)
         yield _labelled(pair.corrupted)
 

@@ -24,6 +24,7 @@ from synth.io.llm.options import back_end_settings
 from synth.io.overlap import Paths
 from synth.io.step_labels import AFTER_ERROR, COLUMNS, Example, Row
 from synth.io.storage.schema import SCHEMA
+from synth.io.tables.in_memory import InMemory, takes_rows
 from synth.scoring.scorers.encoding import SHEPHERD_MARKER
 from synth.scoring.scorers.specs import ScorerLike, opened
 from synth.scoring.scorers.verdicts import PROTOCOLS
@@ -42,8 +43,9 @@ class _Options(MixOptions):
     threshold: Annotated[float, Field(allow_inf_nan=False)]
 
 
+@takes_rows("folder", "exclude")
 def export(
-    folder: Paths,
+    folder: Paths | InMemory,
     out: str | PathLike[str],
     *,
     format: str,
@@ -51,8 +53,9 @@ def export(
     split: str | None = None,
     mix: Mapping[str, float] | Sequence[str] | None = None,
     balance: bool | None = None,
-    exclude: Paths = (),
+    exclude: Paths | InMemory = (),
     seed: int = 0,
+    ids: bool = False,
     chat: bool = False,
     protocol: str | None = None,
     hard_for: ScorerLike | None = None,
@@ -83,7 +86,7 @@ def export(
     if chosen.needs_twins and "natural" in (options.mix or ["natural"]):
         _require_pairs(format, sources)
     lengths = Lengths(tokenizer, max_length, format, marker, separator) if tokenizer else None
-    tally = Tally(chosen, lengths)
+    tally = Tally(chosen, lengths, ids=ids)
     if isinstance(chosen, Format) and chosen.is_benchmark:
         options.balance = bool(options.balance)
     rows = Mix(
@@ -100,6 +103,8 @@ def export(
         schema, one_step = chosen.schema(settings), format == "preference"
     else:
         schema, one_step = chosen.schema(), chosen.protocol != "critic"
+    for name in (own for own in ("id", "pair_id") if ids and own not in schema.names):
+        schema = schema.append(SCHEMA.field(name))
     stream, read, miner = iter(rows), 0, None
     with ExitStack() as stack:
         write = stack.enter_context(writer(Path(out), schema))

@@ -28,6 +28,7 @@ from synth.io.storage.manifest import Manifest, Part
 from synth.io.storage.receipts import Receipt, Skip
 from synth.io.storage.schema import table_of
 from synth.io.storage.shards import ShardWriter
+from synth.io.tables.in_memory import InMemory, takes_rows
 
 _ROWS_PER_GROUP = 500
 _RUN_OPTIONS = ("n", "workers", "shard_size", "executor", "rank", "world_size")
@@ -36,8 +37,9 @@ _SERVING_OPTIONS = (*BACK_END_OPTIONS, "judge_endpoints")
 _log = logging.getLogger("synth")
 
 
+@takes_rows("source")
 def label(
-    source: str | PathLike[str],
+    source: str | PathLike[str] | InMemory,
     out: str | PathLike[str],
     *,
     progress: Callable[[int, int | None], object] | None = None,
@@ -49,6 +51,8 @@ def label(
     are the options of docs/natural-errors.md. If the source has labels of its own, `agreement`
     holds how far ours agree with them.
     """
+    if isinstance(source, list | tuple):
+        raise InputError("give one source to label, with at least one row")
     given = merge_options(keywords)
     run = validated(Run, {"out": out, **{n: given[n] for n in _RUN_OPTIONS if n in given}})
     others = (*_RUN_OPTIONS, *_SERVING_OPTIONS)

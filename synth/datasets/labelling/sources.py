@@ -6,12 +6,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import Any
+
+import pyarrow.parquet as pq
 
 from synth.core.errors import InputError, OptionError, Redraw
 from synth.core.seeding import digest
 from synth.datasets.labelling.cases import Case
 from synth.datasets.labelling.options import Options
 from synth.datasets.labelling.rollouts import is_right
+from synth.io.storage.loose import parquet_columns, read_loose, with_twins
 from synth.io.storage.manifest import checksum, read_manifest
 from synth.io.storage.reading import read_shard
 from synth.io.storage.receipts import Skip
@@ -72,6 +76,8 @@ def source_at(path: Path, options: Options) -> Source:
             if getattr(options, name):
                 raise OptionError(name, f"does not apply to {path}, whose problems keep their own")
         source = _Dataset(path)
+    elif options.model and not any(columns) and _holds_built_rows(path):
+        source = _Rows(path)
     elif not any(columns) and _holds_episodes(path):
         source = _Episodes(path)
     elif not any(columns) and _is_entangled(path):
@@ -184,27 +190,23 @@ class _Episodes(Source):
             yield Case(row, row.id or str(row.row), episode.prompt, episode.steps, trace=trace)
 
 
-class _Dataset(Source):
+class _Rows(Source):
+    """Our own rows, of which only the problems are taken."""
+
     needs_sampling = True
 
-    def __init__(self, path: Path) -> None:
-        if not (folder := dataset_at(path)):
-            raise InputError(f"{path}: is not a dataset of prm-synth; name one of its files")
-        super().__init__(folder)
-        self._shards, manifest = whole_shards(folder), read_manifest(folder)
-        named = dict.fromkeys(manifest.counts["split"], 1.0)
-        self.splits = problem_shares({"splits": named, **manifest.config})
-
-    @property
-    def inputs(self) -> dict[str, str]:
-        return {"dataset": digest([shard.sha256 for shard in self._shards])}
+    def _rows(self) -> Iterator[dict[str, Any]]:
+        if "split" in parquet_columns(self.path):
+            raise InputError(
+                f"{self.path}: names splits; give one at a time, so they are not mixed"
+            )
+        table = read_loose(self.path)
+        return (table.slice(own[0], 1).to_pylist()[0] for own in with_twins(table))
 
     def cases(self) -> Iterator[Case]:
         """One for each problem. The first of its rows is the correct chain, if it has one."""
         seen: set[str] = set()
-        paths = (self.path / shard.path for shard in self._shards)
-        tables = (own for path in paths for own in read_shard(path, SCHEMA.names, _ROWS_AT_ONCE))
-        for number, row in enumerate(row for table in tables for row in table.to_pylist()):
+        for number, row in enumerate(self._rows()):
             if (key := digest(row["prompt"])) in seen:
                 continue
             seen.add(key)
@@ -221,6 +223,31 @@ class _Dataset(Source):
                 references=[GAP.join(row["completions"])] * is_whole,
                 ours=row,
             )
+
+
+class _Dataset(_Rows):
+    def __init__(self, path: Path) -> None:
+        if not (folder := dataset_at(path)):
+            raise InputError(f"{path}: is not a dataset of prm-synth; name one of its files")
+        super().__init__(folder)
+        self._shards, manifest = whole_shards(folder), read_manifest(folder)
+        named = dict.fromkeys(manifest.counts["split"], 1.0)
+        self.splits = problem_shares({"splits": named, **manifest.config})
+
+    @property
+    def inputs(self) -> dict[str, str]:
+        return {"dataset": digest([shard.sha256 for shard in self._shards])}
+
+    def _rows(self) -> Iterator[dict[str, Any]]:
+        for shard in self._shards:
+            for table in read_shard(self.path / shard.path, SCHEMA.names, _ROWS_AT_ONCE):
+                yield from table.to_pylist()
+
+
+def _holds_built_rows(path: Path) -> bool:
+    if not {*SCHEMA.names} <= {*parquet_columns(path)}:
+        return False
+    return {*pq.read_table(path, columns=["origin"])["origin"].to_pylist()} == {"built"}
 
 
 def _holds_episodes(path: Path) -> bool:

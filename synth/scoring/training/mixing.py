@@ -25,6 +25,7 @@ REASONS = {
     "no_label": "no step that could be written has a label",
     "no_first_error": "the format needs a first error, and theirs is not known",
     "no_ending": "the format has no ending for a correct chain without an answer",
+    "no_twin": "the format needs both chains of a pair",
     "no_critique": "none of their labels can be explained in this format",
     "too_long": "the step to be judged lies past the last token",
     "balance": "right and wrong solutions are to be equally many",
@@ -143,7 +144,7 @@ class Mix:
                     reason = "benchmark"
                 elif barred and not barred.isdisjoint(_signatures(row)):
                     reason = "other_split"
-                elif not source.has_pairs:
+                elif len(item) == 1:
                     (own,) = examples(item, self._after_error)
                     kind, steps = _WRONG if False in own.labels else _RIGHT, len(own.steps)
                     reason = objection(own) if {*own.labels} - {None} else "no_label"

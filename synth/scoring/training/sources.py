@@ -3,18 +3,23 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from os import fspath
 from pathlib import Path
+
+import pyarrow.parquet as pq
 
 from synth.core.config import unknown_name
 from synth.core.errors import InputError, OptionError
 from synth.io.overlap import Paths, fingerprint, paths
-from synth.io.step_labels import AFTER_ERROR, Item
-from synth.io.storage.manifest import read_manifest
+from synth.io.step_labels import AFTER_ERROR, COLUMNS, Item
+from synth.io.storage.loose import parquet_columns, read_loose, with_twins
+from synth.io.storage.manifest import checksum, read_manifest
 from synth.io.storage.splits import Split, dataset_at
 from synth.io.tables.labelled import LabelledChain, SkippedRow, place_and_split, read_labelled
 
 TRAIN = "train"
+_ITEMS_AT_ONCE = 500
 
 _log = logging.getLogger("synth")
 
@@ -32,6 +37,42 @@ class Stored:
     def items(self, columns: Sequence[str]) -> Iterator[Item]:
         rows = (row for table in self._split.tables(columns) for row in table.to_pylist())
         return zip(*[rows] * (2 if self.has_pairs else 1), strict=True)
+
+
+class Loose:
+    """Our rows in a file of their own. Twins are put together again, if both are there."""
+
+    def __init__(self, path: Path, name: str | None, option: str) -> None:
+        if name not in (names := _splits_in(path)):
+            raise OptionError(option, unknown_name("split", str(name), names))
+        self.path, self.split = path, str(name)
+        self._table = read_loose(path, self.split if "split" in parquet_columns(path) else None)
+        self._items = with_twins(self._table)
+        self.has_pairs = any(len(own) == 2 for own in self._items)
+        self.name, self.hashes = self.split, [checksum(path), self.split]
+        self.skipped, self.notes = list[SkippedRow](), list[str]()
+
+    def items(self, columns: Sequence[str]) -> Iterator[Item]:
+        if missing := [name for name in columns if name not in self._table.column_names]:
+            raise InputError(f"{self.path}: lacks the column {missing[0]}")
+        for start in range(0, len(self._items), _ITEMS_AT_ONCE):
+            items = self._items[start : start + _ITEMS_AT_ONCE]
+            # A chain that is alone is judged on every pass, which takes all its columns.
+            table = self._table if min(map(len, items)) == 1 else self._table.select(columns)
+            rows = iter(table.take([row for own in items for row in own]).to_pylist())
+            yield from (tuple(islice(rows, len(own))) for own in items)
+
+
+def _splits_in(path: Path) -> list[str]:
+    """A file that names none is for training."""
+    if "split" not in parquet_columns(path):
+        return [TRAIN]
+    return sorted(map(str, pq.read_table(path, columns=["split"])["split"].unique().to_pylist()))
+
+
+def _is_loose(path: Path) -> bool:
+    # Format version 1 has no origin.
+    return {*COLUMNS} <= {"origin", *parquet_columns(path)}
 
 
 class Solutions:
@@ -69,7 +110,7 @@ class Solutions:
             )
 
 
-Source = Stored | Solutions
+Source = Stored | Loose | Solutions
 
 
 class Inputs:
@@ -85,6 +126,9 @@ class Inputs:
             path = dataset_at(Path(place)) or Path(place)
             if path.resolve() in map(Path.resolve, self._named):
                 raise InputError(f"{place} is named twice")
+            if after_error is None and path.is_file() and not _is_loose(path):
+                needed = ", ".join(name for name in COLUMNS if name not in parquet_columns(path))
+                raise InputError(f"{place}: expected our own rows, with the columns {needed}")
             self._named[path] = split
         if not self._named:
             raise InputError("name at least one dataset")
@@ -127,16 +171,21 @@ class Inputs:
                     yield self._opened(path, name, "split")
 
     def _is_stored(self, path: Path) -> bool:
-        return self._after_error is None or bool(dataset_at(path))
+        """Whether it has all that we know of our own rows, or else must have."""
+        return self._after_error is None or bool(dataset_at(path)) or _is_loose(path)
 
     def _splits(self, path: Path) -> dict[str, str | None]:
         """Each with the name to open it by. A file that names none is for training."""
+        if _is_loose(path):
+            return {name: name for name in _splits_in(path)}
         if self._is_stored(path):
             return {shard.split: shard.split for shard in read_manifest(path).shards}
         names = {row.split for row in read_labelled(path) if isinstance(row, LabelledChain)}
         return {name: name for name in sorted(filter(None, names))} or {TRAIN: None}
 
     def _opened(self, path: Path, split: str | None, option: str) -> Source:
+        if _is_loose(path):
+            return Loose(path, split, option)
         if self._is_stored(path):
             return Stored(path, split, option)
         return Solutions(path, split, option, str(self._after_error))
