@@ -31,16 +31,16 @@ _IN_GROUPS = ("error_acc", "correct_acc", "f1", "prm_score", "agent_acc", "step_
 
 
 def show_evaluation(report: Report) -> None:
-    data, comparison = report["data"], report["comparison"]
+    data, comparisons = report["data"], report["comparisons"]
     left_out = f" and {data['unreadable']:,} left out" if data["unreadable"] else ""
     _say(f"{data['name']}: {data['rows']:,} rows{left_out}, fingerprint {data['fingerprint']}")
-    reports = [report, comparison["other"]] if comparison else [report]
+    reports = [report, *(own["other"] for own in comparisons)]
     for own in reports:
         _say(_circumstances(own))
     columns = {own["scorer"] + " " * place: own for place, own in enumerate(reports)}
-    if comparison:
-        _say(f"The difference is the first less the second, on {comparison['rows']:,} rows.")
-        columns["Difference"] = comparison["difference"]
+    if len(comparisons) == 1:
+        _say(f"The difference is the first less the second, on {comparisons[0]['rows']:,} rows.")
+        columns["Difference"] = comparisons[0]["difference"]
     metrics = [name for name in _TITLES if any(own[name] is not None for own in reports)]
     rows = [[_TITLES[name], *[_figure(own, name) for own in columns.values()]] for name in metrics]
     if report["mean_f1_of_splits"] is not None:
@@ -49,18 +49,33 @@ def show_evaluation(report: Report) -> None:
         rows.append(
             [f"Missed: {miss.replace('_', ' ')}", *[f"{own['misses'][miss]:,}" for own in reports]]
         )
-    for grouping, groups in (comparison["difference"] if comparison else report)["by"].items():
+    for grouping, groups in (comparisons[0]["difference"] if comparisons else report)["by"].items():
         if len(groups) > 1:
             _show_groups(grouping, groups, columns)
+    if len(comparisons) > 1:
+        _show_differences(report["scorer"], comparisons, metrics[:4])
     # Last, so that it is what stays on the screen.
     show_table(["", *columns], rows)
-    _say("Brackets hold 95% intervals, from resampling problems.")
+    spread = " and from the spread of runs" * any(len(own["runs"]) > 1 for own in reports)
+    _say(f"Brackets hold 95% intervals, from resampling problems{spread}.")
+
+
+def _show_differences(first: str, comparisons: Sequence[Report], metrics: Sequence[str]) -> None:
+    rows = [
+        [
+            own["other"]["scorer"],
+            f"{own['rows']:,}",
+            *[_figure(own["difference"], m) for m in metrics],
+        ]
+        for own in comparisons
+    ]
+    show_table([f"{first} less", "Rows", *map(_TITLES.__getitem__, metrics)], rows)
 
 
 def _show_groups(
     grouping: str, groups: Mapping[str, Report], scorers: Mapping[str, Report]
 ) -> None:
-    """One scorer's figures; or, of two and their difference, the one figure that says most."""
+    """One scorer's figures; or, of several, the one figure that says most."""
     title = grouping.replace("_", " ").capitalize()
     metrics = [m for m in _IN_GROUPS if any(own[m] is not None for own in groups.values())]
     if len(scorers) == 1 or not metrics:
@@ -98,6 +113,10 @@ def _circumstances(report: Report) -> str:
         f"{report['scorer']}: threshold {threshold['value']:.4g}, {origin}; "
         f"covers {coverage['rows']:,} rows ({coverage['share']:.1f}%)"
     ]
+    if len(runs := report["runs"]) > 1:
+        lines.append(f"  the mean of {len(runs)} runs")
+        for metric in [name for name in _IN_GROUPS if report[name] is not None][-1:]:
+            lines[-1] += f", with {_TITLES[metric]} {', '.join(f'{r[metric]:.1f}' for r in runs)}"
     lines += [
         f"  {own['rows']:,} count as missed: {reason}, as in {', '.join(own['ids'][:2])}"
         for reason, own in report["unscored"].items()

@@ -13,4 +13,6 @@ class Displayed:
 
 
 class Evaluation(dict[str, Any], Displayed):
-    """What `evaluate` returns."""
+    """What `evaluate` returns. `rows` has the outcome of every row, for each scorer and run."""
+
+    rows: list[dict[str, Any]]

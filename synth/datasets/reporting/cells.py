@@ -36,13 +36,13 @@ def cell(value: object) -> str:
         return fragment(shown=[*map(Shown, value)])
     # They take seconds to load, and pairs need neither.
     from synth.datasets.auditing.report import AuditReport
-    from synth.datasets.reporting.charts import audit_charts, heat_maps, mix_charts
+    from synth.datasets.reporting.charts import audit_charts, mix_charts, scorer_charts
 
     if isinstance(value, AuditReport):
         return fragment(audit=value, audit_charts=[*audit_charts(value)])
     if isinstance(value, Mapping):
         results = read_results(value)
-        return fragment(results=results, heat_maps=heat_maps(results))
+        return fragment(results=results, scorer_charts=scorer_charts(results))
     if not isinstance(value, str | PathLike):
         raise InputError(f"show takes a folder or a list of pairs, not a {type(value).__name__}")
     manifest = read_manifest(folder := Path(value))

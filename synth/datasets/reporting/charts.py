@@ -1,31 +1,20 @@
 """Charts as SVG images. In an image, no name from the data can act on the page."""
 
 import base64
-import io
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import matplotlib
 import numpy as np
-from matplotlib.figure import Figure
 
+from synth.core.drawing import MOST_ROWS, rows_chart
 from synth.core.positions import THIRDS
 from synth.datasets.auditing.report import AuditReport
 from synth.datasets.reporting.results import Results
 from synth.io.storage.manifest import Manifest
+from synth.scoring.evaluation.plots import plots
 
-_STYLE: Any = {
-    "font.size": 9,
-    "text.parse_math": False,
-    "svg.hashsalt": "",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-}
 _BLUE, _RED, _GREY = "#3b6ea5", "#b3261e", "#777777"
-_ROW_INCHES, _MOST_ROWS, _LONGEST_NAME = 0.21, 120, 40
 
 
 class Chart(NamedTuple):
@@ -51,13 +40,13 @@ def mix_charts(manifest: Manifest, positions: Mapping[str, int]) -> list[Chart]:
 
 
 def _bars(title: str, counts: Mapping[str, int], unit: str = "pairs") -> Chart:
-    shown = dict([*counts.items()][:_MOST_ROWS])
-    with _axes([*shown]) as (axes, image):
+    shown = dict([*counts.items()][:MOST_ROWS])
+    with rows_chart([*shown]) as (axes, image):
         drawn = axes.barh(range(len(shown)), [*shown.values()], color=_BLUE)
         axes.bar_label(drawn, fmt="{:,.0f}", padding=2)
         axes.margins(x=0.15)
         axes.set_xlabel(unit)
-    return Chart(title, image[0])
+    return _chart(title, image.getvalue())
 
 
 def audit_charts(audit: AuditReport) -> Iterator[Chart]:
@@ -69,29 +58,31 @@ def audit_charts(audit: AuditReport) -> Iterator[Chart]:
         found = {name: domain.overall.best(figure) for name, domain in audit.domains.items()}
         if not (best := {name: own for name, own in found.items() if own}):
             continue
-        with _axes([*best]) as (axes, image):
+        with rows_chart([*best]) as (axes, image):
             rows, limits = range(len(best)), [getattr(audit.domains[n], limit) for n in best]
             axes.hlines(rows, *zip(*[(e.low, e.high) for e in best.values()], strict=True), _BLUE)
             axes.plot([e.value for e in best.values()], rows, "o", color=_BLUE, label="best probe")
             axes.plot(limits, rows, "|", color=_RED, markersize=12, label="limit")
             axes.axvline(chance, color=_GREY, linestyle=":", label="chance")
             axes.figure.legend(loc="outside lower center", ncols=3, frameon=False)
-        yield Chart(title, image[0])
+        yield _chart(title, image.getvalue())
 
 
-def heat_maps(results: Results) -> list[Chart]:
-    title = "First errors found, by error type and position"
-    if not results.comparison:
-        return [_heat_map(title, results.found)] if results.found else []
-    both = results, results.comparison.other
-    return [_heat_map(f"{title}: {own.scorer}", own.found) for own in both if own.found]
+def scorer_charts(results: Results) -> list[Chart]:
+    title, scorers = "First errors found, by error type and position", results.scorers
+    charts = [_chart(own.title, own.svg) for own in plots([own.model_dump() for own in scorers])]
+    return charts + [
+        _heat_map(f"{title}: {own.scorer}" if scorers[1:] else title, own.found)
+        for own in scorers
+        if own.found
+    ]
 
 
 def _heat_map(title: str, found: Mapping[str, Mapping[str, tuple[int, int]]]) -> Chart:
-    names = sorted(found)[:_MOST_ROWS]
+    names = sorted(found)[:MOST_ROWS]
     cells = [[found[name].get(place, (0, 0)) for place in THIRDS] for name in names]
     shares = np.array([[hits / rows if rows else np.nan for hits, rows in own] for own in cells])
-    with _axes(names) as (axes, image):
+    with rows_chart(names) as (axes, image):
         edges = np.arange(len(THIRDS) + 1) - 0.5, np.arange(len(names) + 1) - 0.5
         axes.pcolormesh(*edges, shares, cmap="Blues", vmin=0, vmax=1)
         axes.set_xticks(range(len(THIRDS)), THIRDS)
@@ -101,20 +92,8 @@ def _heat_map(title: str, found: Mapping[str, Mapping[str, tuple[int, int]]]) ->
                 text = f"{share:.0%} of {cells[row][column][1]:,}"
                 colour = "white" if share > 0.6 else "black"
                 axes.text(column, row, text, ha="center", va="center", color=colour, size=8)
-    return Chart(title, image[0])
+    return _chart(title, image.getvalue())
 
 
-@contextmanager
-def _axes(names: list[str]) -> Iterator[tuple[Any, list[str]]]:
-    """With a row for each name. Afterwards the list holds the image's address."""
-    image, file = list[str](), io.BytesIO()
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(5.2, 0.9 + _ROW_INCHES * len(names)), layout="constrained")
-        axes = figure.subplots()
-        yield axes, image
-        printable = ("".join(filter(str.isprintable, name))[:_LONGEST_NAME] for name in names)
-        axes.set_yticks(range(len(names)), [*printable])
-        axes.set_ylim(max(len(names), 1) - 0.5, -0.5)
-        figure.savefig(file, format="svg", metadata={"Date": None})
-    image.append(f"data:image/svg+xml;base64,{base64.b64encode(file.getvalue()).decode()}")
+def _chart(title: str, svg: bytes) -> Chart:
+    return Chart(title, f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}")

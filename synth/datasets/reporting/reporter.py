@@ -12,7 +12,7 @@ from synth.core.errors import OptionError
 from synth.core.files import write_atomically
 from synth.core.positions import THIRDS
 from synth.datasets import auditing
-from synth.datasets.reporting.charts import audit_charts, heat_maps, mix_charts
+from synth.datasets.reporting.charts import audit_charts, mix_charts, scorer_charts
 from synth.datasets.reporting.page import page
 from synth.datasets.reporting.pairs import Shown
 from synth.datasets.reporting.results import Results, read_results
@@ -62,7 +62,7 @@ def report(
         audit=audited,
         audit_charts=[*audit_charts(audited)] if audited else [],
         results=results,
-        heat_maps=results and heat_maps(results),
+        scorer_charts=results and scorer_charts(results),
         chains=sample.named,
     )
     try:

@@ -51,6 +51,13 @@ class Results(_Scorer):
     misses: dict[str, int]
     missed: list[Missed]
     comparison: _Comparison | None = None
+    comparisons: list[_Comparison] = []
+
+    @property
+    def scorers(self) -> list[_Scorer]:
+        """An earlier release stored only `comparison`."""
+        compared = self.comparisons or filter(None, [self.comparison])
+        return [self, *(own.other for own in compared)]
 
 
 def read_results(source: Mapping[str, Any] | str | PathLike[str]) -> Results:

@@ -1,10 +1,12 @@
 """`evaluate`: a scorer on a benchmark, from the files to the report."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from os import PathLike, fspath
-from typing import Annotated, Any
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -13,12 +15,14 @@ from synth.core.display import Evaluation
 from synth.core.errors import OptionError
 from synth.io.llm.options import back_end_settings
 from synth.io.overlap import Paths, paths, shared_problems
+from synth.io.tables.in_memory import InMemory, takes_rows
 from synth.io.tables.label_formats import SOFT, SOFT_THRESHOLD
 from synth.io.tables.labelled import LabelledChain
 from synth.scoring.evaluation.data import Benchmark, load
 from synth.scoring.evaluation.filters import Filters, filtered
-from synth.scoring.evaluation.outcomes import Outcomes
-from synth.scoring.evaluation.reports import cases, differences, summary
+from synth.scoring.evaluation.outcomes import Outcomes, known_first_error
+from synth.scoring.evaluation.reports import Measured, groups_of_rows
+from synth.scoring.evaluation.saving import require_free, save
 from synth.scoring.evaluation.thresholds import tuned
 from synth.scoring.scorers.base import Blaming
 from synth.scoring.scorers.running import Checked, are_probabilities, run_scorer
@@ -31,6 +35,9 @@ _EXAMPLES = 5
 _MOST_LEFT_OUT = 1000
 
 Progress = Callable[[int, int], object] | None
+# Under one name may stand several runs, such as checkpoints from several seeds.
+Named = Mapping[str, ScorerLike | Sequence[ScorerLike]]
+Scorers = ScorerLike | Named | Sequence[ScorerLike | Named]
 
 
 class _Options(BaseModel):
@@ -54,32 +61,55 @@ class _Scored:
         return Outcomes(chains, scores, self.threshold)
 
 
+class _Entrant(NamedTuple):
+    name: str
+    runs: list[_Scored]
+
+    @property
+    def covered(self) -> set[int]:
+        return set.intersection(*({*own.covered} for own in self.runs))
+
+    def measured(self, data: Benchmark, rows: set[int], seed: int, number: int) -> Measured:
+        if not (order := sorted(rows)):
+            raise OptionError("scorer", "two of the scorers cover no row in common")
+        outcomes = [own.outcomes(data, order) for own in self.runs]
+        return Measured([data.chains[row] for row in order], outcomes, seed, number)
+
+
+@takes_rows("data", "tune_on", "train")
 def evaluate(
-    data: str | PathLike[str],
-    scorer: ScorerLike,
+    data: str | PathLike[str] | InMemory,
+    scorer: Scorers,
     *,
     split: str | None = None,
     domain: str | Sequence[str] | None = None,
     error_type: str | Sequence[str] | None = None,
     origin: str | Sequence[str] | None = None,
-    compare: ScorerLike | None = None,
+    compare: Scorers = (),
     threshold: float | None = None,
-    tune_on: str | PathLike[str] | None = None,
-    train: Paths = (),
+    tune_on: str | PathLike[str] | InMemory | None = None,
+    train: Paths | InMemory = (),
+    out: str | PathLike[str] | None = None,
     seed: int = 0,
     progress: Progress = None,
     **back_end: Any,
-) -> dict[str, Any]:
+) -> Evaluation:
     """How well `scorer` finds the first error in `data`. docs/evaluation.md describes the report.
 
     A scorer is a spec such as "qwen:NAME", a `Scorer`, or a function of a problem and its steps.
+    Give a list to compare several, or a dict to name them; a name's list of runs is averaged.
+    The result's `rows` has every row's outcome, which `out` also gets, with plots.
     `back_end` has the options that say where a language model runs, and `cache`.
     """
     options = validated(_Options, {"threshold": threshold, "seed": seed})
     settings = back_end_settings(back_end)
+    if not (asked := [*_by_name(scorer), *_by_name(compare or ())]):
+        raise OptionError("scorer", "give at least one")
     if tune_on is not None and threshold is not None:
         raise OptionError("threshold", "cannot be both given and tuned")
     filters = validated(Filters, {"domain": domain, "error_type": error_type, "origin": origin})
+    if isinstance(data, list | tuple):
+        raise OptionError("data", "give one set of rows, with at least one row")
     whole = load(fspath(data), split)
     benchmark = filtered(whole, filters)
     tuning = None if tune_on is None else load(fspath(tune_on), option="tune_on")
@@ -88,23 +118,67 @@ def evaluate(
     warnings = benchmark.notes + (tuning.notes if tuning else [])
     warnings += _overlaps(benchmark, tuning, train)
     fixed = DEFAULT_THRESHOLD if options.threshold is None else options.threshold
-    scored = [
-        _score(own, benchmark, tuning, fixed, settings, progress)
-        for own in (scorer, compare)
-        if own is not None
-    ]
-    report, *others = (_report(benchmark, tuning, own, options.seed) for own in scored)
+    if out is not None:
+        require_free(Path(out))
+    entrants = []
+    for name, specs in asked:
+        runs = [_score(own, benchmark, tuning, fixed, settings, progress) for own in specs]
+        entrants.append(_Entrant(name or runs[0].name, runs))
+    report = Evaluation(_compared(benchmark, tuning, entrants, options.seed))
     report["warnings"] = warnings + report["warnings"]
     report["data"]["filters"] = filters.model_dump(mode="json", exclude_none=True)
-    report["comparison"] = None
-    if others:
-        if not (rows := sorted({*scored[0].covered} & {*scored[1].covered})):
-            raise OptionError("scorer", "the two scorers cover no row in common")
-        chains = [benchmark.chains[row] for row in rows]
-        first, second = (own.outcomes(benchmark, rows) for own in scored)
-        found = differences(chains, first, second, options.seed)
-        report["comparison"] = {"rows": len(rows), "difference": found, "other": others[0]}
-    return Evaluation(report)
+    report.rows = [row for own in entrants for row in _row_results(benchmark, own)]
+    if out is not None:
+        save(report, Path(out))
+    return report
+
+
+def _by_name(given: Scorers) -> Iterator[tuple[str | None, Sequence[ScorerLike]]]:
+    own: Any
+    for own in given if isinstance(given, list | tuple) else [given]:
+        for name, runs in own.items() if isinstance(own, Mapping) else [(None, [own])]:
+            if not (runs := runs if isinstance(runs, list | tuple) else [runs]):
+                raise OptionError("scorer", f"{name} has no run")
+            yield None if name is None else str(name), runs
+
+
+def _compared(
+    data: Benchmark, tuning: Benchmark | None, entrants: Sequence[_Entrant], seed: int
+) -> dict[str, Any]:
+    """The first scorer's report. Each of the others is set against it, on the rows of both."""
+    alone = [own.measured(data, own.covered, seed, n) for n, own in enumerate(entrants)]
+    report, *others = (_report(data, tuning, *own) for own in zip(entrants, alone, strict=True))
+    comparisons = []
+    for number, other in enumerate(others, start=1):
+        rows = entrants[0].covered & entrants[number].covered
+        ours, theirs = (
+            alone[n] if entrants[n].covered == rows else entrants[n].measured(data, rows, seed, n)
+            for n in (0, number)
+        )
+        comparisons.append({"rows": len(rows), "difference": ours.less(theirs), "other": other})
+    return report | {"comparison": next(iter(comparisons), None), "comparisons": comparisons}
+
+
+def _row_results(data: Benchmark, entrant: _Entrant) -> Iterator[dict[str, Any]]:
+    groups = [*groups_of_rows(data.chains)]
+    for number, run in enumerate(entrant.runs):
+        outcomes = run.outcomes(data, range(len(data.chains)))
+        for row, chain in enumerate(data.chains):
+            truth, scores = known_first_error(chain), run.scores[row]
+            outcome = "unknown" if truth is None else outcomes.misses[row] or "right"
+            yield {
+                "scorer": entrant.name,
+                "run": number,
+                "id": chain.id,
+                "pair_id": chain.pair_id,
+                **groups[row],
+                "steps": len(chain.steps),
+                "first_error": truth,
+                "predicted": outcomes.said[row],
+                "outcome": NOT_COVERED if scores == NOT_COVERED else outcome,
+                "scores": None if isinstance(scores, str) else [*scores],
+                "unscored": scores if isinstance(scores, str) else None,
+            }
 
 
 def _overlaps(benchmark: Benchmark, tuning: Benchmark | None, train: Paths) -> list[str]:
@@ -162,13 +236,12 @@ def _check_files(scorer: ScoreFile, benchmark: Benchmark, tuning: Benchmark | No
 
 
 def _report(
-    data: Benchmark, tuning: Benchmark | None, scored: _Scored, seed: int
+    data: Benchmark, tuning: Benchmark | None, entrant: _Entrant, measured: Measured
 ) -> dict[str, Any]:
-    rows = scored.covered
-    chains, outcomes = [data.chains[row] for row in rows], scored.outcomes(data, rows)
-    failed = [
-        (own, data.chains[row].id) for row in rows if isinstance(own := scored.scores[row], str)
-    ]
+    rows, runs = sorted(entrant.covered), entrant.runs
+    reasons = {row: own for row in rows for run in runs if isinstance(own := run.scores[row], str)}
+    failed = [(reason, data.chains[row].id) for row, reason in reasons.items()]
+    threshold = fmean(run.threshold for run in runs)
     is_soft = any(chain.note == SOFT for chain in data.chains)
     return {
         "version": REPORT_VERSION,
@@ -181,8 +254,12 @@ def _report(
             "soft_label_threshold": SOFT_THRESHOLD if is_soft else None,
             "errors_past_end": sum(chain.errors_past_end for chain in data.chains),
         },
-        "scorer": scored.name,
-        "threshold": {"value": scored.threshold, "tuned_on": tuning and tuning.name},
+        "scorer": entrant.name,
+        "runs": [
+            {"scorer": run.name, "threshold": run.threshold, **measured.run_figures(number)}
+            for number, run in enumerate(runs)
+        ],
+        "threshold": {"value": threshold, "tuned_on": tuning and tuning.name},
         "coverage": {
             "rows": len(rows),
             "share": 100 * len(rows) / (len(data.chains) + len(data.skipped)),
@@ -194,7 +271,7 @@ def _report(
             }
             for reason, count in Counter(reason for reason, _ in failed).most_common()
         },
-        **summary(chains, outcomes, seed),
-        **cases(chains, [scored.scores[row] for row in rows], outcomes, seed),
-        "warnings": [*scored.warnings],
+        **measured.summary(),
+        "missed": measured.missed([runs[0].scores[row] for row in rows]),
+        "warnings": [*dict.fromkeys(warning for run in runs for warning in run.warnings)],
     }

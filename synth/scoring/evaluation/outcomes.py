@@ -31,13 +31,17 @@ class Outcomes:
     ) -> None:
         self._counts = np.zeros((len(chains), len(_COLUMN)))
         self.misses: list[str | None] = []
+        # The first flagged step: -1 if there is none, and None for a row without scores.
+        self.said: list[int | None] = []
         steps: list[tuple[int, float, bool, int]] = []
         parts = parts_blamed(scores)
         for row, (chain, own) in enumerate(zip(chains, scores, strict=True)):
             flagged = (
                 None if isinstance(own, str) else [_is_flagged(s, threshold, chain) for s in own]
             )
-            self.misses.append(self._count_first_error(row, chain, flagged))
+            said = None if flagged is None else flagged.index(True) if True in flagged else -1
+            self.said.append(said)
+            self.misses.append(self._count_first_error(row, chain, said))
             if chain.format == PRMBENCH and chain.error_type != UNCHANGED:
                 self._count_steps(row, chain, flagged)
             for metric, is_right in trials(chain, own, threshold, parts):
@@ -81,13 +85,9 @@ class Outcomes:
         for name, count in counts.items():
             self._counts[row, _COLUMN[name]] += count
 
-    def _count_first_error(
-        self, row: int, chain: LabelledChain, flagged: list[bool] | None
-    ) -> str | None:
-        truth = chain.first_error
-        if not chain.first_error_is_known or (truth < 0 and chain.errors_past_end):
+    def _count_first_error(self, row: int, chain: LabelledChain, said: int | None) -> str | None:
+        if (truth := known_first_error(chain)) is None:
             return None
-        said = None if flagged is None else flagged.index(True) if True in flagged else -1
         if truth < 0:
             self._add(row, clean=1, passed=said == truth)
         else:
@@ -120,6 +120,11 @@ class Outcomes:
             self._add(wrong, pairs=1, pairs_won=won)
             if chains[wrong].mirror_of in pairs:
                 self._add(wrong, mirrors=1, mirrors_won=won)
+
+
+def known_first_error(chain: LabelledChain) -> int | None:
+    is_past_end = chain.first_error < 0 and chain.errors_past_end
+    return chain.first_error if chain.first_error_is_known and not is_past_end else None
 
 
 def _is_flagged(score: float, threshold: float, chain: LabelledChain) -> bool:
