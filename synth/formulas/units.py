@@ -25,7 +25,10 @@ _OPERATOR_WORDS = {
     "is equal to": "=",
 }
 _IN_WORDS = "|".join(_OPERATOR_WORDS)
-_AMOUNT_FOLLOWS = rf"(?= ?[(\[]*-?\\?(?:{MONEY} ?)?(?:\.?[0-9]|\\[dt]?frac|\\boxed))"
+_ANSWER_MARK = r"(?<== )(?:#### ?|\*\*)"
+_AMOUNT_FOLLOWS = (
+    rf"(?= ?(?:{_ANSWER_MARK})?[(\[]*-?\\?(?:{MONEY} ?)?(?:\.?[0-9]|\\[dt]?frac|\\boxed))"
+)
 _LATEX_FOLLOWS = r"\$[^$\n\\^]{0,200}[\\^][^$\n]{0,200}\$"
 # These change a number, or end its clause, so they are no part of a unit.
 _NO_UNIT = (
@@ -64,6 +67,7 @@ _WORDS = re.compile(
     rf"(?= {MONEY}?[0-9][0-9.,]*(?: [a-z]+)? = {MONEY}?[0-9][0-9.,]*(?! ?[-+*/x×0-9%.,]))"
     # The reader doubts what follows "of", as in "half of 3 + 4", but a total of it is just that.
     rf"|(?<=[a-z] )(?P<filler>of ){_AMOUNT_FOLLOWS}"
+    rf"|(?P<answer_mark>{_ANSWER_MARK}){_AMOUNT_FOLLOWS}"
     rf"|(?P<attached>(?<=[0-9])(?:{_SHORT_UNIT}|/{_WORD})\b(?![(^]))"
     r"|(?P<degrees>(?<=[0-9])(?:°|\^\\circ|\^\{\\circ\}))"
     r"|(?P<code>\[asy\](?s:.{0,8000}?)\[/asy\]|```(?s:.{0,8000}?)```)"

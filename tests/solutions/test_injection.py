@@ -297,6 +297,9 @@ def test_latex_keeps_its_bytes_and_is_recomputed_down_to_the_box() -> None:
         (r"7 + 5 \cdot 4 = 27", "order_of_operations", r"7 + 5 \cdot 4 = 48"),
         ("(3 + 4)^2 = 49", "formula_error", "(3 + 4)^2 = 25"),
         (r"\frac12 + \frac{1}{5} = \frac{7}{10}", "formula_error", r"= \frac{2}{7}"),
+        ("(3x)^2 = 9x^2", "formula_error", "(3x)^2 = 3x^2"),
+        (r"\frac{1}{2} \cdot 6 \cdot 7 = 21", "formula_error", "= 42$"),
+        (r"9 \cdot 100000 = 900000", "miscounted_zeros", ("= 90000$", "= 9000000$")),
         (r"\binom{9}{2} = 36", "formula_error", ("= 28$", "= 45$", "= 72$")),
         (
             r"\frac{18}{45} = \frac{2}{5}",

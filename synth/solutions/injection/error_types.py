@@ -31,6 +31,7 @@ _TYPES = {
     "carry_slip": (1.5, "A carry or borrow is dropped or counted twice."),
     "swapped_digits": (1, "Two neighbouring digits of the result change places."),
     "neighbouring_product": (1, "A product or quotient comes from the next row of the table."),
+    "miscounted_zeros": (1, "A long run of zeros gets one too many or too few."),
     "near_miss": (0.2, "The result is a little too large or too small, with no one cause."),
 }
 ERROR_TYPES: Sequence[ErrorType] = [

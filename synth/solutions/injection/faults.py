@@ -69,6 +69,9 @@ def _faults(reading: Reading) -> Iterator[Fault]:
             error_type = "miscopied_result" if numeral.source else "misread_quantity"
             for wrong in _miscopies(numeral.value):
                 yield Fault(error_type, {numeral: wrong}, breaks=place)
+        if letters(link.left) and link.truth == "true":
+            for base in _bases_of(numeral, link.left):
+                yield Fault("formula_error", {numeral: base}, breaks=place)
         if numeral in reading.solved:
             continue
         if letters(link.left, link.right):
@@ -112,6 +115,17 @@ def _errors_of_algebra(reading: Reading, numeral: Numeral, place: int) -> Iterat
         case Operation("+" | "-" as operator, terms, None):
             other = Operation("-" if operator == "+" else "+", terms)
             yield Fault("sign_error", {numeral: magnitude(evaluate(other) or 0)}, breaks=place)
+
+
+def _bases_of(result: Numeral, formula: Formula) -> Iterator[Exact]:
+    """A power reaches the letter but not its coefficient, as in (3x)² = 3x²."""
+    for node in nodes(formula):
+        match node:
+            case Operation("^", (Operation("()", (term,)), Number() as power)) if letters(term):
+                for base in term.operands if is_a(term, "run", "*", "/") else ():
+                    raised = Operation("^", (base, power))
+                    if isinstance(base, Number) and evaluate(raised) == result.value:
+                        yield base.value
 
 
 def _is_bracketed_sum(node: Formula) -> bool:

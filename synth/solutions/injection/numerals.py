@@ -84,11 +84,12 @@ class Numeral:
         return bool(_LABEL_AFTER.match(self.after) or _LABEL_BEFORE.search(self.before[-8:]))
 
     @property
+    def has_an_operator(self) -> bool:
+        return bool(_OPERATOR_BEFORE.search(self.before[-16:]) or _OPERATOR_AFTER.match(self.after))
+
+    @property
     def is_operand(self) -> bool:
-        has_operator = _OPERATOR_BEFORE.search(self.before[-16:]) or _OPERATOR_AFTER.match(
-            self.after
-        )
-        return self.in_formula and bool(has_operator)
+        return self.in_formula and self.has_an_operator
 
     @property
     def origin(self) -> "Numeral":
@@ -141,6 +142,11 @@ def spelled_numbers(text: str) -> list[int]:
             values.append(value)
         previous = value and values[-1]
     return values
+
+
+def has_many_zeros(value: Exact) -> bool:
+    """More than are seen at a glance."""
+    return value % 10**5 == 0
 
 
 def significant(value: Exact) -> tuple[int, Fraction]:

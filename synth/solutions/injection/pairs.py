@@ -53,7 +53,7 @@ def _injected(
         skip = Redraw("no_calculation", "no step shows a calculation that can be read")
     trusted = trusted_steps(reading)
     if reading.link_of and all(reading.step_of(own) >= trusted for own in reading.link_of):
-        unnamed = "it is long, reads a drawing or has a number from nowhere"
+        unnamed = "it is long, reads a drawing or has a number that comes from or leads nowhere"
         cause = " and ".join(signs_of_trouble(reading)) or unnamed
         skip = Redraw("doubted", f"its calculations lie past the steps that are trusted: {cause}")
     for wrong in islice(drawn_runs(reading, config, trusted, seeded(pair_id)), _MOST_TRIES):

@@ -8,7 +8,7 @@ from synth.domains import slips
 from synth.formulas.numerals import Exact, magnitude, places
 from synth.formulas.tree import Formula, Number, Operation, is_a, literal, nodes, number, operation
 from synth.formulas.values import evaluate
-from synth.solutions.injection.numerals import MAX_DIGITS, Numeral, significant
+from synth.solutions.injection.numerals import MAX_DIGITS, Numeral, has_many_zeros, significant
 
 # Nobody slips where all the numbers are below these, as in 5 + 3 or 2 × 6.
 _LEAST_HARD_SUM, _LEAST_HARD_PRODUCT = 11, 15
@@ -32,6 +32,8 @@ def wrong_results(result: Numeral) -> Iterator[Slip]:
     has_minus = sign < 0 or any(is_a(node, "neg") for node in nodes(formula))
     if has_minus and not is_a(formula, "abs"):
         yield "sign_error", -result.value
+    if has_many_zeros(result.value) and is_a(formula, "*", "^", "run", "÷", "/"):
+        yield from (("miscounted_zeros", result.value * by) for by in (10, Fraction(1, 10)))
     if result.parts:
         yield from _fraction_slips(formula, result.value)
     elif isinstance(formula, Operation) and places(result.value) <= MAX_DIGITS:
@@ -215,6 +217,11 @@ def _wrong_rules(formula: Operation) -> Iterator[tuple[str, Formula]]:
         case Operation("+" | "-", (Operation("/", (a, b)), Operation("/", (c, d)))):
             yield "formula_error", operation("/", operation(outer, a, c), operation(outer, b, d))
         case Operation("÷" | "/", (a, Operation("/") as b)):
+            yield "formula_error", operation("*", a, b)
+        # The halving is forgotten, as in the area of a triangle or a count of pairs.
+        case Operation("/", (Operation("*" | "run") as product, by)) if evaluate(by) == 2:
+            yield "formula_error", product
+        case Operation("*", (Operation("*", (half, a)), b)) if literal(half) == Fraction(1, 2):
             yield "formula_error", operation("*", a, b)
         case Operation("/", (Operation("+" | "-" as sign, (a, b)), c)):
             yield "cancelling_error", operation(sign, operation("/", a, c), b)

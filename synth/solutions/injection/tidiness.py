@@ -4,7 +4,7 @@ import math
 
 from synth.formulas.numerals import Exact, magnitude, places
 from synth.solutions.injection.carrying import Fault, Run
-from synth.solutions.injection.numerals import MAX_DIGITS, Numeral
+from synth.solutions.injection.numerals import MAX_DIGITS, Numeral, has_many_zeros
 
 MAX_FACTOR = 3
 
@@ -30,6 +30,8 @@ _FORESEEN = 0.6
 def is_tidy(numeral: Numeral, wrong: Exact, *, may_turn: bool) -> bool:
     """Whether a wrong value is of the right one's kind: no half a child, no negative price."""
     right, size = numeral.value, magnitude(wrong)
+    if has_many_zeros(right) and 0 < wrong in (right * 10, right / 10):
+        return True
     if numeral.parts:
         is_alike = size.denominator > 1
     else:

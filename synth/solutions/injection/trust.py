@@ -6,9 +6,12 @@ wrong solutions as in their right ones, and the less text ships, the less of it 
 
 import re
 from bisect import bisect
+from fractions import Fraction
 from itertools import accumulate
 
 from synth.core.errors import Redraw
+from synth.formulas.numerals import Exact, read_number
+from synth.formulas.tree import Operation, Symbol, letters
 from synth.solutions.injection.givens import is_count
 from synth.solutions.injection.numerals import Numeral
 from synth.solutions.injection.reading import Reading
@@ -50,8 +53,8 @@ def trusted_steps(reading: Reading) -> int:
     trusted = bisect([*accumulate(map(_length, reading.steps.texts))], limit)
     if seen := _seen_only_in_the_drawing(reading):
         trusted = min(trusted, reading.steps.step_at(seen.start()))
-    stray = _from_nowhere(reading) if is_story else None
-    return min(trusted, reading.step_of(stray)) if stray else trusted
+    strays = (_from_nowhere(reading), _leading_nowhere(reading)) if is_story else ()
+    return min([trusted, *[reading.step_of(own) for own in strays if own]])
 
 
 def signs_of_trouble(reading: Reading) -> list[str]:
@@ -105,6 +108,28 @@ def _from_nowhere(reading: Reading) -> Numeral | None:
                 return numeral
         known.add(value)
     return None
+
+
+def _leading_nowhere(reading: Reading) -> Numeral | None:
+    """The first result of a story that is never used. The right answer says nothing for it."""
+    pairs = ((own.left, own.right) for own in reading.links if not isinstance(own.left, Symbol))
+    sides = [side for pair in pairs if letters(*pair) for side in pair]
+    sides += [own.left for own in reading.links if isinstance(own.left, Operation)]
+    used = {own for side in sides for own in reading.numerals_in(side)}
+    used |= {own for own in reading.numerals if own.has_an_operator or own.before.endswith("(")}
+    answer = read_number(reading.answer or "")
+    ends = [own.value for own in reading.numerals[-1:]] if answer is None else [abs(answer)]
+    for result in (own for own in reading.numerals if own.definition and own.value):
+        later = [*ends, *[own.value for own in used if own.span >= result.span]]
+        if not any(_may_stand_for(value, result.value) for value in later):
+            return result
+    return None
+
+
+def _may_stand_for(shown: Exact, value: Fraction) -> bool:
+    """Also as a percentage, in cents, or rounded."""
+    is_rounded = value.denominator > 1 and abs(shown - value) < 1
+    return is_rounded or shown in (value, value * 100, value / 100)
 
 
 def _length(text: str) -> int:
