@@ -12,6 +12,8 @@ from synth.cli.options import (
     merged_options,
     row_options,
     shard_size_option,
+    source_terms_options,
+    terms_options,
     workers_option,
 )
 from synth.cli.progress import progress_bar
@@ -36,6 +38,8 @@ DEFAULT_OUT = "synth-data"
     metavar="NAME=WEIGHT",
     help="Repeatable. Splits never share a problem.  [default: train]",
 )
+@terms_options
+@source_terms_options
 @model_options(required=False)
 @rewording_options
 @dry_run_flag

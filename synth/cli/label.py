@@ -6,7 +6,15 @@ from typing import Any
 import click
 
 from synth.cli.model_options import model_options
-from synth.cli.options import cluster_options, given, json_flag, named_by_flag, workers_option
+from synth.cli.options import (
+    cluster_options,
+    given,
+    json_flag,
+    named_by_flag,
+    source_terms_options,
+    terms_options,
+    workers_option,
+)
 from synth.cli.progress import progress_bar
 from synth.cli.summary import show_written
 
@@ -49,7 +57,8 @@ from synth.cli.summary import show_written
 @click.option("--question-column", metavar="NAME", help="The problem.  [default: a usual name]")
 @click.option("--answer-column", metavar="NAME", help="The solution, or a list of them.")
 @click.option("--gold-column", metavar="NAME", help="The right answer, or a reference solution.")
-@click.option("--credit", metavar="TEXT", help="The source's authors and licence, for the card.")
+@terms_options
+@source_terms_options
 @click.option("--shard-size", type=int, help="Solutions in a shard.  [default: 10000]")
 @workers_option
 @cluster_options

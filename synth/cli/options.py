@@ -159,9 +159,15 @@ row_options = together(
             ("--gold-column", "the right answer, or a reference solution"),
         ]
     ),
-    click.option(
-        "--credit", metavar="TEXT", help="With --from: its authors and licence, for the card."
-    ),
+)
+
+terms_options = together(
+    click.option("--license", metavar="NAME", help="For the card, such as mit or cc-by-4.0."),
+    click.option("--citation", metavar="TEXT", help="For the card: how to cite the dataset."),
+)
+source_terms_options = together(
+    click.option("--source-license", metavar="NAME", help="For the card: the source file's."),
+    click.option("--credit", metavar="TEXT", help="For the card: the source file's authors."),
 )
 
 

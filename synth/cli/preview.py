@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from synth.cli.model_options import model_options, rewording_options
-from synth.cli.options import json_flag, merged_options, row_options
+from synth.cli.options import json_flag, merged_options, row_options, source_terms_options
 from synth.cli.terminal import literal, show_json
 from synth.core.errors import OptionError
 
@@ -30,6 +30,7 @@ _CUT = "(ends here, before the answer)"
 )
 @click.option("--split", metavar="NAME", help="One of the config's splits.  [default: train]")
 @row_options
+@source_terms_options
 @model_options(required=False)
 @rewording_options
 @json_flag

@@ -6,7 +6,13 @@ from typing import Any
 import click
 
 from synth.cli.model_options import dry_run_flag, model_options, rewording_options
-from synth.cli.options import cluster_options, json_flag, merged_options, shard_size_option
+from synth.cli.options import (
+    cluster_options,
+    json_flag,
+    merged_options,
+    shard_size_option,
+    terms_options,
+)
 from synth.cli.progress import progress_bar
 from synth.cli.summary import show_written
 
@@ -16,6 +22,7 @@ from synth.cli.summary import show_written
 @click.option("--out", required=True, metavar="DIR", help="A new folder, or one to resume.")
 @model_options(required=True)
 @rewording_options
+@terms_options
 @dry_run_flag
 @shard_size_option
 @cluster_options

@@ -26,6 +26,7 @@ from pydantic import (
 from synth.core.errors import InputError, OptionError
 from synth.core.files import read_small_text
 from synth.core.positions import ErrorStep, NamedStep
+from synth.core.publishing import LOCAL, Terms
 
 CONFIG_VERSION = 1
 MIN_STEPS, MAX_STEPS = 2, 30
@@ -151,7 +152,15 @@ def _no_bool(value: object) -> object:
     return value
 
 
-ModelName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+def _not_published(model: str) -> str:
+    if model.endswith(LOCAL):
+        raise ValueError(f"{model} stands for a path that was not published; give it with --model")
+    return model
+
+
+ModelName = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1), AfterValidator(_not_published)
+]
 Names = Annotated[tuple[str, ...], BeforeValidator(_sorted_names)]
 Lengths = Annotated[tuple[int, int], _span(MIN_STEPS, MAX_STEPS)]
 OneOrMany = BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)
@@ -159,7 +168,6 @@ Whole = Annotated[int, BeforeValidator(_no_bool)]
 Weight = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Weights = Annotated[dict[str, Weight], BeforeValidator(_weights)]
 Splits = Annotated[Weights, AfterValidator(_split_names)]
-Credit = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
 
 
 # What a split or a level sets, under the fields' names. What it leaves out, it inherits.
@@ -237,8 +245,10 @@ def _splits(value: object) -> object:
     return splits
 
 
-class Config(PairOptions):
+class Config(Terms, PairOptions):
     """What decides the rows; docs/configuration.md describes each field. None means the default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
     seed: Whole = 0
     curriculum: Curriculum | None = None
@@ -255,7 +265,6 @@ class Config(PairOptions):
     question_column: str | None = None
     answer_column: str | None = None
     gold_column: str | None = None
-    credit: Credit | None = None
 
     @field_validator("question_column", "answer_column")
     @classmethod
@@ -267,7 +276,7 @@ class Config(PairOptions):
     @model_validator(mode="after")
     def _check_source_options(self) -> Self:
         if self.source is None:
-            unused = {"question_column", "answer_column", "gold_column", "credit"}
+            unused = {"question_column", "answer_column", "gold_column", "credit", "source_license"}
             cause = "only applies to solutions read with --from"
         else:
             unused = {*_NOT_FOR_SOURCES, "reserved", "verbalizer"}

@@ -31,10 +31,11 @@ def verbalize(
     The options are those of docs/llm.md. A dry run returns only `pairs` and `estimate`.
     """
     options = merge_options(options, {"model": model})
-    known = (*REWORDING_OPTIONS, *BACK_END_OPTIONS)
+    own = (*REWORDING_OPTIONS, "license", "citation")
+    known = (*own, *BACK_END_OPTIONS)
     for name in options.keys() - known:
         raise OptionError(name, unknown_name("option", name, known))
-    supply = Stored(Path(folder), {n: options[n] for n in REWORDING_OPTIONS if n in options})
+    supply = Stored(Path(folder), {n: options[n] for n in own if n in options})
     rewriter = Rewriter(supply.config, back_end(options))
     run: dict[str, Any] = {"out": out, "shard_size": shard_size, "dry_run": dry_run}
     run |= {"executor": executor, "rank": rank, "world_size": world_size}

@@ -27,7 +27,6 @@ from synth.io.storage.folder import Folder, claimed
 from synth.io.storage.locks import WHOLE, Share
 from synth.io.storage.manifest import Manifest
 from synth.io.storage.receipts import Receipt, Skip
-from synth.io.storage.requests import PATHS
 from synth.io.storage.shards import problem_shares
 
 DEFAULT_SHARD_SIZE = 10_000
@@ -125,8 +124,6 @@ def require_few_parts(total: int, shard_size: int) -> None:
 
 def _request(supply: Supply, rewriter: Rewriter | None, plan: Plan) -> Manifest:
     options = supply.config.model_dump(mode="json", exclude_defaults=True)
-    # A dataset is for the public, and a path may name its owner.
-    options |= {name: Path(options[name]).absolute().name for name in PATHS if name in options}
     made_with, redraws = versions(), {}
     if isinstance(supply, Stored):
         now = {"rewording": made_with["prm-synth"], f"rewording {GENERATOR}": made_with[GENERATOR]}

@@ -90,12 +90,11 @@ def _request(
     supply: Source, options: Options, roles: Mapping[str, ModelOptions], plan: Plan
 ) -> Manifest:
     chosen = options.model_dump(mode="json", exclude_defaults=True)
-    weights = {f"the {role}'s weights": ", ".join(own.identity[1:]) for role, own in roles.items()}
+    weights = {f"the {role}'s weights": own.weight_settings for role, own in roles.items()}
     return Manifest.without_rows(
         pairs=0,
         solutions=plan.wanted,
-        # A dataset is for the public, and a path may name its owner.
-        config={"version": CONFIG_VERSION, "source": supply.path.absolute().name, **chosen},
+        config={"version": CONFIG_VERSION, "source": str(supply.path), **supply.terms, **chosen},
         versions=versions(),
         inputs=supply.inputs | {name: own for name, own in weights.items() if own},
         shard_size=plan.shard_size,

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
-from synth.core.config import Credit, ModelName, Splits, Whole, validated
+from synth.core.config import ModelName, Splits, Whole, validated
 from synth.core.errors import OptionError
+from synth.core.publishing import Terms
 from synth.io.llm.options import BACK_END_OPTIONS, ModelOptions
 
 POLICY, JUDGE = "model", "judge"
@@ -14,7 +15,7 @@ POLICY, JUDGE = "model", "judge"
 _HALF_A_GPU = {"gpu_memory_utilization": 0.45}
 
 
-class Options(BaseModel):
+class Options(Terms):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     seed: Whole = 0
@@ -29,7 +30,6 @@ class Options(BaseModel):
     question_column: str | None = None
     answer_column: str | None = None
     gold_column: str | None = None
-    credit: Credit | None = None
 
     @model_validator(mode="after")
     def _check_model_options(self) -> Self:

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterable, Sequence
 from typing import NamedTuple
 
+from synth.core.publishing import public_name
 from synth.core.seeding import small_seed
 from synth.datasets.labelling.asking import Exchange, Question
 from synth.datasets.labelling.cases import ROLLOUTS, Case, Labels, open_steps
@@ -35,7 +36,7 @@ def sampled(case: Case, sample: int, options: Options) -> Exchange:
     case.calls["samples"] += 1
     if own.failure:
         return case.skip(own.failure, f"sample {sample}: the model gave no whole solution")
-    case.solution, case.author = own.text, options.model or ""
+    case.solution, case.author = own.text, public_name(options.model or "")
     others = (reply.text for reply in siblings if reply.text != own.text)
     right = [text for text in others if case.gold and is_right(text, case.gold)]
     case.references = [*case.references, *right]

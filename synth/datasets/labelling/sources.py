@@ -52,6 +52,8 @@ class Source(ABC):
     needs_sampling = False
     # The splits that its problems already lie in.
     splits: Mapping[str, float] | None = None
+    # The licence and credit that come with them.
+    terms: Mapping[str, str] = {}
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -233,6 +235,8 @@ class _Dataset(_Rows):
         self._shards, manifest = whole_shards(folder), read_manifest(folder)
         named = dict.fromkeys(manifest.counts["split"], 1.0)
         self.splits = problem_shares({"splits": named, **manifest.config})
+        config = manifest.config
+        self.terms = {name: config[name] for name in ("source_license", "credit") if name in config}
 
     @property
     def inputs(self) -> dict[str, str]:

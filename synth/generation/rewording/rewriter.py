@@ -8,6 +8,7 @@ from typing import Any
 
 from synth.core.chains import Pair
 from synth.core.config import Config
+from synth.core.publishing import public_name
 from synth.formulas.prose import find_relations
 from synth.formulas.tree import Formula
 from synth.generation.rewording import prompts
@@ -51,8 +52,7 @@ class Rewriter:
     @property
     def inputs(self) -> dict[str, str]:
         """For the manifest: the engine settings that choose the weights."""
-        _, *chosen = self._options.identity
-        return {"the weights": ", ".join(chosen)} if chosen else {}
+        return {"the weights": chosen} if (chosen := self._options.weight_settings) else {}
 
     def on_ray(self) -> "Rewriter":
         return Rewriter(self._config, self._options, on_ray=True)
@@ -157,7 +157,7 @@ class Rewriter:
         wrong = script.corrupted_lines(script.pair.corrupted.first_error)
         for line, verdict in job.verdicts:
             tally.add("wrong_step" if line in wrong else "sound_step", verdict)
-        pair = script.reworded(job.rewrites, self._options.model)
+        pair = script.reworded(job.rewrites, public_name(self._options.model))
         if outcome == ACCEPTED:
             outcome = _verifier_verdict(script.pair, pair)
         tally.add_pair(str(outcome))

@@ -12,6 +12,7 @@ from pydantic import Field, StringConstraints
 
 from synth.core.config import OneOrMany, Whole, unknown_name, validated
 from synth.core.errors import OptionError
+from synth.core.publishing import public_name
 from synth.core.seeding import seeded
 from synth.domains.wording.library import Library
 from synth.generation.registry import DOMAINS
@@ -60,7 +61,7 @@ def write_themes(
         )
         return {"ok": True, **report, "estimate": asdict(usage)}
 
-    folder, tally = ThemeFolder(settings.out, settings.model), Tally()
+    folder, tally = ThemeFolder(settings.out, public_name(settings.model)), Tally()
     dialogues = (
         _one_theme(prompts, topic, folder, tally, (settings.seed, index))
         for index, (prompts, topic) in enumerate(plan)

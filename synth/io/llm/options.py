@@ -17,6 +17,7 @@ from pydantic import (
 
 from synth.core.config import ModelName, OneOrMany, Whole, merge_options, unknown_name, validated
 from synth.core.errors import OptionError
+from synth.core.publishing import public_name
 from synth.core.seeding import digest
 
 KEY_VARIABLE = "OPENAI_API_KEY"
@@ -76,6 +77,12 @@ class ModelOptions(BaseModel):
         """The name of the weights."""
         chosen = (name for name in _WEIGHT_SETTINGS if name in self.engine)
         return [self.model, *(f"{name}={self.engine[name]}" for name in chosen)]
+
+    @property
+    def weight_settings(self) -> str:
+        """Those in `identity`, fit for a manifest."""
+        chosen = (name for name in _WEIGHT_SETTINGS if name in self.engine)
+        return ", ".join(f"{name}={public_name(str(self.engine[name]))}" for name in chosen)
 
     @property
     def sources(self) -> list[str]:

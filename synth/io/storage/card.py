@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from bisect import bisect
 from contextlib import suppress
 from difflib import SequenceMatcher
@@ -10,6 +11,7 @@ import yaml
 from jinja2 import FileSystemLoader, StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
+from synth.core.publishing import LOCAL, TERMS
 from synth.io.storage.manifest import Manifest
 from synth.io.storage.shards import training_split
 from synth.templates import BUILT_IN
@@ -33,9 +35,52 @@ def card_of(manifest: Manifest) -> str:
         manifest=manifest,
         options=options,
         config="\n".join(lines),
+        license=_license(manifest),
+        command=_command(manifest),
         size=_SIZES[bisect(_SIZE_BOUNDS, manifest.rows)],
         example_split=training_split(splits) or max(splits, key=splits.__getitem__, default=""),
     )
+
+
+def _license(manifest: Manifest) -> str:
+    """Nothing is assumed of text that others, or a model, have written."""
+    options = manifest.config
+    default = options.get("source_license", "unknown") if "source" in options else "apache-2.0"
+    return str(options.get("license") or ("unknown" if "model" in options else default))
+
+
+def _command(manifest: Manifest) -> str:
+    """What makes the rows again, in the dataset's folder."""
+    options = {
+        name: own for name, own in manifest.config.items() if name not in (*TERMS, "version")
+    }
+    if manifest.is_natural:
+        source = options.pop("source")
+        words = [
+            "label",
+            f"./{source}",
+            "--n",
+            manifest.solutions,
+            "--shard-size",
+            manifest.shard_size,
+        ]
+        splits = options.pop("splits", {})
+        # The problems of a dataset of ours keep their splits.
+        if "dataset" not in manifest.inputs and splits:
+            options["split"] = ",".join(f"{name}={weight}" for name, weight in splits.items())
+    else:
+        words = ["generate", "--config", "manifest.json"]
+        options = {name: own for name, own in options.items() if str(own).endswith(LOCAL)}
+    for name, own in options.items():
+        value = f"PATH/TO/{own.removesuffix(LOCAL)}" if str(own).endswith(LOCAL) else own
+        words += [f"--{name.replace('_', '-')}", *[value] * (value is not True)]
+    # One line, so that no name can end the block of code that it stands in.
+    return " ".join(shlex.join(map(str, ["synth", *words, "--out", "rebuilt"])).splitlines())
+
+
+def _as_code(text: str, language: str) -> str:
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def brought_up_to_date(card: str, old: str, new: str) -> str:
@@ -84,4 +129,5 @@ def rendered(name: str, **values: object) -> str:
         keep_trailing_newline=True,
     )
     environment.filters["as_text"] = lambda text: _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    environment.filters["as_code"] = _as_code
     return environment.get_template(name).render(values)

@@ -18,7 +18,7 @@ from synth.io.storage.card import CARD, brought_up_to_date, card_of
 from synth.io.storage.locks import WHOLE, Share, locked
 from synth.io.storage.manifest import MANIFEST, UNFINISHED, Manifest, Shard, read_manifest
 from synth.io.storage.receipts import SKIPPED, Receipt, read_receipts, write_receipt
-from synth.io.storage.requests import differences, request_of
+from synth.io.storage.requests import differences, request_of, terms_of, without_paths
 from synth.io.storage.shards import DATA
 
 _log = logging.getLogger("synth")
@@ -34,12 +34,15 @@ class Folder:
             with suppress(FileExistsError):
                 write_atomically(self.scratch / MANIFEST, request.to_json(), replace=False)
         self._stored = _same_request(path, request)
+        terms = {**terms_of(self._stored), **terms_of(request)}
+        self.request = request.model_copy(update={"config": request.config | terms})
         self.finished = self._stored if (path / MANIFEST).exists() else None
         self.receipts = read_receipts(path, self._stored, self.key)
         self.had_parts = bool(self._stored.parts)
         self._require_room()
         # The step that merges the ranks' parts must learn how many to expect.
-        if self._stored.size != request.size and (share != WHOLE or not self.finished):
+        is_resized = self._stored.size != request.size and (share != WHOLE or not self.finished)
+        if is_resized or terms != terms_of(self._stored):
             self._reopen()
 
     def commit(self, files: Mapping[Path, Shard], receipt: Receipt | None = None) -> None:
@@ -88,7 +91,7 @@ class Folder:
 @contextmanager
 def claimed(path: Path, request: Manifest, share: Share = WHOLE) -> Iterator[Folder]:
     """Take a new or empty folder, or one that holds what the same request has made so far."""
-    folder, existed = None, True
+    request, folder, existed = without_paths(request), None, True
     with ExitStack() as stack:
         try:
             existed = path.exists()
