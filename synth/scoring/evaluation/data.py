@@ -12,6 +12,7 @@ from synth.io.overlap import fingerprint
 from synth.io.storage.manifest import read_manifest
 from synth.io.storage.splits import Split, dataset_at
 from synth.io.tables.agent_formats import AGENT_FORMATS
+from synth.io.tables.label_formats import UNDECIDED
 from synth.io.tables.labelled import (
     DATA_SUFFIXES,
     LabelledChain,
@@ -57,9 +58,12 @@ class Benchmark:
             found.append(f"{count:,} rows have no known first error, so count only in the AUROC")
         if any(chain.format in AGENT_FORMATS for chain in self.chains):
             return found + self._notes_on_traces()
-        for first in self.skipped[:1]:
+        unread = [row for row in self.skipped if row.reason != UNDECIDED]
+        if count := len(self.skipped) - len(unread):
+            found.append(f"{count:,} rows are left out, since {UNDECIDED}")
+        for first in unread[:1]:
             cause = f"first {first.file}, line {first.line}: {first.reason}"
-            found.append(f"{len(self.skipped):,} rows cannot be read and are left out; {cause}")
+            found.append(f"{len(unread):,} rows cannot be read and are left out; {cause}")
         return found
 
     def _notes_on_traces(self) -> list[str]:
