@@ -1,6 +1,5 @@
 """`synth diagnostic`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -12,7 +11,7 @@ from synth.cli.terminal import show_json, warn
 
 
 @click.command("diagnostic")
-@click.option("--out", required=True, type=click.Path(path_type=Path), metavar="DIR")
+@click.option("--out", required=True, metavar="DIR")
 @train_option("Repeatable: training data, with which the set is to share no problem.")
 @click.option("--per-cell", default=2, show_default=True, help="Pairs in each cell.")
 @click.option("--domain", "domains", multiple=True, metavar="NAME", help="[default: all five]")
@@ -33,7 +32,7 @@ from synth.cli.terminal import show_json, warn
 @click.option("--seed", default=0, show_default=True)
 @workers_option
 @json_flag
-def command(out: Path, workers: int | None, as_json: bool, **options: Any) -> None:
+def command(out: str, workers: int | None, as_json: bool, **options: Any) -> None:
     """Build a frozen test set, balanced over domain, error type, position and length."""
     from synth.core.parallel import available_cores
     from synth.generation.diagnostics import diagnostic

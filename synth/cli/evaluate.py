@@ -29,7 +29,6 @@ from synth.cli.terminal import show_json, warn
 @train_option("Repeatable: training data, to warn of problems in common.")
 @click.option(
     "--out",
-    type=click.Path(path_type=Path),
     metavar="DIR",
     help="A new folder for the report, every row's result and plots.",
 )

@@ -1,6 +1,5 @@
 """`synth generate`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -26,9 +25,9 @@ DEFAULT_OUT = "synth-data"
 @click.option("--n", type=int, metavar="PAIRS", help="Pairs to make. With --from, all by default.")
 @click.option(
     "--out",
-    type=click.Path(path_type=Path),
     metavar="DIR",
-    help=f"A new folder, or one to resume or extend.  [default: {DEFAULT_OUT}]",
+    help=f"A new folder, or one to resume or extend; also s3://... and the like.  "
+    f"[default: {DEFAULT_OUT}]",
 )
 @row_options
 @click.option(

@@ -1,7 +1,5 @@
 """`synth merge`."""
 
-from pathlib import Path
-
 import click
 
 from synth.cli.options import json_flag
@@ -9,9 +7,9 @@ from synth.cli.summary import show_written
 
 
 @click.command("merge")
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("folder", metavar="DIR")
 @json_flag
-def command(folder: Path, as_json: bool) -> None:
+def command(folder: str, as_json: bool) -> None:
     """Check the shards that the ranks of a run have written, and write one manifest."""
     from synth.generation.merging import merge
 

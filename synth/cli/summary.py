@@ -40,7 +40,7 @@ def show_written(manifest: Mapping[str, Any], out: str | Path, as_json: bool) ->
         click.echo(f"The model's replies could not be used for {sum(refused.values()):,} pairs")
         show_counts(refused)
     if skipped := manifest["skipped"]:
-        listing = Path(out) / "skipped.jsonl"
+        listing = f"{str(out).rstrip('/')}/skipped.jsonl"
         click.echo(f"Skipped {sum(skipped.values()):,} solutions, listed by line in {listing}")
         show_counts(skipped)
     if rewording := manifest["rewording"]:

@@ -373,7 +373,7 @@ def read_config_file(path: Path) -> dict[str, Any]:
     if str(version) != str(CONFIG_VERSION):
         raise InputError(f"{path}: config version {version} is not one that this release reads")
     for key in ("from", "source", "templates", "out", "cache"):
-        if isinstance(options.get(key), str):
+        if isinstance(options.get(key), str) and not (key == "out" and "://" in options[key]):
             options[key] = path.parent / Path(options[key]).expanduser()
     if suffix != ".toml" and "engine" in options:
         options["engine"] = typed_setting(options["engine"])

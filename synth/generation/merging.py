@@ -3,10 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from os import PathLike
-from pathlib import Path
 from typing import Any
-
-import pyarrow.parquet as pq
 
 from synth.core.errors import InputError, OptionError, SynthError
 from synth.generation.parts import Plan
@@ -14,6 +11,7 @@ from synth.generation.rewording.tally import Tally
 from synth.io.storage.folder import Folder, claimed, stored_manifest
 from synth.io.storage.locks import WHOLE
 from synth.io.storage.manifest import Manifest, Shard
+from synth.io.storage.places import Place, parquet_at, place_of
 from synth.io.storage.reading import read_shard
 from synth.io.storage.receipts import Receipt, write_skips
 from synth.io.storage.shards import DATA
@@ -25,8 +23,10 @@ _ROWS_AT_ONCE = 1000
 
 def merge(folder: str | PathLike[str]) -> dict[str, Any]:
     """Check the parts that ranks have written to `folder`, write its manifest, and return that."""
-    path = Path(folder)
-    request = stored_manifest(path)
+    try:
+        request = stored_manifest(path := place_of(folder))
+    except OSError as error:
+        raise InputError(f"{folder}: {error.strerror or error}") from None
     if not request or not request.shard_size or not request.size:
         raise InputError(
             f"{path}: {'holds no run of ranks' if path.is_dir() else 'no such folder'}"
@@ -56,7 +56,7 @@ def finish(folder: Folder, receipts: Iterable[Receipt]) -> Manifest:
     listed = {folder.path / shard.path for shard in manifest.shards}
     for split in manifest.config.get("splits", ["train"]):
         # A killed run for more pairs may have left a file that has no receipt.
-        for stray in {*folder.path.glob(f"{DATA}/{split}-{'[0-9]' * 5}.parquet")} - listed:
+        for stray in {*(folder.path / DATA).glob(f"{split}-{'[0-9]' * 5}.parquet")} - listed:
             stray.unlink()
     write_skips((skip for receipt in in_order for skip in receipt.skips), folder.path)
     folder.finish(manifest)
@@ -117,14 +117,14 @@ def _outcome(first_error: int | None, labels: list[bool | None]) -> str:
     return "correct" if first_error == -1 else "first_error"
 
 
-def column_of_pairs(folder: Path, shards: Iterable[Shard], column: str) -> Iterator[Any]:
+def column_of_pairs(folder: Place, shards: Iterable[Shard], column: str) -> Iterator[Any]:
     """The value in each corrupted chain."""
     for shard in shards:
-        with pq.ParquetFile(folder / shard.path) as file:
+        with parquet_at(folder / shard.path) as file:
             yield from file.read([column], use_threads=False)[column].to_pylist()[1::2]
 
 
-def _endings(folder: Path, shards: list[Shard]) -> Iterator[str]:
+def _endings(folder: Place, shards: list[Shard]) -> Iterator[str]:
     columns = (column_of_pairs(folder, shards, name) for name in ("complete", "step_status"))
     for complete, status in zip(*columns, strict=True):
         yield "continued" if UNLABELLED in status else "recomputed" if complete else "early"

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from itertools import islice
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, model_validator
 
 from synth.core.cluster import connected, ray_map
 from synth.core.config import CONFIG_VERSION, ONLY_WITH_LLM, ONLY_WITH_MODEL, Whole, validated
@@ -26,6 +27,7 @@ from synth.generation.supplies import Generated, Imported, Stored, is_by_index
 from synth.io.storage.folder import Folder, claimed
 from synth.io.storage.locks import WHOLE, Share
 from synth.io.storage.manifest import Manifest
+from synth.io.storage.places import Place, place_of
 from synth.io.storage.receipts import Receipt, Skip
 from synth.io.storage.shards import problem_shares
 
@@ -39,11 +41,19 @@ _Positive = Annotated[Whole, Field(ge=1)]
 _log = logging.getLogger("synth")
 
 
+def _place(out: Any) -> Place:
+    if not isinstance(out, str | PathLike):
+        raise ValueError(f"expected a path or an address, not {out!r:.60}")
+    return place_of(out)
+
+
 class Run(BaseModel):
     """The options that have no bearing on the rows."""
 
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+
     n: _Positive | None = None
-    out: Path = Path()
+    out: Annotated[Place, PlainValidator(_place)] = Path()
     workers: Annotated[_Positive, Field(le=1024)] = 1
     shard_size: _Positive = DEFAULT_SHARD_SIZE
     dry_run: bool = False

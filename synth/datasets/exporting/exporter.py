@@ -23,6 +23,7 @@ from synth.datasets.exporting.tally import Tally
 from synth.io.llm.options import back_end_settings
 from synth.io.overlap import Paths
 from synth.io.step_labels import AFTER_ERROR, COLUMNS, Example, Row
+from synth.io.storage.places import delivered, place_of
 from synth.io.storage.schema import SCHEMA
 from synth.io.tables.in_memory import InMemory, takes_rows
 from synth.scoring.scorers.encoding import SHEPHERD_MARKER
@@ -81,8 +82,9 @@ def export(
         raise OptionError("max_length", "counts tokens, so it needs a tokenizer")
     inputs = Inputs(folder)
     sources = inputs.chosen(split)
-    for path in inputs.paths:
-        require_apart(Path(out), path)
+    if isinstance(place := place_of(out), Path):
+        for path in inputs.paths:
+            require_apart(place, path)
     if chosen.needs_twins and "natural" in (options.mix or ["natural"]):
         _require_pairs(format, sources)
     lengths = Lengths(tokenizer, max_length, format, marker, separator) if tokenizer else None
@@ -107,7 +109,7 @@ def export(
         schema = schema.append(SCHEMA.field(name))
     stream, read, miner = iter(rows), 0, None
     with ExitStack() as stack:
-        write = stack.enter_context(writer(Path(out), schema))
+        write = stack.enter_context(writer(stack.enter_context(delivered(out)), schema))
         if hard_for is not None:
             scorer = stack.enter_context(opened(hard_for, back_end))
             miner = Miner(scorer, options.threshold, back_end.get("cache"), one_step=one_step)

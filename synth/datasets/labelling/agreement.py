@@ -11,6 +11,7 @@ from synth.core.seeding import hash_of
 from synth.datasets.labelling.cases import CONSENSUS, JUDGE, KINDS, ROLLOUTS, Labels
 from synth.datasets.labelling.weighing import agreed
 from synth.io.storage.manifest import Shard
+from synth.io.storage.places import Place
 from synth.io.storage.reading import read_shard
 from synth.io.tables.labelled import LabelledChain, read_labelled
 from synth.verifiers.rows import first_error_of
@@ -24,7 +25,7 @@ _COUNTS = (
 _ROWS_AT_ONCE = 500
 
 
-def agreement(source: Path, folder: Path, shards: Iterable[Shard]) -> dict[str, Any] | None:
+def agreement(source: Path, folder: Place, shards: Iterable[Shard]) -> dict[str, Any] | None:
     """None if the source has no labels. Each kind is counted alone, and `all` as it ships."""
     try:
         chains = (own for own in read_labelled(source) if isinstance(own, LabelledChain))

@@ -21,6 +21,7 @@ from synth.generation.registry import DOMAINS, domain_named
 from synth.io.overlap import Paths, fingerprint, paths
 from synth.io.storage.folder import claimed
 from synth.io.storage.manifest import MANIFEST, Manifest, read_manifest
+from synth.io.storage.places import place_of
 from synth.io.storage.shards import ShardWriter
 
 SPLIT = "test"
@@ -78,7 +79,7 @@ def diagnostic(
     counts: dict[str, Counter[str]] = {c: Counter() for c in ("slice", "domain", "error_type")}
     filler = Filler(used, options.seed, options.per_cell, training.taken)
     tables = ordered_map(filler, plan, options.workers)
-    with claimed(Path(out), request) as folder, closing(tables):
+    with claimed(place_of(out), request) as folder, closing(tables):
         short = {}
         with ShardWriter(folder.scratch, {SPLIT: 1}, part=0) as writer:
             for done, (cell, table) in enumerate(zip(plan, tables, strict=True), start=1):
@@ -91,13 +92,14 @@ def diagnostic(
                     progress(done, len(plan))
             if not (pairs := counts["slice"].total()):
                 raise OptionError("train", "it holds every problem that these cells can have")
-            folder.commit(files := writer.seal())
+            files = writer.seal()
+            frozen = fingerprint(row for file in files for row in every_chain(file))
+            folder.commit(files)
         ordered = {column: dict(sorted(own.items())) for column, own in counts.items()}
-        written = (row for own in files.values() for row in every_chain(folder.path / own.path))
         made = {
             "pairs": pairs,
             "counts": {"split": {SPLIT: pairs}, **ordered},
-            "fingerprint": fingerprint(written),
+            "fingerprint": frozen,
             "short_cells": short,
             "shards": list(files.values()),
         }

@@ -1,10 +1,10 @@
 """The output folder while a run writes to it. A kill at any moment leaves one that can go on.
 
 An unfinished folder has its manifest in `.unfinished/`, beside a receipt for each finished part.
+Locks and files in the making lie there too, or for a remote folder in this machine's cache.
 """
 
 import logging
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -12,11 +12,12 @@ from pathlib import Path
 from filelock import Timeout
 
 from synth.core.errors import InputError, OptionError, SynthError
-from synth.core.files import read_text, write_atomically
 from synth.core.seeding import digest
+from synth.io.llm.cache import default_folder
 from synth.io.storage.card import CARD, brought_up_to_date, card_of
 from synth.io.storage.locks import WHOLE, Share, locked
 from synth.io.storage.manifest import MANIFEST, UNFINISHED, Manifest, Shard, read_manifest
+from synth.io.storage.places import Place, move_in, put_text, remove_folder, text_at
 from synth.io.storage.receipts import SKIPPED, Receipt, read_receipts, write_receipt
 from synth.io.storage.requests import differences, request_of, terms_of, without_paths
 from synth.io.storage.shards import DATA
@@ -27,12 +28,12 @@ _log = logging.getLogger("synth")
 class Folder:
     """`request` is the manifest of the dataset before it has any rows, but for its `size`."""
 
-    def __init__(self, path: Path, request: Manifest, share: Share) -> None:
-        self.path, self.scratch, self.request = path, path / UNFINISHED, request
+    def __init__(self, path: Place, request: Manifest, share: Share) -> None:
+        self.path, self.records, self.scratch = path, path / UNFINISHED, _scratch_of(path)
         self.key = digest(request_of(request))
         if stored_manifest(path) is None:
             with suppress(FileExistsError):
-                write_atomically(self.scratch / MANIFEST, request.to_json(), replace=False)
+                put_text(self.records / MANIFEST, request.to_json(), self.records, replace=False)
         self._stored = _same_request(path, request)
         terms = {**terms_of(self._stored), **terms_of(request)}
         self.request = request.model_copy(update={"config": request.config | terms})
@@ -50,22 +51,22 @@ class Folder:
             self._reopen()
         (self.path / DATA).mkdir(exist_ok=True)
         for file, shard in files.items():
-            file.replace(self.path / shard.path)
+            move_in(file, self.path / shard.path, self.records)
         if receipt:
             write_receipt(receipt, self.path)
             self.receipts[receipt.part.number] = receipt
 
     def add_missing_card(self, manifest: Manifest) -> None:
         if not (self.path / CARD).exists():
-            write_atomically(self.path / CARD, card_of(manifest), self.scratch)
+            put_text(self.path / CARD, card_of(manifest), self.records)
 
     def finish(self, manifest: Manifest) -> None:
         self.add_missing_card(manifest)
         with suppress(FileNotFoundError):
-            if (old := read_text(self.scratch / CARD)) != (new := card_of(manifest)):
-                card = brought_up_to_date(read_text(self.path / CARD), old, new)
-                write_atomically(self.path / CARD, card, self.scratch)
-        write_atomically(self.path / MANIFEST, manifest.to_json(), self.scratch)
+            if (old := text_at(self.records / CARD)) != (new := card_of(manifest)):
+                card = brought_up_to_date(text_at(self.path / CARD), old, new)
+                put_text(self.path / CARD, card, self.records)
+        put_text(self.path / MANIFEST, manifest.to_json(), self.records)
         self.finished = manifest
 
     def _require_room(self) -> None:
@@ -81,15 +82,16 @@ class Folder:
         """A finished dataset stays as it is until the first of its files is about to change."""
         if self.finished:
             # The card as it was written, by which its owner's edits are known at the end.
-            write_atomically(self.scratch / CARD, card_of(self.finished))
+            put_text(self.records / CARD, card_of(self.finished), self.records)
         kept = {"parts": self._stored.parts, "shards": self._stored.shards}
-        write_atomically(self.scratch / MANIFEST, self.request.model_copy(update=kept).to_json())
+        unfinished = self.request.model_copy(update=kept)
+        put_text(self.records / MANIFEST, unfinished.to_json(), self.records)
         (self.path / MANIFEST).unlink(missing_ok=True)
         self.finished = None
 
 
 @contextmanager
-def claimed(path: Path, request: Manifest, share: Share = WHOLE) -> Iterator[Folder]:
+def claimed(path: Place, request: Manifest, share: Share = WHOLE) -> Iterator[Folder]:
     """Take a new or empty folder, or one that holds what the same request has made so far."""
     request, folder, existed = without_paths(request), None, True
     with ExitStack() as stack:
@@ -97,14 +99,15 @@ def claimed(path: Path, request: Manifest, share: Share = WHOLE) -> Iterator[Fol
             existed = path.exists()
             if existed:
                 _require_ours(path, request)
-            (path / UNFINISHED).mkdir(parents=True, exist_ok=True)
+            for own in (made := (scratch := _scratch_of(path), path / UNFINISHED)):
+                own.mkdir(parents=True, exist_ok=True)
             if share == WHOLE:
-                stack.callback(_remove_if_empty, path / UNFINISHED, *[path] * (not existed))
-            stack.enter_context(locked(path / UNFINISHED, share))
+                stack.callback(_remove_if_empty, *made, *[path] * (not existed))
+            stack.enter_context(locked(scratch, share))
         except Timeout:
             raise OptionError("out", f"another run is writing to {path}") from None
         except OSError as error:
-            raise OptionError("out", f"cannot write to {path}: {error.strerror}") from None
+            raise OptionError("out", f"cannot write to {path}: {error.strerror or error}") from None
         try:
             yield (folder := Folder(path, request, share))
         except OSError as error:
@@ -114,7 +117,13 @@ def claimed(path: Path, request: Manifest, share: Share = WHOLE) -> Iterator[Fol
                 _tidy(folder)
 
 
-def stored_manifest(path: Path) -> Manifest | None:
+def _scratch_of(path: Place) -> Path:
+    if isinstance(path, Path):
+        return path / UNFINISHED
+    return default_folder() / "uploads" / digest(path.address)
+
+
+def stored_manifest(path: Place) -> Manifest | None:
     # Twice over, since another rank may be moving it.
     for place in (path, path / UNFINISHED) * 2:
         try:
@@ -125,7 +134,7 @@ def stored_manifest(path: Path) -> Manifest | None:
     return None
 
 
-def _require_ours(path: Path, request: Manifest) -> None:
+def _require_ours(path: Place, request: Manifest) -> None:
     taken = OptionError("out", f"{path} exists and is not an empty folder; choose another")
     if not path.is_dir():
         raise taken
@@ -138,7 +147,7 @@ def _require_ours(path: Path, request: Manifest) -> None:
         raise taken
 
 
-def _same_request(path: Path, request: Manifest) -> Manifest:
+def _same_request(path: Place, request: Manifest) -> Manifest:
     stored = stored_manifest(path)
     assert stored
     if found := differences(stored, request):
@@ -153,13 +162,14 @@ def _tidy(folder: Folder) -> None:
         _log.warning("The finished shards stay in %s; the same command goes on.", folder.path)
         return
     if not folder.finished:
-        shutil.rmtree(folder.path / DATA, ignore_errors=True)
+        remove_folder(folder.path / DATA)
         with suppress(OSError):
             (folder.path / SKIPPED).unlink()
-    shutil.rmtree(folder.scratch, ignore_errors=True)
+    remove_folder(folder.records)
+    remove_folder(folder.scratch)
 
 
-def _remove_if_empty(*folders: Path) -> None:
+def _remove_if_empty(*folders: Place) -> None:
     for folder in folders:
         with suppress(OSError):
             folder.rmdir()

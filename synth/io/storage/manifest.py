@@ -3,13 +3,13 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, Self
 
 from pydantic import BaseModel
 
 from synth.core.config import validated
 from synth.core.errors import InputError
+from synth.io.storage.places import Place
 from synth.io.storage.schema import FORMAT_VERSION, READABLE_VERSIONS, unreadable_version
 
 MANIFEST = "manifest.json"
@@ -92,7 +92,7 @@ class Manifest(BaseModel):
         return self.model_dump_json(indent=2) + "\n"
 
 
-def read_manifest(folder: Path, name: str = MANIFEST) -> Manifest:
+def read_manifest(folder: Place, name: str = MANIFEST) -> Manifest:
     path = folder / name
     try:
         stored = json.loads(path.read_bytes())
@@ -105,12 +105,12 @@ def read_manifest(folder: Path, name: str = MANIFEST) -> Manifest:
             raise InputError(f"{folder}: {NOT_FINISHED}") from None
         if not folder.exists():
             raise InputError(f"{folder}: no such folder") from None
-        raise InputError(f"{path}: {error.strerror}") from None
+        raise InputError(f"{path}: {error.strerror or error}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def check_shards(folder: Path, shards: Sequence[Shard]) -> None:
+def check_shards(folder: Place, shards: Sequence[Shard]) -> None:
     """For whatever takes the labels as proved without proving them again."""
     for shard in shards:
         if not is_intact(folder, shard):
@@ -118,11 +118,11 @@ def check_shards(folder: Path, shards: Sequence[Shard]) -> None:
             raise InputError(f"{path}: is missing or differs from the manifest's checksum")
 
 
-def is_intact(folder: Path, shard: Shard) -> bool:
+def is_intact(folder: Place, shard: Shard) -> bool:
     path = folder / shard.path
     return path.is_file() and checksum(path) == shard.sha256
 
 
-def checksum(path: Path) -> str:
+def checksum(path: Place) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

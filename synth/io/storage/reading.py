@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from synth.io.storage.places import Place, parquet_at
 from synth.io.storage.schema import READABLE_VERSIONS, SCHEMA, VERSION_KEY, unreadable_version
 
 _NEW_IN_VERSION_2 = ("origin", "step_evidence", "complete", "source_id", "messages", "tools")
 _TEXT_CHECKS = {"algebra": "formulas", "arithmetic": "formulas", "word_problem": "calculations"}
 
 
-def read_shard(path: Path, columns: Sequence[str], rows_at_once: int) -> Iterator[pa.Table]:
-    with pq.ParquetFile(path) as file:
+def read_shard(path: Place, columns: Sequence[str], rows_at_once: int) -> Iterator[pa.Table]:
+    with parquet_at(path) as file:
         yield from read_tables(file, columns, rows_at_once)
 
 

@@ -5,13 +5,12 @@ import logging
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from synth.core.files import write_atomically
 from synth.io.storage.manifest import UNFINISHED, Manifest, Part, Shard, is_intact
+from synth.io.storage.places import Place, put_text
 from synth.io.storage.shards import shard_path
 
 SKIPPED = "skipped.jsonl"
@@ -38,19 +37,19 @@ class Receipt(BaseModel):
     shards: list[Shard]
     skips: list[Skip]
 
-    def is_intact(self, folder: Path) -> bool:
+    def is_intact(self, folder: Place) -> bool:
         damaged = [shard.path for shard in self.shards if not is_intact(folder, shard)]
         for path in damaged:
             _log.warning("%s is missing or differs from its checksum.", folder / path)
         return not damaged
 
 
-def write_receipt(receipt: Receipt, folder: Path) -> None:
+def write_receipt(receipt: Receipt, folder: Place) -> None:
     path = folder / UNFINISHED / f"part-{receipt.part.number:05}.json"
-    write_atomically(path, receipt.model_dump_json())
+    put_text(path, receipt.model_dump_json(), folder / UNFINISHED)
 
 
-def read_receipts(folder: Path, manifest: Manifest, request: str) -> dict[int, Receipt]:
+def read_receipts(folder: Place, manifest: Manifest, request: str) -> dict[int, Receipt]:
     """The manifest's parts, and over them any made since. One that cannot be read is made again."""
     found, skips = {}, _read_skips(folder)
     # Each part's skips follow those of the part before, so with any missing none can be placed.
@@ -72,12 +71,12 @@ def read_receipts(folder: Path, manifest: Manifest, request: str) -> dict[int, R
     return found
 
 
-def write_skips(skips: Iterable[Skip], folder: Path) -> None:
+def write_skips(skips: Iterable[Skip], folder: Place) -> None:
     if text := "".join(json.dumps(skip.model_dump()) + "\n" for skip in skips):
-        write_atomically(folder / SKIPPED, text, folder / UNFINISHED)
+        put_text(folder / SKIPPED, text, folder / UNFINISHED)
 
 
-def _read_skips(folder: Path) -> list[Skip]:
+def _read_skips(folder: Place) -> list[Skip]:
     try:
         return [*map(Skip.model_validate_json, (folder / SKIPPED).read_bytes().splitlines())]
     except (FileNotFoundError, ValidationError):

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from os import PathLike, fspath
-from pathlib import Path
 from statistics import fmean
 from typing import Annotated, Any, NamedTuple
 
@@ -15,6 +15,7 @@ from synth.core.display import Evaluation
 from synth.core.errors import OptionError
 from synth.io.llm.options import back_end_settings
 from synth.io.overlap import Paths, paths, shared_problems
+from synth.io.storage.places import delivered
 from synth.io.tables.in_memory import InMemory, takes_rows
 from synth.io.tables.label_formats import SOFT, SOFT_THRESHOLD
 from synth.io.tables.labelled import LabelledChain
@@ -118,18 +119,19 @@ def evaluate(
     warnings = benchmark.notes + (tuning.notes if tuning else [])
     warnings += _overlaps(benchmark, tuning, train)
     fixed = DEFAULT_THRESHOLD if options.threshold is None else options.threshold
-    if out is not None:
-        require_free(Path(out))
-    entrants = []
-    for name, specs in asked:
-        runs = [_score(own, benchmark, tuning, fixed, settings, progress) for own in specs]
-        entrants.append(_Entrant(name or runs[0].name, runs))
-    report = Evaluation(_compared(benchmark, tuning, entrants, options.seed))
-    report["warnings"] = warnings + report["warnings"]
-    report["data"]["filters"] = filters.model_dump(mode="json", exclude_none=True)
-    report.rows = [row for own in entrants for row in _row_results(benchmark, own)]
-    if out is not None:
-        save(report, Path(out))
+    with nullcontext() if out is None else delivered(out) as folder:
+        if folder:
+            require_free(folder)
+        entrants = []
+        for name, specs in asked:
+            runs = [_score(own, benchmark, tuning, fixed, settings, progress) for own in specs]
+            entrants.append(_Entrant(name or runs[0].name, runs))
+        report = Evaluation(_compared(benchmark, tuning, entrants, options.seed))
+        report["warnings"] = warnings + report["warnings"]
+        report["data"]["filters"] = filters.model_dump(mode="json", exclude_none=True)
+        report.rows = [row for own in entrants for row in _row_results(benchmark, own)]
+        if folder:
+            save(report, folder)
     return report
 
 
