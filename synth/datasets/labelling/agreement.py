@@ -17,7 +17,7 @@ from synth.io.tables.labelled import LabelledChain, read_labelled
 from synth.verifiers.rows import first_error_of
 
 ALL = "all"
-_COLUMNS = ("prompt", "completions", "labels", "trace")
+_COLUMNS = ("prompt", "completions", "labels", "trace", "formal")
 _COUNTS = (
     *("steps_labelled", "steps_agreeing", "first_errors_given", "first_errors_agreeing"),
     *("flawed_rows_flagged", "clean_rows_flagged"),
@@ -44,7 +44,7 @@ def agreement(source: Path, folder: Place, shards: Iterable[Shard]) -> dict[str,
                 if ROLLOUTS in opinions and JUDGE in opinions:
                     opinions[CONSENSUS] = agreed(opinions[ROLLOUTS], opinions[JUDGE])
                 for kind, labels in opinions.items():
-                    by_kind[kind].update(_compared(labels, truth))
+                    by_kind[kind].update(_compared(labels, truth, row["formal"]["checks"]))
     if not totals:
         return None
     evidence = {
@@ -53,9 +53,9 @@ def agreement(source: Path, folder: Place, shards: Iterable[Shard]) -> dict[str,
     return {**totals, "evidence": evidence}
 
 
-def _compared(labels: Labels, truth: Sequence[bool | None]) -> dict[str, int]:
+def _compared(labels: Labels, truth: Sequence[bool | None], checks: list[str]) -> dict[str, int]:
     both = [(own, true) for own, true in zip(labels, truth, strict=True) if None not in (own, true)]
-    given, is_flawed = first_error_of(labels), False in truth
+    given, is_flawed = first_error_of(labels, checks), False in truth
     return {
         "steps_labelled": len(both),
         "steps_agreeing": sum(own == true for own, true in both),
