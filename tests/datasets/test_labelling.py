@@ -135,6 +135,16 @@ def test_judge_and_rollouts_must_agree(run, verdict, labels, evidence):
     assert row["step_evidence"][: len(labels)] == [evidence] * len(labels)
 
 
+@pytest.mark.parametrize(("answer", "first_error"), [('{"paragraph": 3}', 3), ("Hm.", None)])
+def test_a_judge_that_forgets_its_verdict_is_asked_for_it(run, answer, first_error):
+    def respond(body):
+        return says(answer if len(body["messages"]) == 3 else "She misreads the problem.")
+
+    (row,) = run([solution(3)], respond, judge="judge")
+    assert row["first_error"] == first_error
+    assert run.manifest["calls"]["verdicts_asked_for_again"] == 1
+
+
 def test_a_judge_needs_no_gold_answer(run):
     rows = run([solution(error) | {"gold_answer": None} for error in (None, 4)], judge="judge")
     assert [(row["first_error"], row["step_evidence"][0]) for row in rows] == [

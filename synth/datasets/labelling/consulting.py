@@ -1,6 +1,7 @@
 """What the models are asked about a solution, once the evidence that costs nothing is in."""
 
 from collections.abc import Generator
+from dataclasses import replace
 
 from synth.core.seeding import small_seed
 from synth.datasets.labelling.asking import Exchange, Question
@@ -8,10 +9,14 @@ from synth.datasets.labelling.cases import JUDGE, PROOF, Case, Labels, open_step
 from synth.datasets.labelling.options import Options
 from synth.datasets.labelling.rollouts import roll_out
 from synth.datasets.labelling.weighing import weighed
-from synth.io.llm.base import Request
+from synth.io.llm.base import Message, Request
 from synth.io.llm.replies import Reply
+from synth.scoring.scorers.base import Solution
 from synth.scoring.scorers.prompts import asking
+from synth.scoring.scorers.questions import as_critique, follow_up
 from synth.scoring.scorers.verdicts import verdict_in
+
+_VERDICT_TOKENS = 64
 
 
 def consulted(case: Case, options: Options) -> Exchange:
@@ -41,7 +46,10 @@ def _judge(case: Case, known: Labels, options: Options) -> Generator[Question, l
     (reply,) = yield Question(JUDGE, [request])
     case.calls["judgements"] += 1
     case.notes[JUDGE] = reply.text
-    error = {str(step): step for step in range(-1, shown)}.get(verdict_in("critic", reply.text))
+    said = verdict_in("critic", reply.text)
+    if reply.text and not said:
+        said = yield from _verdict_alone(case, request, reply.text, shown)
+    error = {str(step): step for step in range(-1, shown)}.get(said)
     if error is None:
         case.calls[f"judgements_{reply.failure or 'unreadable'}"] += 1
     elif error == -1 and shown == steps and case.is_right is False:
@@ -49,3 +57,17 @@ def _judge(case: Case, known: Labels, options: Options) -> Generator[Question, l
         case.opinions[JUDGE] = [None] * steps
     else:
         case.opinions[JUDGE] = [*up_to(error, shown), *[None] * (steps - shown)]
+
+
+def _verdict_alone(
+    case: Case, asked: Request, critique: str, shown: int
+) -> Generator[Question, list[Reply], str]:
+    """For a judge that finished its critique and left out the box."""
+    prompt, schema = follow_up(Solution(case.source_id, case.problem, case.steps[:shown]))
+    messages = (*asked.messages, Message("assistant", critique), prompt)
+    request = replace(
+        asked, messages=messages, max_tokens=_VERDICT_TOKENS, schema=schema, may_think=False
+    )
+    (reply,) = yield Question(JUDGE, [request])
+    case.calls["verdicts_asked_for_again"] += 1
+    return verdict_in("critic", as_critique(reply.text))
