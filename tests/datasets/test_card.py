@@ -52,6 +52,7 @@ def test_a_labelled_files_card_has_its_terms_and_its_command(cli):
     assert cli(command_in("out")).exit_code == 0 and rows("rebuilt") == rows("out")
 
 
+@pytest.mark.slow
 def test_no_path_of_this_machine_is_published(cli, tmp_path):
     model = tmp_path / "alice/run-3"
     with StandIn(lambda body: says(faithful(body))) as server:

@@ -36,6 +36,7 @@ def exported(tmp_path):
     return export
 
 
+@pytest.mark.slow
 def test_every_form_gives_what_the_folder_gives(folder, table, exported):
     pairs = synth.Generator(config=folder / "manifest.json")[:6]
     forms = [datasets.Dataset(table), table, table.to_pylist(), table.to_pandas(), pairs]
@@ -62,6 +63,7 @@ def test_a_chain_that_has_lost_its_twin_is_kept_or_counted(folder, table, export
         assert (exported.report["pairs"], exported.report["dropped"]) == (4, {"no_twin": 2})
 
 
+@pytest.mark.slow
 def test_the_splits_of_a_dataset_dict_stay_apart(table, exported):
     both = datasets.DatasetDict(train=datasets.Dataset(table[:8]), test=datasets.Dataset(table[8:]))
     assert len(exported(both, split="test")) == 4
@@ -93,6 +95,7 @@ def test_rows_of_version_1_are_read(exported):
     assert exported(rows(old)) == exported(old)
 
 
+@pytest.mark.slow
 def test_solutions_and_problems_are_labelled(table, tmp_path):
     solutions = [{"question": "What is 7 times 8?", "steps": ["7 * 8 = 54", "So it is 54."]}]
     assert synth.label(solutions, tmp_path / "own")["config"]["source"] == "rows.jsonl"

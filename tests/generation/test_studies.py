@@ -56,6 +56,7 @@ def test_each_split_has_its_own_options(study):
     assert synth.verify(study).ok
 
 
+@pytest.mark.slow
 def test_a_problem_has_one_split_under_any_seed(study):
     shares = problem_shares(manifest(study)["config"])
     other = Generator(config=study / "manifest.json", seed=5)
@@ -74,6 +75,7 @@ def test_python_and_the_manifest_give_the_rows_of_each_split(study):
     assert list(again.to_iterable_dataset(3, split="longer")) == rows(study, "longer")
 
 
+@pytest.mark.slow
 def test_a_type_is_held_out_of_paragraphs_too():
     kept = ("carry_slip", "wrong_operation")
     others = [own.name for own in DOMAINS["word_problem"].listed_error_types()]
@@ -96,6 +98,7 @@ def test_a_domain_is_excluded_from_the_default_mix(cli):
     assert manifest("synth-data")["counts"]["domain"] == {"logic": 2, "ordering": 2}
 
 
+@pytest.mark.slow
 def test_a_type_is_held_out_of_a_file(tmp_path):
     lines = (
         {

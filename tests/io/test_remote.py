@@ -53,6 +53,7 @@ def test_a_stopped_run_goes_on_and_gives_the_rows_of_a_local_one(cli, address, m
     assert "with other options" in cli(f"{line} --seed 1 --out {address}").stderr
 
 
+@pytest.mark.slow
 def test_ranks_extend_a_remote_dataset_and_keep_its_card(cli, address):
     Path("mine.toml").write_text(f'out = "{address}"\nshard_size = 1')
     line, system = f"{LINE} --config mine.toml", fsspec.filesystem("memory")
@@ -65,6 +66,7 @@ def test_ranks_extend_a_remote_dataset_and_keep_its_card(cli, address):
     assert "3 pairs" in card and card.endswith("Thanks.\n") and names("fetched") == FINISHED
 
 
+@pytest.mark.slow
 def test_the_other_commands_write_there_too(cli, address):
     pairs = synth.Generator(domain="logic", steps=2)[:1]
     synth.export(pairs, f"{address}/trl.jsonl", format="trl")

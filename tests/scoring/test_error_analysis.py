@@ -52,6 +52,7 @@ def test_every_row_has_a_result_for_every_scorer():
     assert report.rows[807].items() >= (wanted | {"position": "late", "steps": 3}).items()
 
 
+@pytest.mark.slow
 def test_the_command_writes_rows_and_plots(cli):
     Path("data.jsonl").write_text("\n".join(map(json.dumps, ROWS[:8])))
     Path("some.jsonl").write_text(json.dumps({"id": "r1", "scores": [0, 1, 1]}))
