@@ -4,10 +4,13 @@ python benchmarks/held_out.py [--pairs N] [--also TYPE] [DOMAIN ...]
 
 An audit for each of the types would take hours. So it audits each domain once, works out from the
 types' own figures whose removal would raise the AUC most, and audits new data without that type.
+A small p would mean that the other types have not kept their proportions.
 """
 
 import argparse
 from collections import Counter
+
+from scipy.stats import chi2_contingency
 
 import synth
 from synth.generation.registry import DOMAINS
@@ -42,7 +45,7 @@ def main():
     parser.add_argument("--pairs", type=int, default=1500)
     parser.add_argument("--also", action="append", default=[], help="Audit without this type too.")
     asked = parser.parse_args()
-    print("| Domain | AUC | Lift | Highest expected AUC | Held out | AUC | Lift |", flush=True)
+    print("| Domain | AUC | Lift | Highest expected AUC | Held out | AUC | Lift | p |", flush=True)
     for domain in asked.domains:
         report, counts = audited(domain, asked.pairs)
         expected = {name: expected_without(name, report, counts) for name in report.error_types}
@@ -51,7 +54,9 @@ def main():
             without, left = audited(domain, asked.pairs, exclude_error_type=name)
             assert name not in left
             before = f"{figures(report)} | {expected[worst]:.3f}"
-            print(f"| `{domain}` | {before} | `{name}` | {figures(without)} |", flush=True)
+            others = [[own[other] for other in {*counts, *left} - {name}] for own in (counts, left)]
+            after = f"{figures(without)} | {chi2_contingency(others).pvalue:.2f}"
+            print(f"| `{domain}` | {before} | `{name}` | {after} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -54,6 +54,7 @@ def test_each_split_has_its_own_options(study):
     assert values(held_out[1::2], "error_type") == {"converse_error"}
     assert (values(longer, "completions"), values(longer, "domain")) == ({6}, {"arithmetic"})
     assert synth.verify(study).ok
+    assert "`held_out` has its own error types" in (study / "README.md").read_text()
 
 
 @pytest.mark.slow
