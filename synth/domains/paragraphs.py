@@ -19,7 +19,7 @@ REMARKS = {
     "explain": "recalls the rule that comes next",
 }
 # A step that claims nothing is never wrong, so each one makes the wrong step easier to guess.
-_PLAN_RATE, _REMARK_RATE = 0.3, 0.06
+_PLAN_RATE, _REMARK_RATE = 0.1, 0.04
 _SIZES = (1, 1, 1, 2, 2, 2, 2, 3, 3)
 _MOST_EXTRA_MOVES = 3
 _REMARKED = {

@@ -9,10 +9,13 @@ from synth.core.errors import Redraw
 from synth.domains.competition.families import Family, Part, Run, draw_link, run
 from synth.domains.competition.layouts import Layout, Place, possible_errors
 from synth.domains.competition.sheet import Fault, Sheet
+from synth.formulas.reals import Real
 
 _TRIES = 60
 # Some errors make a fraction or change a sign by their nature, so the later tries allow that.
 _TIDY_TRIES = 30
+# How many times larger a denominator may be in one chain than in the other.
+_MOST_UGLIER = 6
 
 
 class Twins(NamedTuple):
@@ -33,8 +36,6 @@ def draw_parts(layout: Layout, site: Place, error: str, level: int, rng: Random)
                     raise Redraw("untidy")
                 if place < len(layout.parts) - 1 and not _can_be_carried(twins):
                     raise Redraw("no_link")
-                if layout.parts[place + 1 :] and not _link_alike(twins):
-                    raise Redraw("unlike_results")
                 drawn.append(twins)
                 break
             except Redraw as redraw:
@@ -96,12 +97,6 @@ def _values(sheet: Sheet, move: int) -> dict[str, object]:
     return {own.quantity.constant: own.quantity.value for own in sheet.moves[move].results}
 
 
-def _link_alike(twins: Twins) -> bool:
-    """The problem's words for a link depend on the kind and the sign of the result."""
-    right, wrong = twins.right.answer.value, twins.wrong.answer.value
-    return (type(right), right < 0) == (type(wrong), wrong < 0)
-
-
 def _can_be_carried(twins: Twins) -> bool:
     """The next part words its link by the result's kind and sign, so the chains must share them."""
     right, wrong = twins.right.answer.value, twins.wrong.answer.value
@@ -110,9 +105,17 @@ def _can_be_carried(twins: Twins) -> bool:
 
 def _is_tidy(twins: Twins, signed: bool) -> bool:
     _, right, wrong = twins
-    return right is wrong or _looks(wrong, signed).items() <= _looks(right, signed).items()
+    meant, made = _results(right), _results(wrong)
+    return all(own in meant and _look_alike(meant[own], made[own], signed) for own in made)
 
 
-def _looks(own: Run, signed: bool) -> dict[str, object]:
+def _results(own: Run) -> dict[str, Real]:
     results = [result.quantity for move in own.sheet.moves for result in move.results]
-    return {own.constant: (type(own.value), signed or own.value > 0) for own in results}
+    return {own.constant: own.value for own in results}
+
+
+def _look_alike(one: Real, other: Real, signed: bool) -> bool:
+    if type(one) is not type(other) or not (signed or (one > 0) == (other > 0)):
+        return False
+    low, high = sorted(getattr(own, "denominator", 1) for own in (one, other))
+    return high <= _MOST_UGLIER * low

@@ -23,7 +23,7 @@ _TRIAL_RUNS, _MOST_DRAWS = 20, 2000
 _LAYOUTS = 400
 _MOST_MOVES_A_STEP = 3
 # A step that cannot be wrong makes the others easier to suspect, so these are not the rule.
-_OWN_PLAN, _OWN_CLOSING = 0.2, 0.1
+_OWN_PLAN, _OWN_CLOSING = 0.1, 0.05
 _UNDERSTANDING = 0.5
 # A problem seldom has another part only to be told in fuller steps.
 _ODDS_OF_A_SPARE_MOVE = 0.65

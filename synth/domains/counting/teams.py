@@ -184,8 +184,7 @@ def seating(s: Sheet) -> Quantity:
     )
 
     s.step("[Choose|Select] the guests")
-    in_order = s.errs("order_counted")
-    first = _selections(s, f"the number of choices of {firsts}", j, m, firsts, in_order)
+    first = _selections(s, f"the number of choices of {firsts}", j, m, firsts, False)
     second = s.let(f"the number of choices of {seconds}", binom(n, k))
     s.say(f"For the {seconds}, there are ${second.work}$ [ways|choices].")
 

@@ -36,9 +36,11 @@ _WRONG_FORMULAS = (
     misconception("determinant_added", "adds the two products of a determinant", 0.2),
     misconception("root_signs_reversed", "gives the roots of a quadratic the wrong signs", 0.6),
     misconception(
-        "inner_derivative_forgotten", "leaves the inner derivative out of the chain rule"
+        "inner_derivative_forgotten", "leaves the inner derivative out of the chain rule", 0.4
     ),
-    misconception("power_not_divided", "integrates a power without dividing by the new exponent"),
+    misconception(
+        "power_not_divided", "integrates a power without dividing by the new exponent", 0.25
+    ),
 )
 
 

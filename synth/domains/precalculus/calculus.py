@@ -142,7 +142,7 @@ def areas_between_curves(s: Sheet) -> Quantity:
     )
     s.say(f"[So the graphs meet|This is zero] at $x = {low}$ and $x = {high}$.")
 
-    s.step("Find an antiderivative")
+    s.step("[Integrate the difference|Set up the integral]")
     cubic = quiet(-a / 3)
     square = s.let(
         "the coefficient of $x^2$ in $H$", linear if s.errs("power_not_divided") else linear / 2
@@ -155,7 +155,6 @@ def areas_between_curves(s: Sheet) -> Quantity:
     def antiderivative(x: Quantity) -> Expr:
         return _plus(_plus(cubic * x**3, square, x**2), constant, x)
 
-    s.step("[Choose the limits|Evaluate at the point of intersection]")
     end = s.let("the outer limit", low if s.read(is_left, "wrong_root_kept") else high)
     outer = s.let("$H$ at the outer limit", antiderivative(end))
     s.say(

@@ -11,7 +11,7 @@ _SLIPS = {
     "misread_quantity": (1.1, "calculates with a number that the problem does not give"),
 }
 _MISUNDERSTANDINGS = {
-    "reversed_comparison": (0.9, "applies a comparison in the wrong direction"),
+    "reversed_comparison": (1.05, "applies a comparison in the wrong direction"),
     "distractor_used": (0.7, "takes an irrelevant number of the problem for a needed one"),
     "stale_value": (0.45, "uses the value that the last calculation started from, not its result"),
     "wrong_intermediate": (
@@ -20,10 +20,10 @@ _MISUNDERSTANDINGS = {
     ),
     "omitted_term": (0.4, "leaves out the last term of a calculation"),
     "wrong_percentage_base": (0.3, "takes a percent change of the wrong one of the two amounts"),
-    "change_for_result": (0.2, "takes a percent increase or decrease for the new amount itself"),
+    "change_for_result": (0.1, "takes a percent increase or decrease for the new amount itself"),
     "other_part": (0.15, "works with the rest of a whole, where the stated part is needed"),
     "misgrouped_comparison": (0.15, "takes the multiple and the difference in the wrong order"),
-    "wrong_conversion": (0.15, "converts units with a wrong factor"),
+    "wrong_conversion": (0.08, "converts units with a wrong factor"),
     "mixed_units": (0.2, "uses an amount in one unit as if it were in another"),
 }
 _NOT_AT_FIRST = {
