@@ -131,9 +131,8 @@ def areas_between_curves(s: Sheet) -> Quantity:
     s.step("Find the [points of intersection|intersections]")
     linear, constant = quiet(m - b), quiet(k - c)
     spread = sqrt(linear**2 + 4 * a * constant)
-    middle = -linear if s.errs("root_signs_reversed") else linear
-    low = s.let("the smaller intersection", quiet((middle - spread) / (2 * a)))
-    high = s.let("the larger intersection", quiet((middle + spread) / (2 * a)))
+    low = s.let("the smaller intersection", quiet((linear - spread) / (2 * a)))
+    high = s.let("the larger intersection", quiet((linear + spread) / (2 * a)))
     gap = polynomial(-a, linear, constant)
     factors = "".join(f"({polynomial(1, -root)})" for root in (p, q))
     s.say(
