@@ -347,3 +347,10 @@ def test_a_fraction_keeps_its_separators() -> None:
     )
     assert texts
     assert all(r",\!" in own for own in texts)
+
+
+def test_a_slip_with_a_huge_denominator_is_left_out() -> None:
+    text = r"So $(1 + \frac{1}{997})^{120} \cdot 0 + \frac{1}{3} + \frac{1}{4} = \frac{7}{12}$."
+    texts = wrong_texts("Find $x$.", f"{text}\n\nDone.")
+    assert texts
+    assert all(len(own) < len(text) + 10 for own in texts)

@@ -33,7 +33,9 @@ def is_tidy(numeral: Numeral, wrong: Exact, *, may_turn: bool) -> bool:
     if has_many_zeros(right) and 0 < wrong in (right * 10, right / 10):
         return True
     if numeral.parts:
-        is_alike = size.denominator > 1
+        is_alike = (
+            size.denominator > 1 and max(size.denominator, right.denominator) < 10**MAX_DIGITS
+        )
     else:
         is_alike = places(size) <= places(right) <= MAX_DIGITS
     return (
