@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import synth
 from synth.cli import main
 
 ROOT = Path(__file__).parent.parent
@@ -17,6 +18,17 @@ PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md
 def test_the_gallery_is_current():
     script = runpy.run_path(str(ROOT / "scripts/gallery.py"))
     assert script["gallery"]() == script["PAGE"].read_text("utf-8"), "run scripts/gallery.py"
+
+
+def test_the_readme_opens_with_the_pair_that_it_names():
+    def words(text):
+        return re.sub(r"\\[][()]|<br>|[\s$*>]", "", text)
+
+    readme = (ROOT / "README.md").read_text("utf-8")
+    domain, steps, seed = re.search(r"--domain (\w+) --steps (\d+) --seed (\d+)", readme).groups()
+    pair = synth.Generator(domain=domain, steps=steps, seed=int(seed))[0]
+    for text in (pair.correct.prompt, *pair.correct.completions, *pair.corrupted.completions):
+        assert words(text) in words(readme)
 
 
 def test_every_command_takes_the_flags_that_the_manual_gives_it():
