@@ -70,7 +70,9 @@ def is_far_fetched(error_type: str, result: Numeral, wrong: Exact) -> bool:
         return False
     if formula.operator in ("+", "-"):
         # Where no column carries, nothing can be dropped.
-        return off not in (1, 10) or (len(terms) == 2 and not _carries(*terms, result.value))
+        return off not in (1, 10) or (
+            len(terms) == 2 and not _carries(terms[0], terms[1], result.value)
+        )
     if formula.operator in ("*", "run"):
         # A wrong product has a row too many or too few, or goes wrong past its last digit.
         return off % 10 != 0 and magnitude(wrong - result.value) not in terms
