@@ -37,7 +37,8 @@ def progress_bar(label: str, unit: str = "pairs") -> Iterator[Callable[[int, int
 
 def _status(done: int, total: int | None, unit: str, seconds: float) -> str:
     rate = done / max(seconds, 1e-3)
+    speed = f"{rate:,.0f} a second" if rate >= 1 else f"{rate * 60:.1f} a minute"
     if not total or not rate:
-        return f"{done:,} {unit}, {rate:,.0f} a second"
+        return f"{done:,} {unit}, {speed}"
     minutes, rest = divmod(round((total - done) / rate), 60)
-    return f"{done:,} of {total:,} {unit}, {rate:,.0f} a second, {minutes}:{rest:02} left"
+    return f"{done:,} of {total:,} {unit}, {speed}, {minutes}:{rest:02} left"

@@ -12,6 +12,7 @@ from stand_in import STALL, StandIn, says
 
 import synth
 from synth.cli import main
+from synth.datasets.labelling.rollouts import is_right
 from synth.verifiers.rows import check_rows
 
 PROBLEM = "Ann walks to school, to the shop and home again. How far does she walk?"
@@ -135,14 +136,32 @@ def test_judge_and_rollouts_must_agree(run, verdict, labels, evidence):
     assert row["step_evidence"][: len(labels)] == [evidence] * len(labels)
 
 
-@pytest.mark.parametrize(("answer", "first_error"), [('{"paragraph": 3}', 3), ("Hm.", None)])
-def test_a_judge_that_forgets_its_verdict_is_asked_for_it(run, answer, first_error):
+def test_a_verdict_that_is_asked_for_again_counts_only_beside_rollouts(run):
     def respond(body):
-        return says(answer if len(body["messages"]) == 3 else "She misreads the problem.")
+        if body["model"] != "judge":
+            return able(body)
+        return says('{"paragraph": 3}' if len(body["messages"]) == 3 else "She misreads it.")
 
+    (row,) = run([solution(3)], respond, model="policy", judge="judge", samples=2)
+    assert (row["first_error"], row["step_evidence"][3]) == (3, "consensus")
     (row,) = run([solution(3)], respond, judge="judge")
-    assert row["first_error"] == first_error
-    assert run.manifest["calls"]["verdicts_asked_for_again"] == 1
+    assert set(row["labels"]) == {None}
+
+
+@pytest.mark.parametrize(
+    ("ending", "mark"),
+    [
+        ("So 48 + 24 = 72 clips.\nThe answer is \\boxed{}.", None),
+        ("The answer is: The amount shared is $48 + $24 = $72.", None),
+        ("Final answer:\nIt was shared between them, resulting in a total of $72.", None),
+        ("It is 72.\nAnswer: see above", None),
+        ("Final answer:\nIt was shared between them, resulting in a total of $35.", False),
+        (r"So 72 / 2 = \boxed{36}.", False),
+        ("\\boxed{}\n\nThe answer is: 72", True),
+    ],
+)
+def test_an_answer_is_wrong_only_if_it_plainly_is(ending, mark):
+    assert is_right(ending, "72") is mark
 
 
 def test_a_judge_needs_no_gold_answer(run):

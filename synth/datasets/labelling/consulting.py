@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from synth.core.seeding import small_seed
 from synth.datasets.labelling.asking import Exchange, Question
-from synth.datasets.labelling.cases import JUDGE, PROOF, Case, Labels, open_steps, up_to
+from synth.datasets.labelling.cases import JUDGE, PROOF, ROLLOUTS, Case, Labels, open_steps, up_to
 from synth.datasets.labelling.options import Options
 from synth.datasets.labelling.rollouts import roll_out
 from synth.datasets.labelling.weighing import weighed
@@ -47,7 +47,8 @@ def _judge(case: Case, known: Labels, options: Options) -> Generator[Question, l
     case.calls["judgements"] += 1
     case.notes[JUDGE] = reply.text
     said = verdict_in("critic", reply.text)
-    if reply.text and not said:
+    # A verdict that must be pressed for is often a guess, so it never stands alone.
+    if reply.text and not said and ROLLOUTS in case.opinions:
         said = yield from _verdict_alone(case, request, reply.text, shown)
     error = {str(step): step for step in range(-1, shown)}.get(said)
     if error is None:
@@ -63,7 +64,7 @@ def _verdict_alone(
     case: Case, asked: Request, critique: str, shown: int
 ) -> Generator[Question, list[Reply], str]:
     """For a judge that finished its critique and left out the box."""
-    prompt, schema = follow_up(Solution(case.source_id, case.problem, case.steps[:shown]))
+    prompt, schema = follow_up(Solution(case.source_id, case.problem, (*case.steps[:shown],)))
     messages = (*asked.messages, Message("assistant", critique), prompt)
     request = replace(
         asked, messages=messages, max_tokens=_VERDICT_TOKENS, schema=schema, may_think=False

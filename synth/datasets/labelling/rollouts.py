@@ -1,6 +1,7 @@
 """The policy's work: whole solutions, and rollouts that show from where the answer is lost."""
 
 from collections.abc import Generator, Iterable, Sequence
+from math import prod
 from typing import NamedTuple
 
 from synth.core.publishing import public_name
@@ -8,6 +9,7 @@ from synth.core.seeding import small_seed
 from synth.datasets.labelling.asking import Exchange, Question
 from synth.datasets.labelling.cases import ROLLOUTS, Case, Labels, open_steps
 from synth.datasets.labelling.options import POLICY, Options
+from synth.formulas.numerals import magnitude, numerals, read_number
 from synth.generation.continuing import going_on
 from synth.io.llm.base import Message, Request
 from synth.io.llm.replies import Reply
@@ -48,7 +50,13 @@ def is_right(text: str, gold: str) -> bool | None:
     answer, announced = ending_of(text)
     if answer is not None and same_answer(answer, gold):
         return True
-    return False if announced else None
+    if not announced or answer is None:
+        return None
+    if read_number(answer) is None and (value := read_number(gold)) is not None:
+        # An answer in a sentence is wrong only if it gives numbers, and not the right one.
+        shown = numerals(f"{answer} {text.strip().splitlines()[-1]}")
+        return False if shown and magnitude(value) not in shown else None
+    return False
 
 
 def roll_out(case: Case, known: Labels, options: Options) -> Generator[Question, list[Reply], None]:
@@ -98,7 +106,9 @@ def _is_no_accident(tallies: dict[int, Tally], good: int, bad: int) -> bool:
     if bad not in tallies:
         return True  # The whole solution, whose answer is wrong.
     before = tallies.get(good) or tallies[0]
-    return (1 - before.right / before.answered) ** tallies[bad].answered <= _BAD_LUCK
+    # Laplace's rule of succession, since a few rollouts give only a rough rate.
+    missed, tries = before.answered - before.right, range(tallies[bad].answered)
+    return prod((missed + 1 + n) / (before.answered + 2 + n) for n in tries) <= _BAD_LUCK
 
 
 def _prompt(case: Case, length: int) -> Message:

@@ -13,6 +13,7 @@ _NUMBER = r"[-−]?(?:\\?[$€£¥])?-?\d(?:,?\d)*(?:\.\d+)?(?: \d+/\d+|/\d+|:\d
 
 _EMPHASIS = re.compile(r"(?<![\w)])\*\*|\*\*(?![\w(-])|</?(?:b|i|p|em|strong)>")
 _BOX = re.compile(r"\\(?:boxed|fbox|framebox)(?:\s*\{|\s*\Z| +([^\s${}]*[^\s${}.,]))")
+_EMPTY_BOX = re.compile(r"\\boxed\s*\{\s*\}")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _NAME = re.compile(r"(?<![\w\\^])[A-Za-z](?:_\{?\w\}?)? ?= ?$")
 _BETWEEN_BOXES = re.compile(r"(?:[\s$,;{}]|\\[][(), ]|\\q?quad|\\text|\b(?:and|or)\b)*")
@@ -132,7 +133,7 @@ def _is_heading(rest: str) -> bool:
 
 
 def _announced(rest: str) -> str:
-    rest = rest.lstrip(" \t\n:#")
+    rest = _EMPTY_BOX.sub("", rest).lstrip(" \t\n:#")
     if displayed := _DISPLAYED.match(rest):
         return " ".join((displayed[1] or displayed[2]).split()).rstrip(".")
     sentence = _SENTENCE.match(rest)
