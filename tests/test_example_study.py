@@ -25,7 +25,7 @@ def test_the_study_shows_where_each_scorer_fails(tmp_path, monkeypatch, capsys):
     report = json.loads((tmp_path / "held_out/report.json").read_text())
     calculator, position = (own["other"] for own in report["comparisons"])
     found = {name: own["error_acc"] for name, own in calculator["by"]["error_type"].items()}
-    assert found["carry_slip"] > 80 and found["converse_error"] == 0
+    assert found["sign_in_sum"] > 80 and found["converse_error"] == 0
     assert len(report["runs"]) == 3 and position["scorer"] == "position"
     assert (tmp_path / "longer/length.svg").exists()
     assert "converse_error: finds 0% of first errors" in capsys.readouterr().out
