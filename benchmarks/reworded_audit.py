@@ -19,17 +19,18 @@ from stand_in import StandIn, paraphraser
 
 @click.command(help=__doc__)
 @click.option("--n", default=4000, show_default=True)
-@click.option("--domain", "domains", multiple=True, default=["logic", "word_problem"])
-def main(n, domains):
+@click.option("--domain", "domains", multiple=True, default=["logic", "word_problem", "geometry"])
+@click.option("--workers", default=2, show_default=True)
+def main(n, domains, workers):
     with (
         StandIn(paraphraser, keeps_bodies=False) as server,
         tempfile.TemporaryDirectory() as scratch,
     ):
         plain, reworded = Path(scratch, "plain"), Path(scratch, "reworded")
-        synth.Generator(domain=domains).write(plain, n, workers=2)
+        synth.Generator(domain=domains).write(plain, n, workers=workers)
         options = {"model": "stand-in", "endpoint": server.url, "cache": scratch}
         click.echo(synth.verbalize(plain, reworded, **options)["rewording"])
-        click.echo(f"verified: {synth.verify(reworded, workers=2).ok}")
+        click.echo(f"verified: {synth.verify(reworded, workers=workers).ok}")
         for folder in (plain, reworded):
             for name, domain in synth.audit(folder).domains.items():
                 probes = [probe for probe in domain.overall.probes.values() if probe.deciding]

@@ -60,7 +60,7 @@ def theme_writer(body):
 
 
 def asked_lines(body):
-    return [line.partition(". ")[2] for line in body["messages"][-1]["content"].splitlines()]
+    return [line.partition(") ")[2] for line in body["messages"][-1]["content"].splitlines()]
 
 
 def line_by_line(body, reword):

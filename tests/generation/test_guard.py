@@ -17,6 +17,7 @@ from synth.core.chains import Pair
 from synth.domains.wording.prompt_files import load_prompts
 from synth.generation.registry import DOMAINS
 from synth.generation.rewording.frames import Sentence, cut, names_in
+from synth.generation.rewording.guard import without_guesses
 from synth.generation.rewording.passages import Script, steps_of, words_changed
 from synth.generation.rewording.rewriter import judge
 from synth.generation.rewording.tally import ACCEPTED
@@ -46,6 +47,8 @@ MEANINGS = [
         "Recall that P, which means that Q.",
         "Given that P, we can conclude that Q.",
         "Note that P; hence Q.",
+        "Since P, we know that Q.",
+        "Given P, we have Q.",
     ],
     ["P, because Q.", "P, since Q.", "We can see that P, as Q."],
     ["Since Q, P.", "Q, so P."],
@@ -147,6 +150,8 @@ def test_seeded_edits_that_change_the_meaning_are_rejected():
         ("Next, we find N.", "We already know N.", "unknown_word"),
         ("So P.", "Thus P. " + "Thus P. " * 20, "too_wordy"),
         ("So P.", "So, P.", "unchanged"),
+        ("We apply M: X.", "We use M: X.", "unchanged"),
+        ("So P.", "So recall that P.", "unreadable"),
         ("So P.", "", "missing"),
     ],
 )
@@ -215,6 +220,12 @@ def test_a_rewrite_that_says_something_else_is_refused(frame, rewrite, reason):
             "Because Ana has 2 more than twice as many, we subtract and then divide: "
             "(8 - 2) / 2 = 3.",
         ),
+        (
+            "Ana is 9, so Ben is 8.",
+            "Given P, we get Q.",
+            "Given that Ana is 9, we get that Ben is 8.",
+        ),
+        ("Ana is 9, so x = 8.", "From P, we get X.", "From the fact that Ana is 9, we get x = 8."),
         ("Mr. Li is 9, so Ben is 8.", "Since P, Q.", None),
     ],
 )
@@ -255,6 +266,20 @@ def test_what_is_hidden_comes_back_as_it_was(step, rewrite, reworded):
 def test_a_sentence_that_could_be_misread_is_not_cut(step):
     assert sentences(step) == []
     assert "".join(getattr(own, "text", own) for own in cut(step, {"Ana", "Ben"})) == step
+
+
+@pytest.mark.parametrize(
+    ("frame", "written", "kept"),
+    [
+        ("Apply M: X.", "Finally, we apply M again to get X.", "We apply M to get X."),
+        ("Apply M: X.", "First, applying M gives X.", "Applying M gives X."),
+        ("The last step is to find N.", "Finally, we find N.", "Finally, we find N."),
+        ("Since P, Q.", "Indeed, because P, Q.", "Because P, Q."),
+        ("So P.", "So again P.", "So again P."),
+    ],
+)
+def test_a_guess_at_an_actions_place_is_left_out(frame, written, kept):
+    assert without_guesses(frame, written) == kept
 
 
 def test_a_frame_holds_nothing_of_its_step_and_filled_it_gives_the_step_again():

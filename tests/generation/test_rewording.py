@@ -108,16 +108,16 @@ def test_one_request_holds_a_pair_and_nothing_of_its_content(generator):
 
 
 def test_only_the_refused_lines_are_asked_for_again(generator):
-    def half_right(body):
+    def third_right(body):
         if len(server.bodies) > 1:
             return always_faithful(body)
-        return says("\n".join(faithful(body).splitlines()[::2]))
+        return says("\n".join(faithful(body).splitlines()[::3]))
 
-    with StandIn(half_right) as server:
+    with StandIn(third_right) as server:
         pair = generator(server, domain="word_problem", steps=4)[0]
     first, second = map(asked_lines, server.bodies)
     assert pair.correct.verbalizer == "stand-in"
-    assert Counter(first[1::2]) <= Counter(second) and len(second) < len(first)
+    assert Counter(first[1::3] + first[2::3]) <= Counter(second) and len(second) < len(first)
 
 
 def test_a_model_that_denies_every_line_changes_nothing(generator):

@@ -17,12 +17,12 @@ SERVER = os.environ.get("SYNTH_TRANSFORMERS")
 
 
 @pytest.mark.skipif(not SERVER, reason="SYNTH_TRANSFORMERS names no `transformers` program")
-def test_a_real_model_rewords_passages_and_is_not_asked_twice(tmp_path):
-    """So small a model may not bring a whole pair through, so only its passages are counted."""
-    plain = synth.Generator(domain="word_problem", steps=2, distractors=0, voice="plain")[:3]
+def test_a_real_model_rewords_lines_and_is_not_asked_twice(tmp_path):
+    """So small a model may not bring a whole pair through, so only its lines are counted."""
+    plain = synth.Generator(domain="word_problem", steps=2, distractors=0)[:3]
     with listening([SERVER, "serve", MODEL, "--device", "cpu", "--dtype", "float32"]) as url:
         options = ModelOptions(model=MODEL, endpoints=url, cache=tmp_path, concurrency=1)
-        rewriter = Rewriter(Config(verbalizer="llm", model=MODEL, attempts=3), options)
+        rewriter = Rewriter(Config(verbalizer="llm", model=MODEL, attempts=2), options)
         pairs, report = list(rewriter.stream(plain)), Tally(rewriter.counts()).report()
     print(report)
     assert sum(role["accepted"] for role in report["replies"].values()) >= 3

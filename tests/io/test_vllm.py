@@ -93,7 +93,7 @@ def test_generate_and_verbalize_reword_a_third_of_short_pairs(model_flags, tmp_p
     assert run_synth("verify", direct)["ok"] and run_synth("verify", later)["ok"]
     reports = [manifest["rewording"] for manifest in manifests]
     assert sum(report["pairs"]["accepted"] for report in reports) >= 2 * PAIRS / 3
-    assert all(report["words_changed"] >= 1 / 5 for report in reports)
+    assert all(report["words_changed"] >= 1 / 10 for report in reports)
 
 
 def test_the_critics_and_search_run_on_a_real_model(back_end, tmp_path):

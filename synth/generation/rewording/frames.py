@@ -76,6 +76,12 @@ _REACHES_OUT = any_word(
 )
 _DENIAL = any_word("not no never cannot nothing")
 _PERFECT = re.compile(r"\b(?:has|have|had) (?:\w+(?:ed|en|ne|ng)|not)\b")
+# "We have P" is good English only while P is a letter.
+_LACKS_THAT = re.compile(
+    r"(?i)\b(have|get|obtain|see|deduce|infer|conclude|know|recall|remember)(?= (?-i:[P-T])\b)"
+    r"|\b(given|knowing|considering)(?= (?-i:[P-R]),)"
+)
+_LACKS_THE_FACT = re.compile(r"(?i)\b(from|based on|due to|because of)(?= (?-i:[P-R]),)")
 
 
 @dataclass(frozen=True)
@@ -89,6 +95,7 @@ class Sentence:
     def filled(self, frame: str) -> str:
         """The sentence in another frame, which the guard has passed."""
         frame = sentence_case(re.sub(r"\b[A-Z][a-z]+", lambda word: word[0].lower(), frame))
+        frame = _LACKS_THE_FACT.sub(r"\g<0> the fact that", _LACKS_THAT.sub(r"\g<0> that", frame))
         text = re.sub(
             r"(?P<start>^|(?<=\. ))?(?:(?P<verb>\w+(?: out)?) (?=[MG]\b))?"
             r"(?P<letter>\b[B-HJ-Z]\b|[Rr]ule \d)",

@@ -8,9 +8,11 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from synth.domains.wording.english import capitalised
 from synth.generation.rewording.phrases import (
     BEFORE_A_LETTER,
     KEPT_OR_DROPPED,
+    LETTER,
     LETTERS,
     USUAL,
     Lexicon,
@@ -50,6 +52,7 @@ _SENTENCE = re.compile(
     f"((so (comma )?|since {_FACT}comma )?{_CLAUSE}|applying {_FACT}comma {_WE_SEE})"
     f"{_FOLLOWING}*(comma since {_FACT})?stop "
 )
+_LEADS_ON = re.compile(rf"\b(since {_FACT}comma|by comma|so|so comma) $")
 _MISREAD = re.compile(
     r"loose (?!stop $)"
     # "Since x = 1, y = 2" reads as a list.
@@ -102,8 +105,19 @@ def check_frame(original: str, rewrite: str) -> None:
     require(after.extras <= before.extras, "content")
 
 
+def without_guesses(original: str, rewrite: str) -> str:
+    """A model that sees no content guesses at the context: "again", "finally", "indeed"."""
+    rewrite = re.sub(r"(?<=\b[MG]) (?:again|once more|one more time)\b", "", rewrite)
+    rewrite = capitalised(re.sub(r"^(?:Indeed,|And) ", "", rewrite))
+    opening = _LEXICON.phrase_at(rewrite, 0)
+    is_guess = opening and opening.kinds in (["first"], ["last"])
+    if opening and is_guess and opening.kinds[0] not in _read(original).extras:
+        return capitalised(rewrite[opening.end :].lstrip(", "))
+    return rewrite
+
+
 def _letters(frame: str) -> list[str]:
-    return sorted(re.findall(r"\b[B-HJ-Z]\b", frame))
+    return sorted(re.findall(LETTER, frame))
 
 
 def _rules(said: list[str]) -> list[str]:
@@ -120,10 +134,21 @@ def _phrases(frame: str) -> list[Phrase]:
     return found
 
 
+def _marks(phrases: list[Phrase]) -> list[tuple[str, str]]:
+    """After a reason, as in "Since P, we know that Q", "we know" concludes and does not recall."""
+    marks, before = [], ""
+    for phrase in phrases:
+        concludes = _LEADS_ON.search(before) and re.match("(?i)(we|I)( now)? know", phrase.text)
+        for kind in ["note"] if concludes and phrase.kinds == ["know"] else phrase.kinds:
+            marks.append((kind, phrase.text))
+            before += f"{kind} "
+    return marks
+
+
 def _read(frame: str) -> _Reading:
     frame = frame.removesuffix(".") + "."
     phrases = _phrases(frame)
-    marks = [(kind, phrase.text) for phrase in phrases for kind in phrase.kinds]
+    marks = _marks(phrases)
     kinds = "".join(f"{kind} " for kind, _ in marks)
     require(_SENTENCE.fullmatch(kinds) and not _MISREAD.search(kinds), "unreadable")
 
@@ -148,7 +173,7 @@ def _read(frame: str) -> _Reading:
 def _extras(frame: str, phrases: list[Phrase], kinds: str) -> set[str]:
     starts = [0, *(phrase.end for phrase in phrases)]
     told = filter(None, (_TELLING.phrase_at(frame, start) for start in starts))
-    extras = {phrase.text.lower().replace("states", "says") for phrase in told}
+    extras = {phrase.pattern for phrase in told}
     # "N is X" may become "We find N: X", but what is found may be "how many are left".
     extras |= {"first", "last", "is"} & {*kinds.split()}
     # Only a reason can be recalled, and not what the sentence is the first to say.

@@ -17,6 +17,7 @@ LETTERS = {
     "thing": "NH",
     "action": "MG",
 }
+LETTER = r"\b[B-HJ-Z]\b"
 _NUMBERED = r"(?:rule|premise|clue|fact) \d+(?: combined with (?:rule|premise|clue) \d+)?"
 _THEOREM = (
     r"the (?:(?!(?:the|an?|of|by|and|is|gives) )[a-z-]+ ){1,3}"
@@ -33,22 +34,24 @@ _GIVES = r"(?:gives|yields|produces|results in|leads to|leaves)(?: us| me)?(?: w
 _GET = r"(?:get|obtain|arrive at|end up with)"
 _CONCLUDE = r"(?:conclude|infer|deduce)"
 _SEE = r"(?:see|note|notice|observe|find|determine|say)"
-_LET = rf"(?:{_WE}(?: (?:need|have|want) to)?|let(?:'s| us| me)(?: now)?)"
+_LET = rf"(?:we must|{_WE}(?: (?:need|have|want) to)?|let(?:'s| us| me)(?: now)?)"
 
 # Each entry is the kinds of mark that a phrase gives, and its pattern. The first that fits wins.
 Table = Sequence[tuple[str, str]]
 
-# These say something of their own. A rewrite may keep or drop them, but never bring one in.
+# Each of these says something of its own. A rewrite may keep or drop it, but never bring it in.
 KEPT_OR_DROPPED: Table = [
-    ("so", r"in other words"),
-    ("cite", rf"{RULE} (?:says|states) that"),
-    ("yields", rf"(?:this simplifies to|this comes to|the expression becomes){SHOWN}"),
-    ("yields", rf"(?:substituting this back gives|using the numbers we have, we get){SHOWN}"),
+    ("so", r"in other words|in simpler terms|in essence|put differently"),
+    ("cite", rf"{RULE} (?:says|states|asserts) that"),
+    ("yields", rf"this (?:simplifies|reduces|comes) to{SHOWN}"),
+    ("yields", rf"(?:the|this|our) expression (?:becomes|simplifies to|is now){SHOWN}"),
+    ("yields", rf"substituting(?: this| it)? back(?: {_GIVES}|, {_WE} {_GET}){SHOWN}"),
+    ("yields", rf"using the numbers we have, {_WE} {_GET}{SHOWN}"),
     ("told", r"(?:our starting point is|the problem gives us)(?=:)"),
 ]
 
 USUAL: Table = [
-    ("first begin", rf"{_LET} (?:start|begin) by"),
+    ("first begin", rf"{_LET} (?:start|begin) (?:by|with(?= applying))"),
     ("first do", r"(?:(?:the|our) first step is to|(?:we|let's) first(?: need to)?)"),
     ("last do", r"(?:the|our) (?:last|final) step is to"),
     ("do", r"(?:the|our) next (?:step|move)(?: at this point)? is to"),
@@ -56,10 +59,11 @@ USUAL: Table = [
     ("last", r"finally|lastly|to finish(?=,)"),
     ("gives", rf"(?:then )?{_GIVES}{SHOWN}"),
     ("then", r"then"),
-    ("next", r"next|now(?! that)|from here|here|after that|moving on|at this point"),
+    ("next", r"next|now(?! that)|from here|here|moving on|at this point|subsequently|afterwards?"),
+    ("next", r"(?:after|following) (?:that|this)(?=,)"),
     ("filler", r"(?:okay|ok|well|right|alright|hmm|let's see)(?=,)"),
     ("applying", rf"applying {RULE} to the fact that"),
-    ("cite", rf"{RULE} (?:{_MEANS}|establishes) that|it follows from {RULE} that"),
+    ("cite", rf"{RULE} (?:{_MEANS}|establishes) that|(?:it follows|we know) from {RULE} that"),
     ("cite", rf"{RULE} (?:gives|yields)(?: us)?(?=:?\s(?-i:[X-Z]+)(?:[.,;]|$))"),
     ("by", rf"(?:by|from|according to|using|applying|per|based on|(?:together )?with) {RULE}"),
     ("told", r"(?:(?:we are|I'm)(?: also)? told|we are given|it is given) that"),
@@ -68,6 +72,7 @@ USUAL: Table = [
     ("know", r"(?:(?:we|I)(?: also| already| now)? know|recall|remember|keep in mind) that"),
     ("note", rf"(?:{_WE} {_SEE}|note|notice|observe|(?:we|I) have) that"),
     ("conclude", rf"(?:{_WE} (?:{_CONCLUDE}|get)|it (?:then )?follows) that"),
+    ("yields", rf"{_THIS} means(?: that)? we (?:have|{_GET}){SHOWN}"),
     ("means", rf"{_THIS} {_MEANS} that|(?:this|that) means"),
     ("which_means", rf"which (?:in turn )?{_MEANS} that|which means|(?:meaning|implying) that"),
     ("get", rf"{_WE} (?:{_GET}|are left with){SHOWN}|we(?: now have|'re left with){SHOWN}"),
@@ -76,7 +81,7 @@ USUAL: Table = [
     ("which_gives", rf"(?:which {_GIVES}|and {_WE} {_GET}){SHOWN}"),
     ("which_gives", rf"(?:giving(?: us)?|yielding|leaving(?: us with)?|resulting in){SHOWN}"),
     ("to_get", rf"to {_GET}{SHOWN}"),
-    ("so", r"(?:and )?(?:so|therefore|thus|hence|consequently)|as a result(?=,)"),
+    ("so", r"(?:and )?(?:so|therefore|thus|hence|consequently|accordingly)|as a result(?=,)"),
     ("so", r"(?:from|based on|because of|given) this(?=,)"),
     ("since", r"since|because(?! of)|given (?:the fact )?that|(?:seeing|knowing) that"),
     ("after", r"after|upon|by"),
@@ -90,6 +95,8 @@ USUAL: Table = [
 # Clear before a letter, but not before words: "As x grows, ...", "We know the radius, so ...".
 BEFORE_A_LETTER: Table = [
     ("since", r"as(?! a result)|now that|considering that"),
+    ("since", r"(?:given|knowing|considering|from|based on|due to|because of)(?= (?-i:[P-RX-Z]),)"),
+    ("to find", r"(?:in order )?to (?:get|obtain)(?= (?-i:[NH])\b)"),
     ("if_we", r"(?:if|when|once|after) (?:we|I)"),
     ("first do find", rf"{_LET} (?:start|begin) with"),
     ("do find", r"we need(?: to know)?(?= (?-i:[NH])\b)"),
@@ -97,12 +104,14 @@ BEFORE_A_LETTER: Table = [
     ("do", rf"{_LET} (?:proceed|go on|move on) to|we (?:aim|are going) to"),
     ("know", r"(?:(?:we|I)(?: also| already| now)? know|recall|remember)(?= (?-i:[P-Z])\b)"),
     ("conclude", rf"{_WE} {_CONCLUDE}(?=:? (?-i:[P-Z])\b)"),
+    ("conclude", rf"{_WE} (?:get|obtain)(?= (?-i:[P-T])\b)"),
+    ("note", rf"{_WE} (?:have|see)(?= (?-i:[P-T])\b)"),
     ("get", rf"{_WE} find{SHOWN}"),
     ("means", rf"{_THIS} {_MEANS}(?=:? (?-i:[P-Z])\b)"),
     ("which_means", rf"(?:which {_MEANS}|meaning|implying)(?=:? (?-i:[P-Z])\b)"),
     ("cite", rf"{RULE} {_MEANS}(?= (?-i:[P-Z])\b)"),
     ("is", r"is (?:equal to|given by)|is|equals|(?:comes(?: out)?|works out|turns out) to(?: be)?"),
-    ("find", r"find out|find|determine|calculate|compute|(?:work|figure) out"),
+    ("find", r"find out|find|determine|establish|calculate|compute|(?:work|figure) out"),
     ("finding", r"finding|determining|calculating|computing|(?:working|figuring) out"),
     ("apply", r"(?:apply|use|perform|do|carry out)(?= (?-i:[MG])\b)"),
     ("doing", r"(?:applying|using|performing|doing|carrying out)(?= (?-i:[MG])\b)"),
@@ -114,6 +123,7 @@ class Phrase(NamedTuple):
     kinds: list[str]
     text: str
     end: int
+    pattern: str
 
 
 class Lexicon:
@@ -128,5 +138,5 @@ class Lexicon:
         found = self._pattern.match(text, place)
         if not found or not found.lastindex:
             return None
-        kinds, _ = self._entries[found.lastindex - 1]
-        return Phrase(kinds.split(), found[found.lastindex], found.end())
+        kinds, pattern = self._entries[found.lastindex - 1]
+        return Phrase(kinds.split(), found[found.lastindex], found.end(), pattern)

@@ -6,12 +6,13 @@ from functools import cache
 
 from synth.core.seeding import digest, small_seed
 from synth.domains.wording.prompt_files import load_prompts
+from synth.generation.rewording.phrases import LETTER
 from synth.io.llm.base import Message, Request
 
 # So many lines and their rewrites fit a context of 2,048 tokens.
-MAX_LINES = 30
+MAX_LINES = 24
 
-_NUMBERED = re.compile(r"^\W{0,3}(\d{1,3})[.):]\**[ \t]+(.*\S)", re.MULTILINE)
+_NUMBERED = re.compile(r"^\W{0,3}(\d{1,3})[.):]\**[ \t]+(?:\(.*?\) )?(.*\S)", re.MULTILINE)
 
 
 def request(lines: Sequence[str], pair_id: str, attempt: int, temperature: float) -> Request:
@@ -29,7 +30,9 @@ def request(lines: Sequence[str], pair_id: str, attempt: int, temperature: float
 
 
 def numbered(lines: Iterable[str]) -> str:
-    return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, start=1))
+    """Each line starts with its letters, or a small model loses its place in the list."""
+    tagged = (f"({' '.join(re.findall(LETTER, line))}) {line}" for line in lines)
+    return "\n".join(f"{number}. {line}" for number, line in enumerate(tagged, start=1))
 
 
 def rewrites_in(reply: str, count: int) -> list[str]:

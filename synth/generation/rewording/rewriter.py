@@ -1,5 +1,6 @@
 """Pairs in, reworded pairs out, in order, with the back end kept busy."""
 
+import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
@@ -12,7 +13,7 @@ from synth.core.publishing import public_name
 from synth.formulas.prose import find_relations
 from synth.formulas.tree import Formula
 from synth.generation.rewording import prompts
-from synth.generation.rewording.guard import Unfaithful, check_frame
+from synth.generation.rewording.guard import Unfaithful, check_frame, without_guesses
 from synth.generation.rewording.passages import Line, Script, steps_of, words_changed
 from synth.generation.rewording.tally import ACCEPTED, Tally
 from synth.io.llm.base import Request
@@ -22,8 +23,6 @@ from synth.io.llm.replies import Reply
 from synth.verifiers.formal import Rejected
 from synth.verifiers.text import check_wording
 
-# A pair is not asked for again once this share of its lines is reworded.
-ENOUGH_LINES = 0.75
 # With fewer of its lines or its words changed, it is a copy and no rewrite.
 MIN_LINES, MIN_WORDS = 0.5, 0.1
 # Pairs that may wait, finished, behind one that is slow.
@@ -126,15 +125,16 @@ class Rewriter:
         lines = job.script.lines
         missing = [line for line in lines if line not in job.rewrites]
         changed, words = job.script.words_changed(job.rewrites)
-        is_new = changed >= MIN_WORDS * words
-        is_enough = is_new and len(job.rewrites) >= ENOUGH_LINES * len(lines)
+        has_lines = len(job.rewrites) >= MIN_LINES * len(lines)
         if not lines:
             job.outcome = "unreadable_original"
-        elif missing and not is_enough and attempt < self._config.attempts:
+        elif has_lines and changed >= MIN_WORDS * words:
+            job.outcome = ACCEPTED
+        elif missing and attempt < self._config.attempts:
             requests = self._requests(job.script, missing, attempt)
             client.submit(requests, partial(self._judge, client, job, attempt, missing))
-        elif len(job.rewrites) >= MIN_LINES * len(lines):
-            job.outcome = ACCEPTED if is_new else "unchanged"
+        elif has_lines:
+            job.outcome = "unchanged"
         else:
             refusals = Counter(verdict for line, verdict in job.verdicts if line in missing)
             ((job.outcome, _),) = refusals.most_common(1)
@@ -144,7 +144,8 @@ class Rewriter:
     ) -> None:
         for page, reply in zip(_pages(asked), replies, strict=True):
             texts = prompts.rewrites_in(reply.text, len(page))
-            for line, text in zip(page, texts, strict=True):
+            for line, written in zip(page, texts, strict=True):
+                text = without_guesses(line.frame, written)
                 verdict = reply.failure or judge(line.frame, text)
                 job.verdicts.append((line, verdict))
                 if verdict == ACCEPTED:
@@ -180,7 +181,10 @@ def judge(frame: str, rewrite: str) -> str:
         check_frame(frame, rewrite)
     except Unfaithful as rejection:
         return rejection.reason
-    changed, _ = words_changed(frame, rewrite)
+    # The hidden verb takes the place of "apply", so another word for that changes nothing.
+    changed, _ = words_changed(
+        *(re.sub(r"\w+(?: out)? (?=[MG]\b)", "", own) for own in (frame, rewrite))
+    )
     return ACCEPTED if changed else "unchanged"
 
 
