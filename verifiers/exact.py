@@ -115,6 +115,8 @@ def value_of(node: Node, values: Values) -> Any:
         return values[node]
     if type(node) is not tuple:
         return node
+    if len(node) == 3:  # Most are, and this spares them a loop.
+        return applied(node[0], (value_of(node[1], values), value_of(node[2], values)))
     return applied(node[0], [value_of(operand, values) for operand in node[1:]])
 
 
@@ -124,14 +126,14 @@ def applied(operator: str, operands: Sequence[Any]) -> Any:
         a, b = operands
         if type(a) is type(b) is int and abs(a) + abs(b) < _SMALL:
             return _OF_INTEGERS[operator](a, b)
+    if operands and bool not in map(type, operands):
+        return _of_numbers(operator, operands)
     kinds = [type(own) is bool for own in operands]
     if operator in ("and", "or", "not") and all(kinds) and operands:
         if operator != "not" or len(operands) == 1:
             return {"and": all(operands), "or": any(operands), "not": not operands[0]}[operator]
     elif operator == "ite" and kinds == [True, False, False]:
         return operands[1] if operands[0] else operands[2]
-    elif operands and not any(kinds):
-        return _of_numbers(operator, operands)
     raise Unknown("is undefined")
 
 

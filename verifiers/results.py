@@ -27,11 +27,12 @@ _EQUAL_OR_CONGRUENT = re.compile(r" = | \\equiv ")
 # The two chains of a pair share most of their steps.
 @lru_cache(maxsize=MAX_STEPS)
 def disagreement(written: str, claim: str, is_sound: bool) -> str | None:
+    shown = numerals(written)
     for value in stated_values([claim]).values():
         size = abs(value)
         is_whole = isinstance(size, int)
         forms = [] if is_whole else [latex(formula_of(own)) for own in (size, -size)]
-        if not (size in numerals(written) if is_whole else any(own in written for own in forms)):
+        if not (size in shown if is_whole else any(own in written for own in forms)):
             return f"does not show the value {latex(formula_of(value))} that it claims"
     false = next(_falsehoods(written), None) if is_sound else None
     return false and f"shows {false}, which is false"

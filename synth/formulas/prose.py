@@ -1,7 +1,8 @@
 """The formulas in a text, whether LaTeX's delimiters mark them or not."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
@@ -30,9 +31,10 @@ _PIECE = (
     r"|[-−–+×·÷/^_!%°|()\[\]{}=<>≤≥≠≈≡±√α-ω⁻⁰¹²³⁴-⁹₀-₉¼-¾⅐-⅞]"
 )
 _JOINT = r" (?:or|mod) |, (?=[a-z] = |[0-9]+\))|,(?=[0-9])|[ \u00a0]?"
-# The look-ahead only spares the search its alternatives at each space and within each word.
+# The look-ahead only spares the search its alternatives at spaces and at words.
 _STRETCH = re.compile(
-    rf"(?! |(?<=[A-Za-z])[a-z])(?:{_DELIMITED}|(?:{_PIECE})(?:(?:{_JOINT})(?:{_PIECE}))*+)",
+    r"(?! |(?<=[A-Za-z])[a-z]|[A-Za-z]{4,}+[^(])"
+    rf"(?:{_DELIMITED}|(?:{_PIECE})(?:(?:{_JOINT})(?:{_PIECE}))*+)",
     re.DOTALL,
 )
 # What parts one formula from the next between delimiters. A row may carry on the one above.
@@ -77,7 +79,9 @@ class Stretch(NamedTuple):
         return self.span != self.outer
 
 
-def stretches(text: str) -> list[Stretch]:
+# Several checks look at one step.
+@lru_cache(maxsize=32)
+def stretches(text: str) -> Sequence[Stretch]:
     """Each stretch that looks like mathematics, whether it can be read or not."""
     return [Stretch(own.span(own.lastindex or 0), own.span()) for own in _STRETCH.finditer(text)]
 
@@ -124,7 +128,7 @@ def _links(formula: Formula) -> Iterator[Formula]:
         yield formula
 
 
-def _parts(text: str, found: list[Stretch]) -> Iterator[tuple[Span, bool]]:
+def _parts(text: str, found: Sequence[Stretch]) -> Iterator[tuple[Span, bool]]:
     for stretch in found:
         start, end = stretch.span
         breaks = _BREAK.finditer(text, start, end) if stretch.latex else ()

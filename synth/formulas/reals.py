@@ -15,7 +15,7 @@ from typing import Any
 from synth.formulas import values
 from synth.formulas.numerals import Exact, exact
 from synth.formulas.printing import LATEX, written
-from synth.formulas.tree import Formula, Symbol, Unknown, number, operation
+from synth.formulas.tree import Formula, Number, Symbol, Unknown, number, operation
 
 MAX_RADICAND = 10**10
 MAX_TERMS = 16
@@ -91,6 +91,8 @@ def calculate(name: str, *operands: Any) -> Real:
 
 def real_value(formula: Formula) -> Real | None:
     """None if it is undefined, has a letter other than π, or is no number of this kind."""
+    if isinstance(formula, Number):
+        return formula.value
     try:
         return _Calculator({}).value(formula)  # type: ignore[no-any-return]
     except Unknown:
@@ -163,6 +165,8 @@ def _collected(terms: Iterable[_Term]) -> Real:
     return kept.get((1, 0), 0) if kept.keys() <= {(1, 0)} else Surd(tuple(kept.items()))
 
 
+# Every comparison comes here, and the same few roots are compared again and again.
+@lru_cache(maxsize=4096)
 def _floor(value: Real) -> int:
     if not isinstance(value, Surd):
         return floor(value)

@@ -19,6 +19,7 @@ from synth.formulas.tree import (
     Unknown,
     is_a,
     is_statement,
+    letters,
     nodes,
     rewritten,
 )
@@ -45,14 +46,45 @@ _NOT_BY_SHAPE = ("mixed", *{*FUNCTIONS.values()} - {"gcd", "lcm"})
 def read(text: str, variables: frozenset[str] = frozenset(), latex: bool = False) -> Formula:
     """What `parse` gives, but with no spans. Raises `Unknown`."""
     latex = latex or "\\" in text or "{" in text
+    if not text or text.startswith("="):
+        raise Unknown("is not a formula")
     if len(text) <= MAX_TOKENS:
         # Whether 1,234 is a number depends on all that stands around it.
-        if not _TIGHT_COMMA.search(text) and (whole := _by_sides(text, variables, latex)):
+        if not _TIGHT_COMMA.search(text) and (
+            whole := _by_sides(text, variables, latex) or _by_first_side(text, variables, latex)
+        ):
             return whole
         if whole := _by_shape(text, variables, latex):
             return whole
-    formula = parse(text, variables=variables, latex=latex)
+    return _parsed(text, variables, latex)
+
+
+def _parsed(text: str, variables: frozenset[str], latex: bool) -> Formula:
+    if isinstance(outcome := _tree_or_cause(text, variables, latex), str):
+        raise Unknown(outcome)
+    return outcome
+
+
+# What cannot be read, such as f(2) or AB, comes as often as what can.
+@lru_cache(maxsize=4096)
+def _tree_or_cause(text: str, variables: frozenset[str], latex: bool) -> Formula | str:
+    try:
+        formula = parse(text, variables=variables, latex=latex)
+    except Unknown as error:
+        return str(error)
     return rewritten(formula, lambda node: node._replace(span=None))
+
+
+def _by_first_side(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
+    """`f(2) = 3 + 4 = 7` can be read just if `f(2) = 1` can, since numbers settle no doubt."""
+    first, has_more, rest = text.partition(" = ")
+    later = _by_sides(f"1 = {rest}", variables, latex) if has_more else None
+    if not isinstance(later, Relation) or {*letters(later)} - {"π"}:
+        return None
+    start = _parsed(f"{first} = 1", variables, latex)
+    if not isinstance(start, Relation) or start.signs != ("=",):
+        return None
+    return Relation(later.signs, (start.operands[0], *later.operands[1:]))
 
 
 def _by_sides(text: str, variables: frozenset[str], latex: bool) -> Formula | None:

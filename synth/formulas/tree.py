@@ -69,6 +69,7 @@ class Relation(NamedTuple):
 
 
 Formula = Number | Symbol | Operation | Relation
+_WITH_PARTS = (Operation, Relation)
 
 
 def operation(operator: Operator, *operands: Formula) -> Operation:
@@ -120,10 +121,11 @@ def is_statement(formula: Formula) -> TypeGuard[Operation | Relation]:
 
 def nodes(formula: Formula) -> Iterator[Formula]:
     """Each part before its own parts, so numerals and letters come from left to right."""
-    yield formula
-    if isinstance(formula, Operation | Relation):
-        for operand in formula.operands:
-            yield from nodes(operand)
+    waiting = [formula]
+    while waiting:
+        yield (node := waiting.pop())
+        if isinstance(node, _WITH_PARTS):
+            waiting += node.operands[::-1]
 
 
 def letters(*formulas: Formula) -> list[str]:
@@ -132,7 +134,7 @@ def letters(*formulas: Formula) -> list[str]:
 
 def rewritten(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
     """The formula with `change` applied to each part, from the inside out."""
-    if isinstance(formula, Operation | Relation):
+    if isinstance(formula, _WITH_PARTS):
         operands = tuple([rewritten(operand, change) for operand in formula.operands])
         formula = formula._replace(operands=operands)
     return change(formula)

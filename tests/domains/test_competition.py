@@ -155,7 +155,7 @@ def test_each_condition_is_traced_to_a_sentence_that_states_it(name):
             drawn = stated(family, seed, {})
             for own in drawn.conditions if drawn.question else ():
                 other = stated(family, seed, {own.index: not own.chosen})
-                said = [[*sheet.statement, sheet.asked][own.sentence] for sheet in (drawn, other)]
+                said = [str([*one.statement, one.asked][own.sentence]) for one in (drawn, other)]
                 assert said[0] != said[1], (family.name, own.index)
 
 

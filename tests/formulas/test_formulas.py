@@ -1,3 +1,4 @@
+from contextlib import suppress
 from fractions import Fraction
 from random import Random
 
@@ -101,6 +102,31 @@ def test_what_is_ambiguous_or_no_formula_is_unknown(text):
     for reader in (parse, read):
         with pytest.raises(Unknown):
             reader(text)
+
+
+@pytest.mark.parametrize(
+    "rest", ["3 + 4 = 7", "2π < 7", "a + 1", "2 mod 5", "1, b = 2", "|2|", "1)"]
+)
+def test_a_side_that_is_read_apart_is_read_as_in_the_whole(rest):
+    def outcome(reader, text):
+        with suppress(Unknown):
+            return _without_spans(reader(text))
+
+    names = (
+        "",
+        "f(2)",
+        "a(2)",
+        "AB",
+        "a_{12}",
+        r"\log_2 8",
+        "121_3",
+        "17 mod 5",
+        "x < 3",
+        "|x",
+        "x, y",
+    )
+    for text in (f"{first} = {rest}" for first in (*names, "(a), (b", "(f(2)")):
+        assert outcome(read, text) == outcome(parse, text), text
 
 
 def test_a_letter_before_a_bracket_is_a_factor_only_if_known_as_one():

@@ -8,7 +8,7 @@ from random import Random
 from synth.domains.competition.expressions import Expr, Quantity
 from synth.domains.competition.families import Part, Run
 from synth.domains.competition.layouts import Place
-from synth.domains.competition.sheet import CARRIED, RESULT, chosen
+from synth.domains.competition.sheet import CARRIED, RESULT, Words, chosen
 from synth.domains.competition.wording import Paragraph, Style
 from synth.domains.parts import Problem, Step
 from synth.domains.wording.english import joined, listed, orders
@@ -51,7 +51,7 @@ def free_letters(runs: Sequence[Run], rng: Random) -> str:
         return ""
     texts = [text for own in runs for move in own.sheet.moves for text in move.sentences]
     texts += [text for own in runs for text in (*own.sheet.statement, own.sheet.question)]
-    maths = " ".join(_MATHS.findall(" ".join(texts)))
+    maths = " ".join(_MATHS.findall(" ".join(map(str, texts))))
     taken = "".join(_LONE_LETTER.findall(maths)).upper()
     free = sorted(_LETTERS, key=taken.__contains__)
     return "".join(rng.sample(free[: max(4, len(runs) - 1)], len(runs) - 1))
@@ -144,9 +144,9 @@ def _clause(quantity: Quantity) -> str:
     return f"{quantity.name} is ${quantity}$"
 
 
-def _lettered(text: str, recipe: Recipe, part: int) -> str:
+def _lettered(text: Words, recipe: Recipe, part: int) -> str:
     letter = recipe.letters[part - 1] if part else ""
-    return text.replace(RESULT, letter).replace(CARRIED, letter.lower())
+    return str(text).replace(RESULT, letter).replace(CARRIED, letter.lower())
 
 
 def _sentences(runs: Sequence[Run], recipe: Recipe, part: int) -> list[str]:

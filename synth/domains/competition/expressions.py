@@ -27,7 +27,7 @@ class Expr:
 
     def __init__(self, value: Any, operator: str = "", operands: "tuple[Expr, ...]" = ()) -> None:
         self.value, self.operator, self.operands = value, operator, operands
-        self.in_degrees = False
+        self.in_degrees, self._depth = False, 0
 
     def __add__(self, other: "Operand") -> "Expr":
         return apply("+", self, other)
@@ -129,11 +129,11 @@ class Expr:
         return operation(_SHOWN[self.operator], *operands)
 
     def depth(self) -> int:
-        if self.operator not in _SHOWN:
-            return 0
-        first, *others = self.operands
-        runs_on = first.operator and first.operator in _RUNS.get(self.operator, "")
-        return max([first.depth() + (not runs_on), *[own.depth() + 1 for own in others]])
+        if not self._depth and self.operator in _SHOWN:
+            first, *others = self.operands
+            runs_on = first.operator and first.operator in _RUNS.get(self.operator, "")
+            self._depth = max([first.depth() + (not runs_on), *[own.depth() + 1 for own in others]])
+        return self._depth
 
     def term(self) -> str:
         if not self.operator:

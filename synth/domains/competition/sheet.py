@@ -60,12 +60,25 @@ class Result(NamedTuple):
     uses: list[str]
 
 
+class Phrase(NamedTuple):
+    """Words that are chosen only when `str` asks, since most runs of a family are thrown away."""
+
+    ways: tuple[str, ...]
+    seed: int
+
+    def __str__(self) -> str:
+        return _chosen_way(*self)
+
+
+Words = Phrase | str
+
+
 @dataclass
 class Move:
     """A few sentences with one purpose. A step is made of one move, or of several."""
 
-    title: str = ""
-    sentences: list[str] = field(default_factory=list)
+    title: Words = ""
+    sentences: list[Words] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     # Each condition that it reads, with the option that it takes it for.
@@ -86,8 +99,10 @@ class Sheet:
         self.givens: list[Quantity] = []
         self.conditions: list[Condition[Any]] = []
         self.requirements: list[str] = []
-        self.statement: list[str] = []
-        self.asked, self.question, self.outline = "", "", ""
+        self.statement: list[Words] = []
+        self.asked: Words = ""
+        self.question: Words = ""
+        self.outline: Words = ""
         self.moves = [Move()]
         # The result of the part before, if there is one.
         self.incoming: Quantity | None = None
@@ -147,8 +162,8 @@ class Sheet:
     def ask(self, phrase: str, *questions: str) -> None:
         """What is wanted, as a noun phrase. Any `questions` may be used in place of "Find ..."."""
         self._place_conditions()
-        self.asked = self._worded([phrase], 200)
-        ways = [*questions * 2, f"[Find|Compute|Determine] {phrase}.", f"What is {phrase}?"]
+        self.asked = self._worded((phrase,), 200)
+        ways = (*questions * 2, f"[Find|Compute|Determine] {phrase}.", f"What is {phrase}?")
         self.question = self._worded(ways, 201)
 
     def plan(self, *ways: str) -> None:
@@ -168,7 +183,7 @@ class Sheet:
             self.moves.append(Move())
         if self.incoming is not None:
             self.incoming.letter = ""
-        self.moves[-1].title = self._worded([title], 1000 * len(self.moves) - 1)
+        self.moves[-1].title = self._worded((title,), 1000 * len(self.moves) - 1)
 
     def let(
         self, name: str, calculation: Expr, because: Callable[[Quantity], Expr] | None = None
@@ -218,12 +233,18 @@ class Sheet:
         self._constants.add(constant)
         return constant
 
-    def _worded(self, ways: Sequence[str], place: int) -> str:
+    def _worded(self, ways: tuple[str, ...], place: int) -> Words:
         """Each sentence has chances of its own, so a fault changes no other sentence's words."""
         if not ways[1:] and "[" not in ways[0]:
             return ways[0]
-        rng = Random(self._seed + 10 + place)
-        return chosen(rng.choice(ways), rng)
+        return Phrase(ways, self._seed + 10 + place)
+
+
+# The two chains of a pair share most of their sentences.
+@lru_cache(maxsize=1024)
+def _chosen_way(ways: tuple[str, ...], seed: int) -> str:
+    rng = Random(seed)
+    return chosen(rng.choice(ways), rng)
 
 
 def chosen(text: str, rng: Random) -> str:

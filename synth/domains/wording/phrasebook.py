@@ -106,8 +106,8 @@ class Speaker(Random):
         The turn depends on the step's place alone, and so is the same whatever the step says.
         """
         phrasings = self._phrasings[slot, self.voice]
-        order = Random(self._chain_seed).sample(phrasings, len(phrasings))
-        return order[self.step % len(order)](values)
+        order = _shuffled(len(phrasings), self._chain_seed)
+        return phrasings[order[self.step % len(order)]](values)
 
     def pick(self, items: Sequence[Item]) -> Item:
         return items[int(self.random() * len(items))]
@@ -127,6 +127,11 @@ class Speaker(Random):
         opening = {name.title(): _as_opening(clause) for name, clause in clauses.items()}
         text = self.say("step", **clauses, **opening)
         return text if answer is None else f"{text} {self.say('answer', answer=answer)}"
+
+
+@lru_cache(maxsize=64)
+def _shuffled(count: int, seed: int) -> Sequence[int]:
+    return Random(seed).sample(range(count), count)
 
 
 def _as_opening(clause: str) -> str:
