@@ -1,8 +1,9 @@
 """The pairs of one set of options: which domains give them, and in what turn."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from math import lcm
 from typing import Generic, TypeVar
 
@@ -23,6 +24,7 @@ from synth.generation.registry import DOMAINS
 
 Name = TypeVar("Name", str, int)
 _LONGEST_CYCLE = 100_000
+_FILLED = {"steps": DEFAULT_STEPS, "distractors": DEFAULT_DISTRACTORS}
 # A model rewords the very pairs that the templates would give, so it is not among these.
 _HASHED = {"seed", *PairOptions.model_fields} - {"exclude_domains"}
 
@@ -70,27 +72,32 @@ class Blend:
         domains = DOMAINS | {domain.name: domain for domain in own}
         weights = _domain_weights(config, domains, narrows)
         used = [domains[name] for name in weights]
-        self._pipelines, self.notes = _pipelines(used, config, library, territory)
-        self._weights = {name: weights[name] for name in self._pipelines}
+        self._pipeline = cache(lambda name: Pipeline(domains[name], config, library, territory))
+        # Ten pipelines take seconds to set up, so they wait if none can have anything to object.
+        is_plain = not own and _asks_only_for_defaults(config)
+        names, self.notes = (weights, []) if is_plain else _suited(used, config, self._pipeline)
+        self._weights = {name: weights[name] for name in names}
         self._turns = Turns(self._weights, "domains")
         self.config = self.filled(config)
-        self.error_types = {name for own in self._pipelines.values() for name in own.error_types}
         self.inputs = {"templates": library.fingerprint} if config.templates else {}
         self.inputs |= {f"domain {d.name}": str(d.version) for d in own if d.name in self._weights}
         # Options left at their default stay out, so that a new option changes no one's rows.
         options = self.config.model_dump(include=_HASHED, exclude_defaults=True)
         self._identity = digest(options, self.inputs, *territory or ())
 
+    @property
+    def error_types(self) -> set[str]:
+        return {name for own in self._weights for name in self._pipeline(own).error_types}
+
     def filled(self, config: Config) -> Config:
-        defaults = {"steps": DEFAULT_STEPS, "distractors": DEFAULT_DISTRACTORS}
-        filled = {name: getattr(config, name) or value for name, value in defaults.items()}
+        filled = {name: getattr(config, name) or value for name, value in _FILLED.items()}
         return config.model_copy(update={**filled, "domains": self._weights})
 
     def pair_id(self, index: int) -> str:
         return digest(self._identity, index)
 
     def prepare(self, index: int, redraws: Counter[str]) -> Callable[[], Pair]:
-        return self._pipelines[self._turns.at(index)[0]].prepare(self.pair_id(index), redraws)
+        return self._pipeline(self._turns.at(index)[0]).prepare(self.pair_id(index), redraws)
 
 
 def _domain_weights(
@@ -118,14 +125,20 @@ def _domain_weights(
     return {name: weight for name, weight in weights.items() if name not in idle}
 
 
-def _pipelines(
-    domains: list[Domain], config: Config, library: Library, territory: Territory | None
-) -> tuple[dict[str, Pipeline], list[str]]:
+def _asks_only_for_defaults(config: Config) -> bool:
+    asked = config.model_dump(include={*PairOptions.model_fields}, exclude_defaults=True)
+    changed = {name for name, value in asked.items() if value != _FILLED.get(name)}
+    return changed <= {"domains", "exclude_domains"} and not config.templates
+
+
+def _suited(
+    domains: list[Domain], config: Config, pipeline: Callable[[str], Pipeline]
+) -> tuple[Collection[str], list[str]]:
     """A domain that cannot do what is asked drops out of the mix, unless it is needed."""
     made, refusals = {}, {}
     for domain in domains:
         try:
-            made[domain.name] = Pipeline(domain, config, library, territory)
+            made[domain.name] = pipeline(domain.name)
         except Unsuited as refusal:
             refusals[domain.name] = refusal
     offered = {t.name for own in domains if own.name in made for t in own.listed_error_types()}

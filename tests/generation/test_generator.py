@@ -9,6 +9,9 @@ import synth
 from synth import Generator, InputError
 from synth.core.config import Config
 from synth.domains.logic import Logic
+from synth.domains.wording.library import Library
+from synth.generation.pipeline import Pipeline
+from synth.generation.registry import DOMAINS
 from synth.generation.specs import SpecSampler
 
 
@@ -24,6 +27,11 @@ def test_a_pair_depends_only_on_config_seed_and_index():
     assert pair == list(islice(generator, 18))[17] == generator[16:18][1]
     assert pair == Generator(domains={"logic": 1}, steps=(3, 8))[17]
     assert pair == pickle.loads(pickle.dumps(generator))[17]
+
+
+def test_no_domain_objects_to_the_defaults_so_its_pipeline_may_wait():
+    for domain in DOMAINS.values():
+        assert Pipeline(domain, Config(), Library(None, [*DOMAINS])).notes == []
 
 
 def test_other_seeds_and_configs_share_nothing():
