@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import cache
-from itertools import islice
+from itertools import islice, tee
 from typing import Any, NamedTuple
 
 from synth.core.chains import Chain, Pair
@@ -54,19 +54,18 @@ class Continuer(Rewriter):
         self, batches: Iterable[Batch], wanted: int | None, show: Callable[[int], object]
     ) -> Iterator[Batch]:
         """As a stage of a run. A refusal counts among its outcome's `redraws`."""
-        done = 0
-        for whole in batches:
-            batch = whole.cut(wanted - done)[0] if wanted else whole
+        # One stream runs through all batches, or the server would run dry at the end of each.
+        leading, following = tee(_up_to(batches, wanted))
+        results, done = self._results(p for own in leading for p in from_table(own.table)), 0
+        for batch in following:
             pairs, outcomes = list[Pair](), [*batch.outcomes]
             places = [place for place, own in enumerate(outcomes) if own.has_pair]
-            for place, result in zip(places, self._results(from_table(batch.table)), strict=True):
+            for place, result in zip(places, results, strict=False):
                 pairs.append(result.pair)
                 if result.refusal:
                     outcomes[place] = outcomes[place]._replace(redraws={result.refusal: 1})
                 show(done := done + 1)
             yield Batch(to_table(pairs), outcomes)
-            if done == wanted:
-                return
 
     def estimate(self, sample: Iterable[Pair], pairs: int) -> dict[str, int]:
         """`sample` is all the pairs. A reply is taken to be as long as its prompt."""
@@ -97,6 +96,14 @@ class Continuer(Rewriter):
 
 def going_on(problem: str, steps: Sequence[str]) -> Message:
     return Message("user", _prompts().go_on(problem, steps).strip())
+
+
+def _up_to(batches: Iterable[Batch], wanted: int | None) -> Iterator[Batch]:
+    taken = 0
+    for whole in batches:
+        yield (batch := whole.cut(wanted - taken)[0] if wanted else whole)
+        if (taken := taken + len(batch.table) // 2) == wanted:
+            return
 
 
 def _requests(pair: Pair, config: Config) -> list[Request]:

@@ -4,6 +4,7 @@ import json
 import re
 from copy import deepcopy
 from pathlib import Path
+from threading import Barrier
 
 import pytest
 from folders import contents, manifest, rows
@@ -145,6 +146,19 @@ def test_a_run_asks_only_for_what_it_lacks(tmp_path):
         assert [*own.to_dataset()["answer"]] == [row["answer"] for row in rows(tmp_path / "out")]
         assert len(server.bodies) == 6
     assert contents(tmp_path / "out") == contents(tmp_path / "whole")
+
+
+def test_the_server_is_asked_beyond_the_end_of_a_batch(tmp_path):
+    both_batches = Barrier(4, timeout=20)
+
+    def respond(body):
+        both_batches.wait()
+        return going_on(body)
+
+    with StandIn(respond) as server:
+        own = generator(tmp_path, server, (STUCK, *[""] * 24), ("Al", "Bo"))
+        assert own.write(tmp_path / "out")["pairs"] == 2
+    assert not both_batches.broken and len(server.bodies) == 4
 
 
 def test_the_summary_and_the_card_count_how_pairs_end(cli):
