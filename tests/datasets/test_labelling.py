@@ -164,6 +164,12 @@ def test_an_answer_is_wrong_only_if_it_plainly_is(ending, mark):
     assert is_right(ending, "72") is mark
 
 
+def test_a_judge_cannot_pass_a_solution_that_stops_at_a_wrong_number(run):
+    unfinished = solution() | {"steps": ["She has 4 and 5.", "So there are 4 + 5 = 9.", "Done."]}
+    (row,) = run([unfinished], judging(r"\boxed{-1}"), judge="judge")
+    assert set(row["labels"]) == {None}
+
+
 def test_a_judge_needs_no_gold_answer(run):
     rows = run([solution(error) | {"gold_answer": None} for error in (None, 4)], judge="judge")
     assert [(row["first_error"], row["step_evidence"][0]) for row in rows] == [

@@ -53,8 +53,8 @@ def _judge(case: Case, known: Labels, options: Options) -> Generator[Question, l
     error = {str(step): step for step in range(-1, shown)}.get(said)
     if error is None:
         case.calls[f"judgements_{reply.failure or 'unreadable'}"] += 1
-    elif error == -1 and shown == steps and case.is_right is False:
-        # A wrong answer comes of an error, so the judge has missed it.
+    elif error == -1 and shown == steps and case.gold and not case.is_right:
+        # It does not reach the gold answer, so the judge has most likely missed an error.
         case.opinions[JUDGE] = [None] * steps
     else:
         case.opinions[JUDGE] = [*up_to(error, shown), *[None] * (steps - shown)]
