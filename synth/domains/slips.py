@@ -43,12 +43,12 @@ def swapped_digits(value: int) -> list[int]:
 
 
 def neighbouring_products(left: int, right: int) -> list[int]:
-    """The entries next to `left * right` in the times table of a factor from 2 to 12."""
+    """The entries next to `left * right` in a times table from 2 to 12. Nobody slips on tens."""
     products = {
         (factor + shift) * other
         for factor, other in ((left, right), (right, left))
         for shift in (-1, 1)
-        if 2 <= factor <= 12 and factor + shift > 1 and other > 1
+        if 2 <= factor <= 12 and factor + shift > 1 and other > 1 and 10 not in (left, right)
     }
     return sorted(products)
 

@@ -36,6 +36,7 @@ def test_slips():
     assert swapped_digits(105) == [150]
     assert swapped_digits(44) == []
     assert neighbouring_products(7, 8) == [48, 49, 63, 64]
+    assert neighbouring_products(3, 10) == []
 
 
 def test_no_half_a_child_in_either_chain():

@@ -89,7 +89,8 @@ def _miscalculation(operator: Operator, a: Exact, b: Exact) -> list[Slip]:
         near = carry_slips(high, sizes, low) or [
             int(abs(right) * scale) + d for d in (-2, -1, 1, 2)
         ]
-        return [(Fraction(sign * size, scale), None) for size in near if size > 0]
+        near = [size for size in near if size > 0 and size not in (high, low)]
+        return [(Fraction(sign * size, scale), None) for size in near]
     if operator == "*":
         factors = abs(int(a)), abs(int(b))
         near = neighbouring_products(*factors) + carry_slips(factors[0], "*", factors[1])

@@ -111,7 +111,9 @@ def committee(s: Sheet) -> Quantity:
     s.state(f"A committee of ${size}$ is to be formed with {how_many} ${bound}$ {firsts}.")
     posts = ("a chair and a secretary", "a chair, a secretary, and a treasurer")[leaders - 2]
     equals = ("two co-chairs", "three co-chairs")[leaders - 2]
-    offices = f"{posts}, all different" if ranked.stated else f"{equals} of equal rank"
+    offices = (
+        f"{posts}, with nobody holding two posts" if ranked.stated else f"{equals} of equal rank"
+    )
     s.state(f"From its own members, the committee then elects {offices}.")
     s.ask(
         "the number of ways to form the committee and elect its officers",

@@ -57,7 +57,7 @@ def logarithmic_equation(s: Sheet) -> Quantity:
     s.ask("the product of all real numbers $x$ that satisfy it")
     s.plan(
         "we [remove|get rid of] the logarithms, solve the resulting quadratic, and check its roots",
-        "we [convert|rewrite] the equation into a quadratic and then see which roots are "
+        "we [convert|turn] the equation into a quadratic and then see which roots are "
         "[valid|allowed]",
     )
 

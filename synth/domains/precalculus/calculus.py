@@ -160,9 +160,9 @@ def areas_between_curves(s: Sheet) -> Quantity:
         f"The piece that we want [lies|extends] between the cut and $x = {end}$.",
         f"For this piece, the limits of integration are the cut and $x = {end}$.",
     )
-    s.say(f"[At this limit,|There] $$H({end}) = {outer.work}$$")
+    s.say(f"[We have|Substituting gives] $$H({end}) = {outer.work}$$")
 
-    s.step("[Evaluate at the cut|Evaluate at the other limit]")
+    s.step("Evaluate $H$ at the [cut|other limit]")
     inner = s.let("$H$ at the cut", antiderivative(cut))
     s.say(f"[At the cut|At the other limit], [we have|we get] $$H({cut}) = {inner.work}$$")
 
