@@ -17,7 +17,7 @@ from synth.core.chains import Pair
 from synth.domains.wording.prompt_files import load_prompts
 from synth.generation.registry import DOMAINS
 from synth.generation.rewording.frames import Sentence, cut, names_in
-from synth.generation.rewording.guard import without_guesses
+from synth.generation.rewording.guard import tidied
 from synth.generation.rewording.passages import Script, steps_of, words_changed
 from synth.generation.rewording.rewriter import judge
 from synth.generation.rewording.tally import ACCEPTED
@@ -275,11 +275,15 @@ def test_a_sentence_that_could_be_misread_is_not_cut(step):
         ("Apply M: X.", "First, applying M gives X.", "Applying M gives X."),
         ("The last step is to find N.", "Finally, we find N.", "Finally, we find N."),
         ("Since P, Q.", "Indeed, because P, Q.", "Because P, Q."),
+        ("P, so Q.", "Since P is true, Q holds as well.", "Since P, Q."),
+        ("So P.", "Thus, P is true only then.", "Thus, P is true only then."),
+        ("N is X.", "Therefore, N equals X.", "N equals X."),
+        ("Apply M: X.", "We apply M, X.", "We apply M: X."),
         ("So P.", "So again P.", "So again P."),
     ],
 )
-def test_a_guess_at_an_actions_place_is_left_out(frame, written, kept):
-    assert without_guesses(frame, written) == kept
+def test_what_a_model_adds_for_want_of_the_content_is_left_out(frame, written, kept):
+    assert tidied(frame, written) == kept
 
 
 def test_a_frame_holds_nothing_of_its_step_and_filled_it_gives_the_step_again():

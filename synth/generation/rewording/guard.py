@@ -61,6 +61,15 @@ _MISREAD = re.compile(
     r"|(^|comma (?<!so comma ))colon"
     r"|\b(so|means|conclude) (comma )?(by comma )?(know|told)"
 )
+_TIDYING = [
+    (re.compile(r"^(?:Indeed,|And) "), ""),
+    (re.compile(r"(?<=\b[MG]) (?:again|once more|one more time)\b"), ""),
+    (
+        re.compile(r"(?<=\b[P-T]) (?:is true|holds(?: true)?|is the case)(?: as well)?(?=[,.]|$)"),
+        "",
+    ),
+    (re.compile(r"(?<=\b[MG]),(?= [V-Z]\.)"), ":"),
+]
 
 
 class Unfaithful(Exception):
@@ -105,15 +114,15 @@ def check_frame(original: str, rewrite: str) -> None:
     require(after.extras <= before.extras, "content")
 
 
-def without_guesses(original: str, rewrite: str) -> str:
-    """A model that sees no content guesses at the context: "again", "finally", "indeed"."""
-    rewrite = re.sub(r"(?<=\b[MG]) (?:again|once more|one more time)\b", "", rewrite)
-    rewrite = capitalised(re.sub(r"^(?:Indeed,|And) ", "", rewrite))
-    opening = _LEXICON.phrase_at(rewrite, 0)
-    is_guess = opening and opening.kinds in (["first"], ["last"])
-    if opening and is_guess and opening.kinds[0] not in _read(original).extras:
-        return capitalised(rewrite[opening.end :].lstrip(", "))
-    return rewrite
+def tidied(original: str, rewrite: str) -> str:
+    """Without what a model adds because it sees only letters. The result must still be checked."""
+    for pattern, new in _TIDYING:
+        rewrite = pattern.sub(new, rewrite)
+    before, opening = _read(original), _LEXICON.phrase_at(rewrite, 0)
+    guesses = {"first", "last", "so"} - before.extras - ({"so"} if before.follows else set())
+    if opening and guesses.issuperset(opening.kinds):
+        rewrite = rewrite[opening.end :].lstrip(", ")
+    return capitalised(rewrite)
 
 
 def _letters(frame: str) -> list[str]:

@@ -13,7 +13,7 @@ from synth.core.publishing import public_name
 from synth.formulas.prose import find_relations
 from synth.formulas.tree import Formula
 from synth.generation.rewording import prompts
-from synth.generation.rewording.guard import Unfaithful, check_frame, without_guesses
+from synth.generation.rewording.guard import Unfaithful, check_frame, tidied
 from synth.generation.rewording.passages import Line, Script, steps_of, words_changed
 from synth.generation.rewording.tally import ACCEPTED, Tally
 from synth.io.llm.base import Request
@@ -145,7 +145,7 @@ class Rewriter:
         for page, reply in zip(_pages(asked), replies, strict=True):
             texts = prompts.rewrites_in(reply.text, len(page))
             for line, written in zip(page, texts, strict=True):
-                text = without_guesses(line.frame, written)
+                text = tidied(line.frame, written)
                 verdict = reply.failure or judge(line.frame, text)
                 job.verdicts.append((line, verdict))
                 if verdict == ACCEPTED:
