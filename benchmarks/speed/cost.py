@@ -1,0 +1,21 @@
+"""Prints the processor seconds of a pair, for the `synth` that is imported: cost.py DOMAIN PAIRS"""
+
+import sys
+from time import process_time
+
+import synth
+from synth.core.parallel import collect_garbage_rarely
+
+
+def timed_batch(domain, n, **options):
+    """As a worker makes them, after others that fill its caches. No pair is made twice."""
+    supply = synth.Generator(domain=domain, seed=1, **options)._supply
+    supply(range(n, n + n // 2))
+    collect_garbage_rarely()
+    started = process_time()
+    batch = supply(range(n))
+    return (process_time() - started) / n, batch
+
+
+if __name__ == "__main__":
+    print(timed_batch(sys.argv[1], int(sys.argv[2]))[0], synth.__file__)
