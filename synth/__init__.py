@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from synth.datasets.auditing import audit
     from synth.datasets.exporting import export
     from synth.datasets.labelling import label
+    from synth.datasets.recipe import recipe
     from synth.datasets.reporting.cells import show
     from synth.datasets.reporting.reporter import report
     from synth.datasets.verification import judge, verify
@@ -67,6 +68,7 @@ __all__ = [
     "judge",
     "label",
     "merge",
+    "recipe",
     "register_domain",
     "remake",
     "report",
@@ -103,6 +105,7 @@ _HOMES = {
     "judge": "datasets.verification",
     "label": "datasets.labelling",
     "merge": "generation.merging",
+    "recipe": "datasets.recipe",
     "register_domain": "generation.registry",
     "remake": "generation.remake",
     "report": "datasets.reporting.reporter",

@@ -16,6 +16,7 @@ from synth.cli import (
     label,
     merge,
     preview,
+    recipe,
     report,
     selection,
     themes,
@@ -70,6 +71,7 @@ for _module in (
     evaluate,
     export,
     train,
+    recipe,
 ):
     main.add_command(_module.command)
 main.add_command(selection.rerank_command)

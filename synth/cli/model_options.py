@@ -88,8 +88,8 @@ scorer_options = together(
         "--scorer",
         multiple=True,
         metavar="SPEC",
-        help="clean, position, longest, calculator, solver, or KIND:NAME with the kind tokens, "
-        "pooling, qwen, shepherd, critic, r-prm, gprm, python or scores. "
+        help="clean, position, length, longest, calculator, solver, or KIND:NAME with the kind "
+        "tokens, frozen, pooling, qwen, shepherd, critic, r-prm, gprm, python or scores. "
         "Options follow as ,KEY=VALUE.",
     ),
     click.option(

@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 from unittest.mock import Mock
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import synth
@@ -16,6 +18,8 @@ from synth.scoring.scorers.base import Solution
 from synth.scoring.scorers.encoding import StepEncoder
 from synth.scoring.scorers.running import run_scorer
 from synth.scoring.scorers.specs import opened
+from synth.scoring.training.critic import train_critic
+from synth.scoring.training.options import TrainOptions
 
 if not os.environ.get("SYNTH_CHECKPOINTS"):
     pytest.skip("SYNTH_CHECKPOINTS is not set", allow_module_level=True)
@@ -97,6 +101,30 @@ def test_it_learns_a_small_set_and_the_saved_model_scores_as_the_trained_one(
     assert torch.equal(before, after) == bool(lora)
     assert scores(out) == pytest.approx(live, abs=1e-4)
     assert not (out / "adapter_config.json").exists()
+
+
+def test_a_critic_learns_the_critique_and_not_the_prompt(tiny, tmp_path):
+    chat = (
+        [{"role": "user", "content": "Is 3 * 4 = 13?"}],
+        [{"role": "assistant", "content": "No, 12."}],
+    )
+    rows = [dict(zip(("prompt", "completion"), chat, strict=True))] * 2
+    rows.append({**rows[0], "prompt": [{"role": "user", "content": "9 " * 900}]})
+    pq.write_table(pa.Table.from_pylist(rows), tmp_path / "critiques.parquet")
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny["causal"])
+    config = transformers.AutoConfig.from_pretrained(tiny["causal"])
+    transformers.AutoModelForCausalLM.from_config(config).save_pretrained(tmp_path / "base")
+    tokenizer.save_pretrained(tmp_path / "base")
+    options = TrainOptions(
+        model=str(tmp_path / "base"), epochs=40, learning_rate=2e-2, max_length=400
+    )
+    report = train_critic(tmp_path / "critiques.parquet", tmp_path / "critic", options)
+    assert (report["critiques"], report["too_long"]) == (2, 1)
+    model = transformers.AutoModelForCausalLM.from_pretrained(tmp_path / "critic")
+    asked = tokenizer.apply_chat_template(chat[0], add_generation_prompt=True, return_tensors="pt")
+    reply = model.generate(**asked, max_new_tokens=12)[0, asked["input_ids"].shape[1] :]
+    assert tokenizer.decode(reply).startswith("No, 12.<|im_end|>")
+    assert model(**asked, labels=asked["input_ids"]).loss > 3
 
 
 @pytest.fixture

@@ -41,6 +41,16 @@ class Longest(Scorer):
         return [doubt if index == longest else 1.0 for index in range(len(steps))]
 
 
+class Length(Scorer):
+    """Doubts every step by its length, and scores it below 0.5 if it has more than `characters`."""
+
+    def __init__(self, characters: int) -> None:
+        self._characters = characters
+
+    def score(self, problem: str, steps: Sequence[str]) -> list[float]:
+        return [self._characters / (self._characters + len(step)) for step in steps]
+
+
 class Solver(Scorer):
     def score(self, problem: str, steps: Sequence[str]) -> list[float]:
         return [_SCORE_OF[label] for label in prove_steps(problem, steps).labels]

@@ -58,32 +58,13 @@ def loading(model: str) -> Iterator[None]:
         raise InputError(f"{model}: cannot be loaded: {cause}") from None
 
 
-class Tokenized(Scorer):
-    """A scorer of token ids. A solution that is too long is reported, and never cut."""
+class Checkpoint:
+    """A model's files, each loaded when it is first needed."""
 
     def __init__(self, model: str, options: CheckpointOptions) -> None:
         require_extra("train", "this scorer", "torch", "transformers")
         self._name, self._options = model, options
-        settled = options.model_dump(exclude={"device", "batch_tokens"})
-        self.identity = digest(type(self).__name__, _version(model, options.revision), settled)
-
-    @abstractmethod
-    def _encode(self, problem: str, steps: Sequence[str]) -> Encoded: ...
-
-    @abstractmethod
-    def _run(self, batch: Sequence[Encoded]) -> Sequence[Scores]: ...
-
-    def score_all(self, solutions: Sequence[Solution]) -> list[Scores]:
-        encoded = [self._encode(solution.problem, solution.steps) for solution in solutions]
-        scores: list[Scores] = ["too_long"] * len(solutions)
-        fitting = [i for i, own in enumerate(encoded) if len(own.ids) <= self._max_length]
-        fitting.sort(key=lambda index: len(encoded[index].ids), reverse=True)
-        while fitting:
-            size = max(self._options.batch_tokens // len(encoded[fitting[0]].ids), 1)
-            batch, fitting = fitting[:size], fitting[size:]
-            for index, own in zip(batch, self._run([encoded[i] for i in batch]), strict=True):
-                scores[index] = own
-        return scores
+        self.weights = _version(model, options.revision)
 
     def _load(self, load: Callable[..., Any], **more: Any) -> Any:
         with loading(self._name):
@@ -103,8 +84,55 @@ class Tokenized(Scorer):
         return self._load(AutoConfig.from_pretrained)
 
     @cached_property
-    def _max_length(self) -> int:
+    def max_length(self) -> int:
         return self._options.max_length or context_length(self._config, self._tokenizer)
+
+    def _loaded(self, model_class: Any) -> Any:
+        import torch
+
+        device = self._options.device or ("cuda" if torch.cuda.is_available() else "cpu")
+        half = "float16" if device.startswith("cuda") and not has_bfloat16() else "bfloat16"
+        dtype = getattr(torch, self._options.dtype or ("float32" if device == "cpu" else half))
+        model, found = self._load(
+            model_class.from_pretrained, dtype=dtype, output_loading_info=True
+        )
+        # transformers would fill them in at random, and every score would be noise.
+        if missing := sorted(found["missing_keys"]):
+            raise InputError(f"{self._name}: is no checkpoint of this kind: it lacks {missing[0]}")
+        try:
+            return model.to(device).eval()
+        except (RuntimeError, AssertionError) as error:
+            raise InputError(f"{self._name}: cannot be put on {device}: {error}") from None
+
+    def close(self) -> None:
+        vars(self).pop("_model", None)
+
+
+class Tokenized(Checkpoint, Scorer):
+    """A scorer of token ids. A solution that is too long is reported, and never cut."""
+
+    def __init__(self, model: str, options: CheckpointOptions) -> None:
+        super().__init__(model, options)
+        settled = options.model_dump(exclude={"device", "batch_tokens"})
+        self.identity = digest(type(self).__name__, self.weights, settled)
+
+    @abstractmethod
+    def _encode(self, problem: str, steps: Sequence[str]) -> Encoded: ...
+
+    @abstractmethod
+    def _run(self, batch: Sequence[Encoded]) -> Sequence[Scores]: ...
+
+    def score_all(self, solutions: Sequence[Solution]) -> list[Scores]:
+        encoded = [self._encode(solution.problem, solution.steps) for solution in solutions]
+        scores: list[Scores] = ["too_long"] * len(solutions)
+        fitting = [i for i, own in enumerate(encoded) if len(own.ids) <= self.max_length]
+        fitting.sort(key=lambda index: len(encoded[index].ids), reverse=True)
+        while fitting:
+            size = max(self._options.batch_tokens // len(encoded[fitting[0]].ids), 1)
+            batch, fitting = fitting[:size], fitting[size:]
+            for index, own in zip(batch, self._run([encoded[i] for i in batch]), strict=True):
+                scores[index] = own
+        return scores
 
 
 class AtSeparators(Tokenized):
@@ -130,26 +158,13 @@ class _InProcess(Tokenized):
 
     @cached_property
     def _model(self) -> Any:
-        import torch
-
-        device = self._options.device or ("cuda" if torch.cuda.is_available() else "cpu")
-        half = "float16" if device.startswith("cuda") and not has_bfloat16() else "bfloat16"
-        dtype = getattr(torch, self._options.dtype or ("float32" if device == "cpu" else half))
-        load = self._model_class().from_pretrained
-        model, found = self._load(load, dtype=dtype, output_loading_info=True)
-        # transformers would fill them in at random, and every score would be noise.
-        if missing := sorted(found["missing_keys"]):
-            raise InputError(f"{self._name}: is no checkpoint of this kind: it lacks {missing[0]}")
-        try:
-            return model.to(device).eval()
-        except (RuntimeError, AssertionError) as error:
-            raise InputError(f"{self._name}: cannot be put on {device}: {error}") from None
+        return self._loaded(self._model_class())
 
     def _run(self, batch: Sequence[Encoded]) -> list[Scores]:
         import torch
 
         model = self._model
-        width = encoding.padded(max(len(own.ids) for own in batch), self._max_length)
+        width = encoding.padded(max(len(own.ids) for own in batch), self.max_length)
         pad = self._tokenizer.pad_token_id or 0
         ids = [own.ids + [pad] * (width - len(own.ids)) for own in batch]
         mask = [[int(place < len(own.ids)) for place in range(width)] for own in batch]
@@ -163,9 +178,6 @@ class _InProcess(Tokenized):
         except (torch.OutOfMemoryError, IndexError, RuntimeError) as error:
             raise SynthError(f"{self._name} failed on {width} tokens: {error}") from None
         return [own.tolist() for own in sound.split([len(own.places) for own in batch])]
-
-    def close(self) -> None:
-        vars(self).pop("_model", None)
 
 
 class TokenClassifier(AtSeparators, _InProcess):

@@ -49,7 +49,7 @@ class StepEncoder(BaseModel):
         return encoder
 
     def encode(self, tokenizer: Any, problem: str, steps: Sequence[str]) -> Encoded:
-        texts = [self.opening, self.separator, *(_defused(tokenizer, t) for t in (problem, *steps))]
+        texts = [self.opening, self.separator, *(defused(tokenizer, t) for t in (problem, *steps))]
         tokenized = tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
         opening, ending, asked, *parts = tokenized
         if not ending:
@@ -70,7 +70,7 @@ def qwen(tokenizer: Any, problem: str, steps: Sequence[str]) -> Encoded:
     marker = tokenizer.encode(QWEN_MARKER, add_special_tokens=False)
     if len(marker) != 1 or not tokenizer.chat_template:
         raise InputError(f"this tokenizer lacks a chat template or the token {QWEN_MARKER}")
-    chat = qwen_chat(_defused(tokenizer, problem), [_defused(tokenizer, step) for step in steps])
+    chat = qwen_chat(defused(tokenizer, problem), [defused(tokenizer, step) for step in steps])
     text = tokenizer.apply_chat_template(chat, tokenize=False)
     ids = tokenizer.encode(text, add_special_tokens=False)
     return Encoded(ids, [place for place, token in enumerate(ids) if token == marker[0]])
@@ -89,9 +89,9 @@ def numbered(steps: Sequence[str]) -> list[str]:
 
 
 def shepherd(tokenizer: Any, problem: str, steps: Sequence[str], *, marker: str) -> Encoded:
-    text, ends = f"{_defused(tokenizer, problem)} ", []
+    text, ends = f"{defused(tokenizer, problem)} ", []
     for number, line in enumerate(numbered(steps), start=1):
-        text += f"{_defused(tokenizer, line)} {marker}"
+        text += f"{defused(tokenizer, line)} {marker}"
         ends.append(len(text))
         text += "\n" * (number < len(steps))
     found = tokenizer(text, return_offsets_mapping=True)
@@ -101,7 +101,7 @@ def shepherd(tokenizer: Any, problem: str, steps: Sequence[str], *, marker: str)
     return Encoded(found["input_ids"], [spans[end][0] for end in ends])
 
 
-def _defused(tokenizer: Any, text: str) -> str:
+def defused(tokenizer: Any, text: str) -> str:
     """With a space put into anything that the tokenizer would take for a control token."""
     for token in tokenizer.get_added_vocab():
         if token in text and token[0] in "<[" and len(token) > 2:

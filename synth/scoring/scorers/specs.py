@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from synth.core.config import unescaped, unknown_name, validated
 from synth.core.errors import InputError, OptionError
 from synth.io.llm.options import back_end
-from synth.scoring.scorers import baselines, checkpoints, critics
+from synth.scoring.scorers import baselines, checkpoints, critics, frozen
 from synth.scoring.scorers.base import FunctionScorer, Scorer, Scores
 from synth.scoring.scorers.pooling import Pooling
 from synth.scoring.scorers.score_files import ScoreFile
@@ -47,6 +47,7 @@ _BASELINES: _Kinds = {
     "clean": (_NoOptions, lambda _, options: baselines.AlwaysClean()),
     "position": (_PositionOptions, lambda _, options: baselines.Position(options.step)),
     "longest": (_LongestOptions, lambda _, options: baselines.Longest(options.characters)),
+    "length": (_LongestOptions, lambda _, options: baselines.Length(options.characters)),
     "calculator": (_NoOptions, lambda _, options: baselines.Calculator()),
     "solver": (_NoOptions, lambda _, options: baselines.Solver()),
 }
@@ -54,6 +55,7 @@ _WITH_TARGET: _Kinds = {
     "scores": (_FileOptions, lambda path, options: ScoreFile(Path(path), options.tune)),
     "python": (_NoOptions, lambda target, _: _imported(target)),
     "tokens": (checkpoints.TokenOptions, checkpoints.TokenClassifier),
+    "frozen": (frozen.FrozenOptions, frozen.Frozen),
     "qwen": (checkpoints.CheckpointOptions, checkpoints.QwenPrm),
     "shepherd": (checkpoints.ShepherdOptions, checkpoints.Shepherd),
 }
@@ -86,6 +88,8 @@ def _from_spec(spec: str, settings: Mapping[str, Any]) -> Scorer:
     kind, _, target = head.partition(":")
     if kind not in _KINDS and (Path(head) / "config.json").is_file():
         kind, target = "tokens", head
+    if kind not in _KINDS and (Path(head) / frozen.HEAD_FILE).is_file():
+        kind, target = "frozen", head
     if kind == ORACLE:
         raise InputError("the oracle needs step labels, so only `eval` takes it, with no options")
     if kind not in _KINDS:
@@ -98,6 +102,8 @@ def _from_spec(spec: str, settings: Mapping[str, Any]) -> Scorer:
     if kind in _ON_A_BACK_END:
         own = {"endpoints": options.pop("endpoint"), "engine": {}} if "endpoint" in options else {}
         subject = back_end({**settings, **own, "model": target})
+    if kind == "frozen" and settings.get("cache"):
+        options.setdefault("cache", settings["cache"])
     scorer = make(subject, validated(model, options))
     if kind != "scores":
         scorer.name = spec

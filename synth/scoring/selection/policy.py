@@ -19,7 +19,7 @@ from synth.solutions.answers.steps import first_step, is_unfinished
 _PARAGRAPH_END = "\n\n"
 _SHARE = 0.45
 _OFF_THE_GPU = re.compile(
-    r"^(?:clean|position|longest|calculator|solver)(?:,|$)"
+    r"^(?:clean|position|length|longest|calculator|solver)(?:,|$)"
     r"|,endpoint=|,device=(?:cpu|cuda:[1-9])"
 )
 

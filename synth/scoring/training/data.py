@@ -11,8 +11,8 @@ from synth.scoring.scorers.encoding import StepEncoder, padded
 from synth.scoring.training.mixing import Mix, count_origins
 
 _PER_CHAIN = dict.fromkeys(("ids", "places", "labels"), pa.list_(pa.list_(pa.int32())))
-_SCHEMA = pa.schema({**_PER_CHAIN, "length": pa.int32()})
-_ITEMS_AT_ONCE = 500
+SCHEMA = pa.schema({**_PER_CHAIN, "length": pa.int32()})
+ITEMS_AT_ONCE = 500
 
 REASONS = {
     "unreadable": "they cannot be read",
@@ -46,10 +46,10 @@ def tokenized(mix: Mix, tokenizer: Any, encoder: StepEncoder, most: int) -> Toke
         items.append(item)
         shortened, pairs = shortened + (not whole), pairs + (len(chains) == 2)
         count_origins(origins, chains)
-        if len(items) == _ITEMS_AT_ONCE:
-            tables.append(pa.Table.from_pylist(items, _SCHEMA))
+        if len(items) == ITEMS_AT_ONCE:
+            tables.append(pa.Table.from_pylist(items, SCHEMA))
             items = []
-    tables.append(pa.Table.from_pylist(items, _SCHEMA))
+    tables.append(pa.Table.from_pylist(items, SCHEMA))
     return Tokens(pa.concat_tables(tables), left_out, shortened, pairs, origins)
 
 

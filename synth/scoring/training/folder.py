@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from synth.core.errors import InputError, OptionError
 from synth.core.files import write_atomically
+from synth.scoring.scorers.frozen import HEAD_FILE
 
 RECORD, RECORD_VERSION = "training.json", 1
 _LOCK = ".lock"
@@ -48,6 +49,13 @@ def write_record(folder: Path, request: dict[str, Any], result: dict[str, Any] |
     write_atomically(folder / RECORD, json.dumps(record, indent=2) + "\n")
 
 
+def result_in(folder: Path) -> dict[str, Any] | None:
+    """That of a run which is done."""
+    with suppress(OSError, ValueError, KeyError):
+        return dict(json.loads((folder / RECORD).read_bytes())["result"] or {}) or None
+    return None
+
+
 def last_checkpoint(folder: Path) -> Path | None:
     """The Trainer writes its state last, so a checkpoint without one was cut short."""
     whole = {}
@@ -84,7 +92,7 @@ def _check_same(folder: Path, request: dict[str, Any]) -> None:
     if version != RECORD_VERSION:
         raise InputError(f"{folder / RECORD}: version {version} is not one that this release reads")
     # A sharded run could once be recorded as done with no model saved. It is taken up again.
-    if result and (folder / "config.json").is_file():
+    if result and any((folder / name).is_file() for name in ("config.json", HEAD_FILE)):
         raise OptionError("out", f"{folder} holds a trained model; choose another")
     for name, value in json.loads(json.dumps(request)).items():
         if stored.get(name) != value:

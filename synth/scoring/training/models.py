@@ -20,17 +20,21 @@ _FIXED = ("output_dir", "remove_unused_columns", "resume_from_checkpoint", "labe
 
 
 class Base:
-    """What is known of the model before its weights are loaded."""
+    """What is known of the model before its weights are loaded. A critic `writes`."""
 
-    def __init__(self, options: TrainOptions) -> None:
+    def __init__(self, options: TrainOptions, *, writes: bool = False) -> None:
         from transformers import MODEL_FOR_MASKED_LM_MAPPING, AutoConfig, AutoTokenizer
 
-        self._options = options
+        self._options, self._writes = options, writes
         with loading(options.model):
             self.config = AutoConfig.from_pretrained(options.model, trust_remote_code=False)
             self.tokenizer = AutoTokenizer.from_pretrained(options.model, trust_remote_code=False)
             self.encoder = self._encoder()
         self._change_config()
+        if writes and not self.tokenizer.chat_template:
+            raise OptionError(
+                "model", f"{options.model} has no chat template to write critiques in"
+            )
         if options.after_error == "cut" and type(self.config) in MODEL_FOR_MASKED_LM_MAPPING:
             cause = "reads both ways, so 'cut' would teach it that only last steps are wrong"
             raise OptionError("after_error", f"{options.model} {cause}")
@@ -58,16 +62,22 @@ class Base:
         opening = tokenizer.bos_token or tokenizer.cls_token or ""
         return StepEncoder(opening=opening, separator=separator or default or "\n")
 
+    @property
+    def auto_class(self) -> Any:
+        from transformers import AutoModelForCausalLM, AutoModelForTokenClassification
+
+        return AutoModelForCausalLM if self._writes else AutoModelForTokenClassification
+
     def model(self, settings: Any) -> Any:
         import torch
-        from transformers import AutoModelForTokenClassification
 
         options, config = self._options, self.config
-        config.id2label, config.label2id = _LABELS, {name: n for n, name in _LABELS.items()}
-        setattr(config, ENCODER_KEY, self.encoder.model_dump())
+        if not self._writes:
+            config.id2label, config.label2id = _LABELS, {name: n for n, name in _LABELS.items()}
+            setattr(config, ENCODER_KEY, self.encoder.model_dump())
         frozen = torch.bfloat16 if settings.bf16 else torch.float16 if settings.fp16 else None
         with loading(options.model):
-            model, found = AutoModelForTokenClassification.from_pretrained(
+            model, found = self.auto_class.from_pretrained(
                 options.model,
                 config=config,
                 # Small updates to a weight would be rounded away in 16 bits.
@@ -81,16 +91,15 @@ class Base:
         at_random = {*found["missing_keys"], *(own[0] for own in found["mismatched_keys"])}
         if lost := sorted(name for name in at_random if name.split(".")[0] not in _HEADS):
             raise InputError(f"{options.model}: has no weights that fit {lost[0]}")
-        return _with_adapters(model, options.lora) if options.lora else model
+        task = "CAUSAL_LM" if self._writes else "TOKEN_CLS"
+        return _with_adapters(model, options.lora, task) if options.lora else model
 
 
-def _with_adapters(model: Any, rank: int) -> Any:
+def _with_adapters(model: Any, rank: int, task: str) -> Any:
     from peft import LoraConfig, get_peft_model
 
     layers = {"target_modules": "all-linear", "exclude_modules": _HEADS}
-    model = get_peft_model(
-        model, LoraConfig(task_type="TOKEN_CLS", r=rank, lora_alpha=2 * rank, **layers)
-    )
+    model = get_peft_model(model, LoraConfig(task_type=task, r=rank, lora_alpha=2 * rank, **layers))
     for weight in (weight for weight in model.parameters() if weight.requires_grad):
         weight.data = weight.data.float()
     return model

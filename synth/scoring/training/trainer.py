@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from transformers import AutoModelForTokenClassification, PreTrainedModel, Trainer
+from transformers import PreTrainedModel, Trainer
 from transformers.integrations.deepspeed import unset_hf_deepspeed_config
 from transformers.trainer_pt_utils import DistributedLengthGroupedSampler
 
@@ -11,8 +11,9 @@ from synth.core.errors import SynthError
 
 
 class StepTrainer(Trainer):  # type: ignore[misc]
-    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+    def __init__(self, *arguments: Any, auto_class: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
+        self._auto_class = auto_class
         # Token classifiers take the count of labels and ignore it, so the Trainer must scale.
         self.model_accepts_loss_kwargs = False
 
@@ -23,7 +24,7 @@ class StepTrainer(Trainer):  # type: ignore[misc]
 
     def _load_from_checkpoint(self, resume_from_checkpoint: str, model: Any = None) -> None:
         if self._saves_under_hub_names:
-            self.model.load_state_dict(_weights_in(resume_from_checkpoint, self.model.dtype))
+            self.model.load_state_dict(self._weights_in(resume_from_checkpoint))
         else:
             super()._load_from_checkpoint(resume_from_checkpoint, model)
 
@@ -58,7 +59,7 @@ class StepTrainer(Trainer):  # type: ignore[misc]
             raise SynthError("training diverged; try a lower learning rate, in another folder")
         self.model: Any = model if isinstance(model, PreTrainedModel) else model.merge_and_unload()
         self.save_model()
-        saved = _weights_in(self.args.output_dir, self.model.dtype)
+        saved = self._weights_in(self.args.output_dir)
         for name, weight in self.model.state_dict().items():
             if not saved[name].equal(weight.to(saved[name])):
                 raise SynthError(f"{self.args.output_dir}: {name} does not load as it was trained")
@@ -69,17 +70,16 @@ class StepTrainer(Trainer):  # type: ignore[misc]
             return self.deepspeed._zero3_consolidated_16bit_state_dict()
         return self.accelerator.get_state_dict(self.model_wrapped)
 
-
-def _weights_in(folder: str, dtype: Any) -> dict[str, Any]:
-    try:
-        model, found = AutoModelForTokenClassification.from_pretrained(
-            folder, dtype=dtype, output_loading_info=True, trust_remote_code=False
-        )
-    except (OSError, ValueError) as error:
-        raise SynthError(f"{folder}: the saved model cannot be loaded: {error}") from None
-    if missing := sorted(found["missing_keys"]):
-        raise SynthError(f"{folder}: the saved model lacks {missing[0]}")
-    return dict(model.state_dict())
+    def _weights_in(self, folder: str) -> dict[str, Any]:
+        try:
+            model, found = self._auto_class.from_pretrained(
+                folder, dtype=self.model.dtype, output_loading_info=True, trust_remote_code=False
+            )
+        except (OSError, ValueError) as error:
+            raise SynthError(f"{folder}: the saved model cannot be loaded: {error}") from None
+        if missing := sorted(found["missing_keys"]):
+            raise SynthError(f"{folder}: the saved model lacks {missing[0]}")
+        return dict(model.state_dict())
 
 
 class _ByLength(DistributedLengthGroupedSampler):  # type: ignore[misc]
