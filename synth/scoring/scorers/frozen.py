@@ -14,7 +14,7 @@ from synth.scoring.scorers.base import Scorer, Scores, Solution
 from synth.scoring.scorers.features import FeatureOptions, Features, Vectors
 
 HEAD_FILE = "head.json"
-# Another device or precision stays far within this, and other weights do not.
+# Room for rounding on another device.
 _MOST_DRIFT = 0.05
 
 
