@@ -98,7 +98,7 @@ def test_a_stopped_run_goes_on_and_its_head_scores_other_problems(tiny, tmp_path
 
     test = labelled(tmp_path / "test.jsonl", range(100, 112))
     assert synth.evaluate(test, str(out), cache=tmp_path)["step_auroc"] > 90
-    short = synth.evaluate(test, f"{out},max_length=20", cache=tmp_path)
+    short = synth.evaluate(test, f"{out},int8=false,max_length=20", cache=tmp_path)
     assert short["unscored"]["too_long"]["rows"] == 12
     with pytest.raises(synth.InputError, match="has other weights"):
         synth.evaluate(test, f"{out},model={tiny['qwen']}", cache=tmp_path)

@@ -22,7 +22,7 @@ from synth.scoring.scorers.score_files import ScoreFile
 ScorerLike = str | Scorer | Callable[[str, Sequence[str]], Scores]
 
 ORACLE = "oracle"
-_OPTION = re.compile(r",(?=[a-z_]+=)")
+_OPTION = re.compile(r",(?=[a-z_][a-z_0-9]*=)")
 
 
 class _NoOptions(BaseModel):
