@@ -145,11 +145,11 @@ def test_qwens_prm_loads_without_its_code(tmp_path, scores):
 @pytest.mark.parametrize(("format", "most"), [("trl", 150), ("critic-sft", 600)])
 def test_an_export_leaves_out_both_chains_where_an_error_is_cut_off(tmp_path, format, most):
     data, out = tmp_path / "data", tmp_path / "a.jsonl"
-    synth.Generator(domain="arithmetic").write(data, 20)
+    synth.Generator(domain="arithmetic", voice="plain").write(data, 20)
     report = synth.export(data, out, format=format, tokenizer=MODEL, max_length=most)
     synth.export(data, tmp_path / "all.jsonl", format=format)
     lines, expected = iter((tmp_path / "all.jsonl").read_text().splitlines()), []
-    for pair in synth.Generator(domain="arithmetic")[:20]:
+    for pair in synth.Generator(domain="arithmetic", voice="plain")[:20]:
         both = [next(lines), next(lines)]
         expected += both * {pair.correct.id, pair.corrupted.id}.isdisjoint(report["cut_off"])
     assert out.read_text().splitlines() == expected
