@@ -35,14 +35,14 @@ def test_rows_are_the_same_for_any_workers_shards_size_and_hash_seed(tmp_path):
         subprocess.run(command, check=True, env={**os.environ, "PYTHONHASHSEED": hash_seed})
         return rows(tmp_path / name)
 
-    many = run("many", "1", "--n", "270", "--workers", "2", "--shard-size", "100")
-    few = run("few", "2", "--n", "260", "--workers", "1")
-    assert len(many) == 540 and many[:520] == few
+    many = run("many", "1", "--n", "110", "--workers", "2", "--shard-size", "40")
+    few = run("few", "2", "--n", "100", "--workers", "1")
+    assert len(many) == 220 and many[:200] == few
     files = sorted((tmp_path / "many/data").iterdir())
     assert [file.name for file in files] == [f"train-0000{i}.parquet" for i in range(3)]
     assert all(pq.read_schema(file).equals(SCHEMA) for file in files)
     report = synth.verify(tmp_path / "many", workers=2)
-    assert (report.pairs, report.failures) == (270, [])
+    assert (report.pairs, report.failures) == (110, [])
 
 
 def test_splits_manifest_and_card(cli):

@@ -140,6 +140,6 @@ def lowest_point(problem):
 @pytest.mark.parametrize("family", Functions.families, ids=lambda own: own.name)
 def test_the_answer_is_that_of_the_problem_as_it_is_worded(family):
     for sheet, answer in solved(family, 12):
-        problem = " ".join([*sheet.statement, sheet.question])
+        problem = " ".join(map(str, [*sheet.statement, sheet.question]))
         expected = globals()[family.name](problem)
         assert float(answer) == pytest.approx(float(expected), rel=1e-10), problem

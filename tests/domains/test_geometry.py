@@ -151,5 +151,5 @@ def lines_and_areas(text):
 @pytest.mark.parametrize("family", Geometry.families, ids=lambda own: own.name)
 def test_answer_fits_the_figure(family):
     for sheet, answer in solved(family, 40):
-        text = " ".join([*sheet.statement, sheet.question])
+        text = " ".join(map(str, [*sheet.statement, sheet.question]))
         assert float(answer) == pytest.approx(globals()[family.name](text)), text

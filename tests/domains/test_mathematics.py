@@ -134,7 +134,7 @@ def test_an_extra_root_is_an_error_although_it_follows():
 )
 def test_the_default_mix_leaves_out_a_domain_that_cannot_do_what_is_asked(options, domains):
     contests = {name for name, own in DOMAINS.items() if isinstance(own, Competition)}
-    mixed = {*synth.Generator(**options).config.domains}
+    mixed = {pair.correct.domain for pair in synth.Generator(**options)[:7]}
     assert mixed == (domains | contests if "steps" in options else domains)
     with pytest.raises(synth.InputError, match="algebra"):
         synth.Generator(domains=["algebra", "logic"], **options)

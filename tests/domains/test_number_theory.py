@@ -69,5 +69,5 @@ def missing_digit(_, m, r, divisor, is_quotient, *, text):
 @pytest.mark.parametrize("family", NumberTheory.families, ids=lambda own: own.name)
 def test_the_answer_is_what_a_search_finds(family):
     for sheet, answer in solved(family, 20):
-        text = " ".join([*sheet.statement, sheet.question])
+        text = " ".join(map(str, [*sheet.statement, sheet.question]))
         assert globals()[family.name](*givens(sheet), *conditions(sheet), text=text) == answer, text

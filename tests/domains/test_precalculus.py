@@ -85,6 +85,6 @@ def areas_between_curves(text, slope, intercept, a, b, c, cut):
 @pytest.mark.parametrize("family", Precalculus.families, ids=lambda own: own.name)
 def test_answer_agrees_with_floating_point(family):
     for sheet, answer in solved(family, 40):
-        text = " ".join([*sheet.statement, sheet.question])
+        text = " ".join(map(str, [*sheet.statement, sheet.question]))
         expected = globals()[family.name](text, *map(number, givens(sheet)))
         assert number(answer) == pytest.approx(expected, abs=1e-6), text

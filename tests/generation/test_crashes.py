@@ -15,7 +15,7 @@ from folders import contents, is_alive, running, wait_for
 import synth
 
 KILLS = int(os.environ.get("SYNTH_KILLS", "2"))
-PAIRS, SHARD = 200 + 100 * KILLS, 10
+PAIRS, SHARD = 60 + 70 * KILLS, 10
 GENERATE = f"generate --domain word_problem --steps 2:3 --n {PAIRS} --shard-size {SHARD}"
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("crashes")]

@@ -12,6 +12,7 @@ import pytest
 import synth
 from synth.core.config import Config
 from synth.core.positions import third
+from synth.domains.competition import Competition
 from synth.domains.parts import Problem
 from synth.domains.traces import read_trace
 from synth.domains.wording.library import Library
@@ -25,6 +26,15 @@ from synth.testing.second_solver import prove_labels
 
 # The sets are made by one process, so that they are made once.
 pytestmark = pytest.mark.xdist_group("diagnostic")
+
+# All those of the older domains, and three of each in competition mathematics, which has many.
+MIRRORED = sorted(
+    {
+        name
+        for domain in DOMAINS.values()
+        for name in sorted(domain.mirrored)[: 3 if isinstance(domain, Competition) else None]
+    }
+)
 
 
 def rows(folder):
@@ -41,7 +51,7 @@ def ordering(tmp_path_factory):
 @pytest.fixture(scope="module")
 def mirrors(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sets") / "mirrors"
-    synth.diagnostic(folder, slices="mirror", per_cell=1)
+    synth.diagnostic(folder, slices="mirror", error_types=MIRRORED, steps="4:6", per_cell=1)
     return folder
 
 
@@ -97,11 +107,12 @@ def test_a_mirror_has_the_same_texts_and_cvc5_proves_the_opposite_labels(mirrors
     for row in table.to_pylist()[::2]:
         pair, other = pairs[row["pair_id"]], pairs[row["mirror_of"]]
         assert pair.correct.completions == other.corrupted.completions
-        premises = zip(pair.correct.formal.premises, other.correct.formal.premises, strict=True)
-        assert sum(ours != theirs for ours, theirs in premises) == 1
+        if "exact" not in pair.correct.formal.checks:  # Its premises also restate the question.
+            premises = zip(pair.correct.formal.premises, other.correct.formal.premises, strict=True)
+            assert sum(ours != theirs for ours, theirs in premises) == 1
         prove_labels(pair.correct), prove_labels(pair.corrupted)
-    mirrored = {name for domain in DOMAINS.values() for name in domain.mirrored}
-    assert {pair.corrupted.error_type for pair in pairs.values()} == mirrored
+    assert {pair.corrupted.error_type for pair in pairs.values()} == {*MIRRORED}
+    assert {pair.correct.domain for pair in pairs.values()} == {*DOMAINS}
     assert synth.verify(mirrors).ok
 
 
@@ -223,7 +234,7 @@ def test_long_means_longer_than_in_training(cli, tmp_path):
     aim = "--slice long --domain arithmetic --error-type miscalculation,sign_in_sum --per-cell 1"
     cli(f"diagnostic --train train --out set {aim}")
     assert {len(row["labels"]) for row in rows(tmp_path / "set")} == {13, 14}
-    for flags in ("--slice mirrors", "--per-cell 0", "--domain algebra --slice mirror"):
+    for flags in ("--slice mirrors", "--per-cell 0", "--domain algebra --slice right_answer"):
         result = cli(f"diagnostic --out new {flags}")
         assert result.exit_code == 2 and flags.split()[-2] in result.stderr
 

@@ -47,7 +47,8 @@ def test_themes_from_an_unreliable_server_make_proved_pairs(cli):
     report = json.loads(result.stdout)
     assert result.exit_code == 0 and len(report["themes"]) == len(contents("mine")) == 2
     assert set(report["rejected"]) == {"truncated", "malformed", "off_schema", "empty"}
-    used = {pair.correct.theme for pair in Generator(templates="mine")[:200]}
+    generator = Generator(templates="mine", domains=["logic", "word_problem"], steps=2)
+    used = {pair.correct.theme for pair in generator[:200]}
     assert used >= {Path(path).stem for path in report["themes"]}
 
 

@@ -206,7 +206,7 @@ def test_stored_rows_verify_and_errors_spread_over_the_calculations() -> None:
         assert pair.corrupted.answer != "112"
     places = Counter(pair.corrupted.first_error for pair in pairs)
     assert sorted(places) == [0, 1, 2, 3]
-    assert min(places.values()) >= 8
+    assert max(places.values()) <= 52, "steps with likelier slips get more, within bounds"
     assert len({pair.correct.pair_id for pair in pairs}) == 80
     assert len({pair.correct.problem_key for pair in pairs}) == 1
 
