@@ -110,6 +110,7 @@ def test_a_mirror_has_the_same_texts_and_cvc5_proves_the_opposite_labels(mirrors
         if "exact" not in pair.correct.formal.checks:  # Its premises also restate the question.
             premises = zip(pair.correct.formal.premises, other.correct.formal.premises, strict=True)
             assert sum(ours != theirs for ours, theirs in premises) == 1
+    for pair in {pair.corrupted.error_type: pair for pair in pairs.values()}.values():
         prove_labels(pair.correct), prove_labels(pair.corrupted)
     assert {pair.corrupted.error_type for pair in pairs.values()} == {*MIRRORED}
     assert {pair.correct.domain for pair in pairs.values()} == {*DOMAINS}

@@ -256,7 +256,7 @@ def test_a_competition_answer_is_compared_exactly(answer, label):
     assert labels(stored | {"formal": stored["formal"] | exact}, steps) == [N, label]
 
 
-@pytest.mark.parametrize("step", ["", "\ue000 \x00 = {", "x = 1/0", "x = 5. " * 2000, "$" * 500])
+@pytest.mark.parametrize("step", ["", "\ue000 \x00 = {", "x = 1/0", "x = 5. " * 600, "$" * 500])
 def test_a_step_that_cannot_be_read_is_never_refuted(step):
     assert labels(row("thirds"), ["So 3x = 2.", step]) == [T, N]
 

@@ -105,8 +105,8 @@ class Passage:
         """The sentence up to a place. A formula that is set apart belongs to the words above it."""
         first = self._starts[1] if place >= self._starts[1] else 0
         text = self.text[max(place - 300, first) : place]
-        ends = [own.end() for own in _SENTENCE_END.finditer(text) if words(text[own.end() :])]
-        return text[max(ends, default=0) :]
+        endings = (text[own.end() :] for own in reversed([*_SENTENCE_END.finditer(text)]))
+        return next(filter(words, endings), text) if words(text) else text
 
     def is_whole(self, chain: Chain) -> bool:
         """Whether no side that could not be read stands before it or after it."""
