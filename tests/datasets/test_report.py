@@ -143,7 +143,7 @@ def test_in_a_browser_the_charts_draw_and_the_filters_work(data, tmp_path):
         assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
         shown = page.locator("#pairs article:visible")
         page.select_option("[name=domain]", "logic")
-        assert shown.count() == 12 == int(page.inner_text("output"))
+        assert shown.count() == 6 == int(page.inner_text("output"))
         page.select_option("[name=domain]", "")
         wrong = rows(data)[1]
         page.select_option("[name=type]", wrong["error_type"])
