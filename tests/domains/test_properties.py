@@ -121,12 +121,11 @@ def test_reserved_themes_and_phrasings_stay_out_of_training_data(domain):
     pipeline, reserved = made(domain, 30, reserved=True)
     if domain in THEMED:
         assert {p.correct.theme for p in training}.isdisjoint(p.correct.theme for p in reserved)
-    marker = {"logic": "Classify the", "word_problem": "Determine how", "ordering": "Determine"}
+    marker = {"logic": "Classify the", "word_problem": "Our goal is", "ordering": "Determine"}
 
     def marked(pair):
-        if domain in marker:
-            return marker[domain] in pair.correct.prompt
-        return "we arrive at" in " ".join(pair.correct.completions)
+        text = " ".join([pair.correct.prompt, *pair.correct.completions])
+        return marker.get(domain, "we arrive at") in text
 
     assert any(map(marked, reserved)) and not any(map(marked, training))
     for pair in reserved[:5]:
