@@ -77,12 +77,12 @@ def test_a_right_answer_alone_gives_no_label(run):
 
 
 def test_the_search_finds_every_place_of_an_error_with_few_prefixes(run):
-    rows = run([solution(place) for place in range(8)], model="policy", samples=2)
+    rows = run([solution(place) for place in range(8)], model="policy", samples=3)
     assert [row["first_error"] for row in rows] == [*range(8)]
     for place, row in enumerate(rows):
         assert row["step_evidence"] == ["rollouts"] * (place + 1) + ["none"] * (7 - place)
         assert len(json.loads(row["trace"])["rollouts"]) == 4
-    assert run.manifest["calls"] == {"rollouts": 64, "rollouts_saved_by_the_search": 64}
+    assert run.manifest["calls"] == {"rollouts": 96, "rollouts_saved_by_the_search": 96}
 
 
 def test_steps_that_a_proof_settles_cost_no_rollout(run):
@@ -97,13 +97,13 @@ def test_steps_that_a_proof_settles_cost_no_rollout(run):
 def test_an_error_before_the_refuted_step_is_the_first(run):
     wrong = solution(1)
     wrong["steps"][5] = FALSE_SUM
-    (row,) = run([wrong], model="policy", samples=2)
+    (row,) = run([wrong], model="policy", samples=3)
     assert row["labels"] == [True, False, None, None, None, False, None, None]
 
 
 @pytest.mark.parametrize("reply", [says(r"\boxed{9}"), says("I", "length"), says("No idea.")])
 def test_a_policy_that_cannot_solve_the_problem_blames_no_step(run, reply):
-    (row,) = run([solution(3)], lambda _: reply, model="policy", samples=2)
+    (row,) = run([solution(3)], lambda _: reply, model="policy", samples=3)
     assert row["labels"] == [None] * 8
 
 
@@ -131,7 +131,7 @@ def test_a_policy_that_seldom_succeeds_blames_no_step(run):
     ],
 )
 def test_judge_and_rollouts_must_agree(run, verdict, labels, evidence):
-    (row,) = run([solution(3)], judging(verdict), model="policy", judge="judge", samples=2)
+    (row,) = run([solution(3)], judging(verdict), model="policy", judge="judge", samples=3)
     assert row["labels"] == labels + [None] * (8 - len(labels))
     assert row["step_evidence"][: len(labels)] == [evidence] * len(labels)
 
@@ -142,7 +142,7 @@ def test_a_verdict_that_is_asked_for_again_counts_only_beside_rollouts(run):
             return able(body)
         return says('{"paragraph": 3}' if len(body["messages"]) == 3 else "She misreads it.")
 
-    (row,) = run([solution(3)], respond, model="policy", judge="judge", samples=2)
+    (row,) = run([solution(3)], respond, model="policy", judge="judge", samples=3)
     assert (row["first_error"], row["step_evidence"][3]) == (3, "consensus")
     (row,) = run([solution(3)], respond, judge="judge")
     assert set(row["labels"]) == {None}

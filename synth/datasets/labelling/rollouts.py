@@ -18,7 +18,7 @@ from synth.solutions.answers import same_answer
 from synth.solutions.endings import ending_of
 
 # A step is blamed only if bad luck would lose every rollout from it less often than this.
-_BAD_LUCK = 0.125
+_BAD_LUCK = 1 / 32
 _MOST_SIBLINGS = 8
 
 
