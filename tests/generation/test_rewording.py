@@ -28,7 +28,7 @@ from stand_in import (
 )
 
 import synth
-from synth.core.config import read_config_file
+from synth.core.config_files import read_config_file
 from synth.generation.rewording.passages import Script
 from synth.generation.rewording.tally import ACCEPTED, MAX_FAILURES_IN_A_ROW, Tally
 

@@ -6,7 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from synth.core.config import merge_options, read_config_file
+from synth.core.config import merge_options
+from synth.core.config_files import read_config_file
 from synth.core.errors import InputError
 from synth.core.files import MAX_SMALL_BYTES
 from synth.core.versions import GENERATOR, generator_version
