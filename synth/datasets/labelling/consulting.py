@@ -1,7 +1,6 @@
 """What the models are asked about a solution, once the evidence that costs nothing is in."""
 
 from collections.abc import Generator
-from dataclasses import replace
 
 from synth.core.seeding import small_seed
 from synth.datasets.labelling.asking import Exchange, Question
@@ -9,14 +8,12 @@ from synth.datasets.labelling.cases import JUDGE, PROOF, ROLLOUTS, Case, Labels,
 from synth.datasets.labelling.options import Options
 from synth.datasets.labelling.rollouts import roll_out
 from synth.datasets.labelling.weighing import weighed
-from synth.io.llm.base import Message, Request
+from synth.io.llm.base import Request
 from synth.io.llm.replies import Reply
 from synth.scoring.scorers.base import Solution
 from synth.scoring.scorers.prompts import asking
 from synth.scoring.scorers.questions import as_critique, follow_up
 from synth.scoring.scorers.verdicts import verdict_in
-
-_VERDICT_TOKENS = 64
 
 
 def consulted(case: Case, options: Options) -> Exchange:
@@ -64,11 +61,7 @@ def _verdict_alone(
     case: Case, asked: Request, critique: str, shown: int
 ) -> Generator[Question, list[Reply], str]:
     """For a judge that finished its critique and left out the box."""
-    prompt, schema = follow_up(Solution(case.source_id, case.problem, (*case.steps[:shown],)))
-    messages = (*asked.messages, Message("assistant", critique), prompt)
-    request = replace(
-        asked, messages=messages, max_tokens=_VERDICT_TOKENS, schema=schema, may_think=False
-    )
-    (reply,) = yield Question(JUDGE, [request])
+    solution = Solution(case.source_id, case.problem, (*case.steps[:shown],))
+    (reply,) = yield Question(JUDGE, [follow_up(solution, asked, critique)])
     case.calls["verdicts_asked_for_again"] += 1
     return verdict_in("critic", as_critique(reply.text))

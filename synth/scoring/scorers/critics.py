@@ -23,7 +23,6 @@ from synth.scoring.scorers.verdicts import YES_OR_NO, verdict_in
 UNREADABLE = "unreadable_verdict"
 _WEIGHED = ("Yes", "No")
 _SAMPLING_TEMPERATURE = 0.7
-_VERDICT_TOKENS = 64
 
 
 class CriticOptions(BaseModel):
@@ -117,16 +116,8 @@ class Critic(_Asking):
         self._asked_again += 1
         count = f"{self._asked_again:,}"
         self._remark("again", f"the critic gave no verdict on {count} traces, and was asked again")
-        (prompt, schema), most = follow_up(solution), _VERDICT_TOKENS + 6 * len(solution.steps)
         return [
-            replace(
-                request,
-                messages=(*request.messages, Message("assistant", critique), prompt),
-                max_tokens=most,
-                temperature=0,
-                schema=schema,
-                may_think=False,
-            )
+            follow_up(solution, request, critique, more_tokens=6 * len(solution.steps))
             for request, critique in zip(asked, critiques, strict=True)
             if critique
         ]

@@ -4,9 +4,10 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
-from synth.io.llm.base import Message
+from synth.io.llm.base import Message, Request
 from synth.io.tables.agent_formats import (
     ERROR_BENCH,
     ERROR_TYPES,
@@ -19,6 +20,7 @@ from synth.scoring.scorers.prompts import asking, asking_of_agent
 from synth.scoring.scorers.verdicts import verdict_in
 from synth.solutions.answers.markup import without_thoughts
 
+_VERDICT_TOKENS = 64
 T = TypeVar("T")
 
 _SCORES = {"good": 1.0, "neutral": 0.5, "wrong": 0.0}
@@ -37,8 +39,8 @@ def question(solution: Solution) -> Message:
     return asking("critic", problem, steps)
 
 
-def follow_up(solution: Solution) -> tuple[Message, dict[str, Any]]:
-    """Asks a critic of an episode for the verdict alone, and gives the schema of its answer."""
+def follow_up(solution: Solution, asked: Request, critique: str, more_tokens: int = 0) -> Request:
+    """Asks a critic that has written `critique` for the verdict alone, in a schema."""
     steps = len(solution.steps)
     has_failed = solution.format in (ERROR_BENCH, WHO_AND_WHEN)
     fields: dict[str, Any] = {"paragraph": {"enum": [*range(0 if has_failed else -1, steps)]}}
@@ -49,8 +51,15 @@ def follow_up(solution: Solution) -> tuple[Message, dict[str, Any]]:
         types = dict.fromkeys(name for own in ERROR_TYPES.values() for name in own)
         fields |= {"module": {"enum": [*ERROR_TYPES]}, "type": {"enum": [*types]}}
     closed = {"required": [*fields], "additionalProperties": False}
-    schema = {"type": "object", "properties": fields, **closed}
-    return asking_of_agent("follow_up", fields, steps - 1), schema
+    prompt = asking_of_agent("follow_up", fields, steps - 1)
+    return replace(
+        asked,
+        messages=(*asked.messages, Message("assistant", critique), prompt),
+        max_tokens=_VERDICT_TOKENS + more_tokens,
+        temperature=0,
+        schema={"type": "object", "properties": fields, **closed},
+        may_think=False,
+    )
 
 
 def as_critique(answer: str) -> str:
