@@ -81,6 +81,15 @@ class Solution:
     # Another column that speaks against it.
     doubted_in: str | None = None
 
+    @property
+    def reference_texts(self) -> list[str]:
+        return [text for texts in self.references.values() for text in texts]
+
+    @property
+    def first_answer(self) -> str | None:
+        """With no solution beside it, an answer can only be the gold one."""
+        return next((own for held in (self.gold or self.maybe_gold).values() for own in held), None)
+
 
 @dataclass(frozen=True)
 class Layout:

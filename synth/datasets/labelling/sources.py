@@ -110,8 +110,7 @@ class _Solutions(Source):
                 yield Case(row).skip(own.reason, own.detail)
                 continue
             gold = self._survey.gold_answer(own)
-            given = [text for texts in own.references.values() for text in texts]
-            known = [text for text in given if gold and is_right(text, gold)]
+            known = [text for text in own.reference_texts if gold and is_right(text, gold)]
             others = self._right_solutions.get(problem_key(own.problem), ())
             references = [text for text in (*known, *others) if text != own.text]
             solution = own.steps or own.text
@@ -158,10 +157,7 @@ class _Problems(Source):
             if isinstance(own, Redraw):
                 yield Case(row).skip(own.reason, own.detail)
                 continue
-            # With no solution beside it, an answer can only be the gold one.
-            answers = (answer for held in (own.gold or own.maybe_gold).values() for answer in held)
-            references = [text for texts in own.references.values() for text in texts]
-            gold = next(answers, None)
+            gold, references = own.first_answer, own.reference_texts
             yield Case(row, own.source_id, own.problem, gold=gold, references=references)
 
 

@@ -69,9 +69,7 @@ def _usable(options: Options, left_out: Counter[str]) -> Iterator[_Problem]:
             if isinstance(own, Redraw):
                 left_out["unreadable"] += 1
                 continue
-            answers = [answer for held in (own.gold or own.maybe_gold).values() for answer in held]
-            references = (text for texts in own.references.values() for text in texts)
-            if not answers:
+            if (gold := own.first_answer) is None:
                 left_out["no_gold"] += 1
             elif barred.matching([own.problem], None):
                 left_out["benchmark"] += 1
@@ -79,4 +77,4 @@ def _usable(options: Options, left_out: Counter[str]) -> Iterator[_Problem]:
                 left_out["repeated"] += 1
             else:
                 seen.add(key)
-                yield _Problem(own.problem, answers[0], next(references, None))
+                yield _Problem(own.problem, gold, next(iter(own.reference_texts), None))
