@@ -32,10 +32,10 @@ _OUTLINES = 200
 # Nearly every step invites a conversion, and few invite these others.
 _APPEAL = {"illicit_conversion": 0.15, "de_morgan_error": 3, "hasty_generalization": 1.5}
 
-# The premises to cite, and the claim.
 # Without `missed_inference`, a last step with an error is open only about as often as it must be.
 _LEAST_OPEN = 0.01
 
+# The premises to cite, and the claim.
 _Plan = tuple[list[Statement], Statement]
 
 
