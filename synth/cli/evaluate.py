@@ -48,8 +48,8 @@ def command(
     or AgentProcessBench. It may end in :SPLIT.
     """
     from synth.cli.tables import show_evaluation
+    from synth.core.display import scorers_of
     from synth.scoring.evaluation import evaluate
-    from synth.scoring.evaluation.saving import scorers_of
 
     if not scorer and not scores:
         raise click.UsageError("give --scorer SPEC or --scores FILE")

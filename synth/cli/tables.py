@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from synth.cli.terminal import literal
+from synth.core.display import scorers_of
 
 Report = Mapping[str, Any]
 
@@ -34,7 +35,7 @@ def show_evaluation(report: Report) -> None:
     data, comparisons = report["data"], report["comparisons"]
     left_out = f" and {data['unreadable']:,} left out" if data["unreadable"] else ""
     _say(f"{data['name']}: {data['rows']:,} rows{left_out}, fingerprint {data['fingerprint']}")
-    reports = [report, *(own["other"] for own in comparisons)]
+    reports = scorers_of(report)
     for own in reports:
         _say(_circumstances(own))
     columns = {own["scorer"] + " " * place: own for place, own in enumerate(reports)}

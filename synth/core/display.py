@@ -1,6 +1,6 @@
 """The hook by which results show as HTML in a notebook."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
 
@@ -16,3 +16,7 @@ class Evaluation(dict[str, Any], Displayed):
     """What `evaluate` returns. `rows` has the outcome of every row, for each scorer and run."""
 
     rows: list[dict[str, Any]]
+
+
+def scorers_of(report: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    return [report, *(own["other"] for own in report["comparisons"])]

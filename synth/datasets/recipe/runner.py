@@ -2,29 +2,25 @@
 
 import json
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from synth.core.config import merge_options, unknown_name, validated
-from synth.core.errors import InputError, OptionError
+from synth.core.errors import OptionError
 from synth.core.extras import require_extra
-from synth.core.files import write_atomically
 from synth.datasets.recipe.options import TRAINING, Options
 from synth.datasets.recipe.stages import STAGES, Stages, Watch
 from synth.io.llm.options import BACK_END_OPTIONS
 from synth.io.overlap import Paths
 from synth.io.storage.manifest import checksum
+from synth.io.storage.records import Record
 from synth.scoring.evaluation.data import load
 from synth.scoring.training.models import Base, arguments
 from synth.scoring.training.options import TrainOptions
 
-RECORD, RECORD_VERSION = "recipe.json", 1
-_LOCK = ".lock"
+_RECORD = Record("recipe.json", 1, ("stages",))
 _SERVING = (*BACK_END_OPTIONS, "judge_endpoints")
 _NOT_OFFERED = TrainOptions.model_fields.keys() - TRAINING - {"mix"}
 
@@ -57,8 +53,8 @@ def recipe(
     stages, asked = Stages(folder, options, serving, watch), _asked(options)
     if "train" in names:
         _require_trainable(options, stages.places["train"])
-    with _claimed(folder):
-        done = _done_in(folder)
+    with _RECORD.claiming(folder):
+        done = _RECORD.read(folder)["stages"] if (folder / _RECORD.name).exists() else {}
         for name in names:
             request = {option: asked[option] for option in STAGES[name].options}
             if name in done and stages.places[name].exists():
@@ -67,12 +63,12 @@ def recipe(
             _require_nothing_after(name, stages.places)
             _log.warning("Stage %s of %s: %s", names.index(name) + 1, len(names), name)
             done.pop(name, None)
-            _write(folder, done)
+            _RECORD.write(folder, stages=done)
             done[name] = {"request": request, "summary": stages.run(name)}
-            _write(folder, done)
+            _RECORD.write(folder, stages=done)
         results = json.loads(stages.places[until].read_bytes()) if until == "evaluate" else {}
     summaries = {name: done[name]["summary"] for name in names}
-    return {"version": RECORD_VERSION, "out": str(folder), "stages": summaries, "results": results}
+    return {"version": _RECORD.version, "out": str(folder), "stages": summaries, "results": results}
 
 
 def _asked(options: Options) -> dict[str, Any]:
@@ -110,40 +106,3 @@ def _require_nothing_after(stage: str, places: dict[str, Path]) -> None:
     if stale := [str(own) for own in later if own.exists()]:
         advice = f"delete what was made from it too: {', '.join(stale)}"
         raise OptionError("out", f"the stage {stage} has to be done again; {advice}")
-
-
-@contextmanager
-def _claimed(folder: Path) -> Iterator[None]:
-    lock = FileLock(folder / _LOCK, timeout=0)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        held = {own.name for own in folder.iterdir() if own.suffix != ".partial"}
-        if RECORD not in held and held - {_LOCK}:
-            raise OptionError("out", f"{folder} exists and is not an empty folder; choose another")
-        lock.acquire()
-    except Timeout:
-        raise OptionError("out", f"another run is writing to {folder}") from None
-    except OSError as error:
-        raise OptionError("out", f"cannot create {folder}: {error.strerror}") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def _done_in(folder: Path) -> dict[str, Any]:
-    if not (path := folder / RECORD).exists():
-        return {}
-    try:
-        record = json.loads(path.read_bytes())
-        version, done = record["version"], dict(record["stages"])
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path}: cannot be read: {error!r}") from None
-    if version != RECORD_VERSION:
-        raise InputError(f"{path}: version {version} is not one that this release reads")
-    return done
-
-
-def _write(folder: Path, done: dict[str, Any]) -> None:
-    record = {"version": RECORD_VERSION, "stages": done}
-    write_atomically(folder / RECORD, json.dumps(record, indent=2) + "\n")

@@ -1,11 +1,9 @@
 """The folder of an evaluation: its report, a result for every row, and its plots."""
 
 import json
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
-from synth.core.display import Evaluation
+from synth.core.display import Evaluation, scorers_of
 from synth.core.errors import OptionError, SynthError
 from synth.core.files import write_atomically
 
@@ -20,10 +18,6 @@ def require_free(out: Path) -> None:
             raise OptionError("out", f"{out} is not empty; choose another")
     except OSError as error:
         raise OptionError("out", f"cannot write to {out}: {error.strerror}") from None
-
-
-def scorers_of(report: Mapping[str, Any]) -> list[Mapping[str, Any]]:
-    return [report, *(own["other"] for own in report["comparisons"])]
 
 
 def save(report: Evaluation, out: Path) -> None:

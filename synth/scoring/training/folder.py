@@ -6,53 +6,42 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from synth.core.errors import InputError, OptionError
-from synth.core.files import write_atomically
+from synth.io.storage.records import Record, holds_only
 from synth.scoring.scorers.frozen import HEAD_FILE
 
-RECORD, RECORD_VERSION = "training.json", 1
-_LOCK = ".lock"
+_RECORD = Record("training.json", 1, ("request", "result"))
 
 
 @contextmanager
 def claimed(folder: Path, request: dict[str, Any]) -> Iterator[None]:
     """A run that fails before its first checkpoint leaves nothing that would bind the next."""
-    existed, lock = folder.exists(), FileLock(folder / _LOCK, timeout=0)
-    if existed and not (folder / RECORD).is_file() and not _holds_only(folder):
-        raise OptionError("out", f"{folder} exists and is not an empty folder; choose another")
+    existed = folder.exists()
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise OptionError("out", f"another run is writing to {folder}") from None
-    except OSError as error:
-        raise OptionError("out", f"cannot create {folder}: {error.strerror}") from None
-    try:
-        if not _holds_only(folder, RECORD):
-            _check_same(folder, request)
-        write_record(folder, request, None)
-        yield
+        with _RECORD.claiming(folder):
+            if not holds_only(folder, _RECORD.name):
+                _check_same(folder, request)
+            try:
+                write_record(folder, request, None)
+                yield
+            finally:
+                with suppress(OSError):
+                    if holds_only(folder, _RECORD.name):
+                        (folder / _RECORD.name).unlink()
     finally:
-        lock.release()
-        with suppress(OSError):
-            (folder / _LOCK).unlink(missing_ok=True)
-            if _holds_only(folder, RECORD):
-                (folder / RECORD).unlink(missing_ok=True)
-                if not existed:
-                    folder.rmdir()
+        if not existed:
+            with suppress(OSError):  # It goes only if it is empty.
+                folder.rmdir()
 
 
 def write_record(folder: Path, request: dict[str, Any], result: dict[str, Any] | None) -> None:
-    record = {"version": RECORD_VERSION, "request": request, "result": result}
-    write_atomically(folder / RECORD, json.dumps(record, indent=2) + "\n")
+    _RECORD.write(folder, request=request, result=result)
 
 
 def result_in(folder: Path) -> dict[str, Any] | None:
     """That of a run which is done."""
-    with suppress(OSError, ValueError, KeyError):
-        return dict(json.loads((folder / RECORD).read_bytes())["result"] or {}) or None
+    with suppress(InputError):
+        return _RECORD.read(folder)["result"] or None
     return None
 
 
@@ -76,21 +65,8 @@ def check_same_batch(checkpoint: Path, size: int) -> None:
         )
 
 
-def _holds_only(folder: Path, *names: str) -> bool:
-    """Apart from what a killed run leaves."""
-    return folder.is_dir() and all(
-        path.name in (*names, _LOCK) or path.suffix == ".partial" for path in folder.iterdir()
-    )
-
-
 def _check_same(folder: Path, request: dict[str, Any]) -> None:
-    try:
-        record = json.loads((folder / RECORD).read_bytes())
-        version, stored, result = record["version"], dict(record["request"]), record["result"]
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{folder / RECORD}: cannot be read: {error!r}") from None
-    if version != RECORD_VERSION:
-        raise InputError(f"{folder / RECORD}: version {version} is not one that this release reads")
+    stored, result = _RECORD.read(folder).values()
     # A sharded run could once be recorded as done with no model saved. It is taken up again.
     if result and any((folder / name).is_file() for name in ("config.json", HEAD_FILE)):
         raise OptionError("out", f"{folder} holds a trained model; choose another")
