@@ -9,7 +9,7 @@ from synth.core.config import MAX_STEPS, MIN_STEPS
 from synth.core.errors import InputError
 from synth.domains.base import Domain
 from synth.domains.parts import ErrorType, Problem, Step
-from synth.domains.traces import formal_of
+from synth.domains.traces import formal_of, with_all_premises
 from synth.verifiers.formal import Rejected, check_form
 from synth.verifiers.pairs import STRUCTURAL_TYPES
 
@@ -44,7 +44,7 @@ def check_chain(domain: Domain, problem: Problem, steps: Sequence[Step]) -> None
         for text in (problem.text, steps[-1].answer):
             if not isinstance(text, str):
                 raise ValueError(f"a problem's text and an answer must each be a str, not {text!r}")
-        check_form(formal_of(problem, steps, domain.text_check))
+        check_form(formal_of(with_all_premises(problem, steps), steps, domain.text_check))
     except (AttributeError, IndexError, TypeError, ValueError, Rejected) as error:
         raise InputError(f"the domain {domain.name}: {error}") from None
 

@@ -102,11 +102,14 @@ class Problem:
     theme: str | None = None
     # How to make the error. Only the corrupted run sees it, and wording never does.
     plan: Any = None
+    # The error that the plan makes, if it was drawn from `Spec.mix` in place of the spec's own.
+    error_type: str | None = None
     # The schemas of an agent's tools. With them, the domain words chat messages and not text.
     tools: Sequence[Any] | None = None
 
 
-@dataclass(frozen=True)
+# Not frozen, which would make each of a pair's dozens several times dearer.
+@dataclass(unsafe_hash=True)
 class Step:
     """`claim` is an SMT-LIB term, and `data` goes to the trace. The last step needs an `answer`."""
 

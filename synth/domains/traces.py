@@ -37,8 +37,6 @@ class Trace(Generic[ProblemData, StepData]):
 def formal_of(
     problem: Problem, steps: Sequence[Step], text_check: str, countermodel: str | None = None
 ) -> Formal:
-    if text_check == "episode":
-        problem = with_all_premises(problem, steps)
     return Formal(
         declarations=problem.declarations,
         background=list(problem.background),
@@ -55,6 +53,8 @@ def formal_of(
 
 def with_all_premises(problem: Problem, steps: Sequence[Step]) -> Problem:
     """An episode's premises grow with its steps, and its constants are declared by their names."""
+    if problem.tools is None:
+        return problem
     premises = [*problem.premises, *[premise for step in steps for premise in step.premises]]
     terms = [*premises, *[step.claim for step in steps]]
     return replace(

@@ -204,7 +204,9 @@ class Pipeline:
         domain = self._domain
         theme, vocabulary = rng.choice(self._themes)
         planned = called(domain.sample_for, Problem, spec, vocabulary, rng)
-        problem = replace(planned, plan=None)
+        problem = replace(planned, plan=None, error_type=None)
+        if planned.error_type:
+            spec = replace(spec, error_type=planned.error_type)
         style = Style(voice, rng.getrandbits(48))
         seed = style.seed + _SOLVER_SEED_OFFSET
         right = called(domain.work_through, list, problem, spec, None, seed)
@@ -257,15 +259,14 @@ class Pipeline:
         texts: list[Words],
         error: int | None,
     ) -> Draft:
-        domain, problem, last = self._domain, solved.problem, steps[-1]
+        domain, problem, last = self._domain, with_all_premises(solved.problem, steps), steps[-1]
         if last.check == "undetermined" and error in (None, len(steps) - 1):
             # To call a question open is to speak of every premise, until an error contradicts some.
             steps = [*steps[:-1], replace(last, uses_premises=range(len(problem.premises)))]
         countermodel = None
         is_refutable = solved.spec.error_type not in STRUCTURAL_TYPES
         if error is not None and is_refutable and steps[error].check != "undetermined":
-            whole = problem if problem.tools is None else with_all_premises(problem, steps)
-            countermodel = domain.countermodel(whole, solved.wrong[solved.spec.error_step])
+            countermodel = domain.countermodel(problem, solved.wrong[solved.spec.error_step])
         trace = Trace(TRACE_VERSION, *solved.style, problem.data, [step.data for step in steps])
         return Draft(
             **text_columns(problem, prompt, texts),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from random import Random
 from typing import Any
@@ -17,7 +17,7 @@ from synth.domains.tool_use.cases import Case
 from synth.domains.tool_use.chats import for_template
 from synth.domains.tool_use.checking import checked_worlds
 from synth.domains.tool_use.errors import FAULTS, Mix, chances
-from synth.domains.tool_use.proofs import opening_constants, premise, steps_of
+from synth.domains.tool_use.proofs import opening_constants, premise, refuting_values, steps_of
 from synth.domains.tool_use.slips import Plan
 from synth.domains.tool_use.toolkit import toolkit
 from synth.domains.tool_use.wording import SLOTS, opening_messages, step_messages
@@ -92,29 +92,40 @@ class ToolUse(Domain):
         ]
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem | None:
-        usual = self._mix.share(spec.error_type, spec.error_step, spec.steps).where_open
+        """Few episodes allow any one error, so the episode is drawn first, and then its error."""
+        step, steps = spec.error_step, spec.steps
+        shares = {name: self._mix.share(name, step, steps) for name in spec.mix[step]}
+        # These are all alike unless the user has stressed some types.
+        stress = {name: spec.mix[step][name] / own.overall for name, own in shares.items()}
+        usual = sum(stress[name] * own.where_open for name, own in shares.items())
+        usual = min(usual, max(stress.values()))
         for _ in range(_DRAWS_AN_ATTEMPT):
             with suppress(Redraw):
-                case = Case(
-                    rng.choice(self.worlds), spec.steps, spec.distractors, rng.getrandbits(48)
-                )
+                case = Case(rng.choice(self.worlds), steps, spec.distractors, rng.getrandbits(48))
                 sound = Agent(case)
-                openings = chances(sound.slips.openings, spec.error_step)[spec.error_type]
-                if rng.random() * usual < sum(openings.values()):
-                    opening = rng.choices([*openings], [*openings.values()])[0]
+                weights = {
+                    opening: chance * stress.get(name, 0)
+                    for name, own in chances(sound.slips.openings, step).items()
+                    for opening, chance in own.items()
+                }
+                if rng.random() * usual < sum(weights.values()):
+                    (opening,) = rng.choices([*weights], [*weights.values()])
                     # The case gains the records that only the corrupted twin will ask for.
-                    Agent(case, plan := Plan(opening, rng.getrandbits(48)))
-                    return _problem(sound, plan)
+                    faulty = Agent(case, Plan(opening, rng.getrandbits(48)))
+                    return _episode(sound, faulty, sound.slips.openings[opening].error_type)
         return None
 
     def work_through(
         self, problem: Problem, spec: Spec, mistake: str | None, seed: int
     ) -> list[Step]:
-        world = next(own for own in self.worlds if own.name == problem.theme)
-        case = Case(world, spec.steps, spec.distractors, problem.data["seed"])
-        # In a mirror it is the sound twin that goes astray there.
-        is_mirrored = not mistake and spec.error_type in self.mirrored
-        return steps_of(Agent(case, problem.plan, spec.error_step if is_mirrored else None))
+        assert isinstance(problem, _Episode)
+        if not mistake and spec.error_type in self.mirrored:
+            # In a mirror it is the sound twin that goes astray there.
+            return steps_of(Agent(problem.sound.case, cited=spec.error_step))
+        return steps_of(problem.plan or problem.sound)
+
+    def countermodel(self, problem: Problem, wrong: Step) -> str | None:
+        return refuting_values(problem, wrong.claim) or super().countermodel(problem, wrong)
 
     def word_prompt(self, problem: Problem, rng: Speaker) -> list[Message]:
         return opening_messages(problem.data, rng)
@@ -140,13 +151,20 @@ class ToolUse(Domain):
         return None
 
 
-def _problem(agent: Agent, plan: Plan) -> Problem:
+@dataclass(frozen=True, kw_only=True)
+class _Episode(Problem):
+    """Drawing one runs both twins, so they are kept. The corrupted one is the `plan`."""
+
+    sound: Agent
+
+
+def _episode(agent: Agent, faulty: Agent, error_type: str) -> Problem:
     case, definitions = agent.case, agent.notes.definitions
     request = case.requests[0]
     premises = [premise(own, definitions[own]) for own in opening_constants(agent)]
     record = case.records[request.task.about][request.target]
     fields = [value for name, value in record.items() if not name.endswith("_id")]
-    return Problem(
+    return _Episode(
         declarations="",
         premises=premises,
         goal="true",
@@ -159,7 +177,9 @@ def _problem(agent: Agent, plan: Plan) -> Problem:
         },
         key=[case.world.name, request.task.goal, premises, fields],
         theme=case.world.name,
-        plan=plan,
+        plan=faulty,
+        error_type=error_type,
+        sound=agent,
     )
 
 

@@ -103,7 +103,8 @@ class Decider(Finder):
             return False
         sign = "<=" if name == job.request.best else ">="
         unbeaten = [
-            f"(=> {fits[o].term} ({sign} {ranks[picked].term} {ranks[o].term}))" for o in options
+            f"(or (not {fits[own].term}) ({sign} {ranks[picked].term} {ranks[own].term}))"
+            for own in options
         ]
         is_best = Belief(
             True, f"(and {fits[picked].term} {' '.join(unbeaten)})", is_conclusion=True

@@ -1,14 +1,20 @@
 """From an agent's notebook to steps: each brings the premises that it is the first to need."""
 
 import json
-import string
-from random import Random
+import re
 from typing import Any
 
-from synth.domains.parts import Step
+from synth.core.seeding import digest
+from synth.domains.parts import Problem, Step
 from synth.domains.tool_use.agent import Agent
 from synth.domains.tool_use.backend import observation
+from synth.verifiers.exact import parsed, value_of
+from synth.verifiers.formal import number_term
 from synth.verifiers.transcripts import CONSTANT
+
+_UNSEEN = re.compile(r"unseen\w+")
+# Below and above every value in a world.
+_EXTREMES = (-1, 10**10)
 
 
 def premise(constant: str, term: str) -> str:
@@ -45,6 +51,24 @@ def steps_of(agent: Agent) -> list[Step]:
     return steps
 
 
+def refuting_values(problem: Problem, claim: str) -> str | None:
+    """Each premise defines a constant by earlier ones, so only what is unseen must be chosen."""
+    definitions = [parsed(own) for own in (*problem.background, *problem.premises)]
+    for extreme in _EXTREMES:
+        values = dict.fromkeys(_UNSEEN.findall(problem.declarations), extreme)
+        for _, constant, term in definitions:
+            values[constant] = value_of(term, values)
+        if not value_of(parsed(claim), values):
+            return f"(and {' '.join([_fixed(*own) for own in values.items()])})"
+    return None
+
+
+def _fixed(constant: str, value: int) -> str:
+    if isinstance(value, bool):
+        return constant if value else f"(not {constant})"
+    return premise(constant, number_term(value))
+
+
 def _sources(claim: str, turn: int, definitions: dict[str, str]) -> tuple[list[str], set[int]]:
     """The constants that a claim needs, each after those that define it, and the earlier turns."""
     constants, earlier = dict[str, None](), set[int]()
@@ -79,5 +103,4 @@ def _data(agent: Agent, index: int) -> dict[str, Any]:
 
 
 def _call_id(agent: Agent, turn: int) -> str:
-    rng = Random(agent.case.seed + 100 + turn)
-    return f"call_{''.join(rng.choices(string.ascii_letters + string.digits, k=24))}"
+    return f"call_{digest(agent.case.seed, turn)[:24]}"
