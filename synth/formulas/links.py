@@ -99,7 +99,8 @@ def _sides(formula: Formula) -> tuple[Formula, ...]:
 def _carries_on(text: str, earlier: Formula, later: Formula) -> bool:
     """As in "Total = 20 + 25", and on a later line "Total = 45"."""
     left, right = _sides(earlier)[-1], _sides(later)[0]
-    if literal(left) is not None or evaluate(left) is None or evaluate(right) is None:
+    # A bare share is the start of "40% of 50", which was not read to its end.
+    if literal(_without_percent(left)) is not None or None in (evaluate(left), evaluate(right)):
         return False
     lines = (text[: (own.span or (0,))[0]].rpartition("\n")[2] for own in (earlier, later))
     one, other = (_LABEL.match(line[-200:]) for line in lines)

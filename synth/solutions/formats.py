@@ -100,8 +100,10 @@ class WorkedFile:
     def make_pair(self, content: Accepted) -> Pair:
         solution, evidence = content
         rests_on = "reference" if evidence == "gold_answer" else "source"
-        text = solution.steps or solution.text
-        return make_pair(solution.problem, text, self._config, rests_on, solution.source_id)
+        text, references = solution.steps or solution.text, solution.reference_texts
+        return make_pair(
+            solution.problem, text, self._config, rests_on, solution.source_id, references
+        )
 
     @cached_property
     def _survey(self) -> Survey:

@@ -61,6 +61,7 @@ def is_carried(question: str, text: str, **options: object) -> bool:
         ("She has a total of 15kg + 20kg = 36kg", ["false"]),
         ("What remains is 1 - 1/4 = 3/4 of it", ["true"]),
         ("Total = 20 + 25\nTotal = 46", ["false"]),
+        ("Girls = 40% of 30 = 0.4 * 30 = 12", ["true"]),
         ("It is 80 miles + 150 miles = #### 230 miles.", ["true"]),
         ("It is 80 + 150 = **240** miles.", ["false"]),
         (r"\[\begin{array}{r} 348 \\ + 275 \\ \hline 613 \end{array}\]", ["false"]),

@@ -140,6 +140,14 @@ def test_a_solution_is_right_only_on_evidence(tmp_path, name):
         assert verdicts(saved(tmp_path / name, table)) == wanted, table
 
 
+@pytest.mark.parametrize(("references", "steps"), [({}, 3), ({"reference": RIGHT}, 1)])
+def test_a_story_ships_only_as_far_as_its_reference_confirms_it(tmp_path, references, steps):
+    lucky = "He packs 6 * 14 = 84 jars.\nHe has 84 + 9 = 93.\nSo 93 - 9 - 9 = 75 are left.\n#### 75"
+    path = saved(tmp_path / "rows.jsonl", [row(lucky, gold=75, **references)])
+    pairs = (next(iter(synth.Generator(source=path, seed=seed))) for seed in range(4))
+    assert max(len(pair.correct.completions) for pair in pairs) == steps
+
+
 def test_named_columns_replace_the_guesses(tmp_path):
     path = saved(tmp_path / "in.jsonl", [row(BOTH, key={"n": 75}, target="pupils")])
     assert verdicts(path, gold_column="key.n") == BY_GOLD

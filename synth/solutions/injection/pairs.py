@@ -1,6 +1,7 @@
 """From a problem and a real solution to a labelled pair."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 
 from synth.core.chains import Pair
@@ -28,6 +29,7 @@ def make_pair(
     config: Config,
     evidence: str = "source",
     source_id: str | None = None,
+    references: Sequence[str] = (),
 ) -> Pair:
     """The author's chain and a corrupted copy. Raises `Redraw` if the solution must be skipped."""
     check_size("problem", problem)
@@ -35,25 +37,32 @@ def make_pair(
     check_unrefuted(problem, steps)
     options = config.seed, config.error_types, config.error_step, config.steps
     pair_id = digest(*[" ".join(text.split()) for text in (problem, steps.text)], *options)
+    injected = partial(_injected, config, pair_id, evidence, source_id, references)
     try:
-        return _injected(Reading(problem, steps), config, pair_id, evidence, source_id)
+        return injected(Reading(problem, steps))
     except Redraw as skip:
         # All of a wrong step must be recomputed, which a long paragraph may not allow.
         finer = steps.in_sentences() if isinstance(solution, str) else steps
         if skip.reason not in _AT_THE_CHOICE or not len(steps) < len(finer) <= MAX_STEPS:
             raise
-    return _injected(Reading(problem, finer), config, pair_id, evidence, source_id)
+    return injected(Reading(problem, finer))
 
 
 def _injected(
-    reading: Reading, config: Config, pair_id: str, evidence: str, source_id: str | None
+    config: Config,
+    pair_id: str,
+    evidence: str,
+    source_id: str | None,
+    references: Sequence[str],
+    reading: Reading,
 ) -> Pair:
     skip = Redraw("no_plausible_error", "no error fits its calculations and the options")
     if not reading.link_of:
         skip = Redraw("no_calculation", "no step shows a calculation that can be read")
-    trusted = trusted_steps(reading)
+    trusted = trusted_steps(reading, references)
     if reading.link_of and all(reading.step_of(own) >= trusted for own in reading.link_of):
         unnamed = "it is long, reads a drawing or has a number that comes from or leads nowhere"
+        unnamed += ", or that its reference lacks" * bool(references)
         cause = " and ".join(signs_of_trouble(reading)) or unnamed
         skip = Redraw("doubted", f"its calculations lie past the steps that are trusted: {cause}")
     for wrong in islice(drawn_runs(reading, config, trusted, seeded(pair_id)), _MOST_TRIES):

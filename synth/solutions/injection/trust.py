@@ -6,6 +6,7 @@ wrong solutions as in their right ones, and the less text ships, the less of it 
 
 import re
 from bisect import bisect
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
 
@@ -13,10 +14,10 @@ from synth.core.errors import Redraw
 from synth.formulas.numerals import Exact, read_number
 from synth.formulas.tree import Operation, Symbol, letters
 from synth.solutions.injection.givens import is_count
-from synth.solutions.injection.numerals import Numeral
+from synth.solutions.injection.numerals import Numeral, find_numerals
 from synth.solutions.injection.reading import Reading
 from synth.solutions.injection.repetitions import is_one_step_from
-from synth.solutions.injection.steps import Steps
+from synth.solutions.injection.steps import MAX_CHARACTERS, Steps
 from synth.solutions.refuting import prove_steps
 
 # The characters that may ship, by the number of signs.
@@ -46,14 +47,17 @@ def check_unrefuted(problem: str, steps: Steps) -> None:
         )
 
 
-def trusted_steps(reading: Reading) -> int:
+def trusted_steps(reading: Reading, references: Sequence[str] = ()) -> int:
+    """`references` are the solutions that the file gives for the problem."""
     is_story = not reading.is_mathematics or _tells_a_story(reading.problem)
     limits = _TRUSTED_IN_A_STORY if is_story else _TRUSTED_IN_MATHEMATICS
     limit = limits[min(len(signs_of_trouble(reading)), len(limits) - 1)]
     trusted = bisect([*accumulate(map(_length, reading.steps.texts))], limit)
     if seen := _seen_only_in_the_drawing(reading):
         trusted = min(trusted, reading.steps.step_at(seen.start()))
-    strays = (_from_nowhere(reading), _leading_nowhere(reading)) if is_story else ()
+    if not is_story:
+        return trusted
+    strays = _from_nowhere(reading), _leading_nowhere(reading), _unconfirmed(reading, references)
     return min([trusted, *[reading.step_of(own) for own in strays if own]])
 
 
@@ -124,6 +128,14 @@ def _leading_nowhere(reading: Reading) -> Numeral | None:
         if not any(_may_stand_for(value, result.value) for value in later):
             return result
     return None
+
+
+def _unconfirmed(reading: Reading, references: Sequence[str]) -> Numeral | None:
+    """The first result of a story that no reference has. Most lucky answers come of one."""
+    known = {own.value for text in references for own in find_numerals(text[:MAX_CHARACTERS])}
+    results = (own for own in reading.numerals if own.definition and known)
+    new = (own for own in results if own.value not in reading.givens)
+    return next((own for own in new if not any(_may_stand_for(v, own.value) for v in known)), None)
 
 
 def _may_stand_for(shown: Exact, value: Fraction) -> bool:
