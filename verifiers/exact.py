@@ -5,14 +5,14 @@ out exactly. Z3 gets the conditions that are left, such as an equation still to 
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, reduce
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from synth.formulas.numerals import numeral_value
 from synth.formulas.reals import PI, Real, Surd, bits, calculate
 from synth.formulas.tree import Unknown
-from synth.formulas.values import ARITHMETIC, COMPARISONS
+from synth.formulas.values import COMPARISONS, OF_INTEGERS, SMALL
 from synth.verifiers.formal import Formal, number_term
 from synth.verifiers.theorems import THEOREMS, instance
 
@@ -23,38 +23,47 @@ Values = Mapping[str, Real]
 # Any value can then be written as a term.
 MAX_BITS = 2000
 
-_TOKEN = re.compile(r"[()]|[^\s()]+")
+# A list that holds no other comes as one token, since most come again: `(= a 2.0)`.
+_TOKEN = re.compile(r"\([^()]+\)|[()]|[^\s()]+")
 _NUMERAL = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _LITERALS = {"true": True, "false": False, "pi": PI}
 _COMPARISONS = COMPARISONS | {"distinct": COMPARISONS["≠"]}
-_OF_INTEGERS = _COMPARISONS | {name: ARITHMETIC[name] for name in "+-*"}
-_SMALL = 2**64
+
+
+class _Facts(NamedTuple):
+    """The parts of a term: the values that it states outright, and all else."""
+
+    stated: list[tuple[str, Real]]
+    others: list[Node]
 
 
 class Evaluation:
     """Questions about one problem. `ask` gives Z3's answer for terms that it can read."""
 
     def __init__(self, formal: Formal, ask: Callable[[tuple[str, ...]], str]) -> None:
-        self._ask, self._background = ask, formal.background
-        # Values that are worth a try. Nothing is assumed of them.
+        self._ask, self._formal, self._premises = ask, formal, frozenset(formal.premises)
+        # Terms whose values are worth a try. Nothing is assumed of them.
         self._guesses = [
-            stated_values([*formal.premises, *terms])
-            for terms in (formal.claims, [formal.countermodel or "true"])
+            [*formal.premises, *terms] for terms in (formal.claims, [formal.countermodel or "true"])
         ]
+        # Several questions take all the premises, so what those force is worked out once.
+        self._values: dict[str, Real] = {}
+        self._left = _assumed([*formal.background, *formal.premises], [], self._values)
 
     def also_try(self, terms: Sequence[str]) -> None:
-        self._guesses.append(stated_values(terms))
+        self._guesses.append([*terms])
 
     def answer(self, terms: Sequence[str]) -> str:
         """ "sat", "unsat" or "unknown"."""
-        facts = [fact for term in (*self._background, *terms) for fact in _facts(term)]
         values: dict[str, Real] = {}
-        while True:
-            if (left := _propagated(facts, values)) is None:
-                return "unsat"
-            facts = left
-            tries = ({**guess, **values} for guess in self._guesses)
-            if not facts or any(all(_holds(fact, own) for fact in facts) for own in tries):
+        if len(terms) < len(self._premises) or not self._premises.issubset(terms):
+            facts = _assumed([*self._formal.background, *terms], [], values)
+        elif (facts := self._left) is not None:
+            values |= self._values
+            facts = _assumed([own for own in terms if own not in self._premises], facts, values)
+        while facts:
+            tries = (stated_values(guess) | values for guess in self._guesses)
+            if any(all(_value(fact, own) is True for fact in facts) for own in tries):
                 return "sat"
             conditions = tuple(filter(None, [_for_z3(fact, values) for fact in facts]))
             if not (forced := self._forced(facts, values, conditions)):
@@ -62,11 +71,13 @@ class Evaluation:
                 # Values that fit some of the facts need not fit the others.
                 return "unknown" if verdict == "sat" and len(conditions) < len(facts) else verdict
             values |= forced
+            facts = _propagated(facts, values)
+        return "unsat" if facts is None else "sat"
 
     def _forced(self, facts: list[Node], values: Values, conditions: tuple[str, ...]) -> Values:
         """A value that is denied, if the conditions allow no other."""
-        denied = [own[1] for own in facts if _is(own, "not") and len(own) == 2]
-        for name, value in _stated(part for own in denied for part in _conjuncts(own)):
+        denied = [own[1] for own in facts if type(own) is tuple and own[:-1] == ("not",)]
+        for name, value in [pair for own in denied for pair in _sorted_out(own).stated]:
             if name not in values and not isinstance(value, Surd):
                 other = f"(distinct {name} {number_term(value)})"
                 if self._ask((*conditions, other)) == "unsat":
@@ -76,7 +87,7 @@ class Evaluation:
 
 def stated_values(terms: Iterable[str]) -> dict[str, Real]:
     """What terms such as `(and (= a 2.0) (= b (* 3.0 pi)))` say of each constant."""
-    return dict(pair for term in terms for pair in _stated_in(term))
+    return dict([pair for term in terms for pair in _facts(term).stated])
 
 
 def real_term(value: Real) -> str:
@@ -121,11 +132,10 @@ def value_of(node: Node, values: Values) -> Any:
 
 
 def applied(operator: str, operands: Sequence[Any]) -> Any:
-    if operator in _OF_INTEGERS and len(operands) == 2:
-        # Nearly all operations are on small integers, and need none of the care below.
+    if operator in OF_INTEGERS and len(operands) == 2:
         a, b = operands
-        if type(a) is type(b) is int and abs(a) + abs(b) < _SMALL:
-            return _OF_INTEGERS[operator](a, b)
+        if type(a) is type(b) is int and abs(a) + abs(b) < SMALL:
+            return OF_INTEGERS[operator](a, b)
     if operands and bool not in map(type, operands):
         return _of_numbers(operator, operands)
     kinds = [type(own) is bool for own in operands]
@@ -143,7 +153,10 @@ def _of_numbers(operator: str, operands: Sequence[Real]) -> Real | bool:
     if len(operands) == 1 and operator in ("-", "abs"):
         return calculate("neg" if operator == "-" else "abs", *operands)
     if len(operands) > 1 and operator in ("+", "-", "*", "/"):
-        return reduce(lambda a, b: _bounded(calculate(operator, a, b)), operands)
+        result = operands[0]
+        for operand in operands[1:]:
+            result = _bounded(calculate(operator, result, operand))
+        return result
     if operator in _COMPARISONS and len(operands) == 2:
         return _COMPARISONS[operator](*operands)
     raise Unknown("is undefined")
@@ -157,35 +170,35 @@ def _bounded(value: Real) -> Real:
 
 @lru_cache(maxsize=4096)
 def _atom(token: str) -> Node:
+    if token[0] == "(":
+        return tuple(map(_atom, token[1:-1].split()))
     return numeral_value(token) if _NUMERAL.fullmatch(token) else _LITERALS.get(token, token)
 
 
-def _is(node: Node, operator: str) -> bool:
-    return type(node) is tuple and node[0] == operator
-
-
 def _conjuncts(node: Node) -> list[Node]:
-    return [part for own in node[1:] for part in _conjuncts(own)] if _is(node, "and") else [node]
+    if type(node) is not tuple or node[0] != "and":
+        return [node]
+    return [part for own in node[1:] for part in _conjuncts(own)]
 
 
 @lru_cache(maxsize=2048)
-def _facts(term: str) -> list[Node]:
-    return _conjuncts(parsed(term))
+def _facts(term: str) -> _Facts:
+    return _sorted_out(parsed(term))
+
+
+def _sorted_out(node: Node) -> _Facts:
+    facts = _Facts([], [])
+    for fact in _conjuncts(node):
+        value = _value(fact[2], {}) if _definition(fact) else None
+        if value is None or type(value) is bool:
+            facts.others.append(fact)
+        else:
+            facts.stated.append((fact[1], value))
+    return facts
 
 
 def _definition(fact: Node) -> bool:
-    return _is(fact, "=") and len(fact) == 3 and type(fact[1]) is str
-
-
-def _stated(facts: Iterable[Node]) -> Iterator[tuple[str, Real]]:
-    for _, name, definition in filter(_definition, facts):
-        if (value := _value(definition, {})) is not None and type(value) is not bool:
-            yield name, value
-
-
-@lru_cache(maxsize=2048)
-def _stated_in(term: str) -> list[tuple[str, Real]]:
-    return list(_stated(_facts(term)))
+    return type(fact) is tuple and len(fact) == 3 and fact[0] == "=" and type(fact[1]) is str
 
 
 def _value(node: Node, values: Values) -> Any:
@@ -195,8 +208,15 @@ def _value(node: Node, values: Values) -> Any:
         return None
 
 
-def _holds(fact: Node, values: Values) -> bool:
-    return _value(fact, values) is True
+def _assumed(terms: Sequence[str], left: list[Node], values: dict[str, Real]) -> list[Node] | None:
+    """As `_propagated`, for these terms beside the facts that were `left` open."""
+    facts = [*left]
+    for stated, others in map(_facts, terms):
+        facts += others
+        for name, value in stated:
+            if values.setdefault(name, value) != value:
+                return None
+    return _propagated(facts, values)
 
 
 def _propagated(facts: list[Node], values: dict[str, Real]) -> list[Node] | None:

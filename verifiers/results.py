@@ -22,6 +22,8 @@ from synth.verifiers.formal import MAX_STEPS
 
 _CONGRUENCE = re.compile(r"(.* \\equiv .*) \\pmod\{([0-9]{1,9})\}")
 _EQUAL_OR_CONGRUENT = re.compile(r" = | \\equiv ")
+# Most sides stand in two links, and many come again in the twin.
+_value = lru_cache(maxsize=256)(real_value)
 
 
 # The two chains of a pair share most of their steps.
@@ -38,6 +40,7 @@ def disagreement(written: str, claim: str, is_sound: bool) -> str | None:
     return false and f"shows {false}, which is false"
 
 
+@lru_cache(maxsize=16)
 def answer_value(answer: str) -> Real | None:
     try:
         value = real_value(without_units(read(answer)))
@@ -76,8 +79,10 @@ def _side(text: str) -> Real | None:
 def _fails(link: Formula) -> bool:
     assert isinstance(link, Relation)
     (sign,), (left, right) = link.signs, link.operands
-    one, other = real_value(left), real_value(right)
+    one, other = _value(left), _value(right)
     if one is not None and other is not None:
+        if sign == "=":
+            return one != other
         with suppress(Unknown):
             return sign in COMPARISONS and not COMPARISONS[sign](one, other)
     is_constant = {*letters(link)} <= {"π", "i"} and not is_a(left, "(,)")

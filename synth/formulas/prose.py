@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from synth.formulas.grammar import MAX_FORMULA, parse
 from synth.formulas.numerals import DECIMAL
-from synth.formulas.shapes import read
+from synth.formulas.shapes import read, read_chain
 from synth.formulas.tokens import FUNCTIONS, tokens
 from synth.formulas.tree import Formula, Relation, Span, Unknown, is_a, is_statement
 
@@ -110,12 +110,20 @@ def find_relations(
     def tree(span: Span, latex: bool) -> Formula:
         return read(text[slice(*span)], variables, latex)
 
-    if RELATION_SIGN.search(text):
-        relating = [own for own in stretches(text) if RELATION_SIGN.search(text, *own.span)]
-        for span, latex in _parts(text, relating):
-            doubts = _doubts(text, span, latex) if wary else (False, False)
+    if not RELATION_SIGN.search(text):
+        return
+    relating = [own for own in stretches(text) if RELATION_SIGN.search(text, *own.span)]
+    for span, latex in _parts(text, relating):
+        doubts = _doubts(text, span, latex) if wary else (False, False)
+        written = text[span[0] : span[1]]
+        signs, sides = read_chain(written, variables, latex or "\\" in written or "{" in written)
+        if not signs or "mod" in text[span[1] : span[1] + 20]:
             for formula in _readable(text, span, latex, tree, doubts):
                 yield from _links(formula)
+            continue
+        for place in range(doubts[0], len(signs) - doubts[1]):
+            if (left := sides[place]) and (right := sides[place + 1]):
+                yield Relation((signs[place],), (left, right))
 
 
 def _links(formula: Formula) -> Iterator[Formula]:
@@ -130,27 +138,30 @@ def _links(formula: Formula) -> Iterator[Formula]:
 
 def _parts(text: str, found: Sequence[Stretch]) -> Iterator[tuple[Span, bool]]:
     for stretch in found:
-        start, end = stretch.span
-        breaks = _BREAK.finditer(text, start, end) if stretch.latex else ()
-        edges = [start, *[edge for own in breaks for edge in own.span()], end]
-        for span in zip(edges[::2], edges[1::2], strict=True):
+        (start, end), latex = stretch.span, stretch.latex
+        spans = []
+        for gap in _BREAK.finditer(text, start, end) if latex else ():
+            spans.append((start, gap.start()))
+            start = gap.end()
+        for span in *spans, (start, end):
             if span[1] - span[0] <= MAX_FORMULA:
-                yield _trimmed(text, span), stretch.latex
+                yield _trimmed(text, span), latex
 
 
 def _trimmed(text: str, span: Span) -> Span:
     """Without punctuation, a list's bullet, or the brackets of a remark."""
     start, end = _CONTENT.match(text, *span).span(1)  # type: ignore[union-attr]
-    line = text[max(start - 12, 0) : start].rpartition("\n")[2]
-    if text.startswith(("- ", "* "), start, end) and not line.strip():
-        start += 2
+    if text.startswith(("- ", "* "), start, end):
+        line = text[max(start - 12, 0) : start].rpartition("\n")[2]
+        start += 0 if line.strip() else 2
     if text.endswith(" (", start, end):
         end -= 1
     unclosed = text.count("(", start, end) - text.count(")", start, end)
     if unclosed > 0 and text.startswith("(", start):
         start += 1
-    last_side = max(start, text.rfind("=", start, end))
-    return start, _closed(text, last_side, end)[1] if unclosed < 0 else end
+    if unclosed < 0:
+        _, end = _closed(text, max(start, text.rfind("=", start, end)), end)
+    return start, end
 
 
 def _closed(text: str, start: int, end: int) -> Span:

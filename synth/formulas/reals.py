@@ -38,10 +38,12 @@ class Surd:
         return _collected([*self.terms, *_terms(other)])
 
     def __mul__(self, other: "Real") -> "Real":
+        if not isinstance(other, Surd):
+            return _collected([(unit, factor * other) for unit, factor in self.terms])
         return _collected(
             ((r * s // gcd(r, s) ** 2, p + q), a * b * gcd(r, s))
             for (r, p), a in self.terms
-            for (s, q), b in _terms(other)
+            for (s, q), b in other.terms
         )
 
     __radd__, __rmul__ = __add__, __mul__
@@ -157,12 +159,15 @@ def _terms(value: Real) -> tuple[_Term, ...]:
 def _collected(terms: Iterable[_Term]) -> Real:
     sums: dict[tuple[int, int], Exact] = {}
     for unit, factor in terms:
-        sums[unit] = sums.get(unit, 0) + factor
-    kept = {unit: exact(factor) for unit, factor in sorted(sums.items()) if factor}
-    is_large = any(radicand > MAX_RADICAND or abs(power) > MAX_POWER for radicand, power in kept)
-    if is_large or len(kept) > MAX_TERMS or any(values.bits(own) > 400 for own in kept.values()):
-        raise Unknown("is too large to work out")
-    return kept.get((1, 0), 0) if kept.keys() <= {(1, 0)} else Surd(tuple(kept.items()))
+        sums[unit] = sums[unit] + factor if unit in sums else factor
+    kept = [(unit, exact(factor)) for unit, factor in sorted(sums.items()) if factor]
+    for place, ((radicand, power), factor) in enumerate(kept):
+        is_large = radicand > MAX_RADICAND or abs(power) > MAX_POWER or values.bits(factor) > 400
+        if is_large or place >= MAX_TERMS:
+            raise Unknown("is too large to work out")
+    if not kept:
+        return 0
+    return kept[0][1] if len(kept) == 1 and kept[0][0] == (1, 0) else Surd(tuple(kept))
 
 
 # Every comparison comes here, and the same few roots are compared again and again.
@@ -191,6 +196,7 @@ def _quotient(top: Real, bottom: Real) -> Real:
     return calculate("/", top * conjugate, bottom * conjugate)
 
 
+@lru_cache(maxsize=1024)
 def _root(radicand: Real, index: Real = 2) -> Real:
     (unit, factor), *others = _terms(radicand)
     if others or unit[0] > 1 or unit[1] % 2 or isinstance(index, Surd):
@@ -258,7 +264,7 @@ def _inverse(function: Callable[[Real], Real], twelfths: range) -> Callable[[Rea
 _OWN: dict[str, Callable[..., Real]] = {
     "√": _root,
     "^": _power,
-    "°": lambda degrees: PI * degrees * Fraction(1, 180),
+    "°": lru_cache(maxsize=1024)(lambda degrees: PI * degrees * Fraction(1, 180)),
     "sin": _sin,
     "cos": _cos,
     "tan": _tan,

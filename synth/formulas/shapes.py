@@ -14,6 +14,7 @@ from synth.formulas.tree import (
     Number,
     Operation,
     Relation,
+    Sign,
     Span,
     Symbol,
     Unknown,
@@ -21,6 +22,7 @@ from synth.formulas.tree import (
     is_statement,
     letters,
     nodes,
+    operation,
     rewritten,
 )
 
@@ -31,8 +33,15 @@ _NESTED = reduce(lambda inner, _: rf"(?:[^(),]++|\({inner}\))++", range(8), "[^(
 _HOLE = re.compile(
     rf"((?<=\()(?<![xX] \(){_NESTED}(?=\))|(?=[0-9.])(?<![\^0-9])(?<![0-9] )(?:{DECIMAL}))"
 )
-_SIGNS_AND_BRACKETS = re.compile(r" [-+] |[(){}]")
-_RELATION = re.compile(r" ([=≤≥]|[<>]=?|\\[lg]e) ")
+_GROUP = reduce(lambda inner, _: rf"[({{](?:[^(){{}}]++|{inner})*+[)}}]", range(8), "(?!)")
+_TERM = re.compile(rf"(^| [-+] )((?:[^(){{}}| ]++| (?![-+] )|{_GROUP})++)")
+_RELATION = re.compile(r"(?:^| )([=≤≥]|[<>]=?|\\[lg]e) ")
+# A side that cannot be read, such as f(2), and that has no bearing on the others.
+_CLOSED = re.compile(
+    rf"(?!.*(?:[=<>≤≥≠≈≡]|\\[lgn][et]q?\b|\\approx|\\equiv|mod))(?:[^][(){{}},]++|{_GROUP})*+",
+    re.DOTALL,
+)
+_CALLED = re.compile(r"(\w)(?:\^\S+)? ?(?:\\left)?\(")
 _TIGHT_COMMA = re.compile(",[0-9]")
 # These bind more loosely than a sum.
 _LOOSE = ("mod", "∪")
@@ -46,23 +55,43 @@ _NOT_BY_SHAPE = ("mixed", *{*FUNCTIONS.values()} - {"gcd", "lcm"})
 def read(text: str, variables: frozenset[str] = frozenset(), latex: bool = False) -> Formula:
     """What `parse` gives, but with no spans. Raises `Unknown`."""
     latex = latex or "\\" in text or "{" in text
-    if not text or text.startswith("="):
-        raise Unknown("is not a formula")
-    if len(text) <= MAX_TOKENS:
-        # Whether 1,234 is a number depends on all that stands around it.
-        if not _TIGHT_COMMA.search(text) and (
-            whole := _by_sides(text, variables, latex) or _by_first_side(text, variables, latex)
-        ):
-            return whole
-        if whole := _by_shape(text, variables, latex):
-            return whole
-    return _parsed(text, variables, latex)
-
-
-def _parsed(text: str, variables: frozenset[str], latex: bool) -> Formula:
-    if isinstance(outcome := _tree_or_cause(text, variables, latex), str):
+    signs, sides = read_chain(text, variables, latex)
+    # Whether 1,234 is a number depends on all that stands around it.
+    if sides and None not in sides and not ("," in text and _TIGHT_COMMA.search(text)):
+        return Relation(signs, sides) if signs else sides[0]  # type: ignore[arg-type,return-value]
+    quick = _by_shape(text, variables, latex) if len(text) <= MAX_TOKENS else None
+    if isinstance(outcome := quick or _tree_or_cause(text, variables, latex), str):
         raise Unknown(outcome)
     return outcome
+
+
+def read_chain(
+    text: str, variables: frozenset[str], latex: bool
+) -> tuple[tuple[Sign, ...], tuple[Formula | None, ...]]:
+    """The signs and sides of `a = b < c`, with None for a side that cannot be read.
+
+    Both are empty if the text can only be read as a whole. A side comes again in the next step,
+    and its shape in many other problems.
+    """
+    if len(text) > MAX_TOKENS:
+        return (), ()
+    pieces, sides, called = _RELATION.split(text), [], []
+    for piece in pieces[::2]:
+        side = _part(piece, variables, latex)
+        if not side and _CLOSED.fullmatch(piece):
+            outcome = _tree_or_cause(piece, variables, latex)
+            side = None if isinstance(outcome, str) else outcome
+            called += [] if side else _CALLED.findall(piece)
+        elif not side:
+            return (), ()
+        if isinstance(side, Operation) and side.operator in ("mod", "or"):
+            return (), ()
+        sides.append(side)
+    # That a(b + c) is a product may show only on another side.
+    if called and not {*called}.isdisjoint(letters(*filter(None, sides))):
+        return (), ()
+    signs: Any = tuple([SPELLINGS[sign][1] for sign in pieces[1::2]])
+    return signs, tuple(sides)
 
 
 # What cannot be read, such as f(2) or AB, comes as often as what can.
@@ -75,68 +104,42 @@ def _tree_or_cause(text: str, variables: frozenset[str], latex: bool) -> Formula
     return rewritten(formula, lambda node: node._replace(span=None))
 
 
-def _by_first_side(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
-    """`f(2) = 3 + 4 = 7` can be read just if `f(2) = 1` can, since numbers settle no doubt."""
-    first, has_more, rest = text.partition(" = ")
-    later = _by_sides(f"1 = {rest}", variables, latex) if has_more else None
-    if not isinstance(later, Relation) or {*letters(later)} - {"π"}:
-        return None
-    start = _parsed(f"{first} = 1", variables, latex)
-    if not isinstance(start, Relation) or start.signs != ("=",):
-        return None
-    return Relation(later.signs, (start.operands[0], *later.operands[1:]))
-
-
-def _by_sides(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
-    """A side comes again in the next step, and its shape in many other problems."""
-    pieces = _RELATION.split(text)
-    if pieces[1:] and pieces[0].count("(") > pieces[0].count(")"):
-        # A calculation may stand in the brackets of a remark.
-        is_remark = text.startswith("(") and text.endswith(")")
-        return _by_sides(text[1:-1], variables, latex) if is_remark else None
-    sides = [_part(side, variables, latex) for side in pieces[::2]]
-    plain = [own for own in sides if own and not is_a(own, "mod")]
-    if len(plain) < len(sides):
-        return None
-    signs: Any = tuple([SPELLINGS[sign][1] for sign in pieces[1::2]])
-    return Relation(signs, tuple(plain)) if signs else plain[0]
-
-
 @lru_cache(maxsize=4096)
 def _part(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
+    """An expression; None if there is no quick way to it."""
     if DECIMALS.fullmatch(text):
         return Number(text)
     if text.startswith("\\boxed{") and text.count("}") == 1 and text.endswith("}"):
         return _part(text[text.index("{") + 1 : -1], variables, latex)
-    formula = _as_a_sum(text, variables, latex) or _by_shape(text, variables, latex)
+    if (" + " in text or " - " in text) and (whole := _as_a_sum(text, variables, latex)):
+        return whole
+    formula = _by_shape(text, variables, latex)
     return None if not formula or is_statement(formula) else formula
 
 
 def _as_a_sum(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
-    """Its last term, and all before that. Terms have far fewer shapes than sums have."""
-    depth, last = 0, None
-    for found in _SIGNS_AND_BRACKETS.finditer(text):
-        depth += (found[0] in "({") - (found[0] in ")}")
-        last = found if not depth and found[0][1:] else last
-    if not last or "|" in text or "vert" in text:
+    """Terms have far fewer shapes than sums have."""
+    pieces = _TERM.split(text)
+    if len(pieces) < 7 or any(pieces[::3]) or ("," in text and _TIGHT_COMMA.search(text)):
         return None
-    left, right = (
-        _part(own, variables, latex) for own in (text[: last.start()], text[last.end() :])
-    )
-    if not (left and right) or is_a(left, *_LOOSE) or is_a(right, "+", "-", "±", *_LOOSE):
-        return None
-    return Operation("+" if "+" in last[0] else "-", (left, right))
+    whole = None
+    for sign, written in zip(pieces[1::3], pieces[2::3], strict=True):
+        term = _part(written, variables, latex)
+        if not term or is_a(term, "+", "-", "±", *_LOOSE):
+            return None
+        whole = operation("+" if "+" in sign else "-", whole, term) if whole else term
+    return whole
 
 
 def _by_shape(text: str, variables: frozenset[str], latex: bool) -> Formula | None:
     pieces = _HOLE.split(text)
     between = tuple(pieces[::2])
-    stand_in = _STAND_IN_WITH_COMMA if _TIGHT_COMMA.search(text) else _STAND_IN
+    stand_in = _STAND_IN_WITH_COMMA if "," in text and _TIGHT_COMMA.search(text) else _STAND_IN
     build = _shape(between, stand_in, variables and variables.intersection("".join(between)), latex)
     if not build:
         return None
-    fillings = [own for piece in pieces[1::2] if (own := _part(piece, variables, latex))]
-    return build(fillings) if len(fillings) == len(pieces) // 2 else None
+    fillings: Any = [_part(piece, variables, latex) for piece in pieces[1::2]]
+    return None if None in fillings else build(fillings)
 
 
 @lru_cache(maxsize=20_000)
@@ -167,5 +170,7 @@ def _builder(node: Formula, holes: dict[Span | None, int]) -> _Builder:
     if isinstance(node, Relation):
         signs = node.signs
         return lambda fillings: Relation(signs, tuple([part(fillings) for part in parts]))
-    operator = node.operator
+    operator, first, last = node.operator, parts[0], parts[-1]
+    if len(parts) == 2:  # Most have two, and this spares them a loop.
+        return lambda fillings: operation(operator, first(fillings), last(fillings))
     return lambda fillings: Operation(operator, tuple([part(fillings) for part in parts]))

@@ -8,7 +8,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import Any
 
-from synth.formulas.numerals import Exact, exact
+from synth.formulas.numerals import Exact, exact, numeral_value
 from synth.formulas.tree import Formula, Number, Operation, Relation, Symbol, Unknown
 
 MAX_BITS = 40_000
@@ -36,6 +36,9 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<=": operator.le,
     ">=": operator.ge,
 }
+# Nearly all operations are these, on two integers below `SMALL`, and need no care.
+OF_INTEGERS = COMPARISONS | {name: ARITHMETIC[name] for name in "+-*"}
+SMALL = 2**64
 
 
 class NotExact(Unknown):
@@ -90,6 +93,8 @@ def calculate(name: str, *operands: Exact) -> Exact:
 
 
 def bits(value: Exact) -> int:
+    if type(value) is int:
+        return value.bit_length()
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
@@ -99,15 +104,24 @@ class Calculator:
 
     def value(self, formula: Formula) -> Any:
         if isinstance(formula, Number):
-            return formula.value
+            return numeral_value(formula.digits)
         if isinstance(formula, Symbol):
             return self.letter(formula.name)
         if isinstance(formula, Relation):
             raise Unknown("is a statement")
-        operands = [self.value(operand) for operand in formula.operands]
-        if formula.operator in ("run", "lcm"):
-            return reduce(lambda a, b: self.apply(formula.operator, [a, b]), operands)
-        return self.apply(formula.operator, operands)
+        name, operands = formula.operator, [*map(self.value, formula.operands)]
+        if name in ("run", "lcm"):
+            return reduce(lambda a, b: self.apply(name, [a, b]), operands)
+        first, last = operands[0], operands[-1]
+        if (
+            name in OF_INTEGERS
+            and type(first) is type(last) is int
+            and abs(first) + abs(last) < SMALL
+        ):
+            return OF_INTEGERS[name](first, last)
+        if name in ("()", "neg") and type(first) is int:
+            return ARITHMETIC[name](first)
+        return self.apply(name, operands)
 
     def letter(self, name: str) -> Any:
         if name not in self.values:
@@ -183,13 +197,18 @@ def _logarithm(value: Exact, base: Exact | None = None) -> Exact:
     return guess
 
 
+def _quotient(top: Exact, bottom: Exact) -> Exact:
+    is_whole = type(top) is type(bottom) is int and not top % bottom
+    return top // bottom if is_whole else Fraction(top, bottom)
+
+
 def _remainder(value: Exact, modulus: Exact) -> Exact:
     return value % _natural(modulus)
 
 
 _EXACT: dict[str, Callable[..., Any]] = ARITHMETIC | {
-    "/": Fraction,
-    "÷": Fraction,
+    "/": _quotient,
+    "÷": _quotient,
     "%": lambda value: Fraction(value, 100),
     "^": _power,
     "√": _root,

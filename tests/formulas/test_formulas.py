@@ -293,3 +293,21 @@ def test_relations_are_found_in_prose_only_when_whole(text, found):
 def test_a_reader_that_knows_the_wording_need_not_be_wary_of_it():
     text = "He bought 108 ÷ 12 = 9 dozen pens."
     assert [len([*find_relations(text, wary=wary)]) for wary in (True, False)] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"So $q(-9) = 4 \times 81 - 360 = -36$ and $\angle ABC = 180^\circ - 72^\circ = 108^\circ$.",
+        "Total = $1,200 + $30 = $1,230, and half of 6 + 4 = 7 = 3 + 4.",
+        "$k (n + 1) = 2k = 2 + 4$, and $1 + 2 = AB = 3 = 3$.",
+        "$f(2) = 3 + 4 = 2$ (mod 5), but $d = 17 \\bmod 5 = 2$.",
+        r"$\boxed{f(2) = 3 + 4 = 7}$ and $f(2)=3 + 4 = 7$",
+    ],
+)
+def test_the_quick_reader_finds_the_links_that_the_grammar_does(text):
+    chains = [own for own in find_formulas(text) if isinstance(own, Relation)]
+    links = [own.operands[i : i + 2] for own in chains for i in range(len(own.signs))]
+    assert [own.operands for own in find_relations(text)] == [
+        tuple(map(_without_spans, own)) for own in links
+    ]
