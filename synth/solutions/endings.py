@@ -1,6 +1,7 @@
 """How a written solution ends: the answer that it gives, and its steps without the announcement."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from synth.formulas.units import CURRENCY, MONEY
@@ -28,6 +29,8 @@ class Ending(NamedTuple):
     announced: bool
 
 
+# A reference stands beside each solution of its problem.
+@lru_cache(maxsize=256)
 def ending_of(text: str) -> Ending:
     end = "\n".join(" ".join(line.split()) for line in text[-_END:].strip().splitlines())
     end = _BOX.sub(lambda box: box.expand(r"\\boxed{\2}").replace("\\$", "$"), end)

@@ -6,9 +6,10 @@ What bears on a question may stand anywhere in the file, so all of it is surveye
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, TypeVar
 from unicodedata import normalize
 
 from synth.core.errors import Redraw
@@ -21,8 +22,10 @@ Evidence = Literal["gold_answer", "mark", "none"]
 NO_EVIDENCE: Evidence = "none"
 
 _PASS_MARK = 0.5
+_Item = TypeVar("_Item")
 
 
+@lru_cache(maxsize=16)
 def problem_key(problem: str) -> str:
     """The same for one question, however it is spaced, cased or quoted."""
     return digest("worked", re.sub(r"[\s'‘’\"“”\u200b]", "", normalize("NFKC", problem).casefold()))
@@ -36,18 +39,24 @@ def domain_of(text: str) -> str:
 
 @dataclass(slots=True)
 class _Question:
-    gold: set[str] = field(default_factory=set)
-    maybe_gold: dict[str, set[str]] = field(default_factory=dict)
+    """One is held for each question of the file, and an empty set would take 216 bytes."""
+
+    gold: tuple[str, ...] = ()
+    # Each with its column.
+    maybe_gold: tuple[tuple[str, str], ...] = ()
     # The answers of solutions that their own rows do not refute, and of those marked right.
-    unrefuted: set[str] = field(default_factory=set)
-    marked_right: set[str] = field(default_factory=set)
-    marked_wrong: set[str] = field(default_factory=set)
-    texts_marked_wrong: set[int] = field(default_factory=set)
+    unrefuted: tuple[str, ...] = ()
+    marked_right: tuple[str, ...] = ()
+    marked_wrong: tuple[str, ...] = ()
+
+    def given_in(self, columns: Container[str]) -> list[str]:
+        return [answer for column, answer in self.maybe_gold if column in columns]
 
 
 class Survey:
     def __init__(self, solutions: Iterable[Solution]) -> None:
         self._questions: dict[str, _Question] = defaultdict(_Question)
+        self._texts_marked_wrong: set[int] = set()
         self._gold: set[str] = set()
         self._maybe_gold: set[str] = set()
         # Such a column is gold once it differs from a solution, if it gives a question one answer.
@@ -79,7 +88,7 @@ class Survey:
         question = self._questions[problem_key(solution.problem)]
         if column := _marked_wrong_in(solution):
             raise Redraw("marked_wrong", f"column {column} marks it as wrong")
-        if _text_hash(solution) in question.texts_marked_wrong:
+        if _text_hash(solution) in self._texts_marked_wrong:
             raise Redraw("marked_wrong", "the same text is marked as wrong elsewhere in the file")
         answer, announced = ending_of(solution.text)
         if answer is None:
@@ -90,7 +99,7 @@ class Survey:
         evidence = self._support(solution)
         rivals = set(question.marked_right if evidence == "mark" else ())
         if evidence == NO_EVIDENCE:
-            rivals = {*question.unrefuted, *_all(question.maybe_gold)}
+            rivals = {*question.unrefuted, *question.given_in(self._maybe_gold)}
             if not announced:
                 raise Redraw(
                     "no_final_answer", "it may be cut off: it has no ending like '#### 18'"
@@ -105,8 +114,7 @@ class Survey:
     def gold_answer(self, solution: Solution) -> str | None:
         """What the file gives as the answer to its question, unless it gives two."""
         question = self._questions[problem_key(solution.problem)]
-        trusted = {c: own for c, own in question.maybe_gold.items() if c in self._trusted}
-        answers = sorted(question.gold or _all(trusted))
+        answers = sorted(question.gold or question.given_in(self._trusted))
         return answers[0] if answers and not _other_than(answers[0], answers) else None
 
     def _support(self, solution: Solution) -> Evidence:
@@ -128,25 +136,30 @@ class Survey:
         self._gold.update(solution.gold)
         self._maybe_gold.update(solution.maybe_gold)
         self._independent.update(solution.references.keys() & solution.maybe_gold.keys())
-        question.gold.update(_all(solution.gold))
+        question.gold = _with(question.gold, _all(solution.gold))
         for column, marks in solution.marks.items():
             self._held[column].update(map(_grade, marks))
         refuted = False
         for column, given in solution.maybe_gold.items():
-            known = question.maybe_gold.setdefault(column, set())
+            known = question.given_in([column])
             if column not in self._inconsistent and given and _other_than(given[0], known):
                 self._inconsistent.add(column)
-            known.update(given)
+            question.maybe_gold = _with(question.maybe_gold, [(column, own) for own in given])
             if answer and _other_than(answer, given):
                 refuted = True
                 self._independent.update([column] * announced)
         if _marked_wrong_in(solution):
-            question.texts_marked_wrong.add(_text_hash(solution))
-            question.marked_wrong.update([answer] if answer and announced else [])
+            self._texts_marked_wrong.add(_text_hash(solution))
+            if answer and announced:
+                question.marked_wrong = _with(question.marked_wrong, [answer])
         elif answer and not refuted:
-            question.unrefuted.add(answer)
+            question.unrefuted = _with(question.unrefuted, [answer])
             if any(1 in marks for marks in solution.marks.values()):
-                question.marked_right.add(answer)
+                question.marked_right = _with(question.marked_right, [answer])
+
+
+def _with(held: tuple[_Item, ...], more: Iterable[_Item]) -> tuple[_Item, ...]:
+    return (*held, *[own for own in dict.fromkeys(more) if own not in held])
 
 
 def _grade(mark: float) -> str:
@@ -169,4 +182,4 @@ def _all(by_column: Mapping[str, Iterable[str]]) -> list[str]:
 
 
 def _text_hash(solution: Solution) -> int:
-    return hash_of("".join(solution.text.casefold().split()))
+    return hash_of(problem_key(solution.problem) + "".join(solution.text.casefold().split()))

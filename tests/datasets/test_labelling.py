@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import threading
+from unittest.mock import patch
 
 import pyarrow.parquet as pq
 import pytest
@@ -12,6 +13,7 @@ from stand_in import STALL, StandIn, says
 
 import synth
 from synth.cli import main
+from synth.datasets.labelling import sources
 from synth.datasets.labelling.rollouts import is_right
 from synth.verifiers.rows import check_rows
 
@@ -224,13 +226,17 @@ def test_our_problems_are_sampled_and_stay_in_their_splits(tmp_path):
             assert after[column].to_pylist() == before[column].to_pylist()[::2]
 
 
-def test_a_right_solution_elsewhere_in_the_file_is_a_reference(run):
+@pytest.mark.parametrize(("between", "reads"), [([], 2), ([solution()], 3)])
+def test_a_right_solution_elsewhere_in_the_file_is_a_reference(run, between, reads):
     problem = "A box holds 6 eggs. Ann buys 4 boxes and breaks 5 eggs. How many eggs are left?"
     text = "She buys 4 * 6 = 24 eggs.\nShe has 24 - 5 = 19 eggs left.\nThe answer is 19."
     rows = [{"question": problem, "response": own, "gold": "19"} for own in (text, f"So. {text}")]
-    assert {(row["first_error"], row["step_evidence"][0]) for row in run(rows)} == {
+    with patch.object(sources, "solutions_in", wraps=sources.solutions_in) as reader:
+        first, *_, last = run([rows[0], *between, rows[1]])
+    assert {(row["first_error"], row["step_evidence"][0]) for row in (first, last)} == {
         (-1, "reference")
     }
+    assert reader.call_count == reads
 
 
 def test_an_agents_call_is_refuted_and_the_judge_is_asked_about_the_rest(run):

@@ -1,10 +1,10 @@
 """What there is to label: a file's solutions, or the problems of a file or of a dataset of ours."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -96,53 +96,64 @@ def source_at(path: Path, options: Options) -> Source:
 
 
 class _Solutions(Source):
+    """The file is read twice, and once more only if some problem's solutions lie apart."""
+
     def __init__(self, path: Path, columns: Columns) -> None:
         super().__init__(path)
-        self._columns = columns
+        self._columns, self._size, self._scattered = columns, 0, set[str]()
+        self._survey = Survey(self._counted())
 
     @cached_property
     def size(self) -> int:
-        return sum(1 for _ in self._entries())
+        return self._size
 
     def cases(self) -> Iterator[Case]:
-        for row, own, _ in self._entries():
-            if not isinstance(own, Solution):
-                yield Case(row).skip(own.reason, own.detail)
-                continue
-            gold = self._survey.gold_answer(own)
-            known = [text for text in own.reference_texts if gold and is_right(text, gold)]
-            others = self._right_solutions.get(problem_key(own.problem), ())
-            references = [text for text in (*known, *others) if text != own.text]
-            solution = own.steps or own.text
-            yield Case(row, own.source_id, own.problem, solution, gold=gold, references=references)
-
-    def _entries(self) -> Iterator[Entry]:
-        for entry in solutions_in(self.path, self._columns):
-            if isinstance(entry.content, Solution):
-                for column in _VERDICT_COLUMNS:
-                    entry.content.maybe_gold.pop(column, None)
-            yield entry
-
-    def _solutions(self) -> Iterator[Solution]:
-        return (own.content for own in self._entries() if isinstance(own.content, Solution))
-
-    @cached_property
-    def _survey(self) -> Survey:
-        return Survey(self._solutions())
-
-    @cached_property
-    def _right_solutions(self) -> dict[str, list[str]]:
-        """Held only for the problems that have several solutions."""
-        counts: dict[str, int] = defaultdict(int)
-        for own in self._solutions():
-            counts[problem_key(own.problem)] += 1
-        found: dict[str, list[str]] = defaultdict(list)
-        for own in self._solutions():
-            key = problem_key(own.problem)
-            if counts[key] > 1 and len(found[key]) < _MOST_REFERENCES:
+        apart = self._right_solutions_apart()
+        for key, entries in self._stretches():
+            solutions = (own.content for own in entries if key)
+            others = apart[key] if key in apart else self._right(solutions if entries[1:] else ())
+            for row, own, _ in entries:
+                if not isinstance(own, Solution):
+                    yield Case(row).skip(own.reason, own.detail)
+                    continue
                 gold = self._survey.gold_answer(own)
-                found[key] += [own.text] if gold and is_right(own.text, gold) else []
+                known = [text for text in own.reference_texts if gold and is_right(text, gold)]
+                references = [text for text in (*known, *others) if text != own.text]
+                text = own.steps or own.text
+                yield Case(row, own.source_id, own.problem, text, gold=gold, references=references)
+
+    def _stretches(self) -> Iterator[tuple[str, list[Entry]]]:
+        """Neighbouring solutions of one problem with its key, or unreadable rows with none."""
+        for key, entries in groupby(solutions_in(self.path, self._columns), _key):
+            while stretch := [*islice(entries, _ROWS_AT_ONCE)]:
+                for entry in stretch if key else ():
+                    for column in _VERDICT_COLUMNS:
+                        entry.content.maybe_gold.pop(column, None)
+                yield key, stretch
+
+    def _counted(self) -> Iterator[Solution]:
+        seen = set[str]()
+        for key, entries in self._stretches():
+            self._size += len(entries)
+            if key:
+                (self._scattered if key in seen else seen).add(key)
+                yield from (own.content for own in entries)
+
+    def _right_solutions_apart(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {key: [] for key in self._scattered}
+        for key, entries in self._stretches() if found else ():
+            if key in found:
+                found[key] += self._right((own.content for own in entries), len(found[key]))
         return found
+
+    def _right(self, solutions: Iterable[Solution], held: int = 0) -> list[str]:
+        golds = ((own.text, self._survey.gold_answer(own)) for own in solutions)
+        right = (text for text, gold in golds if gold and is_right(text, gold))
+        return [*islice(right, _MOST_REFERENCES - held)]
+
+
+def _key(entry: Entry) -> str:
+    return problem_key(entry.content.problem) if isinstance(entry.content, Solution) else ""
 
 
 class _Problems(Source):
