@@ -242,6 +242,15 @@ def test_each_server_gets_its_share_of_requests_at_once_and_no_more(ask):
         assert ask([first, second], "abcdefghijkl", concurrency=3) == list("abcdefghijkl")
 
 
+def test_a_server_gets_the_queued_requests_while_the_caller_is_busy(tmp_path):
+    last = threading.Event()
+    with StandIn(lambda body: (asked(body) == "d" and last.set()) or echo(body)) as server:
+        options = ModelOptions(model="m", cache=tmp_path, endpoints=[server.url], concurrency=2)
+        with Client(options) as client:
+            client.submit([*map(request, "abcd")], print)
+            assert last.wait(10)
+
+
 def test_a_dead_servers_work_goes_to_another(ask):
     with StandIn(lambda body: HANG_UP) as dead, StandIn(echo) as alive:
         assert ask([dead, alive], "abcdef", concurrency=2) == list("abcdef")

@@ -1,8 +1,7 @@
 """The back end for servers: a bounded number of requests at each, and failover between them."""
 
 from collections import Counter, defaultdict, deque
-from queue import SimpleQueue
-from threading import Thread
+from threading import Condition, Thread
 
 from synth.core.errors import SynthError
 from synth.io.llm.base import Completion, Message, Refusal, Request
@@ -13,7 +12,6 @@ from synth.io.llm.options import ModelOptions
 MAX_FAILURES_IN_A_ROW = 5
 
 _Job = tuple[str, Request]
-_Result = tuple[Endpoint, _Job, Completion | Refusal | Exception]
 
 
 class Servers:
@@ -24,42 +22,57 @@ class Servers:
         self._down: dict[Endpoint, str] = {}
         self._waiting: deque[_Job] = deque()
         self._running: Counter[Endpoint] = Counter()
-        self._results: SimpleQueue[_Result] = SimpleQueue()
+        self._finished: list[tuple[str, Completion | Refusal]] = []
         self._fatal: Exception | None = None
+        self._changed = Condition()
 
     def submit(self, key: str, request: Request) -> None:
-        self._waiting.append((key, request))
-        self._dispatch()
+        with self._changed:
+            self._waiting.append((key, request))
+            self._dispatch()
 
     def collect(self) -> list[tuple[str, Completion | Refusal]]:
-        # Even after a fatal error, what is under way is paid for and so is collected.
-        while self._dispatch():
-            endpoint, job, outcome = self._results.get()
-            self._running[endpoint] -= 1
-            self._judge(endpoint, job[1], outcome)
-            if endpoint in self._down:
-                self._waiting.append(job)
-            elif isinstance(outcome, Exception):
-                self._fatal = self._fatal or outcome
-            if endpoint not in self._down and not isinstance(outcome, Exception):
-                return [(job[0], outcome)]
+        with self._changed:
+            # Even after a fatal error, what is under way is paid for and so is collected.
+            self._changed.wait_for(lambda: self._finished or not self._running.total())
+            finished, self._finished = self._finished, []
+        if finished:
+            return finished
         causes = "; ".join(self._down.values())
         raise self._fatal or SynthError(
             f"{causes}. Replies so far are cached; run again to resume."
         )
 
     def close(self) -> None:
+        with self._changed:
+            self._fatal = self._fatal or SynthError("the run was stopped")
         for endpoint in self._endpoints:
             endpoint.close()
 
-    def _dispatch(self) -> int:
-        """Fills the free slots, and returns how many requests are under way."""
+    def _dispatch(self) -> None:
         while self._waiting and not self._fatal and (endpoint := self._freest()):
             self._running[endpoint] += 1
             # Daemon threads, unlike a pool's, do not keep Ctrl-C waiting on a stalled server.
-            arguments = endpoint, self._waiting.popleft(), self._results
-            Thread(target=_send, args=arguments, daemon=True).start()
-        return self._running.total()
+            Thread(target=self._send, args=(endpoint, self._waiting.popleft()), daemon=True).start()
+
+    def _send(self, endpoint: Endpoint, job: _Job) -> None:
+        """It fills the slot that it frees, since the caller may be busy with other work."""
+        outcome: Completion | Refusal | Exception
+        try:
+            outcome = endpoint.complete(job[1])
+        except Exception as error:
+            outcome = error
+        with self._changed:
+            self._changed.notify()
+            self._running[endpoint] -= 1
+            self._judge(endpoint, job[1], outcome)
+            if endpoint in self._down:
+                self._waiting.append(job)
+            elif isinstance(outcome, Exception):
+                self._fatal = self._fatal or outcome
+            else:
+                self._finished.append((job[0], outcome))
+            self._dispatch()
 
     def _freest(self) -> Endpoint | None:
         free = (
@@ -81,10 +94,3 @@ class Servers:
             self._failures[endpoint].add(request.messages[-1])
             if len(self._failures[endpoint]) >= MAX_FAILURES_IN_A_ROW:
                 self._down[endpoint] = f"{endpoint.url} keeps failing ({outcome})"
-
-
-def _send(endpoint: Endpoint, job: _Job, results: SimpleQueue[_Result]) -> None:
-    try:
-        results.put((endpoint, job, endpoint.complete(job[1])))
-    except Exception as error:
-        results.put((endpoint, job, error))
