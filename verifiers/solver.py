@@ -18,7 +18,7 @@ SESSIONS_PER_CONTEXT = 2000
 
 UNDECIDED = "undecided"
 
-_thread = threading.local()
+_thread, _setting = threading.local(), threading.Lock()
 
 
 class Session:
@@ -114,9 +114,16 @@ def open_session(formal: Formal) -> Iterator[Session]:
             _run("(pop)")
 
 
-def settings() -> str:
-    """For every new context. Z3 would otherwise take Ctrl-C for itself and answer "unknown"."""
-    return f"(set-option :ctrl_c false)(set-option :rlimit {RLIMIT})"
+def new_context() -> z3.Context:
+    """With our limit. Setting it changes that of the whole process too, which is put back."""
+    context = z3.Context()
+    # Z3 would otherwise take Ctrl-C for itself and answer "unknown".
+    settings = f"(set-option :ctrl_c false)(set-option :rlimit {RLIMIT})"
+    with _setting:
+        users = z3.get_param("rlimit")
+        z3.Z3_eval_smtlib2_string(context.ref(), settings)
+        z3.set_param("rlimit", users)
+    return context
 
 
 def _undecided() -> Rejected:
@@ -124,10 +131,7 @@ def _undecided() -> Rejected:
 
 
 def _run(script: str) -> str:
-    context = getattr(_thread, "context", None)
-    if context is None:
-        context = z3.Context()
-        script = settings() + script
+    context = getattr(_thread, "context", None) or new_context()
     # A script that fails half way leaves scopes open, so the context is kept only on success.
     _thread.context = None
     try:

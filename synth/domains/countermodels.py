@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import z3
 
-from synth.verifiers.solver import settings
+from synth.verifiers.solver import new_context
 
 _CONSTANT = re.compile(r"\(declare-(?:const|fun)\s+(\w+)")
 _TRUTH = re.compile(r"\(= (\w+) (true|false)\)")
@@ -17,9 +17,8 @@ def find_model(declarations: str, terms: Sequence[str]) -> str | None:
     The terms must be the program's own, or have passed `check_form`.
     """
     # A context that has been used gives models that depend on what it was asked before.
-    context = z3.Context()
-    script = f"{settings()}{declarations}(push)"
-    script += f"(assert (and true {' '.join(terms)}))(check-sat)"
+    context = new_context()
+    script = f"{declarations}(push)(assert (and true {' '.join(terms)}))(check-sat)"
     try:
         verdict = z3.Z3_eval_smtlib2_string(context.ref(), script).strip()
         if verdict != "sat":

@@ -220,13 +220,13 @@ def test_the_context_is_replaced_before_it_grows_large(pair, monkeypatch):
     assert len({*map(id, contexts)}) == 3
 
 
-def test_unknown_is_never_a_label(pair, monkeypatch, request):
-    # Z3 keeps the limit for the whole process, where later tests would meet it.
-    request.addfinalizer(lambda limit=solver.RLIMIT: z3.set_param("rlimit", limit))
+def test_unknown_is_never_a_label(pair, monkeypatch):
     monkeypatch.setattr(solver, "RLIMIT", 1)
     monkeypatch.setattr(solver._thread, "context", None, raising=False)
     assert rejection(pair) == "undecided"
     assert {own.reason for own in judge_chain(stored(pair[0]))} == {"undecided"}
+    # The user's own solvers do not inherit the limit.
+    assert z3.Solver().check(z3.Int("x") ** 2 == 49) == z3.sat
 
 
 @pytest.mark.parametrize(
