@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
 from stand_in import StandIn
@@ -53,6 +54,12 @@ def test_a_token_classifier_is_read_at_each_separator(classifier, tokenizer, sco
         expected.append(model(torch.tensor([ids])).logits[0, -1].softmax(-1)[1].item())
     assert scores(rf"tokens:{folder},separator=\n\n") == pytest.approx(expected, abs=1e-4)
     assert scores(f"tokens:{folder},max_length=20") == "too_long"
+
+
+def test_a_checkpoint_of_the_first_release_gives_the_scores_that_it_gave(scores):
+    folder = Path(__file__).parents[1] / "data/checkpoint-1"
+    found = scores(str(folder), ("First, 3 * 4 = 12.", "So it is 15."))
+    assert found == pytest.approx([0.933214, 0.985924], abs=1e-5)
 
 
 def test_two_pooling_servers_of_one_name_share_no_scores(classifier, scores):
