@@ -65,12 +65,19 @@ def domain_named(name: str) -> Domain:
     return _loaded(installed[name])
 
 
-def own_domains_for(config: Config) -> list[Domain]:
-    """Users' domains join a mix only when they, or error types of theirs alone, are asked for."""
+def own_domains_for(config: Config, among: Sequence[Domain] | None = None) -> list[Domain]:
+    """Users' domains join a mix only when they, or error types of theirs alone, are asked for.
+
+    A worker cannot look them up, and chooses `among` those that it was sent.
+    """
+    if config.domains and among is not None:
+        return [own for own in among if own.name in config.domains]
     if config.domains:
         return [domain_named(name) for name in config.domains if name not in DOMAINS]
     wanted = {*(config.error_types or ())} - error_type_names(*DOMAINS.values())
-    return [own for own in _own_domains() if wanted & error_type_names(own)] if wanted else []
+    if among is None:
+        among = _own_domains() if wanted else []
+    return [own for own in among if wanted & error_type_names(own)]
 
 
 def packed(domains: Sequence[Domain]) -> bytes:

@@ -69,7 +69,7 @@ def strands_of(config: Config, own: Sequence[Domain]) -> list[Strand]:
         blends, notes = [], []
         for level in levels:
             with inside(level.place):
-                asked = _asked_for(level.config, own)
+                asked = own_domains_for(level.config, own)
                 blends.append(Blend(level.config, asked, library, territory, narrows=level.narrows))
             notes += [f"{level.place}: {note}".removeprefix(": ") for note in blends[-1].notes]
         weight = sum(weight_of(config.splits[name]) for name in splits)
@@ -116,14 +116,6 @@ def _ladder(config: Config, pairs: int) -> list[Own]:
         for level, start, stop in zip(levels, bounds, bounds[1:], strict=False):
             level[name] = start, max(start, stop - 1)
     return levels
-
-
-def _asked_for(config: Config, own: Sequence[Domain]) -> list[Domain]:
-    """As `own_domains_for`, in a worker that has only these."""
-    if config.domains:
-        return [domain for domain in own if domain.name in config.domains]
-    wanted = {*(config.error_types or ())} - error_type_names(*DOMAINS.values())
-    return [domain for domain in own if wanted & error_type_names(domain)]
 
 
 def _check_exclusions(config: Config) -> None:
