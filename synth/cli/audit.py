@@ -9,7 +9,7 @@ from synth.cli.terminal import show_json
 
 
 @click.command("audit")
-@click.argument("data", type=click.Path(path_type=Path))
+@click.argument("data")
 @click.option(
     "--max-auc",
     type=click.FloatRange(0.5, 1),
@@ -33,7 +33,7 @@ from synth.cli.terminal import show_json
 @click.option("--card", is_flag=True, help="Add the figures to the dataset's card.")
 @json_flag
 def command(
-    data: Path,
+    data: str,
     max_auc: float | None,
     max_lift: float | None,
     max_pairs: int,
@@ -56,7 +56,7 @@ def command(
     from synth.io.storage.manifest import read_manifest
 
     if card:
-        read_manifest(data)
+        read_manifest(Path(data))
     report = audit(
         data,
         max_auc=max_auc,
@@ -66,7 +66,7 @@ def command(
         progress=lambda message: click.echo(message, err=True),
     )
     if card:
-        add_to_card(report, data)
+        add_to_card(report, Path(data))
     if as_json:
         show_json(report.to_dict())
     else:

@@ -1,6 +1,5 @@
 """`synth export`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -15,9 +14,7 @@ _SHOWN = 3
 
 
 @click.command("export")
-@click.argument(
-    "folder", metavar="DIR...", nargs=-1, required=True, type=click.Path(path_type=Path)
-)
+@click.argument("folder", metavar="DIR...", nargs=-1, required=True)
 @click.option(
     "--format",
     required=True,
@@ -46,7 +43,7 @@ _SHOWN = 3
 @separator_option("a newline")
 @back_end_options
 @json_flag
-def command(folder: tuple[Path, ...], out: str, as_json: bool, **options: Any) -> None:
+def command(folder: tuple[str, ...], out: str, as_json: bool, **options: Any) -> None:
     """Write one dataset, or a mix of several, in the format of a trainer or a benchmark."""
     from synth.datasets.exporting import export
 

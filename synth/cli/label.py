@@ -1,6 +1,5 @@
 """`synth label`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -20,7 +19,7 @@ from synth.cli.summary import show_written
 
 
 @click.command("label")
-@click.argument("source", metavar="FILE|DIR", type=click.Path(path_type=Path))
+@click.argument("source", metavar="FILE|DIR")
 @click.option("--out", required=True, metavar="DIR", help="A new folder, or one to resume.")
 @click.option("--n", type=int, metavar="SOLUTIONS", help="Only the first so many.  [default: all]")
 @model_options(required=False)
@@ -63,7 +62,7 @@ from synth.cli.summary import show_written
 @workers_option
 @cluster_options
 @json_flag
-def command(source: Path, out: str, as_json: bool, **flags: Any) -> None:
+def command(source: str, out: str, as_json: bool, **flags: Any) -> None:
     """Find the errors in real solutions: by proof where one can be had, and else by models."""
     from synth.core.parallel import available_cores, collect_garbage_rarely
     from synth.datasets.labelling import label

@@ -12,7 +12,7 @@ _PATH = click.Path(path_type=Path)
 
 
 @click.command("report")
-@click.argument("folder", metavar="DIR", type=_PATH)
+@click.argument("folder", metavar="DIR")
 @click.option("--out", type=_PATH, metavar="FILE", default="synth-report.html", show_default=True)
 @click.option(
     "--eval", "evaluation", type=_PATH, metavar="FILE", help="What `synth eval DIR --json` printed."
@@ -21,7 +21,7 @@ _PATH = click.Path(path_type=Path)
 @click.option("--audit/--no-audit", default=True, help="Whether to run the audit and chart it.")
 @click.option("--seed", default=0, show_default=True, help="Of the sample and the audit.")
 @json_flag
-def command(folder: Path, out: Path, as_json: bool, **options: Any) -> None:
+def command(folder: str, out: Path, as_json: bool, **options: Any) -> None:
     """Write one HTML file that shows a dataset: its pairs, its mix, its audit and a scorer."""
     from synth.datasets.reporting.reporter import report
 

@@ -2,7 +2,6 @@
 
 import os
 from contextlib import nullcontext
-from pathlib import Path
 from typing import Any
 
 import click
@@ -37,9 +36,7 @@ trainer_options = together(
 
 
 @click.command("train")
-@click.argument(
-    "folder", metavar="DATA...", nargs=-1, required=True, type=click.Path(path_type=Path)
-)
+@click.argument("folder", metavar="DATA...", nargs=-1, required=True)
 @click.option("--model", required=True, metavar="NAME", help="A hub name or a folder.")
 @click.option("--out", default="synth-prm", show_default=True, metavar="DIR")
 @click.option("--split", metavar="NAME", help="[default: train]")
@@ -55,7 +52,7 @@ trainer_options = together(
 @trainer_options
 @settings_option("--architecture", "the model's config", "attn_implementation=eager")
 @json_flag
-def command(folder: tuple[Path, ...], out: str, as_json: bool, **options: Any) -> None:
+def command(folder: tuple[str, ...], out: str, as_json: bool, **options: Any) -> None:
     """Train a step classifier on datasets or labelled files.
 
     The same command again resumes a run that was stopped.

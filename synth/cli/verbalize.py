@@ -1,6 +1,5 @@
 """`synth verbalize`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -18,7 +17,7 @@ from synth.cli.summary import show_written
 
 
 @click.command("verbalize")
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("folder", metavar="DIR")
 @click.option("--out", required=True, metavar="DIR", help="A new folder, or one to resume.")
 @model_options(required=True)
 @rewording_options
@@ -27,7 +26,7 @@ from synth.cli.summary import show_written
 @shard_size_option
 @cluster_options
 @json_flag
-def command(folder: Path, as_json: bool, **flags: Any) -> None:
+def command(folder: str, as_json: bool, **flags: Any) -> None:
     """Have a language model reword a dataset. Only rewrites that mean the same are kept."""
     from synth.generation.verbalization import verbalize
 

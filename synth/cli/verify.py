@@ -1,7 +1,5 @@
 """`synth verify`."""
 
-from pathlib import Path
-
 import click
 
 from synth.cli.options import json_flag, workers_option
@@ -12,10 +10,10 @@ _SHOWN = 50
 
 
 @click.command("verify")
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("folder", metavar="DIR")
 @workers_option
 @json_flag
-def command(folder: Path, workers: int | None, as_json: bool) -> None:
+def command(folder: str, workers: int | None, as_json: bool) -> None:
     """Prove every label of a dataset again from its files. Exits 1 and names the rows that fail."""
     from synth.core.parallel import available_cores
     from synth.datasets.verification import verify

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from synth.core.config import REWORDING_OPTIONS, merge_options, unknown_name
@@ -11,6 +10,7 @@ from synth.generation.rewording.rewriter import Rewriter
 from synth.generation.supplies import Stored
 from synth.generation.writing import DEFAULT_SHARD_SIZE, write_dataset
 from synth.io.llm.options import BACK_END_OPTIONS, back_end
+from synth.io.storage.places import on_disk
 
 
 def verbalize(
@@ -35,7 +35,7 @@ def verbalize(
     known = (*own, *BACK_END_OPTIONS)
     for name in options.keys() - known:
         raise OptionError(name, unknown_name("option", name, known))
-    supply = Stored(Path(folder), {n: options[n] for n in own if n in options})
+    supply = Stored(on_disk(folder), {n: options[n] for n in own if n in options})
     rewriter = Rewriter(supply.config, back_end(options))
     run: dict[str, Any] = {"out": out, "shard_size": shard_size, "dry_run": dry_run}
     run |= {"executor": executor, "rank": rank, "world_size": world_size}

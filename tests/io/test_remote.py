@@ -79,6 +79,22 @@ def test_the_other_commands_write_there_too(cli, address):
         synth.export(pairs, f"{address}/trl.jsonl", format="trl")
 
 
+def test_a_remote_dataset_is_read_and_fetched_again_only_if_it_changes(cli, address):
+    def copies():
+        return len([*Path("cache/prm-synth/downloads").iterdir()])
+
+    for n in (2, 4):
+        cli(f"{LINE} --n {n} --out {address}")
+        assert synth.verify(address).pairs == n
+        assert cli(f"export {address} --split train --format trl --out {n}.jsonl").exit_code == 0
+        assert synth.evaluate(f"{address}:train", "oracle")["f1"] == 100
+        assert copies() == n // 2
+    assert synth.evaluate(f"{address}/data/train-00000.parquet", "oracle")["f1"] == 100
+    assert f"{address}/x: no such file or folder" in cli(f"verify {address}/x").stderr
+    refused = cli("audit memory://me:secret@x/y").stderr
+    assert "must hold no password" in refused and "secret" not in refused
+
+
 def test_wrong_addresses_are_refused(cli, address):
     fsspec.filesystem("memory").pipe(f"{address}/notes.txt", b"mine")
     assert "is not an empty folder" in cli(f"{LINE} --n 1 --out {address}").stderr

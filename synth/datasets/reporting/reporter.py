@@ -18,6 +18,7 @@ from synth.datasets.reporting.pairs import Shown
 from synth.datasets.reporting.results import Results, read_results
 from synth.datasets.reporting.sample import Sample, read_sample
 from synth.io.storage.manifest import Manifest, check_shards, read_manifest
+from synth.io.storage.places import on_disk
 
 _MARK = b'<meta name="generator" content="prm-synth">'
 
@@ -41,7 +42,7 @@ def report(
     `evaluation` is what `evaluate` returned for this dataset, or a JSON file of that.
     """
     options = validated(_Options, {"pairs": pairs, "seed": seed})
-    root, path = Path(folder), Path(out)
+    root, path = on_disk(folder), Path(out)
     _require_free(path)
     manifest = read_manifest(root)
     results = None if evaluation is None else read_results(evaluation)

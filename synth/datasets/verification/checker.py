@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from functools import partial
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from synth.core.chains import Chain
@@ -14,6 +13,7 @@ from synth.datasets.verification.folder import check_manifest, check_mirrors, ch
 from synth.datasets.verification.report import VerifyReport
 from synth.datasets.verification.rows import GAVE_UP, MAX_SECONDS, check_job, jobs
 from synth.io.storage.manifest import MANIFEST
+from synth.io.storage.places import on_disk
 from synth.io.storage.reading import as_current
 from synth.io.storage.shards import DATA
 from synth.verifiers.chains import Verdict, judge_chain
@@ -28,7 +28,7 @@ def verify(
     progress: Callable[[int, int], object] | None = None,
 ) -> VerifyReport:
     """Check the manifest, the splits and every pair. `progress` gets pairs done and in all."""
-    root, report = Path(folder), VerifyReport()
+    root, report = on_disk(folder), VerifyReport()
     if workers < 1:
         raise OptionError("workers", "must be at least 1")
     files = sorted(path.relative_to(root).as_posix() for path in root.glob(f"{DATA}/*.parquet"))

@@ -1,4 +1,4 @@
-"""Where output goes: a path on this machine, or any address that fsspec knows."""
+"""Where data lies: a path on this machine, or any address that fsspec knows."""
 
 import posixpath
 import shutil
@@ -8,15 +8,17 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from os import PathLike, fspath
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 from urllib.parse import urlsplit
 
 import pyarrow.parquet as pq
 
-from synth.core.errors import OptionError, SynthError
+from synth.core.errors import InputError, OptionError, SynthError
 from synth.core.files import read_text, write_atomically
+from synth.core.seeding import digest
+from synth.io.llm.cache import default_folder
 
 _BLOCK_BYTES = 5 << 20
 
@@ -91,6 +93,24 @@ class Remote:
         self._call("put_file", fspath(file), partial._path)
         self._call("mv", partial._path, self._path)
 
+    def fetched(self) -> Path:
+        """A copy in the cache, which is made anew only if a file has changed."""
+        if not (files := self._call("find", self._path, detail=True)):
+            raise FileNotFoundError("no such file or folder")
+        home = default_folder() / "downloads" / digest(self.address, repr(files))
+        for name in files:
+            inner = PurePosixPath(name.strip("/")).relative_to(self._path.strip("/"))
+            if ".." not in inner.parts and not name.endswith("/"):
+                self._fetch(name, home / self.name / inner)
+        return home / self.name
+
+    def _fetch(self, name: str, file: Path) -> None:
+        if not file.exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with TemporaryDirectory(dir=default_folder()) as folder:
+                self._call("get_file", name, fspath(partial := Path(folder, "partial")))
+                partial.replace(file)
+
     def _kind(self) -> str | None:
         # The system's own `exists` takes a failed request for a missing file.
         try:
@@ -122,6 +142,21 @@ def place_of(out: str | PathLike[str] | Remote) -> Place:
     if out.startswith(("file://", "local://")):
         return Path(path)
     return Remote(out.rstrip("/"), path.rstrip("/"), system)
+
+
+def on_disk(data: str | PathLike[str]) -> Path:
+    """What lies at an address is fetched first. It may end in `:SPLIT`, as a path may."""
+    if not isinstance(data, str) or "://" not in data:
+        return Path(data)
+    folder, slash, name = data.rstrip("/").rpartition("/")
+    name, colon, split = name.partition(":")
+    try:
+        place = place_of(folder + slash + name)
+        return Path(f"{place.fetched() if isinstance(place, Remote) else place}{colon}{split}")
+    except OptionError as error:
+        raise InputError(f"the data's address: {error.cause}") from None
+    except OSError as error:
+        raise InputError(f"{data}: {error.strerror or error}") from None
 
 
 def move_in(file: Path, place: Place, scratch: Place) -> None:

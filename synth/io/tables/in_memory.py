@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 
 from synth.core.chains import Chain, Pair
 from synth.core.errors import InputError, OptionError
+from synth.io.storage.places import on_disk
 from synth.io.storage.schema import SCHEMA
 
 # A `datasets.Dataset` or `DatasetDict`, an Arrow table, a data frame, or a list of rows or pairs.
@@ -30,7 +31,7 @@ _TAKEN = "a path, a Dataset, an Arrow table, a data frame, or a list of rows or 
 def takes_rows(
     *names: str,
 ) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
-    """These parameters take a path or a list of paths. Now rows in memory may stand for any."""
+    """These parameters take a path or a list of paths. Now rows or an address may stand for any."""
 
     def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         @wraps(function)
@@ -55,12 +56,16 @@ def takes_rows(
 
 def _is_paths(data: object) -> bool:
     items = data if isinstance(data, list | tuple) else [data]
-    return data is None or all(isinstance(own, str | os.PathLike) for own in items)
+    return data is None or all(
+        isinstance(own, os.PathLike) or (isinstance(own, str) and "://" not in own) for own in items
+    )
 
 
 def _as_paths(data: InMemory, stems: Iterator[Path], option: str) -> Any:
     if _is_paths(data):
         return data
+    if isinstance(data, str):
+        return on_disk(data)
     if isinstance(data, list | tuple) and not _is_row(data[0]):
         return [_as_paths(own, stems, option) for own in data]
     try:
