@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from typing import NamedTuple
 
-from synth.core.chains import Pair
+from synth.core.chains import Chain, Pair
 from synth.core.seeding import seeded
 from synth.datasets.critiques.episodes import EpisodeWriter
 from synth.datasets.critiques.facts import facts_of, fault_of
@@ -25,21 +25,24 @@ class Lesson(NamedTuple):
     rejected: str = ""
 
 
-def questions(pair: Pair, protocol: str) -> Iterator[Lesson]:
+def question(chain: Chain, protocol: str, step: int, visible: int | None = None) -> Lesson:
     """With the very prompts that the scorers use."""
-    step, visible = pair.corrupted.first_error, _visible(pair)
+    problem, steps, is_sound = chain.prompt, chain.completions, chain.labels[step]
+    if protocol == "critic":
+        prompt, verdict = asking("critic", problem, steps), str(chain.first_error)
+    elif protocol == "r-prm":
+        prompt = asking("r_prm", problem, steps[:step], steps[step])
+        verdict = "Yes" if is_sound else "No"
+    else:
+        earlier = [*zip(steps[:step], chain.labels, strict=False)]
+        prompt = asking("gprm", problem, earlier, steps[step], steps[step + 1 : visible])
+        verdict = "CORRECT" if is_sound else "INCORRECT"
+    return Lesson(chain.id, prompt.content, verdict)
+
+
+def questions(pair: Pair, protocol: str) -> Iterator[Lesson]:
     for chain in (pair.correct, pair.corrupted):
-        sound, problem, steps = chain is pair.correct, chain.prompt, chain.completions
-        if protocol == "critic":
-            prompt, verdict = asking("critic", problem, steps), str(chain.first_error)
-        elif protocol == "r-prm":
-            prompt = asking("r_prm", problem, steps[:step], steps[step])
-            verdict = "Yes" if sound else "No"
-        else:
-            earlier = [(text, True) for text in steps[:step]]
-            prompt = asking("gprm", problem, earlier, steps[step], steps[step + 1 : visible])
-            verdict = "CORRECT" if sound else "INCORRECT"
-        yield Lesson(chain.id, prompt.content, verdict)
+        yield question(chain, protocol, pair.corrupted.first_error, _visible(pair))
 
 
 def critiques(pair: Pair, protocol: str, *, with_rejected: bool = False) -> Iterator[Lesson]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from synth.core.chains import Chain
 from synth.core.seeding import seeded
-from synth.datasets.critiques.lessons import Lesson
+from synth.datasets.critiques.lessons import Lesson, question
 from synth.datasets.critiques.sentences import Sayer, critique_text
 from synth.datasets.critiques.worked import last_words
 from synth.domains.wording.english import listed
@@ -13,7 +13,7 @@ from synth.formulas.numerals import Exact
 from synth.formulas.printing import written
 from synth.formulas.tree import letters, literal, number
 from synth.formulas.values import evaluate
-from synth.scoring.scorers.prompts import asking, verdict_question
+from synth.scoring.scorers.prompts import verdict_question
 
 _MOST_REDONE = 4
 
@@ -31,7 +31,7 @@ class Sum(NamedTuple):
 
 def lesson_of(chain: Chain, protocol: str, *, with_critique: bool) -> Lesson | None:
     """On the first wrong step that can be used, or in a solution without one on a sound step."""
-    labels, problem, steps = chain.labels, chain.prompt, chain.completions
+    labels, problem = chain.labels, chain.prompt
     is_sound, rng = False not in labels, seeded("critique", chain.id, problem)
     usable = [step for step, label in enumerate(labels) if label is is_sound]
     if protocol == "critic":
@@ -47,19 +47,11 @@ def lesson_of(chain: Chain, protocol: str, *, with_critique: bool) -> Lesson | N
         rng.choice(usable) if is_sound else usable[0],
         _Critic(chain, rng.getrandbits(48)),
     )
-    if protocol == "critic":
-        prompt, verdict = asking("critic", problem, steps), str(chain.first_error)
-    elif protocol == "r-prm":
-        prompt = asking("r_prm", problem, steps[:step], steps[step])
-        verdict = "Yes" if is_sound else "No"
-    else:
-        earlier = [*zip(steps[:step], labels, strict=False)]
-        prompt = asking("gprm", problem, earlier, steps[step], steps[step + 1 :])
-        verdict = "CORRECT" if is_sound else "INCORRECT"
+    lesson = question(chain, protocol, step)
     if not with_critique:
-        return Lesson(chain.id, prompt.content, verdict)
+        return lesson
     write = {"critic": critic.whole, "r-prm": critic.r_prm, "gprm": critic.gprm}[protocol]
-    return Lesson(chain.id, prompt.content, verdict, write(step, verdict))
+    return lesson._replace(critique=write(step, lesson.verdict))
 
 
 def _sums(chain: Chain, step: int) -> list[Sum]:

@@ -30,6 +30,7 @@ from synth.solutions.injection.algebra import solved_for
 from synth.solutions.injection.givens import read_givens
 from synth.solutions.injection.numerals import MAX_DIGITS, Numeral, find_numerals
 from synth.solutions.injection.repetitions import link_repetitions
+from synth.solutions.injection.slips import unbracketed
 from synth.solutions.injection.steps import Steps
 
 MAX_NUMERALS = 600
@@ -191,8 +192,8 @@ class Reading:
 
     def _align(self, place: int, old: Formula, new: Formula) -> None:
         """Where the two have one shape, each part of the new one comes from its counterpart."""
-        old, new = _unbracketed(old), _unbracketed(new)
-        value, size = evaluate(old), _unbracketed(new.operands[0]) if is_a(new, "neg") else new
+        old, new = unbracketed(old), unbracketed(new)
+        value, size = evaluate(old), unbracketed(new.operands[0]) if is_a(new, "neg") else new
         if isinstance(old, Operation) and isinstance(new, Operation):
             pairs = list(zip(old.operands, new.operands, strict=False))
             is_alike = (old.operator, len(old.operands)) == (new.operator, len(new.operands))
@@ -213,7 +214,7 @@ class Reading:
         if numeral in self.link_of or max(numeral.value, 1 / (numeral.value or 1)) > 10**MAX_DIGITS:
             return
         self.link_of[numeral] = place
-        size = _unbracketed(part.operands[0]) if is_a(part, "neg") else part
+        size = unbracketed(part.operands[0]) if is_a(part, "neg") else part
         if (copied := self.numeral(size)) and copied.value == numeral.value:
             # In a = b = c, the second equation may rewrite the first, and b is in both.
             numeral.source = copied if copied.span < numeral.span else None
@@ -249,12 +250,6 @@ def answer_of(text: str) -> str | None:
     if answer is None or "/" in answer or (value := read_number(answer)) is None:
         return answer
     return "-" * (value < 0) + decimal(magnitude(value))
-
-
-def _unbracketed(node: Formula) -> Formula:
-    while isinstance(node, Operation) and node.operator == "()":
-        node = node.operands[0]
-    return node
 
 
 def _is_lowest_fraction(node: Formula) -> bool:

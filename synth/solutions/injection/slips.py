@@ -23,9 +23,9 @@ Slip = tuple[str, Exact]
 def wrong_results(result: Numeral) -> Iterator[Slip]:
     """Each with its error type. A negative one has the other sign than the author wrote."""
     assert result.definition
-    formula, sign = _bare(result.definition), 1
+    formula, sign = unbracketed(result.definition), 1
     if is_a(formula, "neg") and not formula.span:
-        formula, sign = _bare(formula.operands[0]), -1
+        formula, sign = unbracketed(formula.operands[0]), -1
     for error_type, misread in _misapplied(formula):
         if (value := evaluate(misread)) is not None:
             yield error_type, sign * value
@@ -56,7 +56,7 @@ def wrong_coefficients(result: Numeral) -> Iterator[Slip]:
 
 def is_far_fetched(error_type: str, result: Numeral, wrong: Exact) -> bool:
     """Whether no way of working the calculation leads there, as with 3 × 7 = 19 or 7 + 21 = 32."""
-    formula = result.definition and _bare(result.definition)
+    formula = result.definition and unbracketed(result.definition)
     if not isinstance(formula, Operation) or places(result.value) > MAX_DIGITS:
         return False
     terms = [magnitude(evaluate(own) or 0) for own in formula.operands]
@@ -124,7 +124,7 @@ def _is_trivial(formula: Operation, value: Exact) -> bool:
     leaves = [node.value for node in nodes(formula) if isinstance(node, Number)]
     digits = [significant(leaf)[0] for leaf in leaves if places(leaf) <= MAX_DIGITS]
     # As in 1/4 × 100.
-    sides = [literal(_bare(own)) for own in formula.operands]
+    sides = [literal(unbracketed(own)) for own in formula.operands]
     if formula.operator == "*" and None not in sides and {*sides} & {10, 100, 1000}:
         return True
     if formula.operator in ("+", "-") and len(leaves) == 2:
@@ -229,7 +229,7 @@ def _wrong_rules(formula: Operation) -> Iterator[tuple[str, Formula]]:
             yield "cancelling_error", operation(sign, operation("/", a, c), b)
 
 
-def _bare(formula: Formula) -> Formula:
+def unbracketed(formula: Formula) -> Formula:
     while isinstance(formula, Operation) and formula.operator == "()":
         formula = formula.operands[0]
     return formula

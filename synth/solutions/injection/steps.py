@@ -14,7 +14,8 @@ MAX_CHARACTERS = 10_000
 MAX_STEPS = 30
 GAP = "\n\n"
 
-_MARK = re.compile(r"<<([^<>\n]*)>>")
+# GSM8K's <<48/2=24>>
+MARK = re.compile(r"<<([^<>\n]*)>>")
 _CLOSING_LINES = re.compile(r"(?:\n(?:#### |The answer is: ).*)+\Z")
 # An author who doubts, guesses or starts again may have gone wrong where no formula shows it.
 _DOUBT = re.compile(
@@ -52,13 +53,13 @@ def read_steps(solution: str | Sequence[str]) -> Steps:
     check_size("solution", whole)
     if doubt := _DOUBT.search(whole):
         raise Redraw("doubted", f"its author says {doubt[0]!r}")
-    for mark in _MARK.finditer(whole):
+    for mark in MARK.finditer(whole):
         if any(link.truth == "false" for link in find_links(mark[1])):
             raise Redraw("refuted", f"{mark[0][:60]} is false")
     if isinstance(solution, str):
-        texts = _split(_MARK.sub("", solution).strip())
+        texts = _split(MARK.sub("", solution).strip())
     else:
-        texts = [_MARK.sub("", text) for text in solution if text.strip()]
+        texts = [MARK.sub("", text) for text in solution if text.strip()]
     if not 0 < len(texts) <= MAX_STEPS:
         raise Redraw("too_large" if texts else "empty", f"the solution has {len(texts)} steps")
     return Steps(texts)

@@ -19,8 +19,8 @@ from synth.formulas.tree import (
 from synth.formulas.values import evaluate
 from synth.solutions.endings import ending_of
 from synth.solutions.injection.numerals import find_numerals
+from synth.solutions.injection.steps import MARK
 
-_MARK = re.compile(r"<<([^<>\n]*)>>")
 _NAMES_AN_UNKNOWN = re.compile(r"\b[Ll]et (?!us|me)|\dx\b")
 
 
@@ -57,7 +57,7 @@ class Working(NamedTuple):
 @lru_cache(maxsize=256)
 def read_working(text: str) -> Working:
     # GSM8K's marks hold calculations that the sentence around them may garble.
-    text = ".\n".join([_MARK.sub("", text), *_MARK.findall(text)])
+    text = ".\n".join([MARK.sub("", text), *MARK.findall(text)])
     links = find_links(text)
     sides = [side for link in links for side in (link.left, link.right)]
     return Working(
