@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable, Iterator
 from random import Random
 from typing import TypeVar
 
@@ -26,6 +27,13 @@ def small_seed(*parts: object) -> int:
 def hash_of(text: str) -> int:
     """In 64 bits, for holding millions of texts."""
     return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest())
+
+
+def shuffled(items: Iterable[Item], rng: Random) -> Iterator[Item]:
+    """Drawn one at a time, for searches that stop at the first that fits."""
+    left = [*items]
+    while left:
+        yield left.pop(int(rng.random() * len(left)))
 
 
 def in_drawn_order(weighted: list[tuple[Item, float]], rng: Random) -> list[Item]:

@@ -1,7 +1,7 @@
 """The steps of the voice `chat`. A domain's own steps are then moves, grouped into paragraphs."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -29,7 +29,7 @@ _REMARKED = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Paragraph(Generic[Move]):
     """A step's `data`. `moves` are those that it makes, or the one that it checks.
 
@@ -88,13 +88,15 @@ def grouped(
     chains: tuple[list[Step], list[Step]] = [], []
     step_of = [step for step, size in enumerate(layout.sizes) for _ in range(size)]
     for moves, steps in zip((right, wrong), chains, strict=True):
-        claimed, start, number = _claimed(moves, step_of, chat.rewrites), 0, 0
+        used_up, start, number = _used_up(moves, step_of) if chat.rewrites else set(), 0, 0
         for size in layout.sizes:
             if size:
                 number += 1
-                data = [move.data for move in moves[start : start + size]]
-                paragraph = Paragraph("work", layout.manner, data, number)
-                steps.append(_working(paragraph, moves, start, step_of, claimed))
+                own = range(start, start + size)
+                data = [moves[move].data for move in own]
+                left_out = [move - start for move in own if move in used_up]
+                paragraph = Paragraph("work", layout.manner, data, number, used_up=left_out)
+                steps.append(_working(paragraph, moves, start, step_of, used_up))
             elif not start:
                 quoted = right[0].uses_premises[:1] if chat.rewrites else ()
                 steps.append(_remark(Paragraph("plan", layout.manner, []), premises=quoted))
@@ -141,15 +143,16 @@ def _remark(
     return Step(paragraph.role, "true", uses_premises=premises, uses_steps=steps, data=paragraph)
 
 
-def _claimed(moves: Sequence[Step], step_of: Sequence[int], rewrites: bool) -> set[int]:
-    """A line that its own paragraph uses up is left out, for a wrong line would contradict it.
+def _used_up(moves: Sequence[Step], step_of: Sequence[int]) -> set[int]:
+    """A line that its own paragraph uses up is not claimed, for a wrong line would contradict it.
 
     The verifier still proves it, as it does every equation that a sound step shows.
     """
-    uses = [(i, used) for i, move in enumerate(moves) for used in move.uses_steps]
-    within = {used for i, used in uses if rewrites and step_of[i] == step_of[used]}
-    beyond = {used for i, used in uses if step_of[i] != step_of[used]}
-    return {*range(len(moves))} - (within - beyond)
+    within, beyond = set[int](), set[int]()
+    for place, move in enumerate(moves):
+        for used in move.uses_steps:
+            (within if step_of[place] == step_of[used] else beyond).add(used)
+    return within - beyond
 
 
 def _working(
@@ -157,14 +160,15 @@ def _working(
     moves: Sequence[Step],
     start: int,
     step_of: Sequence[int],
-    claimed: set[int],
+    used_up: set[int],
 ) -> Step:
     own = moves[start : start + len(paragraph.moves)]
-    claims = [move.claim for place, move in enumerate(own, start) if place in claimed]
+    claims = [move.claim for place, move in enumerate(own, start) if place not in used_up]
     used = {earlier for move in own for earlier in move.uses_steps if earlier < start}
     cited = {step_of[earlier] for earlier in used}
-    uses_all = used == {earlier for earlier in claimed if step_of[earlier] in cited}
-    is_reversible = uses_all and all(move.check == "equivalent" for move in own)
+    is_reversible = all(move.check == "equivalent" for move in own) and used == {
+        earlier for earlier in range(start) if step_of[earlier] in cited and earlier not in used_up
+    }
     return Step(
         own[-1].rule,
         f"(and {' '.join(claims)})" if claims[1:] else claims[0],
@@ -172,5 +176,5 @@ def _working(
         uses_steps=sorted(cited),
         check="equivalent" if is_reversible else "follows",
         answer=own[-1].answer,
-        data=replace(paragraph, used_up=[i for i in range(len(own)) if start + i not in claimed]),
+        data=paragraph,
     )

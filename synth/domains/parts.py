@@ -72,6 +72,8 @@ class Spec:
     # For each step, the chance that a pair of this length has each type there and a wrong answer.
     # It follows the user's choice of types. It is empty where steps are paragraphs.
     mix: Sequence[Mapping[str, float]] = field(default=(), repr=False)
+    # The types that the user allows, each with a factor on its usual weight.
+    emphasis: Mapping[str, float] = field(default_factory=dict, repr=False)
 
     def trap(self, step: int, rng: Random) -> str:
         """The error that this step should invite, whether or not it is then made.
@@ -102,7 +104,7 @@ class Problem:
     theme: str | None = None
     # How to make the error. Only the corrupted run sees it, and wording never does.
     plan: Any = None
-    # The error that the plan makes, if it was drawn from `Spec.mix` in place of the spec's own.
+    # The error that the plan makes, if the problem invited another of `Spec.emphasis`.
     error_type: str | None = None
     # The schemas of an agent's tools. With them, the domain words chat messages and not text.
     tools: Sequence[Any] | None = None

@@ -50,6 +50,7 @@ class SpecSampler:
         self.error_types = {own.name for own in placed if own.name not in self._excluded}
         if not self.error_types:
             raise Unsuited("exclude_error_types", f"no error type of {domain.name} is left")
+        self._emphasis = {name: (config.emphasis or {}).get(name, 1) for name in self.error_types}
         self.notes = _notes(domain, config, [own for own in types if own not in placed])
         self._choices, self._cumulative = list(weights), list(accumulate(weights.values()))
         self._right_answer_rate = _conditional_right_answer_rate(domain, config, weights)
@@ -71,6 +72,7 @@ class SpecSampler:
             difficulty=self._difficulty,
             odds_by_step=self._odds(choice.steps),
             mix=self._mix(choice.steps),
+            emphasis=self._emphasis,
         )
 
     def excludes(self, spec: Spec) -> bool:

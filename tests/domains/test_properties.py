@@ -77,7 +77,7 @@ def test_shortest_and_longest_chains(domain, longest):
 
 
 @pytest.mark.parametrize("rate", [0, 1])
-@pytest.mark.parametrize("domain", [n for n, own in DOMAINS.items() if own.right_answer_rate])
+@pytest.mark.parametrize("domain", THEMED)
 def test_wrong_reasoning_can_reach_the_right_answer(domain, rate):
     for kind in (t for t in DOMAINS[domain].error_types if t.at_middle and not t.structural):
         options = {"right_answer_rate": rate, "error_step": 1, "steps": "3:4"}

@@ -74,3 +74,11 @@ def test_a_stale_value_is_what_the_previous_step_started_from():
         assert any(operand in started_from for operand in steps[error]["operands"].values())
         assert error - 1 in pair.correct.formal.uses_steps[error]
         assert error - 1 not in pair.corrupted.formal.uses_steps[error]
+
+
+def test_the_answer_needs_every_step():
+    domain = Generator(domain="word_problem", steps=6, exclude_error_type="wrong_intermediate")
+    for pair in domain[:25]:
+        formal = pair.correct.formal
+        working = [step for step, claim in enumerate(formal.claims) if claim != "true"]
+        assert all(working[-1] in formal.dependents(step) for step in working)

@@ -85,6 +85,17 @@ def test_a_type_is_held_out_of_paragraphs_too():
     assert {pair.corrupted.error_type for pair in pairs} == {*kept}
 
 
+@pytest.mark.parametrize(
+    ("domain", "stressed", "other"),
+    [("logic", "some_as_all", "illicit_conversion"), ("ordering", "wrong_end", "ignored_clue")],
+)
+def test_a_problem_that_chooses_its_error_keeps_to_the_users_types(domain, stressed, other):
+    options = {"domain": domain, "steps": 3, "error_step": 0, "error_types": [stressed, other]}
+    pairs = Generator(**options, emphasis={stressed: 10})[:40]
+    types = [pair.corrupted.error_type for pair in pairs]
+    assert {*types} <= {stressed, other} and types.count(stressed) > 2 * types.count(other)
+
+
 def test_what_is_excluded_stays_so_below():
     levels = [{"pairs": 1, "exclude_error_type": "xor_as_or"}, {"error_type": "converse_error"}]
     generator = Generator(domain="logic", exclude_error_type="converse_error", curriculum=levels)

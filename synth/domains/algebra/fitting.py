@@ -6,7 +6,6 @@ runs of each chain tell what every value would lead to.
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from random import Random
 
 from synth.core.errors import Redraw
@@ -46,7 +45,7 @@ def fitted(task: Task, fault: Fault, rng: Random) -> Task:
             first, last = term.brackets[0]
             new = term._replace(brackets=((first, last.having(constant)),))
         changed = line.with_side(side, swapped(line.sides[side], place, new))
-        return replace(task, plan=plan, lines=(changed,))
+        return Task(task.topic, plan, (changed,), task.asks, condition=task.condition)
 
     largest = 12 if term.brackets or task.plan[0] == "clear_fractions" else 40
     step = 1 if start > 0 else -1

@@ -148,6 +148,18 @@ def _places(line: Line, fits: Callable[[Term], bool]) -> list[tuple[int, int]]:
 
 def combine(board: Board, fault: Fault, *, action: str = "combine") -> None:
     line = board.line
+    kinds = len({term.letters for term in line.left}) + len({term.letters for term in line.right})
+    if kinds == len(line.left) + len(line.right):
+        raise Redraw("nothing_to_combine")
+    read = _misread(line, fault) if fault.kind else line
+    left, right = collected(read.left), collected(read.right)
+    if len(left) + len(right) < kinds - (line.sign == "+" and kinds > 2):
+        raise Redraw("term_vanishes")
+    board.rewrite(action, Line(left, line.sign, right))
+
+
+def _misread(line: Line, fault: Fault) -> Line:
+    """The line whose like terms would rightly add up to what the fault makes of them."""
     repeated = [
         (side, place)
         for side, terms in enumerate(line.sides)
@@ -164,20 +176,14 @@ def combine(board: Board, fault: Fault, *, action: str = "combine") -> None:
             terms = swapped(terms, place, Term(term.coefficient, fault.choose(sorted(near))))
         case "sign_ignored":
             alike = [
-                p
-                for p, own in enumerate(terms)
-                if own.letters == term.letters and own.coefficient < 0
+                p for p, t in enumerate(terms) if t.letters == term.letters and t.coefficient < 0
             ]
             place = fault.choose(alike)
             terms = swapped(terms, place, terms[place].times(-1))
         case "calculation_slip":
             total = coefficient_of(term.letters, terms)
             terms = (*terms, Term(fault.slipped(total) - total, term.letters))
-    left, right = (collected(own) for own in line.with_side(side, terms).sides)
-    kinds = sum([len({term.letters for term in own}) for own in line.sides])
-    if len(left) + len(right) < kinds - (line.sign == "+" and kinds > 2):
-        raise Redraw("term_vanishes")
-    board.rewrite(action, Line(left, line.sign, right))
+    return line.with_side(side, terms)
 
 
 def coefficients(terms: Sum) -> tuple[str, int, int, int]:

@@ -89,7 +89,9 @@ class Drawer:
         return (Term(1, "", (product,), under=first),) if kind == "R" else product
 
     def _binomial(self, *, monic: bool = False) -> Sum:
-        lead = 1 if monic or self._monic else self._rng.choice(_SMALL)
+        # Clearing two fractions leaves a large coefficient, which seldom divides the rest.
+        is_monic = monic or self._monic or (self._fractions > 1 and self._rng.random() < 0.6)
+        lead = 1 if is_monic else self._rng.choice(_SMALL)
         return Term(lead, self._x), Term(self.signed(1, 5 if self._y else 9), self._y)
 
     def _monomial(self, coefficient: int, highest: int) -> Term:

@@ -93,7 +93,7 @@ def collected(terms: Iterable[Term]) -> Sum:
     totals: dict[str, int] = {}
     for term in terms:
         totals[term.letters] = totals.get(term.letters, 0) + term.coefficient
-    order = sorted(totals, key=lambda letters: (-len(letters), letters))
+    order = sorted(sorted(totals), key=len, reverse=True)
     return tuple([Term(totals[letters], letters) for letters in order if totals[letters]])
 
 

@@ -121,7 +121,9 @@ def _working(operator: Operator, a: Exact, b: Exact) -> Formula | None:
     if operator in "+-" and a.denominator != b.denominator:
         common = math.lcm(a.denominator, b.denominator)
         return operation(operator, *[fraction(int(own * common), common) for own in (a, b)])
-    return operation("*", number(a), number(Fraction(1, b))) if operator == "÷" else None
+    if operator == "÷" and a.denominator * b.denominator > 1:
+        return operation("*", number(a), number(Fraction(1, b)))
+    return None
 
 
 def _first_ready(expr: Operation) -> Path:

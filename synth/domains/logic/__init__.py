@@ -1,7 +1,6 @@
 """The `logic` domain: facts and rules about named people, and a statement to decide."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from random import Random
 
 from synth.domains.assertions import ClauseReader
@@ -33,9 +32,7 @@ class Logic(Domain):
     )
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
-        family = family_for(spec)
-        data, faults = family.sample(spec, vocabulary, rng)
-        return replace(family.posed(data), plan=faults)
+        return family_for(spec).sample(spec, vocabulary, rng)
 
     def work_through(
         self, problem: Problem, spec: Spec, mistake: str | None, seed: int
@@ -50,7 +47,7 @@ class Logic(Domain):
         return family_of(problem.data).word_step(problem.data, step.data, rng)
 
     def countermodel(self, problem: Problem, wrong: Step) -> str:
-        return family_of(problem.data).countermodel(problem.data, wrong.data)
+        return family_of(problem.data).countermodel(problem, wrong.data)
 
     def mirror_problem(
         self, problem: Problem, right: Step, wrong: Sequence[Step], error: int

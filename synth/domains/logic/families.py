@@ -19,11 +19,10 @@ SLOTS = wording.SLOTS | quantified_wording.SLOTS
 
 
 class Family(NamedTuple):
-    sample: Callable[[Spec, Vocabulary, Random], tuple[Any, Any]]
+    sample: Callable[[Spec, Vocabulary, Random], Problem]
     solve: Callable[[Any, Any], list[Any]]
-    posed: Callable[[Any], Problem]
     claimed: Callable[[Any, Any], Step]
-    countermodel: Callable[[Any, Any], str]
+    countermodel: Callable[[Problem, Any], str]
     word_problem: Callable[[Any, Speaker], str]
     word_step: Callable[[Any, Any, Speaker], str]
     given: Callable[[Any, int, Speaker], Given]
@@ -33,7 +32,6 @@ class Family(NamedTuple):
 _PUZZLES = Family(
     sampler.sample,
     puzzle.solve,
-    formal.posed,
     formal.claimed,
     formal.countermodel,
     wording.word_problem,
@@ -44,7 +42,6 @@ _PUZZLES = Family(
 _ARGUMENTS = Family(
     quantified_sampler.sample,
     argument.solve,
-    quantified_formal.posed,
     quantified_formal.claimed,
     quantified_formal.countermodel,
     quantified_wording.word_problem,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from synth.domains import parts
 from synth.domains.logic.puzzle import Premise, Puzzle, Step
 from synth.domains.logic.rules import SHAPES, Tree
+from synth.domains.logic.structure import structure
 
 _OPERATORS = {"implies": "=>", "and": "and", "or": "or", "xor": "xor", "iff": "="}
 
@@ -33,7 +34,8 @@ def posed(puzzle: Puzzle) -> parts.Problem:
     )
 
 
-def countermodel(puzzle: Puzzle, wrong: Step) -> str:
+def countermodel(problem: parts.Problem, wrong: Step) -> str:
+    puzzle = problem.data
     return _conjunction([_literal(p, puzzle.worlds[p][a - 1]) for p, a in _atoms(puzzle)])
 
 
@@ -57,30 +59,11 @@ def claimed(puzzle: Puzzle, step: Step) -> parts.Step:
 
 
 def _structure(puzzle: Puzzle) -> object:
-    """The premises and question, the same however attributes are named and premises ordered.
-
-    Attributes are told apart by the premises they stand in, refined over a few rounds.
-    """
-    described = [
-        ((p.shape, -1 if p.person is None else min(p.person, 1)), p.literals)
-        for p in puzzle.premises
+    premises = [
+        ((own.shape, -1 if own.person is None else min(own.person, 1)), own.literals)
+        for own in puzzle.premises
     ]
-    described.append((("question", 0), (puzzle.question,)))
-    colours = dict.fromkeys(range(1, len(puzzle.attributes) + 1), 1)
-    for _ in range(3):
-        painted = [
-            (kind, [colours[own] if own > 0 else -colours[-own] for own in literals])
-            for kind, literals in described
-        ]
-        ranked = sorted(painted)
-        seen: dict[int, list[tuple[int, int]]] = {attribute: [] for attribute in colours}
-        for premise, (_, literals) in zip(painted, described, strict=True):
-            rank = ranked.index(premise)
-            for place, own in enumerate(literals):
-                seen[abs(own)].append((rank, place))
-        signatures = sorted(map(sorted, seen.values()))
-        colours = {a: signatures.index(sorted(places)) + 1 for a, places in seen.items()}
-    return ranked
+    return structure([*premises, (("question", 0), [puzzle.question])], len(puzzle.attributes))
 
 
 def _people(puzzle: Puzzle, premise: Premise) -> Sequence[int]:

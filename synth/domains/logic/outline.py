@@ -5,10 +5,12 @@ look of one of its moves: the connective, and how many operands and facts it has
 step that draws `xor_as_or` soundly applies a rule with an "either ... but not both" to two facts.
 """
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import accumulate
 from random import Random
 
 from synth.core.errors import Redraw
@@ -129,10 +131,10 @@ def _sketch(
     )
     # Without numbers there is no way to cite a rule but to restate it.
     restates = not numbered or error_type == "misquoted_rule" or rng.random() < RESTATE_RATE
-    moves, weights = _candidates(error_type, restates, open_ended, needs_feeder and alters_fact)
+    moves, totals = _candidates(error_type, restates, open_ended, needs_feeder and alters_fact)
     if not moves:
         raise Redraw("no_move")
-    (move,) = rng.choices(moves, weights)
+    move = moves[bisect(totals, rng.random() * totals[-1])]
     look = move.look if move.look in SOUND_BY_LOOK else move.look._replace(connective="or")
     about_someone_else = error_type == "wrong_entity" and not alters_fact
     person = None if not about_someone_else and rng.random() < EVERYONE_RATE else 0
@@ -161,4 +163,4 @@ def _candidates(
     counts = Counter(move.shape for move in moves)
     # Short rules are the commoner ones in real reasoning.
     weights = [(4 if SHAPES[move.shape].size == 2 else 1) / counts[move.shape] for move in moves]
-    return moves, weights
+    return moves, list(accumulate(weights))

@@ -22,23 +22,26 @@ def to_swap(sayings: Sequence[Saying]) -> set[int]:
     """The attributes whose swapping leaves the sentences least stiff, by a short search."""
     swapped: set[int] = set()
     mentions = defaultdict(list)
-    for saying in sayings:
+    for place, saying in enumerate(sayings):
         for literal in saying.literals:
-            mentions[abs(literal)].append(saying)
+            mentions[abs(literal)].append(place)
 
-    def stiffness(attribute: int) -> int:
-        return sum(
-            saying.stiffness(tuple([(own < 0) != (abs(own) in swapped) for own in saying.literals]))
-            for saying in mentions[attribute]
-        )
+    def stiffness(place: int) -> int:
+        literals, of_signs = sayings[place]
+        return of_signs(tuple([(own < 0) != (abs(own) in swapped) for own in literals]))
 
+    stiff = {place: own for place in range(len(sayings)) if (own := stiffness(place))}
     for round_ in range(_PASSES):
-        for attribute in mentions:
-            if before := stiffness(attribute):
+        for attribute, places in mentions.items():
+            if stiff.keys().isdisjoint(places):
+                continue
+            swapped ^= {attribute}
+            after = {place: stiffness(place) for place in places}
+            # A swap that only moves the trouble may let a neighbour's swap end it.
+            if sum([own - stiff.get(place, 0) for place, own in after.items()]) < (round_ == 1):
+                stiff = {place: own for place, own in (stiff | after).items() if own}
+            else:
                 swapped ^= {attribute}
-                # A swap that only moves the trouble may let a neighbour's swap end it.
-                if stiffness(attribute) >= before + (round_ == 1):
-                    swapped ^= {attribute}
     return swapped
 
 

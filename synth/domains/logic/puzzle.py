@@ -14,7 +14,7 @@ from synth.domains.wording.library import Person
 Layout = Literal["sections", "list", "paragraph"]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Premise:
     """A fact or rule about one person, or about everyone where `person` is None."""
 
@@ -27,16 +27,16 @@ class Premise:
         return values in SHAPES[self.shape].models
 
     def place(self, literal: int) -> int:
-        return [abs(own) for own in self.literals].index(abs(literal))
+        return [*map(abs, self.literals)].index(abs(literal))
 
     def mentions(self, literals: Iterable[int]) -> bool:
-        return all(literal in self.literals or -literal in self.literals for literal in literals)
+        return {*map(abs, self.literals)}.issuperset(map(abs, literals))
 
     def conclude(self, facts: Sequence[int], attribute: int) -> int | None:
         """What the rule and all of `facts` together say of an attribute, if anything."""
         if not self.mentions(facts):
             return None
-        known = tuple(sorted((self.place(fact), fact in self.literals) for fact in facts))
+        known = tuple(sorted([(self.place(fact), fact in self.literals) for fact in facts]))
         target = self.place(attribute)
         value = OUTCOME.get((self.shape, known, target))
         return None if value is None else self.literals[target] * (1 if value else -1)

@@ -7,18 +7,19 @@ from random import Random
 from synth.core.errors import Redraw
 from synth.domains.logic.branches import Branches
 from synth.domains.logic.faults import faulty_step
+from synth.domains.logic.formal import posed
 from synth.domains.logic.outline import choose_ending, outline
 from synth.domains.logic.polarity import Saying, signed, to_swap
 from synth.domains.logic.puzzle import Fact, Layout, Premise, Puzzle, Step, Task
 from synth.domains.logic.themes import draw_attributes
-from synth.domains.parts import Spec
+from synth.domains.parts import Problem, Spec
 from synth.domains.wording.library import Vocabulary
 
 LAYOUTS: tuple[Layout, ...] = ("sections", "sections", "list", "paragraph")
 TRAP_RATE = 0.65
 
 
-def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Puzzle, dict[int, Step]]:
+def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
     layout, ending = rng.choice(LAYOUTS), choose_ending(spec)
     branches = Branches(outline(spec, ending, layout != "paragraph", rng), ending, rng)
     world, right = branches.world, branches.right
@@ -51,15 +52,18 @@ def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Puzzle, dic
         worlds=[[a if true else -a for a, true in values.items()] for values in worlds],
     )
     puzzle, fault = _unstacked(puzzle, _renumbered_step(fault, renumber))
-    return puzzle, {spec.error_step: fault}
+    return replace(posed(puzzle), plan={spec.error_step: fault})
 
 
 def _unstacked(puzzle: Puzzle, fault: Step) -> tuple[Puzzle, Step]:
     rules = [own for own in (*puzzle.premises, fault.rule) if own.shape != "fact"]
     swapped = to_swap([Saying(own.literals, partial(_stiffness, own.shape)) for own in rules])
+    if not swapped:
+        return puzzle, fault
 
     def turned(premise: Premise) -> Premise:
-        return replace(premise, literals=tuple([signed(own, swapped) for own in premise.literals]))
+        literals = tuple([signed(own, swapped) for own in premise.literals])
+        return Premise(premise.shape, literals, premise.person)
 
     puzzle = replace(
         puzzle,

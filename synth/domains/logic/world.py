@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from synth.core.errors import Redraw
+from synth.core.seeding import shuffled
 from synth.domains.logic.puzzle import Premise
 from synth.domains.logic.rules import SHAPES, Move
 
@@ -20,6 +21,7 @@ class World:
     def __init__(self, rng: Random) -> None:
         self.rng = rng
         self.premises: list[Premise] = []
+        self._places: dict[Premise, int] = {}
         self.values: dict[int, bool] = {}
         self.open_attribute: int | None = None
         self.others = 0
@@ -34,9 +36,9 @@ class World:
         return self.values[abs(literal)] == (literal > 0)
 
     def add(self, premise: Premise) -> int:
-        if premise not in self.premises:
-            self.premises.append(premise)
-        return self.premises.index(premise)
+        place = self._places.setdefault(premise, len(self.premises))
+        self.premises[place : place + 1] = [premise]
+        return place
 
     def add_fact(self, literal: int, person: int = 0) -> int:
         return self.add(Premise("fact", (literal,), person))
@@ -50,9 +52,7 @@ class World:
     def rule(self, move: Move, facts: Sequence[int], claim: int, person: int | None) -> Premise:
         """The rule by which `move` leads from `facts` to `claim`. A spare operand is new."""
         placed = {move.target: claim if move.value is not False else -claim}
-        for (place, value), fact in zip(
-            move.known, self.rng.sample(facts, len(facts)), strict=True
-        ):
+        for (place, value), fact in zip(move.known, shuffled(facts, self.rng), strict=True):
             placed[place] = fact if value else -fact
         literals = [
             placed.get(place) or self.fresh(self.rng.random() < 0.5)
@@ -73,7 +73,7 @@ class World:
     ) -> int | None:
         """Add a true rule that leads from `facts` to `claim` by one of `moves`, if there is one."""
         attributes = len(self.values)
-        for move in self.rng.sample(moves, len(moves)):
+        for move in shuffled(moves, self.rng):
             rule = self.rule(move, facts, claim, person)
             if self.admits(rule, spare_operand(rule, [*facts, claim])):
                 return self.add(rule)

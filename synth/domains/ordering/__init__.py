@@ -1,7 +1,6 @@
 """The `ordering` domain: three to seven things, put in their places by clues and elimination."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from random import Random
 
 from synth.domains.assertions import ClauseReader
@@ -23,8 +22,7 @@ class Ordering(Domain):
     critique_glossary = Glossary(wording.given, wording.account, wording.case)
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
-        lineup, faults = sampler.sample(spec, vocabulary, rng)
-        return replace(formal.posed(lineup), plan=faults)
+        return sampler.sample(spec, vocabulary, rng)
 
     def work_through(
         self, problem: Problem, spec: Spec, mistake: str | None, seed: int

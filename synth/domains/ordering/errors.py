@@ -97,6 +97,8 @@ ERROR_TYPES = [
         "unjustified_elimination",
         "rules out a place that nothing cited rules out",
         understanding=True,
+        # It fits few steps.
+        default_weight=1.5,
     ),
     ErrorType(
         "misremembered_place",
@@ -104,6 +106,6 @@ ERROR_TYPES = [
         at_first=False,
         why_not_elsewhere="at the first step nothing has a place yet",
         # It shows against the earlier steps alone, without the problem.
-        default_weight=0.35,
+        default_weight=0.2,
     ),
 ]

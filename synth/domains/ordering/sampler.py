@@ -4,29 +4,31 @@ Every clue is true of one arrangement, also those that only the wrong chain uses
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 
 from synth.core.errors import Redraw
 from synth.domains.ordering.clues import Clue, allowed, true_clue
-from synth.domains.ordering.errors import HABITS
+from synth.domains.ordering.errors import ERROR_TYPES, HABITS
+from synth.domains.ordering.formal import posed
 from synth.domains.ordering.progress import Progress
 from synth.domains.ordering.puzzle import COUNTS, Lineup, Move, Step, Task, answers, narrow
-from synth.domains.parts import Spec
+from synth.domains.parts import Problem, Spec
 from synth.domains.wording.library import Vocabulary
 
 RESTATE_RATE = 0.35
 WHO_RATE = 0.4
 # For an error at the first step, and at a later one.
-_HEDGING_RATES = {2: 0.22, 3: 0.15}, {2: 0.36, 3: 0.18}
+_HEDGING_RATES = {2: 0.16, 3: 0.1}, {2: 0.3, 3: 0.15}
 # How often a step may overtake an earlier one that was never used.
 _DETOUR_RATE = 0.1
 # An elimination offers few slips. Were sound ones as common as they are easy, it would mark a step.
 _SOUND_ELIMINATION_RATE = 0.4
-_TRIES, _DEAD_ENDS = 8, 6
+_HABIT_TRIES, _TRIES, _DEAD_ENDS = 6, 8, 6
 _COMPLEMENTS = (["apart", "before"], ["before", "not_beside"], ["inside", "not_at"])
 
 
-def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Lineup, dict[int, Step]]:
+def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
     fewest = min(max(3, (spec.steps + 4) // 2), 6)
     size = rng.randint(fewest, min(fewest + 2, 7))
     if not vocabulary.theme.things and size > len(vocabulary.people):
@@ -59,7 +61,7 @@ def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Lineup, dic
         places=builder.places,
     )
     faulty = Step(wrong.subject, renumber.get(wrong.clue), wrong.facts, wrong.places)
-    return lineup, {spec.error_step: faulty}
+    return replace(posed(lineup), plan={spec.error_step: faulty}, error_type=builder.error_type)
 
 
 class _Builder:
@@ -67,10 +69,15 @@ class _Builder:
         self._spec, self._size, self._rng = spec, size, rng
         # A slip that names one place is the easiest to find, and would mark the error. So the spec
         # may ask for more, and one attempt in ten is let off in case none fits.
-        may_hedge = spec.error_type != "wrong_end" and spec.error_step < spec.steps - 1
+        may_hedge = spec.error_step < spec.steps - 1
         rates = _HEDGING_RATES[spec.error_step > 0]
         counts = [count for count, rate in rates.items() if spec.variant < rate]
         self._error_count = max(counts, default=0) if may_hedge and rng.random() < 0.9 else 0
+        self.error_type = spec.error_type
+        self._weights = {
+            own.name: own.weight(spec.error_step, spec.steps) * spec.emphasis.get(own.name, 0)
+            for own in ERROR_TYPES
+        }
         self.places = rng.sample(range(1, size + 1), size)
         self.clues: list[Clue] = []
         self.agenda: list[list[Move]] = []
@@ -92,12 +99,18 @@ class _Builder:
             del self.clues[clues:], self.agenda[back:]
 
     def _extend(self, index: int) -> bool:
-        """Each step takes its kind of clue from an error type, as if it were to be the error."""
+        """Each step takes its kind of clue from an error type, as if it were to be the error.
+
+        The wrong step too tries several types, or it alone would have the kinds that seldom fit.
+        """
         spec, rng = self._spec, self._rng
-        for _ in range(3):
-            habit, count, by_clue = spec.trap(index, rng), self._error_count, None
-            if index != spec.error_step:
-                count, by_clue = 0, None if rng.random() < _SOUND_ELIMINATION_RATE else True
+        for _ in range(_HABIT_TRIES):
+            if index == spec.error_step:
+                (self.error_type,) = rng.choices([*self._weights], [*self._weights.values()])
+                habit, count, by_clue = self.error_type, self._error_count, None
+            else:
+                habit, count = spec.trap(index, rng), 0
+                by_clue = None if rng.random() < _SOUND_ELIMINATION_RATE else True
             for move, right in self._steps(habit, self.right, _TRIES, count, by_clue):
                 if self._is_last(index):
                     who = rng.random() < WHO_RATE
@@ -150,7 +163,7 @@ class _Builder:
         left = self._spec.steps - len(chain.steps) - 1
         count = count or int(not left or (left == 1 and random() < 0.6))
         # Some things must stay unplaced, or later steps would have nothing to do.
-        fewest = 2 if len(chain.unplaced) <= 2 + (left > 3) else 1
+        fewest = 2 if len(chain.unplaced) <= 2 else 1
         counts = range(count, count + 1) if count else range(fewest, COUNTS.stop)
         may_overtake = random() < _DETOUR_RATE
         # Results may wait to be used, but only while steps enough remain to use them.

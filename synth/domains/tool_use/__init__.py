@@ -94,17 +94,17 @@ class ToolUse(Domain):
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem | None:
         """Few episodes allow any one error, so the episode is drawn first, and then its error."""
         step, steps = spec.error_step, spec.steps
-        shares = {name: self._mix.share(name, step, steps) for name in spec.mix[step]}
-        # These are all alike unless the user has stressed some types.
-        stress = {name: spec.mix[step][name] / own.overall for name, own in shares.items()}
-        usual = sum(stress[name] * own.where_open for name, own in shares.items())
-        usual = min(usual, max(stress.values()))
+        emphasis = {name: spec.emphasis[name] for name in spec.mix[step]}
+        shares = [
+            self._mix.share(name, step, steps).where_open * emphasis[name] for name in emphasis
+        ]
+        usual = min(sum(shares), max(emphasis.values()))
         for _ in range(_DRAWS_AN_ATTEMPT):
             with suppress(Redraw):
                 case = Case(rng.choice(self.worlds), steps, spec.distractors, rng.getrandbits(48))
                 sound = Agent(case)
                 weights = {
-                    opening: chance * stress.get(name, 0)
+                    opening: chance * emphasis.get(name, 0)
                     for name, own in chances(sound.slips.openings, step).items()
                     for opening, chance in own.items()
                 }

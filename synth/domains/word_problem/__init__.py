@@ -24,7 +24,8 @@ class WordProblem(Domain):
     name, rules, error_types = "word_problem", RULES | REMARKS, ERROR_TYPES
     voices, chat = ("chat",), CHAT
     text_check = "calculations"
-    right_answer_rate = 0.03
+    # Only on request, since the wrong step is then one that the answer does not need.
+    right_answer_rate = 0
     mirrored = mirrors.MIRRORED
     data_types = story.Story, story.Step
     template_files = Templates(

@@ -5,7 +5,13 @@ from synth.domains.word_problem.forms import form
 from synth.domains.word_problem.notation import amount, equation, undone
 from synth.domains.word_problem.relations import KINDS
 from synth.domains.word_problem.story import Step, Story
-from synth.domains.word_problem.wording import operations, phrase_for, recalled, relation_clause
+from synth.domains.word_problem.wording import (
+    inputs,
+    operations,
+    phrase_for,
+    recalled,
+    relation_clause,
+)
 from synth.domains.wording.english import capitalised, listed
 from synth.domains.wording.manners import MANNERS, Manner, each_worded, tidied
 from synth.domains.wording.phrasebook import Slot, Speaker
@@ -17,8 +23,9 @@ CHAT_SLOTS = {
     "chat.plan": Slot("unknown | name"),
     "chat.outline": Slot("unknowns | list"),
     **dict.fromkeys(("chat.first", "chat.next", "chat.last", "chat.title"), Slot("unknown | name")),
-    "chat.work": Slot("shown", "operation result"),
-    "chat.work.reasoned": Slot("reason shown", "operation result"),
+    "chat.work": Slot("shown", "operation"),
+    "chat.work.reasoned": Slot("reason shown", "operation"),
+    "chat.result": Slot("result"),
     "chat.sentence": Slot("statement"),
     "chat.sentence.reasoned": Slot("reason statement"),
     "chat.check": Slot("shown", "name"),
@@ -42,7 +49,7 @@ def _word(story: Story, paragraph: Paragraph[Step], speaker: Speaker) -> str:
 
     opening = _plan(story, False, speaker) if speaker.step == 0 else ""
     passages = [*each_worded(moves, speaker, word_move)]
-    title = _about("chat.title", story, moves[-1].quantity, speaker)
+    title = _about("chat.title", story, moves[-1].quantity, speaker) if manner.heading else ""
     closing = _answer(story, moves[-1], speaker) if moves[-1].final else ""
     return manner.finished(opening, manner.paragraph(paragraph.number, title, passages), closing)
 
@@ -85,27 +92,25 @@ def _move(story: Story, paragraph: Paragraph[Step], place: int, speaker: Speaker
     is_named = bool(lead) or is_titled
     if labels and manner.display and not lead:
         formula, is_named = rf"\text{{{capitalised(phrase.label)}}} = {formula}", True
+    shown, operation = manner.shown(formula), operations(move)
+    text = speaker.say(f"chat.work{reasoned}", reason=reason, shown=shown, operation=operation)
     # After the last calculation, the answer says what it found.
-    is_said = not move.final and (repeats or not is_named)
-    return lead + speaker.say(
-        f"chat.work{reasoned}",
-        reason=reason,
-        shown=manner.shown(formula),
-        operation=operations(move),
-        result=phrase.says(amount(move.value, phrase.money)) if is_said else "",
-    )
+    if not move.final and (repeats or not is_named):
+        text += speaker.say("chat.result", result=phrase.says(amount(move.value, phrase.money)))
+    return lead + text
 
 
 def _reason(story: Story, move: Step, goes_on: bool, speaker: Speaker) -> str:
     """Its relation, perhaps after an input; or all its inputs, if the relation is a plain one."""
-    recalls, reading = speaker.chance(0.4), move.reading
-    inputs = recalled(story, move, speaker, given_only=goes_on)
-    about_one = len({story.quantities[own].people for own in reading.quantities.values()}) == 1
-    follows_input = bool(recalls and inputs)
-    pronoun = follows_input and about_one
-    if relation := relation_clause(story, reading, speaker, pronoun=pronoun, familiar=True):
-        return f"{inputs[0]} and {relation}" if follows_input else relation
-    return listed(inputs)
+    known = [own for own in inputs(story, move) if own[1].step is None or not goes_on]
+    first = known[0][0].people if known else ()
+    # To recall a group's number would name all its members twice in one sentence.
+    recalls = speaker.chance(0.4) and len(first) == 1
+    pronoun = recalls and first == story.quantities[move.reading.quantities["out"]].people
+    relation = relation_clause(story, move.reading, speaker, pronoun=pronoun, familiar=True)
+    if relation and recalls:
+        return f"{recalled(story, known[:1], speaker)} and {relation}"
+    return relation or recalled(story, known, speaker)
 
 
 def _notation(manner: Manner) -> str:

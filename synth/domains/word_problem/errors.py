@@ -326,11 +326,11 @@ def _is_reversible(rule: Rule) -> bool:
     return rule.kind.links == "comparison" and rule.kind.family != "percent_change"
 
 
-def is_mistakable(error_type: str, kind: Kind, same_unit: bool) -> bool:
+def is_mistakable(error_type: str, kind: Kind) -> bool:
     """Whether this error can take one quantity of such a relation for the other."""
     if error_type == "mixed_units":
         return kind.family == "conversion" or kind.name == "packing"
-    return same_unit and (error_type == "stale_value" or kind.links == "comparison")
+    return error_type == "stale_value" or kind.links == "comparison"
 
 
 # These mistake one quantity for another that the step before brings in. A stale value leaves a

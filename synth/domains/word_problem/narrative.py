@@ -97,25 +97,21 @@ def _cast(story: Story, speaker: Speaker) -> str:
 def _facts(story: Story) -> list[_Fact]:
     """In the problem's order, except that a given number joins an earlier one that is like it."""
     groups: list[list[Relation]] = []
+    by_facet: dict[str, list[list[Relation]]] = {facet: [] for facet in _GATHERED}
     for premise in story.premises:
-        fitting = (own for own in groups if _go_together(story, [*own, premise]))
-        if group := next(fitting, None):
+        told = _told(story, premise)
+        alike = by_facet.get(told.facet, []) if premise.kind == GIVEN and not told.aggregate else []
+        if group := next((own for own in alike if _go_together(story, [*own, premise])), None):
             group.append(premise)
         else:
             groups.append([premise])
-    return [
-        _Fact(
-            group,
-            _told(story, group[0]).people,
-            {
-                p
-                for own in group
-                for i in own.quantities.values()
-                for p in story.quantities[i].people
-            },
-        )
-        for group in groups
-    ]
+            alike.append(groups[-1])
+    return [_Fact(own, _told(story, own[0]).people, _people(story, own)) for own in groups]
+
+
+def _people(story: Story, premises: Sequence[Relation]) -> set[int]:
+    told = [story.quantities[index] for own in premises for index in own.quantities.values()]
+    return {person for quantity in told for person in quantity.people}
 
 
 def _told(story: Story, premise: Relation) -> Quantity:
@@ -123,14 +119,9 @@ def _told(story: Story, premise: Relation) -> Quantity:
 
 
 def _go_together(story: Story, premises: Sequence[Relation]) -> bool:
-    """Numbers of one facet: of one person's goods, or of one good for several people."""
-    if len(premises) > _MOST_IN_A_SENTENCE or any(own.kind != GIVEN for own in premises):
-        return False
-    facets, people, goods, aggregates = map(
-        set, zip(*[_told(story, own) for own in premises], strict=True)
-    )
-    is_alike = len(facets) == 1 and 1 in (len(people), len(goods))
-    return is_alike and aggregates == {None} and facets <= {*_GATHERED}
+    """Numbers of one person's goods, or of one good for several people."""
+    _, people, goods, _ = zip(*[_told(story, own) for own in premises], strict=True)
+    return len(premises) <= _MOST_IN_A_SENTENCE and 1 in (len({*people}), len({*goods}))
 
 
 def _clause(story: Story, fact: _Fact, pronoun: bool, speaker: Speaker) -> str:

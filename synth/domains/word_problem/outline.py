@@ -15,7 +15,8 @@ from synth.domains.word_problem.quantities import Quantity, Sort
 from synth.domains.word_problem.relations import Rule, rules_for
 from synth.domains.word_problem.story import Fault
 
-DETOUR_RATE = 0.04
+# An error that does no harm lies in a step that nothing uses, so such a story has sound ones too.
+DETOUR_RATE = 0.15
 # Misread and mistaken numbers are always given ones, so sound steps keep an input given as often.
 STATED_RATE = 0.25
 _GOAL_TRIES = 4
@@ -23,11 +24,10 @@ _RULE_TRIES = 8
 
 
 class Outline:
-    """`calculations` starts with the last step. An outline that refuses a step is spoiled."""
+    """An outline that refuses a step is spoiled."""
 
     def __init__(self, spec: Spec, plot: Plot) -> None:
         self.spec, self.plot, self.rng = spec, plot, plot.rng
-        self.calculations: tuple[Calculation, ...] = ()
         self.fault = Fault(spec.error_step)
         self.decoys: tuple[Quantity, ...] = ()
         # Later steps are planned around one value of the faulty step, which is therefore rounder
@@ -42,19 +42,18 @@ class Outline:
 
     def add_step(self) -> bool:
         spec, plot = self.spec, self.plot
-        index = spec.steps - 1 - len(self.calculations)
-        faulty, final = index == spec.error_step, not self.calculations
+        index = spec.steps - 1 - len(plot.calculations)
+        faulty, final = index == spec.error_step, not plot.calculations
         if spec.error_type in LOOKALIKES and index == spec.error_step - 1:
             return self._add_lookalike(index)
-        wanders = spec.distractors > 0 and self.rng.random() < DETOUR_RATE
-        detour = not final and (spec.right_answer if faulty else wanders)
+        detour = spec.right_answer and not final and (faulty or self.rng.random() < DETOUR_RATE)
         error_type = spec.error_type if faulty else None
         target = self._new_goal(error_type) if final or detour else self._open(error_type)
         if target is None:
             return False
         awaits_lookalike = error_type in LOOKALIKES
         needs_opening = awaits_lookalike or (index > 0 and plot.open in ([], [target]))
-        for calculation in self._calculations(target, error_type):
+        for calculation in self._calculations(target, *self._rules(target, error_type)):
             mistake = None
             if faulty and not awaits_lookalike:
                 if not (spoiled := self._spoiled(calculation)):
@@ -65,7 +64,6 @@ class Outline:
             openings = {} if detour and not awaits_lookalike else plot.openings(calculation)
             if openings or not needs_opening:
                 plot.commit(calculation, openings)
-                self.calculations += (calculation,)
                 if mistake:
                     self._record(calculation, mistake)
                 return True
@@ -86,8 +84,9 @@ class Outline:
             return None
         return candidates[-1] if self.rng.random() < 0.45 else self.rng.choice(candidates)
 
-    def _calculations(self, target: Quantity, error_type: str | None) -> Iterator[Calculation]:
-        rules, totals = self._rules(target, error_type)
+    def _calculations(
+        self, target: Quantity, rules: list[Rule], totals: list[float]
+    ) -> Iterator[Calculation]:
         for _ in range(_RULE_TRIES if rules else 0):
             rule = rules[bisect(totals, self.rng.random() * totals[-1])]
             if calculation := draw(self.plot, rule, target):
@@ -134,23 +133,25 @@ class Outline:
         For a stale value or mixed units, this step works the input out from the other one. For a
         wrong intermediate it goes the other way, and is a detour in the correct chain.
         """
-        plot, faulty, detour = self.plot, self.calculations[-1], self.spec.right_answer
-        stale = self.spec.error_type != "wrong_intermediate"
+        plot, faulty, detour = self.plot, self.plot.calculations[-1], self.spec.right_answer
+        error_type = self.spec.error_type
         open_inputs = {s: q for s, q in faulty.quantities.items() if q in plot.open}
         slot, needed = self.rng.choice(list(open_inputs.items()))
         if detour:
             plot.open = [q for q in plot.open if q not in open_inputs.values()]
-        for calculation in self._calculations(needed, None):
+        rules = [own for own in self._rules(needed, None)[0] if is_mistakable(error_type, own.kind)]
+        totals = list(accumulate(own.weight for own in rules))
+        for calculation in self._calculations(needed, rules, totals):
             kind, other = calculation.rule.kind, calculation.inputs[0]
             lookalike, unplanned = calculation.quantities[other], calculation.values[other]
             if self._inverted:
                 calculation = calculation.changed({other: plot.values[needed]})
                 unplanned = calculation.result
-            if not is_mistakable(self.spec.error_type, kind, lookalike.same_unit(needed)):
+            if error_type != "mixed_units" and not lookalike.same_unit(needed):
                 continue
             if not (plot.is_tidy(needed, unplanned) and plot.fits(calculation)):
                 continue
-            if stale:
+            if error_type != "wrong_intermediate":
                 openings = {} if detour else plot.openings(calculation)
                 if index > 0 and not openings and plot.open in ([], [needed]):
                     continue
@@ -158,8 +159,7 @@ class Outline:
             else:
                 plot.add(needed, calculation.result)
                 plot.add(lookalike, calculation.values[other])
-                calculation = replace(calculation, rule=Rule(kind, other, 0))
-            self.calculations += (calculation,)
+                plot.calculations += (replace(calculation, rule=Rule(kind, other, 0)),)
             self.fault = replace(self.fault, borrowed={slot: plot.index[lookalike]})
             return True
         return False

@@ -59,11 +59,13 @@ class Plot:
         self.index: dict[Quantity, int] = {}
         self.open: list[Quantity] = []
         self.people = 0
+        # From the last step to the first.
+        self.calculations: tuple[Calculation, ...] = ()
         self._facets: dict[tuple[int, int], frozenset[str]] = {}
 
     def copy(self) -> "Plot":
         twin = object.__new__(Plot)
-        twin.theme, twin.rng = self.theme, self.rng
+        twin.theme, twin.rng, twin.calculations = self.theme, self.rng, self.calculations
         twin.values, twin.grains, twin.index = {**self.values}, {**self.grains}, {**self.index}
         twin.open, twin.people, twin._facets = [*self.open], self.people, {**self._facets}
         return twin
@@ -89,6 +91,7 @@ class Plot:
     def commit(self, calculation: Calculation, openings: dict[Quantity, int]) -> None:
         for slot in calculation.inputs:
             self.add(calculation.quantities[slot], calculation.values[slot])
+        self.calculations += (calculation,)
         if calculation.target in self.open:
             self.open.remove(calculation.target)
         for quantity, grain in openings.items():
@@ -122,7 +125,17 @@ class Plot:
             and (wrong - right) % self.grains[target] == 0
             and right <= 12 * wrong <= 144 * right
             and is_plausible(target, wrong, self.theme)
+            and self._stays_plausible({target: wrong})
         )
+
+    def _stays_plausible(self, changed: dict[Quantity, Exact]) -> bool:
+        for later in reversed(self.calculations):
+            slots = later.quantities
+            if inputs := {s: changed[slots[s]] for s in later.inputs if slots[s] in changed}:
+                changed[later.target] = value = later.rule.form.value(later.values | inputs)
+                if not is_plausible(later.target, value, self.theme):
+                    return False
+        return True
 
     def fits(self, calculation: Calculation) -> bool:
         """Whether the calculation's inputs are plausible, and agree with what is already said."""

@@ -13,17 +13,19 @@ from synth.domains.word_problem.quantities import Quantity, is_plausible
 from synth.domains.word_problem.story import GIVEN, Fault, Relation, Step, Story, Task, solve
 from synth.domains.wording.library import Vocabulary
 
-_SETBACKS = 40
+_SPARE_TRIES, _TRIES_A_STEP = 10, 6
 
 
 def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Story, Fault]:
     outline = _complete(Outline(spec, Plot(vocabulary.theme, rng)))
-    plot, theme, calculations = outline.plot, outline.plot.theme, outline.calculations[::-1]
+    plot, theme, calculations = outline.plot, outline.plot.theme, outline.plot.calculations[::-1]
     relations = [plot.relation(calculation) for calculation in calculations]
     premises = _in_order_of_use(plot, calculations, relations)
-    stated = [list(plot.index)[p.quantities["out"]] for p in premises if p.kind == GIVEN]
+    quantities = list(plot.index)
+    stated = [quantities[p.quantities["out"]] for p in premises if p.kind == GIVEN]
     for decoy in _decoys(outline, stated):
         premises.insert(rng.randint(0, len(premises)), _given(plot, decoy))
+    places = {id(premise): place for place, premise in enumerate(premises)}
     story = Story(
         setting=rng.choice(theme.settings),
         words=theme.words,
@@ -33,7 +35,7 @@ def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Story, Faul
         values=[plot.values[quantity] for quantity in plot.index],
         premises=premises,
         agenda=[
-            Task(premises.index(relation), calculation.rule.target)
+            Task(places[id(relation)], calculation.rule.target)
             for relation, calculation in zip(relations, calculations, strict=True)
         ],
     )
@@ -46,19 +48,16 @@ def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Story, Faul
 
 
 def _complete(empty: Outline) -> Outline:
-    """Add every step. At a dead end, take back more and more of them and try again."""
-    drafts, setbacks, furthest = [empty], 0, 0
-    for _ in range(_SETBACKS + 10 * empty.spec.steps):
+    """Add every step. At a dead end, take one back."""
+    drafts = [empty]
+    for _ in range(_SPARE_TRIES + _TRIES_A_STEP * empty.spec.steps):
         draft = drafts[-1].copy()
         if not draft.add_step():
-            setbacks += 1
-            del drafts[max(1, len(drafts) - 1 - setbacks // 4) :]
+            del drafts[max(1, len(drafts) - 1) :]
         elif len(drafts) == empty.spec.steps:
             return draft
         else:
             drafts.append(draft)
-            if len(drafts) > furthest:
-                furthest, setbacks = len(drafts), 0
     raise Redraw("no_fitting_steps")
 
 

@@ -1,5 +1,6 @@
 """Stories and steps in English."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -8,7 +9,7 @@ from synth.domains.word_problem.forms import form
 from synth.domains.word_problem.notation import amount, equation
 from synth.domains.word_problem.quantities import MONEY, Quantity
 from synth.domains.word_problem.relations import KINDS
-from synth.domains.word_problem.story import GIVEN, Relation, Step, Story
+from synth.domains.word_problem.story import GIVEN, Operand, Relation, Step, Story
 from synth.domains.wording.english import joined, listed, sentence_case
 from synth.domains.wording.phrasebook import Slot, Speaker
 from synth.formulas.numerals import Exact, decimal
@@ -104,6 +105,8 @@ class Phrase:
     noun: str
     tail: str
     money: bool
+    # For a difference, the phrase for the two amounts.
+    between: "Phrase | None" = None
 
     def says(self, number: str) -> str:
         return joined(self.who, self.did, number, self.noun, self.tail)
@@ -118,11 +121,15 @@ class Phrase:
 
     @property
     def name(self) -> str:
+        if self.between:
+            return f"the difference in {self.between.name}"
         head = "the amount" if self.money else f"the number of {self.noun}"
         return joined(head, self.who, self.did, self.tail)
 
     @property
     def label(self) -> str:
+        if self.between:
+            return "difference"
         return joined("amount" if self.money else self.noun, self.who, self.did, self.tail)
 
 
@@ -154,7 +161,6 @@ def word_step(story: Story, step: Step, speaker: Speaker) -> str:
     if reason and len(people) == len(quantity.people) == 1:
         known = phrase_for(story, quantity, speaker, pronoun=True)
     result = amount(step.value, phrase.money)
-    difference = quantity.aggregate == "difference"
     text = speaker.say(
         "step.reasoned" if reason else "step",
         reason=reason,
@@ -162,7 +168,7 @@ def word_step(story: Story, step: Step, speaker: Speaker) -> str:
         statement=known.says(shown),
         result=known.says(result),
         unknown=phrase.unknown,
-        label="difference" if difference else phrase.name.removeprefix("the "),
+        label="difference" if phrase.between else phrase.name.removeprefix("the "),
         operation=operations(step),
     )
     if step.final:
@@ -192,20 +198,22 @@ def _reason(story: Story, step: Step, speaker: Speaker) -> str:
     if speaker.chance(0.1 if speaker.voice == "terse" else 0.35):
         return relation_clause(story, step.reading, speaker, pronoun=False)
     if speaker.chance(0.1 if speaker.voice == "terse" else 0.4):
-        return listed(recalled(story, step, speaker))
+        return recalled(story, inputs(story, step), speaker)
     return ""
 
 
-def recalled(story: Story, step: Step, speaker: Speaker, given_only: bool = False) -> list[str]:
-    """A clause for each quantity that the step calculates with."""
+def inputs(story: Story, step: Step) -> list[tuple[Quantity, Operand]]:
+    slots = step.reading.quantities
+    return [(story.quantities[slots[s]], own) for s, own in step.operands.items() if s in slots]
+
+
+def recalled(story: Story, known: Sequence[tuple[Quantity, Operand]], speaker: Speaker) -> str:
     clauses, topic = [], None
-    for slot, operand in step.operands.items():
-        if slot in step.reading.quantities and (operand.step is None or not given_only):
-            quantity = story.quantities[step.reading.quantities[slot]]
-            phrase = phrase_for(story, quantity, speaker, quantity.people == topic)
-            topic = quantity.people if len(quantity.people) == 1 else None
-            clauses.append(phrase.says(amount(operand.value, phrase.money)))
-    return clauses
+    for quantity, operand in known:
+        phrase = phrase_for(story, quantity, speaker, quantity.people == topic)
+        topic = quantity.people if len(quantity.people) == 1 else None
+        clauses.append(phrase.says(amount(operand.value, phrase.money)))
+    return listed(clauses)
 
 
 def phrase_for(story: Story, quantity: Quantity, speaker: Speaker, pronoun: bool = False) -> Phrase:
@@ -219,9 +227,11 @@ def phrase_for(story: Story, quantity: Quantity, speaker: Speaker, pronoun: bool
     if quantity.facet == "share":
         who = f"each {story.words['recipient']}"
     elif quantity.aggregate == "difference":
-        who, noun, tail = names[0], joined("more", noun), joined(tail, "than", names[1])
+        between = Phrase(who, do, did, noun, tail, quantity.facet in MONEY)
+        noun, tail = joined("more", noun), joined(tail, "than", names[1])
+        return Phrase(names[0], do, did, noun, tail, between.money, between)
     elif quantity.aggregate == "average":
-        tail = joined(tail, speaker.pick(("per person on average", "each on average")))
+        tail = joined(tail, "per person on average")
     elif quantity.aggregate:
         tail = joined(tail, speaker.pick(("in total", "in all", "altogether")))
     if quantity.facet == "left" and any("gift" in premise.numbers for premise in story.premises):
@@ -264,7 +274,7 @@ def _comparison(
     same_person = out.people == base.people
     first = phrase_for(story, out, speaker, pronoun)
     second = phrase_for(story, base, speaker, same_person)
-    alone = phrase_for(story, out.parts[0], speaker)
+    alone = phrase_for(story, out.parts[0], speaker) if out.aggregate else first
     if same_person:
         other = second.noun
     elif base.aggregate:

@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from synth.domains.wording.english import capitalised
+from synth.domains.wording.english import capitalised, sentence_case
 from synth.domains.wording.phrasebook import Speaker
 
 Move = TypeVar("Move")
 
-_SENTENCE_START = re.compile(r"(?:^|[.?!] |(?<!\[)\n)[a-z]")
-_INLINE = re.compile(r"\\\((.*?)\\\)")
+_LINE_START = re.compile(r"\n(?<!\[\n)[a-z]")
 
 
 class Manner(NamedTuple):
@@ -25,7 +24,8 @@ class Manner(NamedTuple):
         """What follows a colon, up to the start of the next sentence."""
         if not self.display:
             return f" {formula}. "
-        return "\n" + self.display.replace("…", _INLINE.sub(r"\1", formula)) + "\n"
+        bare = formula.replace(r"\(", "").replace(r"\)", "")
+        return f"\n{self.display.replace('…', bare)}\n"
 
     def paragraph(self, number: int, title: str, passages: Sequence[str]) -> str:
         lines = [self.bullet + tidied(passage) for passage in passages]
@@ -51,11 +51,11 @@ MANNERS = {
 
 
 def with_dollars(text: str) -> str:
-    return _INLINE.sub(r"$\1$", text)
+    return text.replace(r"\(", "$").replace(r"\)", "$")
 
 
 def tidied(passage: str) -> str:
-    return _SENTENCE_START.sub(lambda start: start[0].upper(), passage.strip())
+    return _LINE_START.sub(lambda start: start[0].upper(), sentence_case(passage.strip()))
 
 
 def each_worded(
@@ -64,6 +64,5 @@ def each_worded(
     """Each move has chances of its own, so that one faulty move rewords none of the others."""
     seed = speaker.getrandbits(48)
     for place, move in enumerate(moves):
-        speaker.seed(seed + place)
         yield word(place, move)
-    speaker.seed(seed + len(moves))
+        speaker.seed(seed + place)

@@ -95,19 +95,19 @@ class Speaker(Random):
     def __init__(self, phrasebook: Phrasebook, voice: str, seed: int, step: int = 0) -> None:
         super().__init__(seed)
         self.voice, self.step, self._phrasings = voice, step, phrasebook.phrasings
-        self._chain_seed = seed - step
+        self._turn = seed
 
     def say(self, slot: str, /, **values: str) -> str:
-        return self.pick(self._phrasings[slot, self.voice])(values)
+        phrasings = self._phrasings[slot, self.voice]
+        return phrasings[int(self.random() * len(phrasings))](values)
 
     def frame(self, slot: str, /, **values: str) -> str:
         """As `say`, but the steps of a chain take the phrasings in turn, so none is soon repeated.
 
-        The turn depends on the step's place alone, and so is the same whatever the step says.
+        Their seeds count up, so the turn is the same whatever the step says.
         """
         phrasings = self._phrasings[slot, self.voice]
-        order = _shuffled(len(phrasings), self._chain_seed)
-        return phrasings[order[self.step % len(order)]](values)
+        return phrasings[self._turn % len(phrasings)](values)
 
     def pick(self, items: Sequence[Item]) -> Item:
         return items[int(self.random() * len(items))]
@@ -127,11 +127,6 @@ class Speaker(Random):
         opening = {name.title(): _as_opening(clause) for name, clause in clauses.items()}
         text = self.say("step", **clauses, **opening)
         return text if answer is None else f"{text} {self.say('answer', answer=answer)}"
-
-
-@lru_cache(maxsize=64)
-def _shuffled(count: int, seed: int) -> Sequence[int]:
-    return Random(seed).sample(range(count), count)
 
 
 def _as_opening(clause: str) -> str:

@@ -4,7 +4,6 @@ People past the named ones are the unnamed members that "some" may speak of.
 """
 
 import re
-import sys
 from functools import cache, lru_cache
 
 from synth.core.errors import Redraw
@@ -15,6 +14,7 @@ from synth.domains.logic.quantified.argument import Argument, Inference
 from synth.domains.logic.quantified.moves import rule_for
 from synth.domains.logic.quantified.statements import FORMS, PEOPLE, RELATIONS, Statement
 from synth.domains.logic.quantified.worlds import Clause, clauses, satisfying
+from synth.domains.logic.structure import structure
 
 _ATOM = re.compile(r"p\d+_\w+")
 # Attributes are numbered afresh in each argument, so the same statements come again and again.
@@ -23,9 +23,13 @@ _REMEMBERED = 4000
 
 def posed(argument: Argument) -> parts.Problem:
     size = _individuals(argument)
+    premises = [_term(statement, size) for statement in argument.statements]
+    claims = {_term(option.claim, size) for task in argument.agenda for option in task.options}
+    # The question is one of the claims, or denies one.
+    atoms = sorted({*_ATOM.findall(" ".join([*premises, *claims]))})
     return parts.Problem(
-        declarations="".join([f"(declare-const {atom} Bool)" for atom in _atoms(argument, size)]),
-        premises=[_term(statement, size) for statement in argument.statements],
+        declarations="".join([f"(declare-const {atom} Bool)" for atom in atoms]),
+        premises=premises,
         goal=_term(argument.question, size),
         data=argument,
         key=_structure(argument),
@@ -47,7 +51,8 @@ def claimed(argument: Argument, step: Inference) -> parts.Step:
     )
 
 
-def countermodel(argument: Argument, wrong: Inference) -> str:
+def countermodel(problem: parts.Problem, wrong: Inference) -> str:
+    argument = problem.data
     size, wanted = _individuals(argument), list[Clause]()
     witness = len(argument.people)
     for statement in argument.statements:
@@ -56,48 +61,24 @@ def countermodel(argument: Argument, wrong: Inference) -> str:
     world = satisfying([*wanted, *_clauses(wrong.option.claim, False, size, witness)])
     if world is None:
         raise Redraw("no_countermodel")
-    atoms = _atoms(argument, size)
+    atoms = _ATOM.findall(problem.declarations)
     return f"(and {' '.join([atom if world.get(atom) else f'(not {atom})' for atom in atoms])})"
 
 
 def _structure(argument: Argument) -> object:
-    """The same however things are named and premises ordered.
+    """Relations are numbered on from the attributes, and people on from those."""
+    attributes, phrases = len(argument.attributes), len(argument.attributes + argument.relations)
+    after = dict.fromkeys(RELATIONS, attributes) | dict.fromkeys(PEOPLE, phrases + 1)
 
-    Attributes, relations and people are told apart by where they stand, refined over a few rounds.
-    """
-    said = [*argument.statements, argument.question]
-    symbols = [
-        [((v in PEOPLE, v in RELATIONS, abs(own)), own < 0) for v, own in s.named.items()]
-        for s in said
-    ]
-    colours = {symbol: 0 for own in symbols for symbol, _ in own}
-    for _ in range(3):
-        painted = [
-            (place == len(said) - 1, statement.form, [(colours[s], sign) for s, sign in own])
-            for place, (statement, own) in enumerate(zip(said, symbols, strict=True))
+    def literals(statement: Statement) -> list[int]:
+        return [
+            own + after.get(variable, 0) * (-1 if own < 0 else 1)
+            for variable, own in statement.named.items()
         ]
-        ranked = sorted(painted)
-        seen: dict[object, list[tuple[int, int]]] = {symbol: [] for symbol in colours}
-        for statement, own in zip(painted, symbols, strict=True):
-            rank = ranked.index(statement)
-            for place, (symbol, _) in enumerate(own):
-                seen[symbol].append((rank, place))
-        for places in seen.values():
-            places.sort()
-        signatures = sorted(seen.values())
-        colours = {symbol: signatures.index(seen[symbol]) for symbol in colours}
-    return ranked
 
-
-def _atoms(argument: Argument, individuals: int) -> list[str]:
-    claims = [option.claim for task in argument.agenda for option in task.options]
-    said = {*argument.statements, argument.question, *claims}
-    return sorted(set().union(*[_atoms_in(statement, individuals) for statement in said]))
-
-
-@lru_cache(maxsize=_REMEMBERED)
-def _atoms_in(statement: Statement, individuals: int) -> frozenset[str]:
-    return frozenset(map(sys.intern, _ATOM.findall(_term(statement, individuals))))
+    premises = [(own.form, literals(own)) for own in argument.statements]
+    question = f"is {argument.question.form}", literals(argument.question)
+    return structure([*premises, question], phrases + len(argument.people))
 
 
 def _individuals(argument: Argument) -> int:
@@ -123,6 +104,7 @@ def _term(statement: Statement, individuals: int) -> str:
     return _term_template(shape, individuals).format_map(numbers)
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _clauses(statement: Statement, true: bool, individuals: int, witness: int) -> list[Clause]:
     shape, numbers = _split(statement)
     # Only a "some" cares who the witness is, and the fewer templates the better.
@@ -133,6 +115,7 @@ def _clauses(statement: Statement, true: bool, individuals: int, witness: int) -
     ]
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _split(statement: Statement) -> tuple[Statement, dict[str, int]]:
     """Its shape, in which every attribute and relation is 1 or -1, and their numbers."""
     named = statement.named

@@ -1,5 +1,6 @@
 """The correct chain, drawn from its last claim back to its givens, before any premise is chosen."""
 
+from bisect import bisect
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import accumulate, count
@@ -68,7 +69,7 @@ class Symbols:
 
 
 def outline(spec: Spec, general: bool, symbols: Symbols, rng: Random) -> list[Sketch] | None:
-    """None at a dead end, or if the error step turns out not to invite the error.
+    """None at a dead end.
 
     With `general`, the last claim may be an "all" or a "some".
     """
@@ -94,9 +95,7 @@ def outline(spec: Spec, general: bool, symbols: Symbols, rng: Random) -> list[Sk
         )
         if not looks:
             return None
-        (look,) = rng.choices(looks, cum_weights=totals)
-        if index == spec.error_step and spec.error_type not in (*look.moves, "missed_inference"):
-            return None
+        look = looks[bisect(totals, rng.random() * totals[-1])]
         pattern = rng.choice(look.claims)
         binding = (claim and match([pattern], [claim])) or {}
         claim, *facts = symbols.complete((pattern, *look.facts), binding)

@@ -1,7 +1,7 @@
 """Draws an argument with its fault. Each step of either chain gets the premises that it needs.
 
-An outline is drawn with no regard to the error, and kept only if the error type, drawn among those
-that its step invites, is the one wanted. So the form of a step says nothing of whether it is wrong.
+An outline is drawn with no regard to the error, and the error type among those that its step
+invites. So the form of a step says nothing of whether it is wrong.
 """
 
 from collections.abc import Sequence
@@ -10,9 +10,12 @@ from functools import partial
 from random import Random
 
 from synth.core.errors import Redraw
+from synth.core.seeding import shuffled
+from synth.domains.logic.errors import QUANTIFIED_TYPES
 from synth.domains.logic.outline import Ending, choose_ending
 from synth.domains.logic.polarity import Saying, signed, to_swap
 from synth.domains.logic.quantified.argument import Argument, Faults, Option, Task
+from synth.domains.logic.quantified.formal import posed
 from synth.domains.logic.quantified.moves import SOUND, Look, Move, licensed, match
 from synth.domains.logic.quantified.outline import Sketch, Symbols, outline
 from synth.domains.logic.quantified.statements import (
@@ -24,7 +27,7 @@ from synth.domains.logic.quantified.statements import (
     stiffness,
 )
 from synth.domains.logic.themes import draw_attributes
-from synth.domains.parts import Source, Spec
+from synth.domains.parts import Problem, Source, Spec
 from synth.domains.wording.library import Vocabulary, built_in_lines
 
 RESTATE_RATE = 0.2
@@ -39,10 +42,12 @@ _LEAST_OPEN = 0.01
 _Plan = tuple[list[Statement], Statement]
 
 
-def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Argument, Faults]:
+def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
+    gives_up, at_last = spec.error_type == "missed_inference", spec.error_step == spec.steps - 1
+    types = [spec.error_type] if gives_up else QUANTIFIED_TYPES
+    wanted = {name: spec.emphasis[name] for name in types if name in spec.emphasis}
     for _ in range(_OUTLINES):
         # Some errors fit a last step only where the truth is open, so there it is drawn each time.
-        at_last = spec.error_step == spec.steps - 1
         ending = choose_ending(
             replace(spec, variant=rng.random()) if at_last else spec, _LEAST_OPEN
         )
@@ -51,9 +56,11 @@ def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Argument, F
         symbols = Symbols(rng)
         if sketches := outline(spec, general, symbols, rng):
             builder = _Builder(spec, ending, sketches, symbols, rng)
-            if spec.error_type == builder.spring_trap():
+            invited = spec.error_type if gives_up else builder.spring_trap()
+            if rng.random() * max(wanted.values()) < wanted.get(invited, 0):
                 builder.build()
-                return builder.argument(vocabulary)
+                argument, faults = builder.argument(vocabulary)
+                return replace(posed(argument), plan=faults, error_type=invited)
     raise Redraw("no_outline")
 
 
@@ -69,11 +76,9 @@ class _Builder:
         self._wrong: list[_Plan] = []
         self._distractors: list[Statement] = []
 
-    def spring_trap(self) -> str | None:
+    def spring_trap(self) -> str:
         """Draws a wrong claim for the error step, and then an error type that leads to it."""
         sketch = self._sketches[self._spec.error_step]
-        if self._spec.error_type == "missed_inference":
-            return self._spec.error_type
         at_last = self._spec.error_step == self._last
         claim = self._final_claim() if at_last else self._other_claim(sketch, sketch.facts)
         traps = self._traps(sketch.look, sketch.facts, claim)
@@ -81,7 +86,7 @@ class _Builder:
             # An example of the opposite would contradict the premise that the right step cites.
             traps = {kind: own for kind, own in traps.items() if own[0].form not in EXAMPLES}
         if not traps:
-            return None
+            return ""
         (error_type,) = self._rng.choices(list(traps), [_APPEAL.get(kind, 1) for kind in traps])
         self._trap = traps[error_type], claim
         return error_type
@@ -175,9 +180,10 @@ class _Builder:
     def _premises(
         self, look: Look, moves: list[Move], facts: list[Statement], claim: Statement
     ) -> list[Statement] | None:
-        shuffled = self._rng.sample(moves, len(moves))
-        tried = (self._symbols.premises(look, move, facts, claim) for move in shuffled)
-        return next(filter(None, tried), None)
+        for move in shuffled(moves, self._rng):
+            if premises := self._symbols.premises(look, move, facts, claim):
+                return premises
+        return None
 
     def argument(self, vocabulary: Vocabulary) -> tuple[Argument, Faults]:
         rng, sketches = self._rng, self._sketches

@@ -61,6 +61,10 @@ PEOPLE, RELATIONS = "pq", "RS"
 # Each of these vouches for an example.
 EXAMPLES = ("some", "not_all", "both", "some_toward", "toward_some", "some_subjects")
 _UNREADABLE = 1000
+_LITERAL_PLACES = {
+    name: [place for place, variable in enumerate(form.variables) if variable not in PEOPLE]
+    for name, form in FORMS.items()
+}
 
 
 @cache
@@ -86,7 +90,7 @@ class Statement(NamedTuple):
 
     @property
     def named(self) -> dict[str, int]:
-        return dict(zip(FORMS[self.form].variables, self.arguments, strict=True))
+        return dict(zip(FORMS[self.form].variables, self.arguments, strict=False))
 
     @property
     def reads_well(self) -> bool:
@@ -94,7 +98,7 @@ class Statement(NamedTuple):
 
     @property
     def literals(self) -> list[int]:
-        return [own for variable, own in self.named.items() if variable not in PEOPLE]
+        return [self.arguments[place] for place in _LITERAL_PLACES[self.form]]
 
     def denied(self) -> "Statement":
         """The contradictory of a fact, a relation, an "all" or a "some"."""
