@@ -14,59 +14,81 @@ CORRECTIONS = [
     "We need to check this.",
     "But this is a mistake.",
 ]
-LETTER, CLAUSE = r"\b[B-HJ-Z]\b", r"\b[P-T]\b"
+LETTER, EQUATION = r"\b[M-Z]\b", r"\b[P-T]\b"
+NAME = r"(?<=[a-z,] )[A-Z][a-z]+"
+# A clause that gives a reason, and is no action.
+_REASON = r"(?![^,]*\b(?:we|let's)\b)([^,]+)"
+
+
+def _swaps(*pairs):
+    both = [words for pair in pairs for words in (pair.split("/"), pair.split("/")[::-1])]
+    return [(rf"\b{old}\b", new) for old, new in both]
+
 
 # For each kind: a pattern, and what one of its matches becomes.
 HARMFUL = {
-    "hedge": [(rf"(?={CLAUSE})", "{hedge} "), (r"\.$", ", {hedge}."), (r"\bwe\b", "we might")],
+    "hedge": [(rf"(?={EQUATION})", "{hedge} "), (r"\.$", ", {hedge}."), (r"\bwe\b", "we might")],
     "correction": [(r"(?<=\.)$", " {correction}")],
     "polarity": [
         (rf"(?={LETTER})", "not "),
         (r"\b[Ww]e\b", "we cannot"),
-        (r"\bN is\b", "N is not"),
+        (r"\bis\b", "is not"),
+        (r" not\b", ""),
+        (r"\bcannot\b", "can"),
         (r"\b(gives|means|implies|follows)\b", r"never \1"),
-        (rf"(?={CLAUSE})", "it is false that "),
     ],
     "condition": [
-        (r"\b(Since|Because|Given that|We know that)\b", "If"),
+        (r"\b(Since|Because|Given that|We know that)\b(?! we)", "If"),
         (r"\b(We know|Recall|Note) that\b", "Suppose that"),
         (r", so\b", ", unless"),
-        (r", so\b", " only if"),
+        (r"\bif (?!we)", "only if "),
+        (r"\b[Ii]f (?!we)", "since "),
         (r"\.$", " if Z."),
     ],
     "direction": [
         (rf"({LETTER})(.*?)({LETTER})", r"\3\2\1"),
-        (r"(?<=[B-Z]), so\b", ", because"),
-        (r"(?<=[B-Z])\. (Therefore,|So|This means( that)?) ", ", since "),
+        (rf"({NAME})(.* )(?!\1)([A-Z][a-z]+)", r"\3\2\1"),
+        (r", so\b", ", because"),
         (r", (because|since)\b", ", so"),
-        (r"^(Since|Because|Given that) (\w), ", r"\2, because "),
+        (r"^(?:Since|Because|Given that) ([^,]+), ", r"\1, because "),
         (r" gives\b", " follows from"),
     ],
+    "word": _swaps("more/fewer", "left/right", "and/or", "from/to", "sum/product", "by/into"),
     "link": [
-        (r"(?<=[B-Z]), so\b(?! we get)", ", and"),
-        (r"(?<=[B-Z]), so\b", ", but"),
-        (r"^(Since|Because|Given that) (\w), (?=[P-T]\b)", r"\2. "),
-        (rf"^(?={CLAUSE})", "Therefore, "),
-        (rf"^(So|Thus|Therefore),? (?={CLAUSE})", "Recall that "),
+        (r", so\b(?! we (get|obtain|arrive|end))", ", and"),
+        (r", so\b", ", but"),
+        (rf"^(?:Since|Because|Given that) {_REASON}, (?=[A-Z][a-z])", r"\1. "),
+        (r"^We know that ", "Therefore, "),
+        (r"^(So|Thus|Therefore),? (?=[A-Z])", "Recall that "),
     ],
     "source": [
-        (r"\brule 1\b", "rule 2"),
-        (r"\b[Bb]y rule 1, ", ""),
-        (rf"(?<=[a-z,] )(?={CLAUSE})", "by rule 3, "),
+        (r"\b(rule|premise|clue) (\d+)", r"\1 \g<2>1"),
+        (r"\b[Bb]y (rule|premise|clue) \d+, ", ""),
+        (r"^By (rule|premise|clue) (\d+), ", r"\1 \2 states that "),
+        (rf"(?<=[a-z,] )(?={EQUATION})", "by rule 3, "),
         (r"^(We know that|Note that|Recall that|Since|So) ", "We are told that "),
+        (r"^(We know that|Note that|So) ", "We have shown that "),
         (r"^(We are told|The problem (says|states)) that", "We conclude that"),
     ],
-    "dropped": [(rf" ?{LETTER}", ""), (r"^(Since|Because|Given that) \w, ", "")],
+    "dropped": [
+        (rf" ?{LETTER}", ""),
+        (r"^(Since|Because|Given that) [^,]+, ", ""),
+        (r" (only|exactly|each|all)\b", ""),
+        (r" \([^()]*\)", ""),
+    ],
     "added": [
         (r"\.$", ", so Z."),
         (r"\.$", ", which is the answer."),
         (r"\.$", " in total."),
         (rf"({LETTER})", r"\1 and \1"),
         (r"(?=\b[V-Z]\b)", "about "),
-        (r"(?=\b[NHV-Z]\b)", "twice "),
+        (r"(?=\b[V-Z]\b)", "twice "),
         (r"\b(get|have|gives)\b", r"\1 at least"),
     ],
-    "operation": [(r"\b[Aa]pply\b", "undo"), (r"\bwe (get|have)\b", "we add")],
+    "operation": [
+        *_swaps("add/subtract", "multiply/divide", "Adding/Subtracting", "expand/factor"),
+        (r"\bwe (get|have)\b", "we add"),
+    ],
 }
 
 
@@ -90,22 +112,21 @@ _ALIKE = [
     ("By rule", "According to rule", "Based on rule"),
     (", so", ", and therefore", ", and thus"),
     ("we get", "we end up with", "we arrive at", "we obtain"),
-    ("gives", "results in", "leads to"),
-    ("N is", "N works out to", "N turns out to be"),
+    ("This gives", "This results in", "This leads to"),
     ("Next,", "From here,", "At this point,"),
-    ("we apply", "we will apply", "let us apply", "we can apply"),
+    ("both sides", "each side"),
+    ("how many", "the number of"),
     ("find", "work out", "figure out", "determine", "calculate"),
 ]
 _OPENINGS = [
-    (r"^(?=[NP-T]\b)", "We can see that "),
-    (r"^So (?=[NP-TX]\b)", "This tells us that "),
-    (r"^(?:We apply|Apply)\b", "At this point, we apply"),
-    (r"^(?=Applying|After|By|Since|Given|We |Rule|This )", "Alright, "),
+    (r"^So (?=[A-Z]|the\b)", "This tells us that "),
+    (r"^The (?!expression)", "We can see that the "),
+    (r"^(?=[A-Z][a-z]+ing |After|By|Since|Given|We |Rule|This |To |With )", "Alright, "),
 ]
 
 
 def harmless(text, rng):
-    """Swaps linking words for their like, and gives some lines a new opening."""
+    """Swaps words for their like, and gives some lines a new opening."""
     for group in _ALIKE:
         text = re.sub(
             rf"(?<![a-z])({'|'.join(group)})(?=[ :])(?! that\b| out\b)",

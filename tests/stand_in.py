@@ -1,6 +1,7 @@
 """An OpenAI-compatible server on loopback, and stand-in models to answer on it."""
 
 import json
+import re
 import threading
 from collections import deque
 from contextlib import suppress
@@ -60,7 +61,7 @@ def theme_writer(body):
 
 
 def asked_lines(body):
-    return [line.partition(") ")[2] for line in body["messages"][-1]["content"].splitlines()]
+    return re.findall(r"(?m)^\d+\. (.*)", body["messages"][-1]["content"])
 
 
 def line_by_line(body, reword):

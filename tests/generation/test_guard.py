@@ -16,222 +16,236 @@ import synth
 from synth.core.chains import Pair
 from synth.domains.wording.prompt_files import load_prompts
 from synth.generation.registry import DOMAINS
-from synth.generation.rewording.frames import Sentence, cut, names_in
-from synth.generation.rewording.guard import tidied
+from synth.generation.rewording.guard import difference
 from synth.generation.rewording.passages import Script, steps_of, words_changed
 from synth.generation.rewording.rewriter import judge
+from synth.generation.rewording.sentences import Sentence, cut
 from synth.generation.rewording.tally import ACCEPTED
 
 EXAMPLES = load_prompts("common", "reword.jinja").examples
+# What no rewrite may touch, listed apart from the guard's own tables.
+HELD = re.compile(
+    r"\d+|\\[a-z]+|\b(?:not|cannot|no|never|more|fewer|less|or|only|some"
+    r"|unless|twice|about|least|might|probably|perhaps|possibly|think|seems|guess|wrong|mistake)\b"
+)
 
 
 def sentences(step):
-    names = names_in(f"with Ana, Ben, Mr. Li.\n{step}")
-    return [own for own in cut(step, names) if isinstance(own, Sentence)]
+    return [own for own in cut(step) if isinstance(own, Sentence)]
+
+
+def held(text):
+    return Counter(HELD.findall(text.replace("n't", " not").replace("ca not", "cannot")))
 
 
 @cache
 def scripts():
     """Of every domain in its own voice, and of the voices of one move a step."""
     older = {"domains": ["logic", "word_problem", "algebra"], "voices": ["plain", "conversational"]}
-    pairs = synth.Generator(seed=5, steps="3:5")[: 4 * len(DOMAINS)]
+    pairs = synth.Generator(seed=5, steps="3:5")[: 3 * len(DOMAINS)]
     return [Script(pair) for pair in (*pairs, *synth.Generator(seed=5, steps=3, **older)[:12])]
 
 
 # Each group says one thing, and no two groups say the same.
 MEANINGS = [
     [
-        "Since P, Q.",
-        "P, so Q.",
-        "We know that P. Therefore, Q.",
-        "Recall that P, which means that Q.",
-        "Given that P, we can conclude that Q.",
-        "Note that P; hence Q.",
-        "Since P, we know that Q.",
-        "Given P, we have Q.",
+        "Since Ana rows, Ben swims.",
+        "Ana rows, so Ben swims.",
+        "We know that Ana rows. Therefore, Ben swims.",
+        "Recall that Ana rows, which means that Ben swims.",
+        "Given that Ana rows, we can conclude that Ben swims.",
+        "Note that Ana rows; hence Ben swims.",
+        "Ben swims, because Ana rows.",
     ],
-    ["P, because Q.", "P, since Q.", "We can see that P, as Q."],
-    ["Since Q, P.", "Q, so P."],
-    ["So P, which means that Q.", "It follows that P. Thus, Q."],
-    ["We are told that P, so Q.", "The problem states that P. Hence Q."],
+    ["Since Ben swims, Ana rows.", "Ana rows because Ben swims."],
+    ["If Ana rows, Ben swims."],
+    ["Ana rows, and Ben swims.", "We know that Ana rows, and Ben swims."],
+    ["So Ana rows, which means that Ben swims.", "It follows that Ana rows. Thus, Ben swims."],
     [
-        "Since P, rule 1 tells us that Q.",
-        "P, so by rule 1, Q.",
-        "Applying rule 1 to the fact that P, we find that Q.",
-        "P. By rule 1, this means that Q.",
+        "Since Ana rows, rule 1 tells us that Ben swims.",
+        "Ana rows, so by rule 1, Ben swims.",
+        "Ana rows. Therefore, according to rule 1, we find that Ben swims.",
+        "By rule 1, Ben swims, because Ana rows.",
     ],
-    ["By rule 1, P, so Q.", "Rule 1 tells us that P. It follows that Q."],
-    ["P.", "Note that P."],
-    ["So P.", "This means P.", "We conclude that P."],
+    ["By rule 1, Ana rows, so Ben swims.", "Rule 1 shows that Ana rows. Hence Ben swims."],
+    ["Ana does not row because Ben swims."],
+    ["Since Ben swims, Ana does not row.", "Ben swims, so Ana doesn't row."],
+    ["We have P.", "Note that P."],
+    ["So P.", "This means P.", "We conclude that P.", "This gives P.", "So we get: P."],
     [
-        "Since P, we apply M: X.",
-        "P, so applying M gives X.",
-        "Because P, we can apply M to get X.",
-        "P. Therefore, we apply M, which yields X.",
+        "Since Ana has X, we add Y: P.",
+        "Ana has X, so adding Y gives P.",
+        "Because Ana has X, we can add Y to get P.",
+        "Ana has X. Therefore, we add Y, which yields P.",
     ],
-    ["Since P, we have: X.", "P, which gives X.", "P. Therefore: X."],
-    ["P, because X.", "P, since X."],
-    ["We have X.", "Note that X."],
-    ["This gives X.", "So we get X."],
-    ["Next, we find N.", "Let's work out N.", "Now we need to determine N."],
-    ["To find N, we apply M: X.", "In order to calculate N, we can apply M to get X."],
-    ["We find N, so we apply M: X.", "Let's find N. Thus, applying M gives X."],
+    ["Divide both sides by X: P.", "If we divide each side by X, we end up with P."],
+    ["The area is: P.", "Calculating the area gives P.", "We find the area: P."],
+    ["The area is X.", "The area comes out to X."],
+    ["We find the area: X."],
+    ["Next, we find how many figs Ana sold.", "Let's work out the number of figs Ana sold."],
+    ["To find X, we factor Y.", "We factor Y to determine X.", "To get X, let's factor Y."],
+    ["To find Y, we factor X."],
+    ["The final answer is X.", "Thus, our answer is X.", "The answer is therefore X."],
 ]
 
 
-def test_links_may_change_but_not_what_follows_from_what():
+def test_words_may_change_but_not_what_follows_from_what():
     for ours, theirs in product(MEANINGS, repeat=2):
-        for frame, rewrite in product(ours, theirs):
-            passes = judge(frame, rewrite) in (ACCEPTED, "unchanged")
-            assert passes == (ours is theirs), (frame, rewrite)
+        for original, rewrite in product(ours, theirs):
+            assert (difference(original, rewrite) is None) == (ours is theirs), (original, rewrite)
 
 
-def test_the_examples_that_a_model_is_shown_pass():
-    for frame, *rewrites in EXAMPLES:
-        assert [judge(frame, own) for own in rewrites] == [ACCEPTED] * len(rewrites), frame
+def test_the_examples_that_a_model_is_shown_pass_whole():
+    for original, rewrite in EXAMPLES:
+        assert judge(original, rewrite) == (ACCEPTED, rewrite)
 
 
-def test_seeded_edits_that_change_the_meaning_are_rejected():
+def test_seeded_edits_that_change_the_meaning_are_refused_and_never_salvaged():
     """They are made both to what the templates write and to its paraphrases."""
     rng, tried, missed = Random(0), Counter(), []
-    frames = sorted({line.frame for script in scripts() for line in script.lines})
-    texts = [(frame, frame) for frame in frames]
-    texts += [(frame, edits.harmless(frame, rng)) for frame in frames]
+    lines = sorted({line.shown for script in scripts() for line in script.lines})
+    texts = [(line, rng.choice([line, edits.harmless(line, rng)])) for line in lines]
     texts += [(group[0], own) for group in (*EXAMPLES, *MEANINGS) for own in group]
-    # An edit of a text that is rejected anyway would prove nothing.
-    sound = [own for own in texts if judge(*own) in (ACCEPTED, "unchanged")]
-    for frame, text in sound:
+    # An edit of a text that is refused anyway would prove nothing.
+    sound = [own for own in texts if not difference(*own)]
+    for original, text in sound:
         for kind, edited in edits.harmful(text, rng):
             tried[kind] += 1
-            if judge(frame, edited) in (ACCEPTED, "unchanged"):
-                missed.append((kind, frame, edited))
-    print(f"rejected {tried.total() - len(missed)} of {tried.total()} edits of {len(sound)} lines")
+            if not difference(original, edited):
+                missed.append((kind, original, edited))
+            elif tried[kind] % 3 == 0:
+                _, kept = judge(original, edited)
+                assert not difference(original, kept) and held(kept) == held(original), edited
+    print(f"refused {tried.total() - len(missed)} of {tried.total()} edits of {len(sound)} lines")
     assert len(sound) > 0.95 * len(texts) and min(tried[kind] for kind in edits.HARMFUL) > 50
-    assert not missed
+    assert not missed, "\n".join(map(str, missed))
 
 
 @pytest.mark.parametrize(
-    ("frame", "rewrite", "reason"),
+    ("original", "rewrite", "reason"),
     [
-        ("We know that P, so: X.", "Given that P, we add: X.", "unknown_word"),
-        ("Since P, we apply M: X.", "Since P, we get X.", "content"),
-        ("We apply M: X.", "We apply M to X.", "unreadable"),
-        ("We apply M: X.", "We apply M, because X.", "direction"),
-        ("We apply M: X.", "We apply M to find X.", "unreadable"),
-        ("We apply M: X.", "Finally, we apply M to get X.", "content"),
-        ("We apply M: X.", "We start by applying M to get X.", "content"),
-        ("Applying M gives X.", "Since X, we apply M.", "direction"),
-        ("Applying M gives X.", "Applying M should give X.", "unknown_word"),
-        ("The expression becomes: V.", "This simplifies to V.", "content"),
-        ("The expression becomes: V.", "The answer is V.", "unknown_word"),
-        ("The expression becomes: V.", "It follows that V.", "unreadable"),
-        ("Our starting point is: X.", "We get X.", "direction"),
+        ("Ana has X, so: P.", "Given that Ana has X, we add: P.", "content"),
+        ("We subtract X from Y: P.", "We subtract Y from X: P.", "direction"),
+        ("We add X: P.", "We add X, because P.", "direction"),
+        ("We add X: P.", "We add X to find P.", "content"),
+        ("We add X: P.", "Finally, we add X to get P.", "content"),
+        ("We add X: P.", "We start by adding X to get P.", "content"),
+        ("Adding X gives P.", "Adding X should give P.", "content"),
+        ("Adding X gives P.", "Adding Y gives P.", "calculation"),
+        ("The expression becomes: X.", "This simplifies to X.", "content"),
+        ("The expression becomes: X.", "The answer is X.", "content"),
+        ("The expression becomes: X.", "It follows that X.", "unreadable"),
+        ("We are given: P.", "We get P.", "direction"),
         ("So P.", "In other words, P.", "content"),
-        ("So P.", "We need to show that P.", "unknown_word"),
-        ("So P.", "So P?", "unknown_word"),
-        ("We find N: X.", "N is X.", "content"),
-        ("N is X.", "We know that N is X.", "content"),
-        ("N is X.", "X is N.", "unreadable"),
-        ("N is X.", "N is at most X.", "unknown_word"),
-        ("So P.", "Then P.", "unreadable"),
-        ("P.", "Recall that P.", "content"),
-        ("P.", "Next, P.", "unreadable"),
-        ("Since P, Q.", "Since P, we already know that Q.", "content"),
-        ("Since P, Q.", "P, so since Q.", "unreadable"),
-        ("Since P, Q.", "Q because P.", "unreadable"),
-        ("Since P, Q.", "When P, Q.", "unknown_word"),
-        ("X, so Y.", "Since X, Y.", "unreadable"),
-        ("P, so Q, so R.", "P, so since Q, R.", "unreadable"),
-        ("By rule 1, P.", "Rule 1 states that P.", "content"),
-        ("By rule 1, P.", "By rule 2, P.", "citation"),
-        ("By rule 1, P.", "By premise 1, P.", "citation"),
-        ("By rule 1, P.", "Therefore, by rule 1, P.", "direction"),
-        ("Next, we find N.", "Next, we get N.", "unknown_word"),
-        ("Next, we find N.", "We already know N.", "unknown_word"),
-        ("So P.", "Thus P. " + "Thus P. " * 20, "too_wordy"),
-        ("So P.", "So, P.", "unchanged"),
-        ("We apply M: X.", "We use M: X.", "unchanged"),
-        ("So P.", "So recall that P.", "unreadable"),
-        ("So P.", "", "missing"),
+        ("So P.", "We need to show that P.", "content"),
+        ("So P.", "So P?", "unreadable"),
+        ("So P.", "So P →.", "content"),
+        ("So Ana rows.", "Since Ana rows.", "direction"),
+        ("Ana rows.", "We have shown that Ana rows.", "content"),
+        ("The area is P.", "The area is at most P.", "content"),
+        ("P, so Q.", "Since P, Q.", "unreadable"),
+        ("As X grows, Y falls.", "X grows, so Y falls.", "content"),
+        ("If we choose Ana, there are X ways.", "We choose Ana, there are X ways.", "content"),
+        ("By rule 1, Ana rows.", "Rule 1 states that Ana rows.", "content"),
+        ("By rule 1, Ana rows.", "By rule 2, Ana rows.", "citation"),
+        ("By rule 1, Ana rows.", "By premise 1, Ana rows.", "citation"),
+        ("By rule 1, Ana rows.", "Therefore, by rule 1, Ana rows.", "direction"),
+        ("So Ana can row.", "Thus Ana cannot row.", "polarity"),
+        ("So Ana can row.", "Thus Ana rows.", "content"),
+        ("So Ana rows or swims, and sings.", "Thus Ana rows, or swims and sings.", "direction"),
+        ("So Ana sold X more than Ben.", "Thus Ben sold X more than Ana.", "direction"),
+        ("So Ana sold X more than Ben.", "Thus she sold X more than Ben.", "content"),
+        ("We add X, then divide by Y: P.", "We add X, after dividing by Y: P.", "content"),
+        ("We add X, but first we divide by Y.", "We add X, but then we divide by Y.", "content"),
+        ("Dividing X by Y leaves Z.", "We divide X by Y to get Z.", "content"),
+        ("We can take X boxes.", "We must take X boxes.", "content"),
+        ("We move the remaining terms.", "We move the left terms.", "content"),
+        ("The path adds X on each side.", "The path adds X on both sides.", "content"),
+        ("Initially, Ana has X figs.", "Now, Ana has X figs.", "content"),
+        ("Given that it is red, the chance is X.", "It is red, so the chance is X.", "content"),
+        ("As X approaches Y, we have P.", "X approaches Y, so P.", "content"),
+        ("X and Y are factors of Z.", "X and Y are the factors of Z.", "content"),
+        ("Ana sings, so Ben never rows.", "Ben never rows because Ana sings.", "direction"),
+        ("We find the radius, so P.", "We know the radius, so P.", "content"),
     ],
 )
-def test_a_rewrite_that_says_something_else_is_refused(frame, rewrite, reason):
-    assert judge(frame, rewrite) == reason
+def test_a_rewrite_that_says_something_else_is_refused(original, rewrite, reason):
+    assert difference(original, rewrite) == reason
 
 
 @pytest.mark.parametrize(
-    ("step", "rewrite", "reworded"),
+    ("original", "rewrite", "kept"),
     [
+        ("So Ana does not row.", "Hence Ana does row.", "Hence Ana does not row."),
         (
-            "The gym is not on floor 2, so Ana is on floor 1, 3 or 4.",
-            "Since P, it follows that Q.",
-            "Since the gym is not on floor 2, it follows that Ana is on floor 1, 3 or 4.",
+            "Ana sewed X more bags than Ben did, so we subtract: P.",
+            "Since Ana made Y fewer bags than Ben, subtracting gives P.",
+            "Since Ana sewed X more bags than Ben, subtracting gives P.",
         ),
+        ("Subtracting X gives: P.", "Finally, we subtract X to get P.", "We subtract X to get P."),
+        ("So Ana rows.", "Hence Ana rows, which is wrong.", "Hence Ana rows."),
+        # Half of a new build would be no sentence.
         (
-            "Since x = 3, bell 2 rings at 7:00.",
-            "X, so P",
-            "x = 3, so bell 2 rings at 7:00.",
+            "Multiplying both sides by X, we get: P.",
+            "If we multiply each side by X, the equation becomes P.",
+            "Multiplying each side by X, we get: P.",
         ),
-        (
-            "Given that Ana, Ben, and Cy sold 9 figs, we have:\n$$9 - 2 = 7$$",
-            "P. Therefore, X.",
-            "Ana, Ben, and Cy sold 9 figs. Therefore,\n$$9 - 2 = 7$$",
-        ),
-        (
-            "Ana earned $12.50 more than Ben. Therefore:\n\\[\n\\$20 + \\$12.50 = \\$32.50\n\\]",
-            "Because P, We get X.",
-            "Because Ana earned $12.50 more than Ben, we get:"
-            "\n\\[\n\\$20 + \\$12.50 = \\$32.50\n\\]",
-        ),
-        (
-            r"Subtract \(3\) from both sides: \(x = 5\).",
-            "Applying M leaves us with X.",
-            r"Subtracting \(3\) from both sides leaves us with \(x = 5\).",
-        ),
-        (
-            "After multiplying out $2(x + 1)$, we have: $2x + 2 = 8$.",
-            "Now we carry out M to get X.",
-            "Now we multiply out $2(x + 1)$ to get $2x + 2 = 8$.",
-        ),
-        (
-            "Since Ana does not row (fact 2), clue 14 tells us that she swims.",
-            "P. Rule 1 implies that Q.",
-            None,
-        ),
-        (
-            "Since Ana does not row (fact 2), clue 14 tells us that she swims.",
-            "P. By rule 1, this means that Q.",
-            "Ana does not row (fact 2). By clue 14, this means that she swims.",
-        ),
-        ("Adding 3, 4 and 5 gives 12.", "We apply M to get V.", "We add 3, 4 and 5 to get 12."),
-        (
-            "The volume of the box is:\n$$3 \\cdot 4 = 12$$",
-            "Calculating N gives X.",
-            "Calculating the volume of the box gives:\n$$3 \\cdot 4 = 12$$",
-        ),
-        (
-            "The Pythagorean theorem gives $c = 5$.",
-            "By rule 1, we have X.",
-            "By the Pythagorean theorem, we have $c = 5$.",
-        ),
-        (
-            "Ana has 2 more than twice as many, so we subtract and then divide: (8 - 2) / 2 = 3.",
-            "Because P, S.",
-            "Because Ana has 2 more than twice as many, we subtract and then divide: "
-            "(8 - 2) / 2 = 3.",
-        ),
-        (
-            "Ana is 9, so Ben is 8.",
-            "Given P, we get Q.",
-            "Given that Ana is 9, we get that Ben is 8.",
-        ),
-        ("Ana is 9, so x = 8.", "From P, we get X.", "From the fact that Ana is 9, we get x = 8."),
-        ("Mr. Li is 9, so Ben is 8.", "Since P, Q.", None),
+        ("Adding X gives P feet.", "We add X to get P feet.", "Adding X gives P feet."),
+        ("So X is for each of us.", "Thus X is for every one.", "Thus X is for each of us."),
+        ("By rule 1, Ana rows.", "Rule 1 states that Ana rows.", "By rule 1, Ana rows."),
+        ("So Ana rows.", "Hence the moon is made of cheese.", "So Ana rows."),
     ],
 )
-def test_what_is_hidden_comes_back_as_it_was(step, rewrite, reworded):
-    found = [own for own in sentences(step) if judge(own.frame, rewrite) == ACCEPTED]
-    assert [own.filled(rewrite) for own in found] == ([reworded] if reworded else [])
+def test_what_is_sound_in_a_rewrite_is_kept_and_the_rest_put_back(original, rewrite, kept):
+    assert judge(original, rewrite)[1] == kept
+
+
+@pytest.mark.parametrize(
+    ("rewrite", "reason"),
+    [("", "missing"), ("So, P.", "unchanged"), ("P. " * 40, "too_wordy"), ("No.", "calculation")],
+)
+def test_a_line_of_which_nothing_is_kept_has_a_reason(rewrite, reason):
+    assert judge("So P.", rewrite)[0] == reason
+
+
+@pytest.mark.parametrize(
+    ("step", "shown", "rewrite", "reworded"),
+    [
+        (
+            "Given that Ana sold 9 figs, we have:\n$$9 - 2 = 7$$",
+            "Given that Ana sold X figs, we have: P.",
+            "Ana sold X figs. Therefore, P.",
+            "Ana sold 9 figs. Therefore,\n$$9 - 2 = 7$$",
+        ),
+        (
+            "### Step 2: Add\nAna earned $12.50 more, so:\n\\[\n\\$20 + \\$12.50 = \\$32.50\n\\]",
+            "Ana earned X more, so: P.",
+            "Because Ana earned X more, we get P.",
+            "Because Ana earned $12.50 more, we get:\n\\[\n\\$20 + \\$12.50 = \\$32.50\n\\]",
+        ),
+        (
+            r"1. **Solve:** Subtract \(3\) from both sides: \(x = 5\).",
+            "Subtract X from both sides: P.",
+            "Subtracting X from each side leaves us with P.",
+            r"Subtracting \(3\) from each side leaves us with \(x = 5\).",
+        ),
+        (
+            "Since Li does not row (fact 2), clue 14 tells us that he swims.",
+            "Since Li does not row (fact 2), clue 14 tells us that he swims.",
+            "Li doesn't row (fact 2), so by clue 14, he swims.",
+            "Li doesn't row (fact 2), so by clue 14, he swims.",
+        ),
+    ],
+)
+def test_what_is_hidden_comes_back_as_it_was(step, shown, rewrite, reworded):
+    (sentence,) = sentences(step)
+    assert sentence.shown == shown
+    assert sentence.filled(judge(shown, rewrite)[1]) == reworded
+
+
+def test_a_displayed_formula_stays_at_the_end_of_its_sentence():
+    (sentence,) = sentences("Since Ana rows, we get:\n$$1 + 1 = 2$$")
+    assert sentence.filled("P, because Ana rows.") == sentence.text
 
 
 @pytest.mark.parametrize(
@@ -241,59 +255,23 @@ def test_what_is_hidden_comes_back_as_it_was(step, rewrite, reworded):
         "x = 3",
         "Is x = 3?",
         "### Step 1: Find how many figs Ana sold",
-        "Since noon, 3 hours have passed.",
-        "Since the last bell, the hand points at 4.",
-        "Since Ana left home, 3 hours have passed.",
-        "As x grows, y falls.",
-        "Ana is tall, and so is Ben.",
-        "Ana adds 3, so that x = 5.",
-        "Since x = 1, y = 2, z = 3.",
-        "If x = 1, y = 2, so z = 3.",
-        "Ana says that Ben lies, so Ben is a knave.",
         'Ana wrote "it rains, so it pours" on the wall.',
-        "We know the radius, so the area is 9.",
-        "Subtracting a number is the same as adding its opposite.",
-        "Expand and simplify: x = 5.",
-        "We divide by 8 and round down, which gives 5.",
-        "Draw the diagonal, so the square has two halves.",
-        "Suppose x = 1. Since y = 2, z is 3.",
-        "Now the lamp is on.",
-        "The final answer is $x = 5$.",
-        "The sum doubles and the product is $2 + 3 = 5$.",
-        "The radius is $5$.",
+        "So *Ana* rows.",
+        "So Mr. Li rows.",
     ],
 )
-def test_a_sentence_that_could_be_misread_is_not_cut(step):
-    assert sentences(step) == []
-    assert "".join(getattr(own, "text", own) for own in cut(step, {"Ana", "Ben"})) == step
+def test_a_sentence_that_could_be_misread_is_not_shown(step):
+    assert list(cut(step)) == [step]
 
 
-@pytest.mark.parametrize(
-    ("frame", "written", "kept"),
-    [
-        ("Apply M: X.", "Finally, we apply M again to get X.", "We apply M to get X."),
-        ("Apply M: X.", "First, applying M gives X.", "Applying M gives X."),
-        ("The last step is to find N.", "Finally, we find N.", "Finally, we find N."),
-        ("Since P, Q.", "Indeed, because P, Q.", "Because P, Q."),
-        ("P, so Q.", "Since P is true, Q holds as well.", "Since P, Q."),
-        ("So P.", "Thus, P is true only then.", "Thus, P is true only then."),
-        ("N is X.", "Therefore, N equals X.", "N equals X."),
-        ("Apply M: X.", "We apply M, X.", "We apply M: X."),
-        ("So P.", "So again P.", "So again P."),
-    ],
-)
-def test_what_a_model_adds_for_want_of_the_content_is_left_out(frame, written, kept):
-    assert tidied(frame, written) == kept
-
-
-def test_a_frame_holds_nothing_of_its_step_and_filled_it_gives_the_step_again():
-    assert sum(bool(script.lines) for script in scripts()) > 0.9 * len(scripts())
+def test_a_line_holds_no_number_and_filled_it_gives_the_step_again():
+    assert all(script.lines for script in scripts())
     for script in scripts():
-        assert (
-            script.reworded({line: line.frame for line in script.lines}, "template") == script.pair
-        )
+        same = {line: line.shown for line in script.lines}
+        assert script.reworded(same, "template") == script.pair
         for line in script.lines:
-            assert re.fullmatch(r"(?:[A-Za-z',:;. ]|(?<=ule )[12])+", line.frame)
+            uncited = re.sub(r"(?i)(rule|premise|clue|fact|step|part)s? \d+", "", line.shown)
+            assert not re.search(r"[=\\$]|\b\d+\b", uncited), line
 
 
 def test_the_twins_are_treated_alike_whichever_is_the_wrong_one():
@@ -302,33 +280,29 @@ def test_the_twins_are_treated_alike_whichever_is_the_wrong_one():
         pair = script.pair
         swapped = Script(Pair(replace(pair.corrupted, first_error=-1), pair.correct))
         assert swapped.lines == script.lines
-        rewrites = {line: edits.harmless(line.frame, rng) for line in script.lines}
         rewrites = {
-            line: own for line, own in rewrites.items() if judge(line.frame, own) == ACCEPTED
+            own: judge(own.shown, edits.harmless(own.shown, rng))[1] for own in script.lines
         }
         new, error = script.reworded(rewrites, "m"), pair.corrupted.first_error
         assert swapped.reworded(rewrites, "m").correct.completions == new.corrupted.completions
         assert new.correct.completions[:error] == new.corrupted.completions[:error]
         for before, after in zip(steps_of(pair), steps_of(new), strict=True):
-            kept = r"\d+|\\[a-z]+|\b(?:not|cannot|no|more|fewer|less|or|if|only|every|some)\b"
-            assert re.findall(kept, before.lower()) == re.findall(kept, after.lower()) or (
-                sorted(re.findall(kept, before.lower())) == sorted(re.findall(kept, after.lower()))
-                and "to the fact that" in before
-            )
+            assert held(before) == held(after)
             assert before.count("\n") == after.count("\n")
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(data=st.data())
-def test_any_jumble_of_known_words_gets_a_judge(data):
-    frame, *rewrites = data.draw(st.sampled_from(EXAMPLES))
-    words = data.draw(st.sampled_from(rewrites)).split()
-    extras = st.sampled_from([*words, *"()=?.,:٣PXM", "rule 1", "applying", "\\(", "9" * 99])
+def test_any_jumble_of_known_words_comes_back_with_its_meaning(data):
+    original, rewrite = data.draw(st.sampled_from(EXAMPLES))
+    words = rewrite.split()
+    extras = st.sampled_from([*words, *"()=?.,:٣→~§PXM", "rule 1", "adding", "\\(", "9" * 99])
     for _ in range(data.draw(st.integers(1, 4))):
         place, size = data.draw(st.integers(0, len(words))), data.draw(st.integers(0, 3))
         words[place : place + size] = data.draw(st.lists(extras, max_size=3))
-    assert judge(frame, " ".join(words)).isidentifier()
-    assert "".join(getattr(own, "text", own) for own in cut(" ".join(words), ())) == " ".join(words)
+    verdict, kept = judge(original, " ".join(words))
+    assert verdict.isidentifier() and not difference(original, kept)
+    assert "".join(getattr(own, "text", own) for own in cut(" ".join(words))) == " ".join(words)
 
 
 def test_changed_words_are_counted_in_the_longer_text():

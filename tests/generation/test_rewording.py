@@ -42,7 +42,7 @@ def always_faithful(body):
 
 def is_about(pair, body):
     """Whether the request is for the whole of that pair."""
-    return asked_lines(body) == [line.frame for line in Script(pair).lines]
+    return asked_lines(body) == [line.shown for line in Script(pair).lines]
 
 
 def llm(server):
@@ -96,15 +96,16 @@ def test_verbalize_gives_the_dataset_that_generate_gives(cli):
     assert synth.verify("later").ok
 
 
-def test_one_request_holds_a_pair_and_nothing_of_its_content(generator):
+def test_one_request_holds_a_pair_without_its_problem_or_formulas(generator):
     plain = synth.Generator(steps=4)[:8]
     with StandIn(always_faithful) as server:
         generator(server, steps=4, attempts=1, concurrency=1)[:8]
     for pair, body in zip(plain, server.bodies, strict=True):
         assert is_about(pair, body)
-        assert not re.search(r"[=\\$]|(?<!ule )\d", " ".join(asked_lines(body)))
-    # What comes before is one of a few fixed openings, which an engine can cache.
-    assert len({json.dumps(body["messages"][:-1]) for body in server.bodies}) <= 3
+        assert not re.search(r"[=\\$]", json.dumps(asked_lines(body)))
+        assert pair.correct.prompt not in body["messages"][-1]["content"]
+    # What comes before is always the same, so an engine can cache it.
+    assert len({json.dumps(body["messages"][:-1]) for body in server.bodies}) == 1
 
 
 def test_only_the_refused_lines_are_asked_for_again(generator):

@@ -1,7 +1,7 @@
 """A pair as the lines that a model rewords, and put together again.
 
 The two chains are treated alike throughout, and nothing here reads a label. Where they have the
-same frame at the same step, they share one line, and so one rewrite.
+same sentence at the same step, formulas aside, they share one line, and so one rewrite.
 """
 
 import re
@@ -13,14 +13,15 @@ from typing import NamedTuple
 
 from synth.core.chains import Chain, Pair
 from synth.core.errors import InputError
-from synth.generation.rewording.frames import Sentence, cut, names_in
+from synth.generation.rewording.phrases import phrases_in
+from synth.generation.rewording.sentences import Sentence, cut
 
 
 class Line(NamedTuple):
-    """`frame` is all that the model sees. `repeat` tells apart lines of a step that look alike."""
+    """`shown` is all that the model sees. `repeat` tells apart lines of a step that look alike."""
 
     step: int
-    frame: str
+    shown: str
     repeat: int
 
 
@@ -35,18 +36,16 @@ class Script:
             cause = "its proofs read the very words of each turn"
             raise InputError(f"a model cannot reword {pair.correct.domain}: {cause}")
         self.pair = pair
-        names = names_in("\n".join([pair.correct.prompt, *steps_of(pair)]))
         self._correct, self._corrupted = (
-            [list(_parts(index, step, names)) for index, step in enumerate(chain.completions)]
+            [list(_parts(index, step)) for index, step in enumerate(chain.completions)]
             for chain in (pair.correct, pair.corrupted)
         )
-        # Sorted, so that the order does not say which chain a line is from.
-        places = sorted(
-            (line.step, place, line)
-            for parts in (*self._correct, *self._corrupted)
-            for place, line in enumerate(_lines(parts))
+        # One chain whole, and then what the other adds. Their words decide which comes first.
+        first, second = sorted(
+            [line for parts in steps for line in _lines(parts)]
+            for steps in (self._correct, self._corrupted)
         )
-        self.lines = [*dict.fromkeys(line for _, _, line in places)]
+        self.lines = [*dict.fromkeys([*first, *second])]
 
     def corrupted_lines(self, step: int) -> list[Line]:
         return _lines(self._corrupted[step])
@@ -90,14 +89,22 @@ def words_changed(original: str, rewrite: str) -> tuple[int, int]:
     return words - sum(block.size for block in blocks), words
 
 
-def _parts(index: int, step: str, names: set[str]) -> Iterator[str | _Passage]:
+def _parts(index: int, step: str) -> Iterator[str | _Passage]:
     seen = Counter[str]()
-    for part in cut(step, names):
-        if isinstance(part, Sentence):
-            seen[part.frame] += 1
-            yield _Passage(Line(index, part.frame, seen[part.frame]), part)
-        else:
+    for part in cut(step):
+        if isinstance(part, str):
             yield part
+        elif _can_change(part):
+            seen[part.shown] += 1
+            yield _Passage(Line(index, part.shown, seen[part.shown]), part)
+        else:
+            yield part.text
+
+
+def _can_change(sentence: Sentence) -> bool:
+    """A bare statement has no link to reword, and could only be padded with "Note that"."""
+    bare = {"word", "letter", "mark", "the", "synonym", "to"}
+    return any(phrase.part not in bare for phrase in phrases_in(sentence.shown))
 
 
 def _lines(parts: list[str | _Passage]) -> list[Line]:

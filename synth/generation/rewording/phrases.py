@@ -1,143 +1,194 @@
-"""The English that a model sees and may write: linking phrases, each with the part that it plays.
+"""The English that the guard knows: the links between claims, each with its part and its meaning.
 
-All else in a sentence is hidden behind a letter. So a hedge, a denial or a new claim needs no list
-of its own: its words are on no list.
+Any other word means only itself. So a hedge, a denial or a new claim needs no list of its own.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-# A `loose` clause has a condition or commas of its own, so it could take in what follows it.
-LETTERS = {
-    "statement": "PQR",
-    "loose": "ST",
-    "equation": "XYZ",
-    "value": "VW",
-    "thing": "NH",
-    "action": "MG",
-}
-LETTER = r"\b[B-HJ-Z]\b"
-_NUMBERED = r"(?:rule|premise|clue|fact) \d+(?: combined with (?:rule|premise|clue) \d+)?"
+from synth.generation.rewording.sentences import EQUATIONS, LETTER, VALUES
+from synth.generation.rewording.synonyms import KNOWN_WORDS
+
+# What a link means: that one thing follows from another, or only that a clause begins here.
+# A meaning that starts with "?" may be kept or dropped, but never brought in.
+FOLLOWS, LEADS, NOTHING = "→", "~", ""
+
+
+def _any_of(words: Iterable[str]) -> str:
+    return rf"(?:{'|'.join(sorted(words, key=len, reverse=True))})\b"
+
+
+def _words(part: str, meaning: str | None = None) -> str:
+    return _any_of(word for word, own in KNOWN_WORDS.items() if own == (part, meaning or own[1]))
+
+
 _THEOREM = (
-    r"the (?:(?!(?:the|an?|of|by|and|is|gives) )[a-z-]+ ){1,3}"
-    r"(?:theorem|identity|formula|principle|rule)|the law of (?:co)?sines"
+    r"the (?:(?!(?:the|an?|of|by|and|is|gives) )[a-z'-]+ ){1,3}"
+    r"(?:theorem|identity|formula|principle|rule|inequality)|the law of (?:co)?sines"
 )
-RULE = f"(?:{_NUMBERED}|{_THEOREM})"
-# A formula that ends its clause.
-SHOWN = r"(?=:?\s(?-i:[V-Z]+)(?:[.,;]|$))"
+_RULE = rf"(?:(?:rule|premise|clue|fact) \d+|{_THEOREM})"
+_WE = r"(?:we|I)(?: can| will|'ll)?(?: (?:now|then|also|just|simply|therefore|thus))?(?: can)?"
+_LET_US = rf"(?:{_WE}(?: want to)?|let(?:'s| us| me)(?: now)?)"
+_WE_MUST = rf"(?:we must|we should|{_WE} (?:need|have) to)"
+_THIS = r"(?:this|that|doing so|doing this)(?: then| in turn)?"
+_MEANS = r"(?:means|implies|shows(?: us)?|tells us|tells me|indicates)"
+_GIVES = (
+    r"(?:gives|yields|produces|results in|leads(?: us)? to|brings us to|leaves)"
+    r"(?: us| me)?(?: with)?"
+)
+_GET = r"(?:get|obtain|arrive at|end up with|reach|are left with)"
+_IS = r"(?:is equal to|is given by|is|equals|comes to|comes out to|works out to)"
+_THUS = r"(?:so(?! that| far| long)|therefore|thus|hence|consequently|accordingly|as a result(?=,))"
 
-_WE = r"(?:we|I)(?: (?:can|will)|'ll)?(?: (?:now|then|also|just|simply))?(?: can)?"
-_THIS = r"(?:this|that)(?: then| in turn)?"
-_MEANS = r"(?:means|implies|shows(?: us)?|tells (?:us|me)|indicates)"
-_GIVES = r"(?:gives|yields|produces|results in|leads to|leaves)(?: us| me)?(?: with)?"
-_GET = r"(?:get|obtain|arrive at|end up with)"
-_CONCLUDE = r"(?:conclude|infer|deduce)"
-_SEE = r"(?:see|note|notice|observe|find|determine|say)"
-_LET = rf"(?:we must|{_WE}(?: (?:need|have|want) to)?|let(?:'s| us| me)(?: now)?)"
+# What must come next.
+_VERB = rf"(?= (?:first |then )?{_words('verb')})"
+_GERUND = rf"(?= {_words('gerund')})"
+_FORMULA = rf":?(?= (?-i:[{EQUATIONS}{VALUES}])[.,;])"
+_EQUATION = rf":?(?= (?-i:[{EQUATIONS}])[.,;])"
+# "We know Ana sold 3" needs no "that", but "we know the radius" is another thing.
+_NAME = r"(?= (?-i:[A-Z][a-z]+ ))"
+# "Now Ana has 3" speaks of a time in the story, and "now we add" only of the work.
+_WORK = rf",?(?:(?= (?:we|let|I|to|by|after|since|with)\b)|{_VERB}|{_GERUND})"
 
-# Each entry is the kinds of mark that a phrase gives, and its pattern. The first that fits wins.
-Table = Sequence[tuple[str, str]]
+# Each entry is the part that a phrase plays in its sentence, its meaning, and its pattern.
+# The first that fits wins.
+_Table = Sequence[tuple[str, str, str]]
 
-# Each of these says something of its own. A rewrite may keep or drop it, but never bring it in.
-KEPT_OR_DROPPED: Table = [
-    ("so", r"in other words|in simpler terms|in essence|put differently"),
-    ("cite", rf"{RULE} (?:says|states|asserts) that"),
-    ("yields", rf"this (?:simplifies|reduces|comes) to{SHOWN}"),
-    ("yields", rf"(?:the|this|our) expression (?:becomes|simplifies to|is now){SHOWN}"),
-    ("yields", rf"substituting(?: this| it)? back(?: {_GIVES}|, {_WE} {_GET}){SHOWN}"),
-    ("yields", rf"using the numbers we have, {_WE} {_GET}{SHOWN}"),
-    ("told", r"(?:our starting point is|the problem gives us)(?=:)"),
+_AT_A_CLAUSE: _Table = [
+    ("begin", "?first", rf"{_LET_US} (?:start|begin)(?: off| out)? by{_GERUND}"),
+    ("begin", LEADS, rf"{_LET_US} (?:continue|proceed) by{_GERUND}"),
+    ("we", "?first", rf"(?:(?:the|our) first step is to|we first|let's first){_VERB}"),
+    ("we", "?last", rf"(?:the|our) (?:last|final) step is to{_VERB}"),
+    ("we", LEADS, rf"(?:the|our) (?:next step|next task|goal|aim|task) is to{_VERB}"),
+    ("we", LEADS, rf"(?:{_LET_US} (?:proceed|go on|move on)|it's time|we are going) to{_VERB}"),
+    ("word", "first", r"(?<=but) first"),
+    ("aside", "?first", rf"(?:first of all|first(?:ly)?|initially){_WORK}"),
+    ("aside", "?first", r"to (?:begin|start)(?: with)?,"),
+    ("aside", "?last", rf"(?:finally|lastly|to finish|as a last step|as a final step){_WORK}"),
+    ("aside", NOTHING, rf"(?:next|now|then|here|from here|afterwards?|after th(?:at|is)){_WORK}"),
+    ("aside", NOTHING, rf"(?:at this point|subsequently|moving on|along the way){_WORK}"),
+    ("aside", NOTHING, r"(?:okay|ok|well|right|alright|hmm|let's see|as we go|as we progress),"),
+    ("aside", "after", rf"(?:after|upon|by){_GERUND}"),
+    ("aside", f"?restates {FOLLOWS}", r"(?:in other words|in simpler terms|put differently),"),
+    ("aside", FOLLOWS, rf"{_THUS},?|(?:from|based on|because of|given) this,|in conclusion,"),
+    ("by", NOTHING, rf"(?:by|from|according to|per|based on|using|applying)(?= {_RULE},)"),
+    ("by", NOTHING, rf"(?:applying|using)(?= {_RULE} (?:{_MEANS}|{_GIVES}))"),
+    ("by", "with", rf"(?:together |along |combined |combining this )?with(?= {_RULE},)"),
+    ("by", "with", rf"it follows from(?= {_RULE} that)"),
+    ("get", FOLLOWS, rf"(?:{_WE} {_GET}|we're left with|{_THIS} {_GIVES}){_FORMULA}"),
+    ("get", f"?simpler {FOLLOWS}", rf"(?:this|it) (?:simplifies|reduces|comes) to{_FORMULA}"),
+    ("get", f"?new {FOLLOWS}", rf"(?:the|this|our) expression (?:becomes|is now){_FORMULA}"),
+    ("get", FOLLOWS, rf"{_WE} (?:find|conclude|deduce){_EQUATION}"),
+    ("get", "have", rf"{_WE} (?:have|(?<=can )write){_FORMULA}"),
+    ("that", FOLLOWS, rf"(?:{_WE} (?:conclude|infer|deduce|get)|it (?:then )?follows) that"),
+    ("that", FOLLOWS, rf"{_THIS} {_MEANS} that|{_THIS} (?:means|implies)|it means(?: that)?"),
+    ("that", FOLLOWS, rf"{_THIS} (?:shows|tells us){_NAME}"),
+    ("that", "?told", r"(?:we(?: are|'re)(?: also)? (?:told|given)|it is given) that"),
+    ("that", "?told", rf"we are given{_EQUATION}|according to the problem,"),
+    ("that", "?told", r"the problem (?:says|states|tells us) that"),
+    ("that", "?known", r"we (?:already know|(?:have )?(?:found|established|showed|shown)) that"),
+    ("that", LEADS, r"(?:(?:we )?(?:recall|remember)|keep in mind|note|notice|observe) that"),
+    ("that", LEADS, rf"{_WE} (?:know|see|note|notice|observe|find|learn|say|have) that"),
+    ("that", LEADS, rf"{_WE} (?:know|see){_NAME}"),
+    ("since", "since", r"since|because(?! of)|given the fact that|seeing that"),
+    ("since", "since", r"(?:given|knowing) that(?!.*(?:probabilit|chance|expect))"),
+    # "As x grows, y falls" gives no reason.
+    ("since", "since", r"as(?= the [^,]+ (?:is|are) [^,]+, we )"),
+    ("since", "since", rf"(?:as|given|with|from|using)(?= (?-i:[{EQUATIONS}]),)"),
+    ("if_we", "after", rf"(?:if|when|once|after) we{_VERB}"),
+    ("we", LEADS, rf"{_WE_MUST}(?= {_words('verb', 'find')})"),
+    ("we", f"?must {LEADS}", rf"{_WE_MUST}{_VERB}"),
+    ("we", LEADS, rf"{_LET_US}{_VERB}"),
+    ("to", "to find", r"(?:in order )?to (?:get|obtain)(?=[^,]+, )"),
 ]
 
-USUAL: Table = [
-    ("first begin", rf"{_LET} (?:start|begin) (?:by|with(?= applying))"),
-    ("first do", r"(?:(?:the|our) first step is to|(?:we|let's) first(?: need to)?)"),
-    ("last do", r"(?:the|our) (?:last|final) step is to"),
-    ("do", r"(?:the|our) next (?:step|move)(?: at this point)? is to"),
-    ("first", r"first of all|first(?:ly)?|to (?:begin|start)(?: with)?(?=,)"),
-    ("last", r"finally|lastly|to finish(?=,)"),
-    ("gives", rf"(?:then )?{_GIVES}{SHOWN}"),
-    ("then", r"then"),
-    ("next", r"next|now(?! that)|from here|here|moving on|at this point|subsequently|afterwards?"),
-    ("next", r"(?:after|following) (?:that|this)(?=,)"),
-    ("filler", r"(?:okay|ok|well|right|alright|hmm|let's see)(?=,)"),
-    ("applying", rf"applying {RULE} to the fact that"),
-    ("cite", rf"{RULE} (?:{_MEANS}|establishes) that|(?:it follows|we know) from {RULE} that"),
-    ("cite", rf"{RULE} (?:gives|yields)(?: us)?(?=:?\s(?-i:[X-Z]+)(?:[.,;]|$))"),
-    ("by", rf"(?:by|from|according to|per|based on|(?:together )?with) {RULE}"),
-    ("by", rf"(?:using|applying|following) {RULE}"),
-    ("told", r"(?:(?:we are|I'm)(?: also)? told|we are given|it is given) that"),
-    ("told", r"the problem (?:says|states|tells us) that"),
-    ("told", rf"we are given{SHOWN}|according to the problem,"),
-    ("know", r"(?:(?:we|I)(?: also| already| now)? know|recall|remember|keep in mind) that"),
-    ("note", rf"(?:{_WE} {_SEE}|note|notice|observe|(?:we|I) have) that"),
-    ("conclude", rf"(?:{_WE} (?:{_CONCLUDE}|get)|it (?:then )?follows) that"),
-    ("yields", rf"{_THIS} means(?: that)? we (?:have|{_GET}){SHOWN}"),
-    ("means", rf"{_THIS} {_MEANS} that|(?:this|that) means"),
-    ("which_means", rf"which (?:in turn )?{_MEANS} that|which means|(?:meaning|implying) that"),
-    ("get", rf"{_WE} (?:{_GET}|are left with){SHOWN}|we(?: now have|'re left with){SHOWN}"),
-    ("have", rf"{_WE} (?:have|(?:can )?write){SHOWN}"),
-    ("yields", rf"{_THIS} {_GIVES}{SHOWN}"),
-    ("which_gives", rf"(?:which {_GIVES}|and {_WE} {_GET}){SHOWN}"),
-    ("which_gives", rf"(?:giving(?: us)?|yielding|leaving(?: us with)?|resulting in){SHOWN}"),
-    ("to_get", rf"to {_GET}{SHOWN}"),
-    ("so", r"(?:and )?(?:so|therefore|thus|hence|consequently|accordingly)|as a result(?=,)"),
-    ("so", r"(?:from|based on|because of|given) this(?=,)"),
-    ("since", r"since|because(?! of)|given (?:the fact )?that|(?:seeing|knowing) that"),
-    ("after", r"after|upon|by"),
-    ("to", r"(?:in order )?to"),
-    ("do", _LET),
-    ("comma", ","),
-    ("colon", ":"),
-    ("stop", r"[.;]"),
+_ANYWHERE: _Table = [
+    ("result", FOLLOWS, rf",? (?:which {_GIVES}|and {_WE} {_GET}){_FORMULA}"),
+    ("result", FOLLOWS, rf",? (?:giving(?: us)?|yielding|leaving us with|resulting in){_FORMULA}"),
+    ("result", FOLLOWS, rf"to {_GET}{_FORMULA}(?= .\.)|:{_FORMULA}"),
+    ("joins", FOLLOWS, rf"[,;.] (?:and )?{_THUS},?|and {_THUS},?"),
+    ("joins", FOLLOWS, rf",? which (?:in turn )?(?:{_MEANS} that|means|implies)"),
+    ("joins", FOLLOWS, r", (?:meaning|implying)(?: that)?"),
+    ("gives", FOLLOWS, rf"(?:then )?{_GIVES}{_FORMULA}"),
+    ("tells", FOLLOWS, rf"(?<=\d) (?:(?:then )?(?:{_MEANS}|lets us conclude) )?that"),
+    ("tells", f"?quotes {FOLLOWS}", r"(?<=\d) (?:says|states|asserts) that"),
+    ("is", "is", rf"{_IS}{_FORMULA}"),
+    ("thus", "thus", r"(?<=is) (?:therefore|thus)|(?:therefore|thus)(?= [a-z])"),
+    ("since", "since", r"because(?! of)"),
+    ("to", "to", r"in order to|so as to"),
+    ("verb", "find", r"(?<=we) need(?= how m| the (?:number|amount) )"),
+    # Those of an equation, and not of a figure.
+    ("synonym", "sides", r"(?<!on) (?:both sides|each side)(?! (?:of|has|have|is|are)\b)"),
+    ("synonym", "every", r"(?:each|every)(?= (?!of |other|one )[a-z])"),
+    ("synonym", "exactly", r"(?<!an) (?:exactly|precisely)"),
+    # "Factors" are some, and "the factors" all.
+    ("word", "the", r"(?:(?<=\bis)|(?<=\bare)) the(?! same)|the(?= most| least)"),
+    ("the", NOTHING, rf"the value of(?= (?-i:[{VALUES}])\b)|the(?! same as)|our|did(?=[,.])"),
 ]
 
-# Clear before a letter, but not before words: "As x grows, ...", "We know the radius, so ...".
-BEFORE_A_LETTER: Table = [
-    ("since", r"as(?! a result)|now that|considering that"),
-    ("since", r"(?:given|knowing|considering|from|based on|due to|because of)(?= (?-i:[P-RX-Z]),)"),
-    ("to find", r"(?:in order )?to (?:get|obtain)(?= (?-i:[NH])\b)"),
-    ("if_we", r"(?:if|when|once|after) (?:we|I)"),
-    ("first do find", rf"{_LET} (?:start|begin) with"),
-    ("do find", r"we need(?: to know)?(?= (?-i:[NH])\b)"),
-    ("begin", rf"{_LET} (?:(?:continue|proceed) by|focus on)"),
-    ("do", rf"{_LET} (?:proceed|go on|move on) to|we (?:aim|are going) to"),
-    ("know", r"(?:(?:we|I)(?: also| already| now)? know|recall|remember)(?= (?-i:[P-Z])\b)"),
-    ("conclude", rf"{_WE} {_CONCLUDE}(?=:? (?-i:[P-Z])\b)"),
-    ("conclude", rf"{_WE} (?:get|obtain)(?= (?-i:[P-T])\b)"),
-    ("note", rf"{_WE} (?:have|see)(?= (?-i:[P-T])\b)"),
-    ("get", rf"{_WE} find{SHOWN}"),
-    ("means", rf"{_THIS} {_MEANS}(?=:? (?-i:[P-Z])\b)"),
-    ("which_means", rf"(?:which {_MEANS}|meaning|implying)(?=:? (?-i:[P-Z])\b)"),
-    ("cite", rf"{RULE} {_MEANS}(?= (?-i:[P-Z])\b)"),
-    ("is", r"is (?:equal to|given by)|is|equals|(?:comes(?: out)?|works out|turns out) to(?: be)?"),
-    ("find", r"find out|find|determine|establish|calculate|compute|(?:work|figure) out"),
-    ("finding", r"finding|determining|calculating|computing|(?:working|figuring) out"),
-    ("apply", r"(?:apply|use|perform|do|carry out)(?= (?-i:[MG])\b)"),
-    ("doing", r"(?:applying|using|performing|doing|carrying out)(?= (?-i:[MG])\b)"),
-    *[(kind, rf"(?-i:[{letters}])") for kind, letters in LETTERS.items()],
-]
+# The parts that hold a claim. All others only link.
+CONTENT = {"word", "rule", "letter", "verb", "gerund", "synonym", "how_many", "is", "to"}
+_INSIDE_A_CLAUSE = {"the", "thus", *CONTENT}
 
 
 class Phrase(NamedTuple):
-    kinds: list[str]
+    """`text` has the space before it."""
+
+    part: str
+    meaning: str
     text: str
-    end: int
-    pattern: str
 
 
-class Lexicon:
-    def __init__(self, *tables: Table) -> None:
-        self._entries = [entry for table in tables for entry in table]
-        groups = (f"({pattern})" for _, pattern in self._entries)
-        self._pattern = re.compile(
-            rf"\s*(?:{'|'.join(groups)})(?:(?<=\W)|(?![\w'-]))", re.IGNORECASE
-        )
+class _Lexicon:
+    def __init__(self, table: _Table) -> None:
+        self._table = table
+        groups = "|".join(f"({pattern})" for _, _, pattern in table)
+        self._pattern = re.compile(rf" ??(?:{groups})(?:(?<=\W)|(?![\w'-]))", re.IGNORECASE)
 
     def phrase_at(self, text: str, place: int) -> Phrase | None:
         found = self._pattern.match(text, place)
         if not found or not found.lastindex:
             return None
-        kinds, pattern = self._entries[found.lastindex - 1]
-        return Phrase(kinds.split(), found[found.lastindex], found.end(), pattern)
+        part, meaning, _ = self._table[found.lastindex - 1]
+        return Phrase(part, meaning, found[0])
+
+
+@cache
+def _lexicons() -> tuple[_Lexicon, _Lexicon, re.Pattern[str]]:
+    """Compiled on first use, since most runs reword nothing."""
+    word = rf"(?P<rule>{_RULE}\b)|(?P<word>{_any_of(KNOWN_WORDS)}(?!['-])|[\w'-]+)|\S"
+    return _Lexicon(_AT_A_CLAUSE), _Lexicon(_ANYWHERE), re.compile(rf"\s*(?:{word})", re.IGNORECASE)
+
+
+@lru_cache(maxsize=4096)
+def phrases_in(sentence: str) -> tuple[Phrase, ...]:
+    return tuple(_phrases(f" {sentence}"))
+
+
+def _phrases(sentence: str) -> Iterator[Phrase]:
+    openings, links, words = _lexicons()
+    place, at_a_clause = 0, True
+    while word := words.match(sentence, place):
+        link = openings.phrase_at(sentence, place) if at_a_clause else None
+        if not link and not word["rule"]:
+            link = links.phrase_at(sentence, place)
+        phrase = link or _word(word)
+        yield phrase
+        place += len(phrase.text)
+        is_a_link = phrase.part not in _INSIDE_A_CLAUSE and phrase.meaning not in ("(", ")")
+        at_a_clause = is_a_link or phrase.meaning in ("and", "but")
+
+
+def _word(found: re.Match[str]) -> Phrase:
+    text = found[0]
+    word = text.strip().lower()
+    if found["rule"]:
+        return Phrase("rule", "§" + word.replace(" ", "_"), text)
+    if LETTER.fullmatch(text.strip()):
+        return Phrase("letter", text.strip(), text)
+    if found["word"]:
+        return Phrase(*KNOWN_WORDS.get(word, ("word", word)), text)
+    # The guard's own signs cannot come from a model.
+    return Phrase("mark", word if word in ",;:.()" else "unknown", text)

@@ -1,50 +1,51 @@
-"""A request holds numbered lines and nothing else of their pair: no problem, and no label."""
+"""A request holds numbered sentences and nothing else of their pair: no problem, and no label."""
 
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from synth.core.seeding import digest, small_seed
+from synth.core.seeding import small_seed
 from synth.domains.wording.prompt_files import load_prompts
-from synth.generation.rewording.phrases import LETTER
 from synth.io.llm.base import Message, Request
 
 # So many lines and their rewrites fit a context of 2,048 tokens.
 MAX_LINES = 24
+MAX_LINE_CHARACTERS = 1000
 
-_NUMBERED = re.compile(r"^\W{0,3}(\d{1,3})[.):]\**[ \t]+(?:\(.*?\) )?(.*\S)", re.MULTILINE)
+_NUMBERED = re.compile(r"^\W{0,3}\d{1,3}[.):]\**[ \t]+(.*\S)", re.MULTILINE)
 
 
 def request(lines: Sequence[str], pair_id: str, attempt: int, temperature: float) -> Request:
-    openings, asked = _openings(), numbered(lines)
-    opening = openings[(int(digest(pair_id), 16) + attempt) % len(openings)]
+    asked = _asked(lines)
     return Request(
-        messages=(*opening, Message("user", asked)),
+        messages=(*_opening(), asked),
         seed=small_seed(pair_id, attempt),
         # Room for rewrites about twice as long; a reply that rambles on is cut off and rejected.
-        max_tokens=16 * len(lines) + len(asked) // 2,
+        max_tokens=8 * len(lines) + len(asked.content) // 2,
         temperature=temperature,
         stop=(f"\n{len(lines) + 1}.",),
         may_think=False,
     )
 
 
-def numbered(lines: Iterable[str]) -> str:
-    """Each line starts with its letters, or a small model loses its place in the list."""
-    tagged = (f"({' '.join(re.findall(LETTER, line))}) {line}" for line in lines)
-    return "\n".join(f"{number}. {line}" for number, line in enumerate(tagged, start=1))
+def rewrites_in(reply: str) -> list[str]:
+    return [" ".join(text[:MAX_LINE_CHARACTERS].split()) for text in _NUMBERED.findall(reply)]
 
 
-def rewrites_in(reply: str, count: int) -> list[str]:
-    """What the reply has for each line that was asked, which may be nothing."""
-    found = {int(number): text for number, text in reversed(_NUMBERED.findall(reply))}
-    return [" ".join(found.get(number, "").split()) for number in range(1, count + 1)]
+def _numbered(lines: Iterable[str]) -> str:
+    return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, start=1))
+
+
+def _asked(lines: Iterable[str]) -> Message:
+    return Message(
+        "user", str(load_prompts("common", "reword.jinja").ask(_numbered(lines))).strip()
+    )
 
 
 @cache
-def _openings() -> list[tuple[Message, ...]]:
-    """The instruction with each style of examples. An engine can cache them all."""
+def _opening() -> tuple[Message, ...]:
+    """The instruction and an example. They are the same for all, so an engine can cache them."""
     template = load_prompts("common", "reword.jinja")
-    lines, *styles = map(numbered, zip(*template.examples, strict=True))
-    start = Message("system", template.system().strip()), Message("user", lines)
-    return [(*start, Message("assistant", style)) for style in styles]
+    lines, rewrites = zip(*template.examples, strict=True)
+    system = Message("system", template.system().strip())
+    return system, _asked(lines), Message("assistant", _numbered(rewrites))

@@ -1,6 +1,5 @@
 """Pairs in, reworded pairs out, in order, with the back end kept busy."""
 
-import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
@@ -13,8 +12,9 @@ from synth.core.publishing import public_name
 from synth.formulas.prose import find_relations
 from synth.formulas.tree import Formula
 from synth.generation.rewording import prompts
-from synth.generation.rewording.guard import Unfaithful, check_frame, tidied
+from synth.generation.rewording.guard import difference
 from synth.generation.rewording.passages import Line, Script, steps_of, words_changed
+from synth.generation.rewording.salvage import likeness, salvaged
 from synth.generation.rewording.tally import ACCEPTED, Tally
 from synth.io.llm.base import Request
 from synth.io.llm.client import Client, Usage, estimate
@@ -25,6 +25,7 @@ from synth.verifiers.text import check_wording
 
 # With fewer of its lines or its words changed, it is a copy and no rewrite.
 MIN_LINES, MIN_WORDS = 0.5, 0.1
+RETRIED_LINES = 5
 # Pairs that may wait, finished, behind one that is slow.
 MAX_WAITING = 5000
 
@@ -109,15 +110,17 @@ class Rewriter:
     def estimate(self, sample: Iterable[Pair], pairs: int) -> dict[str, int]:
         """The cost of `pairs` pairs like the sample, if every first reply is accepted."""
         scripts = [Script(pair) for pair in sample]
-        requests = [own for script in scripts for own in self._requests(script, script.lines, 0)]
+        requests = [
+            own for script in scripts for own in self._requests(script, _pages(script.lines), 0)
+        ]
         usage = estimate((own, own.messages[-1].content) for own in requests)
         return {name: round(n * pairs / max(len(scripts), 1)) for name, n in asdict(usage).items()}
 
-    def _requests(self, script: Script, lines: list[Line], attempt: int) -> list[Request]:
+    def _requests(self, script: Script, pages: list[list[Line]], attempt: int) -> list[Request]:
         pair_id, temperature = script.pair.correct.pair_id, self._config.temperature
         return [
-            prompts.request([line.frame for line in page], pair_id, attempt, temperature)
-            for page in _pages(lines)
+            prompts.request([line.shown for line in page], pair_id, attempt, temperature)
+            for page in pages
         ]
 
     def _ask(self, client: Client, job: _Job, attempt: int) -> None:
@@ -131,8 +134,9 @@ class Rewriter:
         elif has_lines and changed >= MIN_WORDS * words:
             job.outcome = ACCEPTED
         elif missing and attempt < self._config.attempts:
-            requests = self._requests(job.script, missing, attempt)
-            client.submit(requests, partial(self._judge, client, job, attempt, missing))
+            pages = _retries(missing, job) if attempt else _pages(lines)
+            requests = self._requests(job.script, pages, attempt)
+            client.submit(requests, partial(self._judge, client, job, attempt, pages))
         elif has_lines:
             job.outcome = "unchanged"
         else:
@@ -140,13 +144,13 @@ class Rewriter:
             ((job.outcome, _),) = refusals.most_common(1)
 
     def _judge(
-        self, client: Client, job: _Job, attempt: int, asked: list[Line], replies: list[Reply]
+        self, client: Client, job: _Job, attempt: int, pages: list[list[Line]], replies: list[Reply]
     ) -> None:
-        for page, reply in zip(_pages(asked), replies, strict=True):
-            texts = prompts.rewrites_in(reply.text, len(page))
-            for line, written in zip(page, texts, strict=True):
-                text = tidied(line.frame, written)
-                verdict = reply.failure or judge(line.frame, text)
+        for page, reply in zip(pages, replies, strict=True):
+            written = prompts.rewrites_in(reply.text)
+            for place, line in enumerate(page):
+                verdict, text = judge(line.shown, _rewrite_of(line.shown, place, written))
+                verdict = reply.failure or verdict
                 job.verdicts.append((line, verdict))
                 if verdict == ACCEPTED:
                     job.rewrites[line] = text
@@ -170,27 +174,33 @@ class Rewriter:
         return pair
 
 
-def judge(frame: str, rewrite: str) -> str:
-    """`ACCEPTED`, or the reason why not."""
+def judge(sentence: str, rewrite: str) -> tuple[str, str]:
+    """`ACCEPTED` or the reason why not, and what is left of the rewrite."""
     if not rewrite:
-        return "missing"
+        return "missing", sentence
     # Checked first, so that the guard's patterns never run on a text without bound.
-    if len(rewrite) > 2 * len(frame) + 60:
-        return "too_wordy"
-    try:
-        check_frame(frame, rewrite)
-    except Unfaithful as rejection:
-        return rejection.reason
-    # The hidden verb takes the place of "apply", so another word for that changes nothing.
-    changed, _ = words_changed(
-        *(re.sub(r"\w+(?: out)? (?=[MG]\b)", "", own) for own in (frame, rewrite))
-    )
-    return ACCEPTED if changed else "unchanged"
+    if len(rewrite) > 2 * len(sentence) + 80:
+        return "too_wordy", sentence
+    text = salvaged(sentence, rewrite)
+    changed, _ = words_changed(sentence, text)
+    return (ACCEPTED if changed else difference(sentence, rewrite) or "unchanged"), text
+
+
+def _rewrite_of(sentence: str, place: int, written: list[str]) -> str:
+    """A small model skips and merges lines, so the nearest in content counts, not the number."""
+    near = sorted(enumerate(written), key=lambda own: abs(own[0] - place))[:5]
+    return max((text for _, text in near), key=partial(likeness, sentence), default="")
 
 
 def _pages(lines: list[Line]) -> list[list[Line]]:
     size = prompts.MAX_LINES
     return [lines[start : start + size] for start in range(0, len(lines), size)]
+
+
+def _retries(missing: list[Line], job: _Job) -> list[list[Line]]:
+    """A few lines at a time and each in its turn, as a weak model loses its way in a long list."""
+    tries = Counter(line for line, _ in job.verdicts)
+    return [page[:RETRIED_LINES] for page in _pages(sorted(missing, key=tries.__getitem__))]
 
 
 def _verifier_verdict(original: Pair, pair: Pair) -> str:
