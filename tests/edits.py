@@ -121,6 +121,7 @@ _ALIKE = [
 _OPENINGS = [
     (r"^So (?=[A-Z]|the\b)", "This tells us that "),
     (r"^The (?!expression)", "We can see that the "),
+    (r"^This means (?!that)", "From this, we can conclude that "),
     (r"^(?=[A-Z][a-z]+ing |After|By|Since|Given|We |Rule|This |To |With )", "Alright, "),
 ]
 
@@ -133,6 +134,8 @@ def harmless(text, rng):
             lambda found, group=group: rng.choice([own for own in group if own != found[1]]),
             text,
         )
+    text = re.sub(r"\bwe (add|subtract|multiply|divide):", r"we can now \1, which gives us", text)
+    text = re.sub(r", and (thus|therefore) (?=[A-Z][a-z])", r", and \1 we can see that ", text)
     for pattern, opening in _OPENINGS:
         if re.match(pattern, text):
             return re.sub(pattern, opening, text)

@@ -30,6 +30,7 @@ from stand_in import (
 import synth
 from synth.core.config_files import read_config_file
 from synth.generation.rewording.passages import Script
+from synth.generation.rewording.rewriter import RETRIED_LINES
 from synth.generation.rewording.tally import ACCEPTED, MAX_FAILURES_IN_A_ROW, Tally
 
 TEXT = ("completions", "verbalizer")
@@ -108,7 +109,7 @@ def test_one_request_holds_a_pair_without_its_problem_or_formulas(generator):
     assert len({json.dumps(body["messages"][:-1]) for body in server.bodies}) == 1
 
 
-def test_only_the_refused_lines_are_asked_for_again(generator):
+def test_refused_lines_are_asked_for_again_a_few_at_a_time(generator):
     def third_right(body):
         if len(server.bodies) > 1:
             return always_faithful(body)
@@ -116,9 +117,9 @@ def test_only_the_refused_lines_are_asked_for_again(generator):
 
     with StandIn(third_right) as server:
         pair = generator(server, domain="word_problem", steps=4)[0]
-    first, second = map(asked_lines, server.bodies)
+    first, second, *_ = map(asked_lines, server.bodies)
     assert pair.correct.verbalizer == "stand-in"
-    assert Counter(first[1::3] + first[2::3]) <= Counter(second) and len(second) < len(first)
+    assert Counter(second) <= Counter(first[1::3] + first[2::3]) and len(second) == RETRIED_LINES
 
 
 def test_a_model_that_denies_every_line_changes_nothing(generator):

@@ -29,7 +29,7 @@ _NORMAL_FORMS = [
         (r"(§\S+) , ", r"\1 → "),
         (r"(?:[,;.] )?→ (?:[→,:] )*", "→ "),
         (rf"^((?:§\S+ → )?{_PLAIN_WORDS})(?:, )?since ([^,→]+)$", r"\2→ \1"),
-        (r"^(to find [^,→]+), ([^,→]+)$", r"\2\1"),
+        (r"^(to [^,→]+), ([^,→]+)(?=→ \w $|$)", r"\2\1"),
         # To find the area, which gives P, is to say that the area is P.
         (rf"(^|→ )find ([^,→]+)→ (?=[{EQUATIONS}] $)", r"\1\2is "),
         (r"^→ (?=answer is )", ""),
@@ -39,7 +39,7 @@ _NORMAL_FORMS = [
 _MISREAD = re.compile(
     r"(?:^|that |since |joins |aside |tells )value (?:mark|joins|result) "
     # "Since x = 1, y = 2" reads as a list.
-    r"|since equation mark equation "
+    r"|since equation mark equation |the rule "
 )
 _DENIAL = re.compile(r"\b(?:not|no|never|cannot|neither|nor|nothing)\b")
 

@@ -98,6 +98,7 @@ _AT_A_CLAUSE: _Table = [
     ("since", "since", r"as(?= the [^,]+ (?:is|are) [^,]+, we )"),
     ("since", "since", rf"(?:as|given|with|from|using)(?= (?-i:[{EQUATIONS}]),)"),
     ("if_we", "after", rf"(?:if|when|once|after) we{_VERB}"),
+    ("we", LEADS, r"we(?= need(?: to know)? (?:how m|the number |the amount ))"),
     ("we", LEADS, rf"{_WE_MUST}(?= {_words('verb', 'find')})"),
     ("we", f"?must {LEADS}", rf"{_WE_MUST}{_VERB}"),
     ("we", LEADS, rf"{_LET_US}{_VERB}"),
@@ -105,6 +106,7 @@ _AT_A_CLAUSE: _Table = [
 ]
 
 _ANYWHERE: _Table = [
+    ("is", "is", rf"(?<=answer):{_FORMULA}"),
     ("result", FOLLOWS, rf",? (?:which {_GIVES}|and {_WE} {_GET}){_FORMULA}"),
     ("result", FOLLOWS, rf",? (?:giving(?: us)?|yielding|leaving us with|resulting in){_FORMULA}"),
     ("result", FOLLOWS, rf"to {_GET}{_FORMULA}(?= .\.)|:{_FORMULA}"),
@@ -113,19 +115,20 @@ _ANYWHERE: _Table = [
     ("joins", FOLLOWS, r", (?:meaning|implying)(?: that)?"),
     ("gives", FOLLOWS, rf"(?:then )?{_GIVES}{_FORMULA}"),
     ("tells", FOLLOWS, rf"(?<=\d) (?:(?:then )?(?:{_MEANS}|lets us conclude) )?that"),
-    ("tells", f"?quotes {FOLLOWS}", r"(?<=\d) (?:says|states|asserts) that"),
+    ("tells", f"?quotes {FOLLOWS}", r"(?<=\d) (?:says|states|asserts|claims) that"),
     ("is", "is", rf"{_IS}{_FORMULA}"),
     ("thus", "thus", r"(?<=is) (?:therefore|thus)|(?:therefore|thus)(?= [a-z])"),
     ("since", "since", r"because(?! of)"),
     ("to", "to", r"in order to|so as to"),
-    ("verb", "find", r"(?<=we) need(?= how m| the (?:number|amount) )"),
+    ("verb", "find", r"(?<=we) need(?: to know)?(?= how m| the (?:number|amount) )"),
     # Those of an equation, and not of a figure.
     ("synonym", "sides", r"(?<!on) (?:both sides|each side)(?! (?:of|has|have|is|are)\b)"),
     ("synonym", "every", r"(?:each|every)(?= (?!of |other|one )[a-z])"),
     ("synonym", "exactly", r"(?<!an) (?:exactly|precisely)"),
     # "Factors" are some, and "the factors" all.
     ("word", "the", r"(?:(?<=\bis)|(?<=\bare)) the(?! same)|the(?= most| least)"),
-    ("the", NOTHING, rf"the value of(?= (?-i:[{VALUES}])\b)|the(?! same as)|our|did(?=[,.])"),
+    ("the", NOTHING, rf"the value of(?= (?-i:[{VALUES}])\b)|the(?! same as)|our"),
+    ("the", "?did", r"did(?=[,.])"),
 ]
 
 # The parts that hold a claim. All others only link.

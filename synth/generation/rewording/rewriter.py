@@ -25,7 +25,7 @@ from synth.verifiers.text import check_wording
 
 # With fewer of its lines or its words changed, it is a copy and no rewrite.
 MIN_LINES, MIN_WORDS = 0.5, 0.1
-RETRIED_LINES = 5
+RETRIED_LINES = 6
 # Pairs that may wait, finished, behind one that is slow.
 MAX_WAITING = 5000
 
@@ -37,6 +37,10 @@ class _Job:
     # The verdict on each rewrite, in order.
     verdicts: list[tuple[Line, str]] = field(default_factory=list)
     outcome: str | None = None
+
+    def change(self, line: Line) -> int:
+        """How many words its best rewrite changes."""
+        return words_changed(line.shown, self.rewrites.get(line, line.shown))[0]
 
 
 class Rewriter:
@@ -133,8 +137,8 @@ class Rewriter:
             job.outcome = "unreadable_original"
         elif has_lines and changed >= MIN_WORDS * words:
             job.outcome = ACCEPTED
-        elif missing and attempt < self._config.attempts:
-            pages = _retries(missing, job) if attempt else _pages(lines)
+        elif attempt < self._config.attempts:
+            pages = _retries(job) if attempt else _pages(lines)
             requests = self._requests(job.script, pages, attempt)
             client.submit(requests, partial(self._judge, client, job, attempt, pages))
         elif has_lines:
@@ -152,7 +156,7 @@ class Rewriter:
                 verdict, text = judge(line.shown, _rewrite_of(line.shown, place, written))
                 verdict = reply.failure or verdict
                 job.verdicts.append((line, verdict))
-                if verdict == ACCEPTED:
+                if verdict == ACCEPTED and words_changed(line.shown, text)[0] > job.change(line):
                     job.rewrites[line] = text
             self._tally.watch([verdict for _, verdict in job.verdicts[-len(page) :]])
         self._ask(client, job, attempt + 1)
@@ -192,15 +196,15 @@ def _rewrite_of(sentence: str, place: int, written: list[str]) -> str:
     return max((text for _, text in near), key=partial(likeness, sentence), default="")
 
 
-def _pages(lines: list[Line]) -> list[list[Line]]:
-    size = prompts.MAX_LINES
+def _pages(lines: list[Line], size: int = prompts.MAX_LINES) -> list[list[Line]]:
     return [lines[start : start + size] for start in range(0, len(lines), size)]
 
 
-def _retries(missing: list[Line], job: _Job) -> list[list[Line]]:
-    """A few lines at a time and each in its turn, as a weak model loses its way in a long list."""
+def _retries(job: _Job) -> list[list[Line]]:
+    """The lines least changed and least tried, a few at a time: a weak model strays in a list."""
     tries = Counter(line for line, _ in job.verdicts)
-    return [page[:RETRIED_LINES] for page in _pages(sorted(missing, key=tries.__getitem__))]
+    lines = sorted(job.script.lines, key=lambda line: job.change(line) + tries[line])
+    return _pages(lines, RETRIED_LINES)[: len(_pages(lines))]
 
 
 def _verifier_verdict(original: Pair, pair: Pair) -> str:
