@@ -110,6 +110,7 @@ _ALIKE = [
     ("tells us that", "shows that", "implies that", "tells me that"),
     ("This means that", "It follows that", "We can conclude that"),
     ("By rule", "According to rule", "Based on rule"),
+    (", since", ", given the fact that"),
     (", so", ", and therefore", ", and thus"),
     ("we get", "we end up with", "we arrive at", "we obtain"),
     ("This gives", "This results in", "This leads to"),
@@ -120,6 +121,7 @@ _ALIKE = [
 ]
 _OPENINGS = [
     (r"^So (?=[A-Z]|the\b)", "This tells us that "),
+    (r"^There ", "We can see that there "),
     (r"^The (?!expression)", "We can see that the "),
     (r"^This means (?!that)", "From this, we can conclude that "),
     (r"^(?=[A-Z][a-z]+ing |After|By|Since|Given|We |Rule|This |To |With )", "Alright, "),
@@ -130,12 +132,15 @@ def harmless(text, rng):
     """Swaps words for their like, and gives some lines a new opening."""
     for group in _ALIKE:
         text = re.sub(
-            rf"(?<![a-z])({'|'.join(group)})(?=[ :])(?! that\b| out\b)",
+            rf"\b({'|'.join(group)})(?=[ :])(?! that\b| out\b)",
             lambda found, group=group: rng.choice([own for own in group if own != found[1]]),
             text,
         )
     text = re.sub(r"\bwe (add|subtract|multiply|divide):", r"we can now \1, which gives us", text)
-    text = re.sub(r", and (thus|therefore) (?=[A-Z][a-z])", r", and \1 we can see that ", text)
+    text = re.sub(
+        r"(?i)(thus|therefore|hence),? (?=the |(?-i:[A-Z]))", r"\g<0>we can see that ", text
+    )
+    text = text.replace(", which means that", ", and so we can conclude that")
     for pattern, opening in _OPENINGS:
         if re.match(pattern, text):
             return re.sub(pattern, opening, text)

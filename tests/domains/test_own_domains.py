@@ -1,6 +1,7 @@
 """Users' domains: registered, installed, sent to workers, checked, and written wrongly."""
 
 import random
+import re
 import runpy
 import threading
 from dataclasses import replace
@@ -93,7 +94,9 @@ def test_a_domain_with_only_the_three_methods_is_reworded_and_diagnosed(tmp_path
     synth.register_domain(Clock)
 
     def rewrite(body):
-        return says(line_by_line(body, lambda line: "Given the fact that P, it follows that Q."))
+        pattern = r"(?:Since|We know that) ([^,]+),(?: so)?"
+        new = r"Given the fact that \1, it follows that"
+        return says(line_by_line(body, lambda line: re.sub(pattern, new, line)))
 
     with StandIn(rewrite) as server:
         options = {"verbalizer": "llm", "model": "m", "endpoint": server.url, "cache": tmp_path}

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -28,10 +29,13 @@ from stand_in import (
 )
 
 import synth
+from synth.core.chains import Pair
+from synth.core.config import Config
 from synth.core.config_files import read_config_file
 from synth.generation.rewording.passages import Script
-from synth.generation.rewording.rewriter import RETRIED_LINES
+from synth.generation.rewording.rewriter import RETRIED_LINES, Rewriter
 from synth.generation.rewording.tally import ACCEPTED, MAX_FAILURES_IN_A_ROW, Tally
+from synth.io.llm.options import ModelOptions
 
 TEXT = ("completions", "verbalizer")
 SHORT = "--steps 2:3 --distractors 0:1 --workers 1"
@@ -42,8 +46,7 @@ def always_faithful(body):
 
 
 def is_about(pair, body):
-    """Whether the request is for the whole of that pair."""
-    return asked_lines(body) == [line.shown for line in Script(pair).lines]
+    return {*asked_lines(body)} <= {line.shown for line in Script(pair).lines}
 
 
 def llm(server):
@@ -102,7 +105,7 @@ def test_one_request_holds_a_pair_without_its_problem_or_formulas(generator):
     with StandIn(always_faithful) as server:
         generator(server, steps=4, attempts=1, concurrency=1)[:8]
     for pair, body in zip(plain, server.bodies, strict=True):
-        assert is_about(pair, body)
+        assert asked_lines(body) == [line.shown for line in Script(pair).lines]
         assert not re.search(r"[=\\$]", json.dumps(asked_lines(body)))
         assert pair.correct.prompt not in body["messages"][-1]["content"]
     # What comes before is always the same, so an engine can cache it.
@@ -110,16 +113,16 @@ def test_one_request_holds_a_pair_without_its_problem_or_formulas(generator):
 
 
 def test_refused_lines_are_asked_for_again_a_few_at_a_time(generator):
-    def third_right(body):
+    def first_right(body):
         if len(server.bodies) > 1:
             return always_faithful(body)
-        return says("\n".join(faithful(body).splitlines()[::3]))
+        return says(faithful(body).splitlines()[0])
 
-    with StandIn(third_right) as server:
+    with StandIn(first_right) as server:
         pair = generator(server, domain="word_problem", steps=4)[0]
     first, second, *_ = map(asked_lines, server.bodies)
     assert pair.correct.verbalizer == "stand-in"
-    assert Counter(second) <= Counter(first[1::3] + first[2::3]) and len(second) == RETRIED_LINES
+    assert Counter(second) <= Counter(first[1:]) and len(second) == RETRIED_LINES < len(first)
 
 
 def test_a_model_that_denies_every_line_changes_nothing(generator):
@@ -134,7 +137,7 @@ def test_a_stubborn_pair_stays_as_it_was_or_is_dropped(generator, tmp_path):
     plain = synth.Generator(domain="word_problem", steps=3)[:5]
 
     def respond(body):
-        return says("1. Nonsense.") if is_about(plain[1], body) else always_faithful(body)
+        return says("Nonsense.") if is_about(plain[1], body) else always_faithful(body)
 
     with StandIn(respond) as server:
         kept = generator(server, domain="word_problem", steps=3, attempts=2)[:3]
@@ -260,15 +263,16 @@ def test_a_dry_run_asks_nothing_and_counts_the_requests(cli):
     assert estimate["requests"] == used["requests"] and estimate["reply_tokens"] > 0
 
 
-def test_steps_in_words_that_the_guard_cannot_read_are_not_sent(generator, tmp_path):
-    (tmp_path / "mine/word_problem").mkdir(parents=True)
-    lines = "[step]\nVerily, {{ statement }}!\n" * 200
-    (tmp_path / "mine/word_problem/more.j2").write_text(lines)
-    options = {"domain": "word_problem", "voice": "plain", "templates": tmp_path / "mine"}
+def test_a_pair_with_no_sentence_that_could_change_is_not_sent(tmp_path):
+    plain = synth.Generator(domain="word_problem", steps=2)[0]
+    steps = ["Verily!", "Ana rows."]
+    pair = Pair(*(replace(own, completions=steps) for own in (plain.correct, plain.corrupted)))
     with StandIn(always_faithful) as server:
-        pair = generator(server, **options, steps=2)[0]
-    assert all("Verily" in step for step in pair.correct.completions)
-    assert pair == synth.Generator(**options, steps=2)[0] and not server.bodies
+        options = ModelOptions(model="m", endpoints=server.url, cache=tmp_path)
+        rewriter = Rewriter(Config(verbalizer="llm", model="m"), options)
+        assert list(rewriter.stream([pair])) == [pair] and not server.bodies
+    assert rewriter.counts()["pairs.unreadable_original"] == 1
+    rewriter.close()
 
 
 @pytest.mark.parametrize(

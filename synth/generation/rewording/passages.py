@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from synth.core.chains import Chain, Pair
 from synth.core.errors import InputError
+from synth.core.seeding import digest
 from synth.generation.rewording.phrases import phrases_in
 from synth.generation.rewording.sentences import Sentence, cut
 
@@ -40,11 +41,12 @@ class Script:
             [list(_parts(index, step)) for index, step in enumerate(chain.completions)]
             for chain in (pair.correct, pair.corrupted)
         )
-        # One chain whole, and then what the other adds. Their words decide which comes first.
-        first, second = sorted(
+        # One chain whole, and then what the other adds. A hash of their words says which is first.
+        chains = (
             [line for parts in steps for line in _lines(parts)]
             for steps in (self._correct, self._corrupted)
         )
+        first, second = sorted(chains, key=lambda lines: digest(*map(tuple, lines)))
         self.lines = [*dict.fromkeys([*first, *second])]
 
     def corrupted_lines(self, step: int) -> list[Line]:

@@ -60,7 +60,8 @@ def _covered(step: str) -> str:
     for start, end in (found.outer for found in stretches(plain)):
         if re.search(r"\w", plain[start:end]) and not _CITED.search(plain, 0, start):
             characters[start:end] = _INLINE * (end - start)
-    return "".join(characters)
+    # A time of day or a ratio is one value.
+    return "".join(characters).replace(f"{_INLINE}:{_INLINE}", _INLINE * 3)
 
 
 def _sentence(text: str, covered: str) -> Sentence | None:

@@ -19,7 +19,7 @@ MAX_USELESS_REPLIES = 20
 _ADVICE = {
     "too_long": "Give the model a context of 2,048 tokens or more.",
     "truncated": "If the model thinks before it answers, turn that off on the server.",
-    "unreadable_original": "The steps have no linking words that the guard knows.",
+    "unreadable_original": "The steps have no sentence that the guard could let change.",
 }
 _USUAL_ADVICE = (
     "Try a larger model or more --attempts. Replies are cached, so use another --cache if the "
