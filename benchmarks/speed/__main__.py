@@ -42,7 +42,7 @@ def _size(name, meaning):
 @click.option("--endpoint", metavar="URL", help="[default: a stand-in with a fixed latency]")
 @click.option("--model", default="stand-in", help="The name that the endpoint serves.")
 @click.option("--concurrency", default=16, show_default=True)
-@click.option("--max-tokens", default=512, show_default=True, help="Of all but wording.")
+@click.option("--max-tokens", default=512, show_default=True, help="Of each reply.")
 @click.option("--rounds", default=2, show_default=True, help="Of a stage and its bare requests.")
 @click.option("--stage", "only", multiple=True, type=click.Choice(models.STAGES))
 def main(sections, quick, domains, release, solutions, **options):

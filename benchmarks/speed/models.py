@@ -10,6 +10,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -42,10 +43,11 @@ def stages(solutions, n, *, endpoint, model, concurrency, max_tokens, rounds, on
     yield "Stage", "Requests", "Tokens a second", "Sent bare", "Ratio", "Under way", "Sent bare"
     with ExitStack() as stack:
         url = endpoint or stack.enter_context(_stand_in()).url
-        for name, stage in _stages(solutions, n, model, max_tokens).items():
+        for name, stage in _stages(solutions, n, model).items():
             if only and name not in only:
                 continue
-            staged = partial(_recorded, stage, {"endpoint": url, "concurrency": concurrency})
+            server = {"endpoint": url, "concurrency": concurrency}
+            staged = partial(_recorded, stage, server, max_tokens)
             first = staged()
             if not any(own.tokens for own in first):
                 yield name, f"{len(first):,}", "", "", "no reply", "", ""
@@ -60,15 +62,14 @@ def stages(solutions, n, *, endpoint, model, concurrency, max_tokens, rounds, on
             yield name, f"{len(first):,}", *shown[:2], f"{rates[0] / rates[1]:.0%}", *shown[2:]
 
 
-def _stages(solutions, n, model, max_tokens):
+def _stages(solutions, n, model):
     def wording(folder, server):
         synth.Generator(verbalizer="llm", model=model, **server).write(folder / "out", n, workers=2)
 
     def continuing(folder, server):
         # Few rows give a pair that is cut short.
         source = first_rows(solutions, 5 * n, folder)
-        with patch("synth.generation.continuing._MAX_TOKENS", max_tokens):
-            synth.Generator(source=source, model=model, **server).write(folder / "out", workers=2)
+        synth.Generator(source=source, model=model, **server).write(folder / "out", workers=2)
 
     def labelling(rows, folder, server, gold=None, **options):
         source = first_rows(solutions, rows, folder)
@@ -76,7 +77,7 @@ def _stages(solutions, n, model, max_tokens):
             lines = source.read_bytes().splitlines()
             marked = (json.dumps(json.loads(line) | {"gold_answer": gold}) for line in lines)
             source.write_text("\n".join(marked))
-        synth.label(source, folder / "out", max_tokens=max_tokens, workers=2, **server, **options)
+        synth.label(source, folder / "out", workers=2, **server, **options)
 
     policy = {"model": model, "samples": SAMPLES}
     from_a_file = {
@@ -89,10 +90,11 @@ def _stages(solutions, n, model, max_tokens):
     return {"wording": wording} | (from_a_file if solutions else {})
 
 
-def _recorded(stage, server):
+def _recorded(stage, server, max_tokens):
     exchanges, complete = [], Endpoint.complete
 
     def recording(endpoint, request):
+        request = replace(request, max_tokens=min(request.max_tokens, max_tokens))
         start, reply = time.monotonic(), complete(endpoint, request)
         tokens = getattr(reply, "reply_tokens", 0)
         exchanges.append(Exchange(request, start, time.monotonic(), tokens))
