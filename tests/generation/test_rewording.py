@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import threading
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -33,7 +32,7 @@ from synth.core.chains import Pair
 from synth.core.config import Config
 from synth.core.config_files import read_config_file
 from synth.generation.rewording.passages import Script
-from synth.generation.rewording.rewriter import RETRIED_LINES, Rewriter
+from synth.generation.rewording.rewriter import Rewriter
 from synth.generation.rewording.tally import ACCEPTED, MAX_FAILURES_IN_A_ROW, Tally
 from synth.io.llm.options import ModelOptions
 
@@ -112,17 +111,21 @@ def test_one_request_holds_a_pair_without_its_problem_or_formulas(generator):
     assert len({json.dumps(body["messages"][:-1]) for body in server.bodies}) == 1
 
 
-def test_refused_lines_are_asked_for_again_a_few_at_a_time(generator):
+def test_a_line_that_has_changed_enough_is_not_asked_for_again(generator):
+    done = []
+
     def first_right(body):
         if len(server.bodies) > 1:
             return always_faithful(body)
-        return says(faithful(body).splitlines()[0])
+        line = next(own for own in asked_lines(body) if own.startswith(("So ", "Thus, ")))
+        done.append(line)
+        rewrite = f"From this, we can conclude that {line.split(' ', 1)[1]}"
+        return says(line_by_line(body, lambda own: rewrite if own == line else own))
 
     with StandIn(first_right) as server:
-        pair = generator(server, domain="word_problem", steps=4)[0]
+        generator(server, domain="word_problem", steps=8)[0]
     first, second, *_ = map(asked_lines, server.bodies)
-    assert pair.correct.verbalizer == "stand-in"
-    assert Counter(second) <= Counter(first[1:]) and len(second) == RETRIED_LINES < len(first)
+    assert second == [line for line in first if line not in done]
 
 
 def test_a_model_that_denies_every_line_changes_nothing(generator):

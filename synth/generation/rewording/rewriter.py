@@ -25,7 +25,8 @@ from synth.verifiers.text import check_wording
 
 # With fewer of its lines or its words changed, it is a copy and no rewrite.
 MIN_LINES, MIN_WORDS = 0.5, 0.1
-RETRIED_LINES = 6
+# A line with fewer words changed is asked for again, as long as its pair is not accepted.
+ENOUGH_WORDS = 3
 # Pairs that may wait, finished, behind one that is slow.
 MAX_WAITING = 5000
 
@@ -138,7 +139,7 @@ class Rewriter:
         elif has_lines and changed >= MIN_WORDS * words:
             job.outcome = ACCEPTED
         elif attempt < self._config.attempts:
-            pages = _retries(job) if attempt else _pages(lines)
+            pages = _pages([line for line in lines if job.change(line) < ENOUGH_WORDS] or lines)
             requests = self._requests(job.script, pages, attempt)
             client.submit(requests, partial(self._judge, client, job, attempt, pages))
         elif has_lines:
@@ -196,15 +197,9 @@ def _rewrite_of(sentence: str, place: int, written: list[str]) -> str:
     return max((text for _, text in near), key=partial(likeness, sentence), default="")
 
 
-def _pages(lines: list[Line], size: int = prompts.MAX_LINES) -> list[list[Line]]:
+def _pages(lines: list[Line]) -> list[list[Line]]:
+    size = prompts.MAX_LINES
     return [lines[start : start + size] for start in range(0, len(lines), size)]
-
-
-def _retries(job: _Job) -> list[list[Line]]:
-    """The lines least changed and least tried, a few at a time: a weak model strays in a list."""
-    tries = Counter(line for line, _ in job.verdicts)
-    lines = sorted(job.script.lines, key=lambda line: job.change(line) + tries[line])
-    return _pages(lines, RETRIED_LINES)[: len(_pages(lines))]
 
 
 def _verifier_verdict(original: Pair, pair: Pair) -> str:

@@ -6,7 +6,7 @@ original, and the original's words go back where the two part. The guard judges 
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from synth.domains.wording.english import sentence_case
@@ -14,7 +14,7 @@ from synth.generation.rewording.guard import difference
 from synth.generation.rewording.phrases import CONTENT, Phrase, phrases_in
 
 # With less of their content in common, two sentences are not about the same thing.
-MIN_LIKENESS = 0.5
+MIN_LIKENESS = 0.3
 # A sentence is as well formed with these as without.
 _OPTIONAL = {"aside", "that", "we", "word", "letter", "synonym"}
 
@@ -30,19 +30,20 @@ class _Stretch(NamedTuple):
         return _content(self.old) == _content(self.new)
 
     @property
-    def has_same_form(self) -> bool:
-        """Then one can stand for the other, however the rest of the sentence is built."""
-        return _form(self.old) == _form(self.new)
-
-    @property
     def inflects(self) -> bool:
         return self.old[-1].part != self.new[-1].part
 
-    @property
-    def has_a_synonym(self) -> bool:
-        old, new = self.old[-1], self.new[-1]
-        is_other = old.text.lower() != new.text.lower()
-        return is_other and (old.part == "synonym" or old.meaning == "substitute")
+    def stand_ins(self) -> list[Sequence[Phrase]]:
+        """The old words after the new links, where that leaves the sentence built as it was."""
+        links, first_links = _links(self.old), _links(self.new)
+        words = self.old[len(links) :]
+        last_links = _links(self.new[: -len(words)][::-1])[::-1]
+        found = [self.new] if self.has_same_content else []
+        if last_links and _said(words) == _said(self.new[-len(words) :]):
+            found.append([*last_links, *self.new[-len(words) :]])
+        if links and first_links:
+            found.append([*first_links, *words])
+        return [own for own in found if _form(own) == _form(self.old)]
 
 
 def likeness(original: str, rewrite: str) -> float:
@@ -58,27 +59,25 @@ def salvaged(original: str, rewrite: str) -> str:
         return original
     old = phrases_in(original)
     *stretches, ending = _stretches(old, _with_old_words(old, phrases_in(rewrite)))
-    # "Every" may stand for "each" only with the words that the model gave it.
-    sound = {
-        place
-        for place, (own, after) in enumerate(pairwise([*stretches, ending]))
-        if own.has_same_content and (after.has_same_content or not own.has_a_synonym)
-    }
 
-    def taking(places: set[int]) -> str:
-        chosen = [own.new if place in places else own.old for place, own in enumerate(stretches)]
+    def joined(chosen: list[Sequence[Phrase]]) -> str:
         return _text([phrase for phrases in (*chosen, ending.old) for phrase in phrases])
 
     # A new build is taken whole or not at all. "Adding" for "we add" needs a new link after it.
-    rebuilt = [place for place, own in enumerate(stretches) if not own.has_same_form]
-    is_whole = sound.issuperset(rebuilt) and not (rebuilt and stretches[rebuilt[-1]].inflects)
-    if is_whole and not _content(ending.old) and not difference(original, taking(sound)):
-        return taking(sound)
-    taken = set[int]()
-    for place in sorted(sound):
-        if stretches[place].has_same_form and not difference(original, taking({*taken, place})):
-            taken.add(place)
-    return taking(taken)
+    rebuilt = [own for own in stretches if _form(own.old) != _form(own.new)]
+    is_whole = all(own.has_same_content for own in rebuilt) and not (
+        rebuilt and rebuilt[-1].inflects
+    )
+    chosen = [own.new if own.has_same_content else own.old for own in stretches]
+    if not is_whole or _content(ending.old) or difference(original, joined(chosen)):
+        chosen = [own.old for own in stretches]
+    for place, own in enumerate(stretches):
+        for phrases in own.stand_ins() if chosen[place] is own.old else ():
+            tried = [*chosen[:place], phrases, *chosen[place + 1 :]]
+            if not difference(original, joined(tried)):
+                chosen = tried
+                break
+    return joined(chosen)
 
 
 def _without_guesses(original: str, rewrite: str) -> str:
@@ -126,12 +125,21 @@ def _matcher(old: Sequence[Phrase], new: Sequence[Phrase]) -> SequenceMatcher[st
     return SequenceMatcher(None, _content(old), _content(new), autojunk=False)
 
 
+def _links(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """Those that it starts with."""
+    return [*takewhile(lambda own: own.part not in (*CONTENT, "the"), phrases)]
+
+
 def _places(phrases: Sequence[Phrase]) -> list[int]:
     return [place for place, own in enumerate(phrases) if own.part in CONTENT]
 
 
 def _content(phrases: Sequence[Phrase]) -> list[str]:
     return ["" if own.part == "letter" else own.meaning for own in phrases if own.part in CONTENT]
+
+
+def _said(phrases: Sequence[Phrase]) -> str:
+    return _text(phrases).lower()
 
 
 def _form(phrases: Sequence[Phrase]) -> list[str]:

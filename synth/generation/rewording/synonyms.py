@@ -52,6 +52,7 @@ _SYNONYMS = """
     enough, sufficient
     is in, sits in, lies in, falls in
     choices, options
+    needed, required
     largest, greatest
     allowed, permitted
     depends on, relies on
