@@ -63,21 +63,23 @@ def salvaged(original: str, rewrite: str) -> str:
     def joined(chosen: list[Sequence[Phrase]]) -> str:
         return _text([phrase for phrases in (*chosen, ending.old) for phrase in phrases])
 
-    # A new build is taken whole or not at all. "Adding" for "we add" needs a new link after it.
-    rebuilt = [own for own in stretches if _form(own.old) != _form(own.new)]
-    is_whole = all(own.has_same_content for own in rebuilt) and not (
-        rebuilt and rebuilt[-1].inflects
-    )
     chosen = [own.new if own.has_same_content else own.old for own in stretches]
-    if not is_whole or _content(ending.old) or difference(original, joined(chosen)):
+    if not _build_stands(stretches, ending) or difference(original, joined(chosen)):
         chosen = [own.old for own in stretches]
+    # What is still as it was may take the model's links, one place at a time.
     for place, own in enumerate(stretches):
-        for phrases in own.stand_ins() if chosen[place] is own.old else ():
-            tried = [*chosen[:place], phrases, *chosen[place + 1 :]]
-            if not difference(original, joined(tried)):
-                chosen = tried
-                break
+        if chosen[place] is own.old:
+            tries = ([*chosen[:place], new, *chosen[place + 1 :]] for new in own.stand_ins())
+            chosen = next((own for own in tries if not difference(original, joined(own))), chosen)
     return joined(chosen)
+
+
+def _build_stands(stretches: list[_Stretch], ending: _Stretch) -> bool:
+    """Half of a new build is no sentence: "adding" for "we add" needs a new link after it."""
+    rebuilt = [own for own in stretches if _form(own.old) != _form(own.new)]
+    if _content(ending.old) or (rebuilt and rebuilt[-1].inflects):
+        return False
+    return all(own.has_same_content for own in rebuilt)
 
 
 def _without_guesses(original: str, rewrite: str) -> str:
