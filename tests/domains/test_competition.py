@@ -183,5 +183,5 @@ def test_signs_and_ones_in_notation():
 
 
 def test_choices_are_made_only_outside_the_mathematics():
-    said = {chosen("[So|Thus[,|]] $|x| = [a|b]$", Random(seed)) for seed in range(30)}
+    said = {chosen(seed, "[So|Thus[,|]] $|x| = [a|b]$") for seed in range(30)}
     assert said == {f"{lead} $|x| = [a|b]$" for lead in ("So", "Thus", "Thus,")}

@@ -298,7 +298,7 @@ def test_a_reader_that_knows_the_wording_need_not_be_wary_of_it():
 @pytest.mark.parametrize(
     "text",
     [
-        r"So $q(-9) = 4 \times 81 - 360 = -36$ and $\angle ABC = 180^\circ - 72^\circ = 108^\circ$.",
+        r"So $q(-9) = 4 \times 81 - 360 = -36$, $\angle ABC = 180^\circ - 72^\circ = 108^\circ$.",
         "Total = $1,200 + $30 = $1,230, and half of 6 + 4 = 7 = 3 + 4.",
         "$k (n + 1) = 2k = 2 + 4$, and $1 + 2 = AB = 3 = 3$.",
         "$f(2) = 3 + 4 = 2$ (mod 5), but $d = 17 \\bmod 5 = 2$.",

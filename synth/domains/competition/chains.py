@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from synth.domains.competition.expressions import Expr, Quantity
+from synth.domains.competition.expressions import WORK, Expr, Quantity
 from synth.domains.competition.families import Part, Run
 from synth.domains.competition.layouts import Place
-from synth.domains.competition.sheet import CARRIED, RESULT, Words, chosen
+from synth.domains.competition.sheet import CARRIED, RESULT, chosen
 from synth.domains.competition.wording import Paragraph, Style
 from synth.domains.parts import Problem, Step
-from synth.domains.wording.english import joined, listed, orders
-from synth.formulas.reals import Surd
+from synth.domains.wording.english import listed, orders
+from synth.formulas.reals import Real, Surd
 from synth.verifiers.exact import real_term
 
 # A result gets a capital, and the number made from it the same letter in lower case.
 _LETTERS = "NMKTUVWLJSRQHGPZYXDCBF"
-_LONE_LETTER = re.compile(r"(?<![\\A-Za-z])[A-Za-z]{1,4}(?![A-Za-z])")
+_LONE_LETTER = re.compile(rf"{WORK}\w+{WORK}|(?<![\\A-Za-z])([A-Za-z]{{1,4}})(?![A-Za-z])")
 _MATHS = re.compile(r"\$+([^$]*)\$+")
 
 
@@ -61,61 +61,60 @@ def problem_of(runs: Sequence[Run], recipe: Recipe) -> Solved:
     givens = [given for own in runs for given in own.sheet.givens]
     results = [result for own in runs for move in own.sheet.moves for result in move.results]
     quantities = [*givens, *[result.quantity for result in results]]
-    requirements = [term for own in runs for term in own.sheet.requirements]
+    requirements = [statement.term() for own in runs for statement in own.sheet.requirements]
     parts = [_sentences(runs, recipe, part) for part in range(len(runs))]
     conditions = [
         [said[own.sentence or 0] for own in sheet.conditions]
         for (sheet, _, _), said in zip(runs, parts, strict=True)
     ]
     recipe = replace(recipe, givens=[*map(_clause, givens)], conditions=conditions)
+    values = [real_term(own.value) for own in quantities]
+    claims = [f"(= {own.constant} {value})" for own, value in zip(quantities, values, strict=True)]
     return Solved(
-        _prompt(runs, recipe, parts),
-        declarations="".join(f"(declare-const {own.constant} Real)" for own in quantities),
-        premises=[*map(_claim, givens), *[result.premise for result in results], *requirements],
+        "\n".join(map(" ".join, parts)),
+        declarations="".join([f"(declare-const {own.constant} Real)" for own in quantities]),
+        premises=[*claims[: len(givens)], *[result.premise for result in results], *requirements],
         goal=runs[-1].answer.constant,
         data=recipe,
-        key=[[own.family for own in recipe.parts], [real_term(own.value) for own in quantities]],
+        key=[[own.family for own in recipe.parts], values],
         theme=recipe.parts[-1].family,
         steps=steps_of(runs, runs, recipe),
-        solution=_conjunction(quantities),
+        solution=_conjunction(claims),
     )
 
 
-def steps_of(runs: Sequence[Run], right: Sequence[Run], recipe: Recipe) -> list[Step]:
-    """The premises that they cite are those of the `right` runs."""
+def steps_of(
+    runs: Sequence[Run], right: Sequence[Run], recipe: Recipe, shared: Sequence[Step] = ()
+) -> list[Step]:
+    """The premises that they cite are those of the `right` runs. `shared` are the first steps."""
     givens = [given.constant for own in right for given in own.sheet.givens]
     found = [r.quantity.constant for own in right for move in own.sheet.moves for r in move.results]
     premise_of = {constant: index for index, constant in enumerate([*givens, *found])}
     step_of: dict[str, int] = {}
-    steps = []
+    steps, answer = [*shared], runs[-1].answer
     for index, places in enumerate(recipe.steps):
         results = [own for part, move in places for own in runs[part].sheet.moves[move].results]
-        claimed = [own.quantity for own in results]
-        uses = {constant for own in results for constant in own.uses}
-        rule, claim = (
-            recipe.parts[places[0].part].family if places else "plan",
-            _conjunction(claimed),
-        )
-        if index and not places:
-            # The verifier would take the very same claim for a step that is repeated.
-            rule, uses = "conclusion", {runs[-1].answer.constant}
-            claim = f"(and true {_claim(runs[-1].answer)})"
-        own_premises = (uses - step_of.keys()) | {own.constant for own in claimed}
-        steps.append(
-            Step(
-                rule,
-                claim,
-                uses_premises=sorted(premise_of[constant] for constant in own_premises),
-                uses_steps=sorted({step_of[constant] for constant in uses & step_of.keys()}),
-                check="exact",
-                data=_paragraph(runs, recipe, index, claimed),
+        claimed = {own.quantity.constant: own.quantity for own in results}
+        if index >= len(shared):
+            rule = recipe.parts[places[0].part].family if places else "plan"
+            uses = {constant for own in results for constant in own.uses}
+            claim = _conjunction([*map(_claim, claimed.values())])
+            if index and not places:
+                # The verifier would take the very same claim for a step that is repeated.
+                rule, uses, claim = "conclusion", {answer.constant}, f"(and true {_claim(answer)})"
+            unproved = uses.difference(step_of).union(claimed)
+            steps.append(
+                Step(
+                    rule,
+                    claim,
+                    uses_premises=sorted([premise_of[own] for own in unproved]),
+                    uses_steps=sorted({step_of[own] for own in uses if own in step_of}),
+                    check="exact",
+                    answer=_stored(answer.value) if index == len(recipe.steps) - 1 else None,
+                    data=_paragraph(runs, recipe, index, [*claimed.values()]),
+                )
             )
-        )
-        step_of |= {own.constant: index for own in claimed}
-    value = runs[-1].answer.value
-    steps[-1] = replace(
-        steps[-1], answer=f"{Expr(value)}" if isinstance(value, Surd) else str(value)
-    )
+        step_of |= dict.fromkeys(claimed, index)
     return steps
 
 
@@ -135,8 +134,11 @@ def _claim(quantity: Quantity) -> str:
     return f"(= {quantity.constant} {real_term(quantity.value)})"
 
 
-def _conjunction(quantities: Sequence[Quantity]) -> str:
-    claims = [*map(_claim, quantities)]
+def _stored(answer: Real) -> str:
+    return f"{Expr(answer)}" if isinstance(answer, Surd) else str(answer)
+
+
+def _conjunction(claims: Sequence[str]) -> str:
     return f"(and {' '.join(claims)})" if claims[1:] else claims[0] if claims else "true"
 
 
@@ -144,47 +146,37 @@ def _clause(quantity: Quantity) -> str:
     return f"{quantity.name} is ${quantity}$"
 
 
-def _lettered(text: Words, recipe: Recipe, part: int) -> str:
+def _lettered(text: str, recipe: Recipe, part: int) -> str:
     letter = recipe.letters[part - 1] if part else ""
-    return str(text).replace(RESULT, letter).replace(CARRIED, letter.lower())
+    return text.replace(RESULT, letter).replace(CARRIED, letter.lower()) if part else text
 
 
 def _sentences(runs: Sequence[Run], recipe: Recipe, part: int) -> list[str]:
-    """A part's statement, and then its question."""
+    """A part's statement, and then its question, or what it defines for the next."""
     sheet, is_last = runs[part].sheet, part == len(runs) - 1
     question = sheet.question if is_last else f"Let ${recipe.letters[part]}$ be {sheet.asked}."
-    return [_lettered(own, recipe, part) for own in (*sheet.statement, question)]
-
-
-def _prompt(runs: Sequence[Run], recipe: Recipe, parts: Sequence[Sequence[str]]) -> str:
-    """Parts are numbered, since two may use the same letter for different things."""
-    paragraphs = [
-        joined(f"Part {part + 1}:" * (len(runs) > 1), _lettered(own.link, recipe, part), *said)
-        for part, (own, said) in enumerate(zip(runs, parts, strict=True))
-    ]
-    return "\n".join(paragraphs)
+    said = [_lettered(str(own), recipe, part) for own in (*sheet.statement, question)]
+    link = "" if is_last else _lettered(runs[part + 1].link, recipe, part + 1)
+    return [*said, link] if link else said
 
 
 def _opening(runs: Sequence[Run], recipe: Recipe, part: int) -> str:
-    rng, is_last = Random(recipe.parts[part].seed + 3), part == len(runs) - 1
+    seed, is_last = recipe.parts[part].seed + 3, part == len(runs) - 1
     goal = runs[part].answer.name if is_last else f"${recipe.letters[part]}$"
-    method = _lettered(runs[part].sheet.outline, recipe, part)
+    method = _lettered(str(runs[part].sheet.outline), recipe, part)
     if part:
-        lead = f"[In Part {part + 1}, to|Next, to|Now, to|To]"
-        lead = "To" if runs[part].link else lead
-        return f"{chosen(f'{lead} [find|determine|get]', rng)} {goal}, {method}."
+        lead = "To" if runs[part].link else "[Next, to|Now, to|To]"
+        return f"{chosen(seed, f'{lead} [find|determine|get]')} {goal}, {method}."
     if is_last:
-        return f"{chosen('To [find|determine|determine|compute]', rng)} {goal}, {method}."
+        return f"{chosen(seed, 'To [find|determine|determine|compute]')} {goal}, {method}."
     order = listed([f"${letter}$" for letter in recipe.letters])
-    overview = (
+    overview = chosen(
+        seed,
         f"[We need to|We will|Let's] [find|determine|work out] {order} first, [since|because] the "
         f"[rest of the problem|final question] depends on {'them' if runs[2:] else 'it'}.",
-        "[Let's work through|We will solve|We can take] the problem [step by step|one part at a "
-        "time].",
-        "Each part of the problem uses the result of the one before, so we [take|solve] them in "
-        "order.",
+        "[Let's work through|We will solve|We can take] the problem step by step.",
     )
-    return f"{chosen(rng.choice(overview), rng)} To find {goal}, {method}."
+    return f"{overview} To find {goal}, {method}."
 
 
 def _paragraph(
@@ -194,24 +186,26 @@ def _paragraph(
     closing = (answer.name, f"{answer}") if index == len(recipe.steps) - 1 else None
     if not places:
         opening = "" if index else _opening(runs, recipe, 0)
-        claim = _clause(answer) if index else _lettered(runs[0].sheet.outline, recipe, 0)
+        claim = _clause(answer) if index else str(runs[0].sheet.outline)
         return Paragraph(opening=opening, closing=closing, claim=claim)
     part, sheet = places[0].part, runs[places[0].part].sheet
     moves = [sheet.moves[place.move] for place in places]
-    sentences = [_lettered(text, recipe, part) for move in moves for text in move.sentences]
+    sentences = [
+        _lettered(sheet.text(own), recipe, part) for move in moves for own in move.sentences
+    ]
     if part < len(runs) - 1 and places[-1].move == len(sheet.moves) - 1:
-        lead = chosen("[So|Thus,|Therefore,|Hence,]", Random(recipe.parts[part].seed + 4))
+        lead = chosen(recipe.parts[part].seed + 4, "So", "Thus,", "Therefore,", "Hence,")
         sentences.append(f"{lead} ${recipe.letters[part]} = {Expr(runs[part].answer.value)}$.")
     opening = _opening(runs, recipe, part) if not places[0].move and (part or not index) else ""
     if part and opening:
         # The carried number comes first, and the plan for this part then takes it up.
         sentences.insert(bool(runs[part].link), opening)
-    titles = [_lettered(move.title, recipe, part) for move in moves]
+    titles = [_lettered(str(move.title), recipe, part) for move in moves]
     claim = listed([*map(_clause, claimed)]) or f"we {titles[0][0].lower()}{titles[0][1:]}"
     return Paragraph(
         opening="" if part else opening,
         number=index + bool(recipe.steps[0]),
-        title=orders(titles),
+        title=orders(titles) if titles[1:] else titles[0],
         sentences=sentences,
         closing=closing,
         claim=_lettered(claim, recipe, part),

@@ -141,8 +141,8 @@ class Competition(Domain):
         steps, letters = [[*own] for own in layout.steps], chains.free_letters(right, rng)
         recipe = Recipe([*parts], level, steps, draw_style(rng), letters)
         problem = chains.problem_of(right, recipe)
-        faulty = chains.steps_of(wrong, right, recipe)
         error = spec.error_step
+        faulty = chains.steps_of(wrong, right, recipe, problem.steps[:error])
         return replace(problem, plan=chains.resting_on_what_they_show(faulty, problem.steps, error))
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from synth.core.errors import Redraw
 from synth.domains.competition.families import Family, Part, Run, draw_link, run
-from synth.domains.competition.layouts import Layout, Place, possible_errors
+from synth.domains.competition.layouts import Layout, Place, calculations
 from synth.domains.competition.sheet import Fault, Sheet
+from synth.domains.competition.slips import can_slip
 from synth.formulas.reals import Real
 
 _TRIES = 60
@@ -36,6 +37,8 @@ def draw_parts(layout: Layout, site: Place, error: str, level: int, rng: Random)
                     raise Redraw("untidy")
                 if place < len(layout.parts) - 1 and not _can_be_carried(twins):
                     raise Redraw("no_link")
+                if twins.right is not twins.wrong and not _is_one_method(twins, fault):
+                    raise Redraw("other_method")
                 drawn.append(twins)
                 break
             except Redraw as redraw:
@@ -59,19 +62,16 @@ def _drawn(
     right = run(family, part, place, level, before and before[0])
     if len(right.sheet.moves) != moves:
         raise Redraw("other_length")
-    if fault:
-        if not (quantities := possible_errors(right.sheet.moves[fault.move]).get(fault.error)):
+    if fault and fault.error not in (move := right.sheet.moves[fault.move]).errors:
+        slipping = [name for name, own in calculations(move).items() if can_slip(own, fault.error)]
+        if not slipping:
             raise Redraw("error_does_not_apply")
-        fault = fault._replace(quantity=rng.choice(quantities))
-    elif not earlier or earlier[-1].right is earlier[-1].wrong:
+        fault = fault._replace(quantity=rng.choice(slipping))
+    if not fault and (not earlier or earlier[-1].right is earlier[-1].wrong):
         return Twins(part, right, right)
     wrong = run(family, part, place, level, before and before[1], fault)
     if right.answer.value == wrong.answer.value:
         raise Redraw("same_answer")
-    if _problem(right) != _problem(wrong) or _method(right.sheet, fault) != _method(
-        wrong.sheet, fault
-    ):
-        raise Redraw("other_method")
     if fault:
         meant, made = (_values(own.sheet, fault.move) for own in (right, wrong))
         if not made.keys() <= meant.keys() or made.items() <= meant.items():
@@ -79,18 +79,20 @@ def _drawn(
     return Twins(part, right, wrong)
 
 
+def _is_one_method(twins: Twins, fault: Fault | None) -> bool:
+    """Apart from the faulty move, the chains must differ only in their values."""
+    _, right, wrong = twins
+    later = fault.move + 1 if fault else 0
+    return _problem(right) == _problem(wrong) and _method(right, later) == _method(wrong, later)
+
+
 def _problem(own: Run) -> object:
     sheet = own.sheet
     return own.link, sheet.statement, sheet.question, [given.value for given in sheet.givens]
 
 
-def _method(sheet: Sheet, fault: Fault | None) -> object:
-    """Apart from the faulty move, the chains must differ only in their values."""
-    return [
-        [result.premise for result in move.results]
-        for index, move in enumerate(sheet.moves)
-        if not fault or index != fault.move
-    ]
+def _method(own: Run, first: int) -> object:
+    return [[result.premise for result in move.results] for move in own.sheet.moves[first:]]
 
 
 def _values(sheet: Sheet, move: int) -> dict[str, object]:
@@ -115,6 +117,8 @@ def _results(own: Run) -> dict[str, Real]:
 
 
 def _look_alike(one: Real, other: Real, signed: bool) -> bool:
+    if one == other:
+        return True
     if type(one) is not type(other) or not (signed or (one > 0) == (other > 0)):
         return False
     low, high = sorted(getattr(own, "denominator", 1) for own in (one, other))

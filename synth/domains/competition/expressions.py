@@ -1,14 +1,16 @@
 """A calculation that is written once, and gives its value, its LaTeX and its SMT-LIB term."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
 
 from synth.core.errors import Redraw
 from synth.formulas import reals
-from synth.formulas.reals import Real, formula_of, latex
+from synth.formulas.numerals import exact
+from synth.formulas.reals import formula_of, latex
 from synth.formulas.tree import Formula, Operation, Relation, Symbol, Unknown, operation
+from synth.formulas.values import OF_INTEGERS
 from synth.verifiers.exact import applied, real_term
 from synth.verifiers.theorems import NOTATION
 
@@ -20,80 +22,65 @@ _IN_A_TERM = {"neg": "-", "÷": "/"}
 # a + b - c is worked out in one go, and so are a × b × c and ⌊a/b⌋.
 _RUNS = {"+": "+-", "-": "+-", "*": "*", "floor": "/", "ceil": "/"}
 _MOST_STAGES = 2
+# The result is an angle in degrees if an operand is.
+_KEEP_DEGREES = ("+", "-", "*", "neg", "abs", "rem")
+# Stands on both sides of a result's constant, in place of its calculation.
+WORK = "\ue002"
+
+
+def _infix(operator: str) -> "Callable[[Expr, Operand], Expr]":
+    of_integers = OF_INTEGERS.get(operator.replace("distinct", "≠"))
+    keeps_degrees = operator in _KEEP_DEGREES
+
+    def method(left: "Expr", operand: "Operand") -> "Expr":
+        right = operand if isinstance(operand, Expr) else expr(operand)
+        if of_integers and type(left.value) is type(right.value) is int:
+            in_degrees = keeps_degrees and (left.in_degrees or right.in_degrees)
+            return Expr(of_integers(left.value, right.value), operator, (left, right), in_degrees)
+        return apply(operator, left, right)
+
+    return method
+
+
+def _reflected(operator: str) -> "Callable[[Expr, Operand], Expr]":
+    method = _infix(operator)
+    return lambda right, left: method(expr(left), right)
 
 
 class Expr:
     """A number or a statement. In an f-string it is its LaTeX, with values in place of names."""
 
-    def __init__(self, value: Any, operator: str = "", operands: "tuple[Expr, ...]" = ()) -> None:
+    # While the problem is stated, a result that is carried in has a letter and no value.
+    letter = ""
+    _depth = 0
+
+    def __init__(
+        self,
+        value: Any,
+        operator: str = "",
+        operands: "tuple[Expr, ...]" = (),
+        in_degrees: bool = False,
+    ) -> None:
         self.value, self.operator, self.operands = value, operator, operands
-        self.in_degrees, self._depth = False, 0
+        self.in_degrees = in_degrees
 
-    def __add__(self, other: "Operand") -> "Expr":
-        return apply("+", self, other)
-
-    def __radd__(self, other: "Operand") -> "Expr":
-        return apply("+", other, self)
-
-    def __sub__(self, other: "Operand") -> "Expr":
-        return apply("-", self, other)
-
-    def __rsub__(self, other: "Operand") -> "Expr":
-        return apply("-", other, self)
-
-    def __mul__(self, other: "Operand") -> "Expr":
-        return apply("*", self, other)
-
-    def __rmul__(self, other: "Operand") -> "Expr":
-        return apply("*", other, self)
-
-    def __truediv__(self, other: "Operand") -> "Expr":
-        return apply("/", self, other)
-
-    def __rtruediv__(self, other: "Operand") -> "Expr":
-        return apply("/", other, self)
+    __add__, __radd__ = _infix("+"), _reflected("+")
+    __sub__, __rsub__ = _infix("-"), _reflected("-")
+    __mul__, __rmul__ = _infix("*"), _reflected("*")
+    __truediv__, __rtruediv__ = _infix("/"), _reflected("/")
+    __pow__, __rpow__ = _infix("pow"), _reflected("pow")
+    __mod__, __and__, __or__ = _infix("rem"), _infix("and"), _infix("or")
+    __lt__, __le__, __gt__, __ge__ = _infix("<"), _infix("<="), _infix(">"), _infix(">=")
+    __eq__, __ne__ = _infix("="), _infix("distinct")  # type: ignore[assignment]
 
     def __floordiv__(self, other: "Operand") -> "Expr":
         return apply("floor", self / other)
-
-    def __mod__(self, other: "Operand") -> "Expr":
-        return apply("rem", self, other)
-
-    def __pow__(self, other: "Operand") -> "Expr":
-        return apply("pow", self, other)
-
-    def __rpow__(self, other: "Operand") -> "Expr":
-        return apply("pow", other, self)
 
     def __neg__(self) -> "Expr":
         return apply("neg", self)
 
     def __abs__(self) -> "Expr":
         return apply("abs", self)
-
-    def __eq__(self, other: "Operand") -> "Expr":  # type: ignore[override]
-        return apply("=", self, other)
-
-    def __ne__(self, other: "Operand") -> "Expr":  # type: ignore[override]
-        return apply("distinct", self, other)
-
-    def __lt__(self, other: "Operand") -> "Expr":
-        return apply("<", self, other)
-
-    def __le__(self, other: "Operand") -> "Expr":
-        return apply("<=", self, other)
-
-    def __gt__(self, other: "Operand") -> "Expr":
-        return apply(">", self, other)
-
-    def __ge__(self, other: "Operand") -> "Expr":
-        return apply(">=", self, other)
-
-    def __and__(self, other: "Expr") -> "Expr":
-        return apply("and", self, other)
-
-    def __or__(self, other: "Expr") -> "Expr":
-        return apply("or", self, other)
 
     def __bool__(self) -> bool:
         return bool(self.value)
@@ -104,6 +91,8 @@ class Expr:
         return int(self.value)
 
     def __format__(self, spec: str) -> str:
+        if type(self.value) is int and self.operator in ("", "quiet") and not self.in_degrees:
+            return self.letter or str(self.value)
         return latex(self.formula())
 
     @property
@@ -113,10 +102,12 @@ class Expr:
     @property
     def work(self) -> str:
         """The calculation down to its value, as in `3^2 + 4^2 = 9 + 16 = 25`."""
-        return worked_out(self, self)
+        return worked_out(self)
 
     def formula(self, worked_to: int = 0) -> Formula:
         """With each part that is at most so many operations deep shown as its value."""
+        if self.letter:
+            return Symbol(self.letter)
         is_shown = self.operator in _SHOWN or self.operator in _SIGNS
         if not is_shown or (worked_to and self.depth() <= worked_to):
             value = formula_of(self.value)
@@ -146,10 +137,6 @@ class Expr:
             return f"(* {' '.join(terms[:1] * self.operands[1].value)})"
         return f"({_IN_A_TERM.get(self.operator, self.operator)} {' '.join(terms)})"
 
-    def quantities(self) -> "Iterator[Quantity]":
-        for operand in self.operands:
-            yield from operand.quantities()
-
 
 Operand = Expr | int | Fraction
 
@@ -157,38 +144,27 @@ Operand = Expr | int | Fraction
 class Quantity(Expr):
     """A given or a result. `name` is its noun phrase, and `constant` is for terms."""
 
-    def __init__(self, name: str, constant: str, value: Real, source: Expr | None = None) -> None:
-        super().__init__(value)
+    def __init__(self, name: str, constant: str, source: Expr, *, is_result: bool = False) -> None:
+        super().__init__(source.value, in_degrees=source.in_degrees)
         self.name, self.constant, self.source = name, constant, source
-        # While the problem is stated, a result that is carried in has a letter and no value.
-        self.letter = ""
-        # The calculation as the solution has shown it, if it has.
-        self.shown_work = ""
+        self.is_result, self.is_shown = is_result, False
 
     @property
     def work(self) -> str:
-        calculation = self if self.source is None else self.source
-        self.shown_work = self.shown_work or worked_out(calculation, self)
-        return self.shown_work
-
-    def formula(self, worked_to: int = 0) -> Formula:
-        return Symbol(self.letter) if self.letter else super().formula()
+        """A mark for the sheet to fill in, since most runs of a family are thrown away."""
+        self.is_shown = True
+        return f"{WORK}{self.constant}{WORK}" if self.is_result else f"{self}"
 
     def term(self) -> str:
         return self.constant
 
-    def quantities(self) -> "Iterator[Quantity]":
-        yield self
 
-
-def worked_out(calculation: Expr, result: Expr) -> str:
-    depth = calculation.depth()
-    stages = [calculation.formula(own) for own in (0, *range(1, depth)[-_MOST_STAGES:])]
-    value = formula_of(result.value)
-    stages.append(operation("°", value) if result.in_degrees else value)
+def worked_out(calculation: Expr) -> str:
+    stages = 0, *range(1, calculation.depth())[-_MOST_STAGES:]
+    texts = [latex(calculation.formula(own)) for own in stages]
+    texts.append(f"{quiet(calculation)}")
     # To move the sign out of a fraction is no stage of its own.
-    shown = {own.replace(r"\frac{-", r"-\frac{"): own for own in map(latex, stages)}
-    return " = ".join(shown.values())
+    return " = ".join({own.replace(r"\frac{-", r"-\frac{"): own for own in texts}.values())
 
 
 def _without_minus(term: Formula) -> Formula | None:
@@ -202,28 +178,29 @@ def _without_minus(term: Formula) -> Formula | None:
 
 
 def expr(operand: Operand) -> Expr:
-    if isinstance(operand, Expr):
-        return operand
-    return Expr(operand.numerator if operand.denominator == 1 else operand)
+    return operand if isinstance(operand, Expr) else Expr(exact(operand))
 
 
 def apply(operator: str, *operands: Operand) -> Expr:
     """An operator, or any function of verifiers/theorems.py. Where it is undefined, draws again."""
     own = tuple(map(expr, operands))
-    values = [operand.value for operand in own]
     try:
-        is_quiet = operator == "quiet"
-        value = values[0] if is_quiet else applied(_IN_A_TERM.get(operator, operator), values)
+        value = applied(_IN_A_TERM.get(operator, operator), [operand.value for operand in own])
     except Unknown:
         raise Redraw("undefined") from None
-    made = Expr(value, operator, own)
-    if operator.endswith("_degrees"):
-        made.in_degrees = operator.startswith("a")
-    elif operator in ("+", "-", "*", "neg", "abs", "quiet", "rem"):
-        made.in_degrees = any(operand.in_degrees for operand in own)
+    if operator in _KEEP_DEGREES:
+        in_degrees = own[0].in_degrees or own[-1].in_degrees
     elif operator in ("/", "÷"):
-        made.in_degrees = own[0].in_degrees and not own[1].in_degrees
-    return made
+        in_degrees = own[0].in_degrees and not own[1].in_degrees
+    else:
+        in_degrees = operator.startswith("a") and operator.endswith("_degrees")
+    return Expr(value, operator, own, in_degrees)
+
+
+def quiet(operand: Operand) -> Expr:
+    """Shown as its value, as `n - 1` is in "the other 7"."""
+    own = expr(operand)
+    return Expr(own.value, "quiet", (own,), own.in_degrees)
 
 
 def degrees(size: Operand) -> Expr:
@@ -246,8 +223,8 @@ def _of_an_angle(name: str, angle: Expr) -> Expr:
 
 
 PI = Expr(reals.PI)
-# `quiet(n - 1)` is shown as its value, and `if_else(statement, a, b)` as the value that it picks.
-quiet, if_else, divided = (partial(apply, name) for name in ("quiet", "ite", "÷"))
+# `if_else(statement, a, b)` is shown as the value that it picks.
+if_else, divided = (partial(apply, name) for name in ("ite", "÷"))
 sqrt, root, log = (partial(apply, name) for name in ("sqrt", "root", "log"))
 factorial, binom = (partial(apply, name) for name in ("factorial", "binom"))
 gcd, lcm, floor, ceil = (partial(apply, name) for name in ("gcd", "lcm", "floor", "ceil"))

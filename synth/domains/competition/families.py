@@ -140,7 +140,7 @@ def _linked(link: Link, whole: Expr) -> Expr:
 
 def _carry(sheet: Sheet, link: Link, before: Quantity) -> str:
     """Gives the sheet its incoming number, and returns what the problem says to define it."""
-    result = Quantity(before.name, before.constant, before.value)
+    result = Quantity(before.name, before.constant, Expr(before.value))
     whole, order, phrase = _whole(result)
     if whole is result and link == Link("same"):
         result.letter, sheet.incoming = RESULT, result

@@ -14,6 +14,7 @@ from random import Random
 from typing import NamedTuple
 
 from synth.core.errors import Redraw
+from synth.domains.competition.expressions import Expr
 from synth.domains.competition.families import Family, Part, run
 from synth.domains.competition.sheet import LEVELS, Move
 from synth.domains.competition.slips import slips_in
@@ -53,14 +54,14 @@ class _Site(NamedTuple):
     share: float
 
 
-def possible_errors(move: Move) -> dict[str, list[str]]:
-    """Each with the constants whose calculation can have it, if it is a slip."""
-    errors: dict[str, list[str]] = {error: [""] for error in move.errors}
-    for quantity, _, _ in move.results:
-        if quantity.shown_work and quantity.source is not None:
-            for slip in sorted(slips_in(quantity.source)):
-                errors.setdefault(slip, []).append(quantity.constant)
-    return errors
+def calculations(move: Move) -> dict[str, Expr]:
+    """Those that it shows, which can therefore slip, by the constant that each gives."""
+    return {own.quantity.constant: own.calculation for own in move.results if own.quantity.is_shown}
+
+
+def possible_errors(move: Move) -> tuple[str, ...]:
+    slips = {slip for own in calculations(move).values() for slip in slips_in(own)}
+    return *dict.fromkeys(move.errors), *sorted(slips)
 
 
 class Layouts:
@@ -139,7 +140,7 @@ class Layouts:
             with suppress(Redraw):
                 level = LEVELS[len(outlines) % len(LEVELS)]
                 moves = run(own, Part(own.name, seed), 0, level, None).sheet.moves
-                outlines.append(tuple([tuple(possible_errors(move)) for move in moves]))
+                outlines.append(tuple(map(possible_errors, moves)))
             if len(outlines) == _TRIAL_RUNS:
                 return outlines
         raise ValueError(f"the family {own.name} gives up nearly every problem that it draws")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from synth.domains.competition.expressions import Expr, Operand, Quantity, expr
+from synth.domains.competition.expressions import Expr, Operand, expr
 from synth.domains.wording.english import listed
 
 
@@ -11,7 +11,7 @@ def combination(*terms: tuple[Operand, str]) -> str:
     text = ""
     for operand, unit in terms:
         factor = expr(operand)
-        if isinstance(factor, Quantity) and factor.letter:
+        if factor.letter:
             text += f" + {factor}{unit}"
         elif factor.value != 0:
             size = f"{Expr(abs(factor.value))}"

@@ -6,13 +6,14 @@ A family is run once for each chain, with the same chances. The second time it h
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from synth.core.config import DIFFICULTIES
 from synth.core.errors import Redraw
-from synth.domains.competition.expressions import Expr, Operand, Quantity, expr
+from synth.core.seeding import hash_of
+from synth.domains.competition.expressions import WORK, Expr, Operand, Quantity, expr, worked_out
 from synth.domains.competition.slips import with_slip
 
 Option = TypeVar("Option")
@@ -23,8 +24,9 @@ RESULT, CARRIED = "\ue000", "\ue001"
 
 _MATHS = re.compile(r"\$\$.*?\$\$|\$.*?\$")
 _CHOICE = re.compile(r"\[([^][]*)\]")
-_HIDDEN = str.maketrans("[]|", "\ue002\ue003\ue004")
-_RESTORED = str.maketrans("\ue002\ue003\ue004", "[]|")
+_HIDDEN = str.maketrans("[]|", "\ue003\ue004\ue005")
+_RESTORED = str.maketrans("\ue003\ue004\ue005", "[]|")
+_CONSTANT = re.compile(r"\w+_[0-9]+\b")
 
 
 class Fault(NamedTuple):
@@ -52,12 +54,27 @@ class Condition(Generic[Option]):
         return self.options[self.chosen]
 
 
-class Result(NamedTuple):
-    """`premise` is what makes the quantity what it is, and `uses` the constants that it needs."""
+@dataclass
+class Result:
+    """`calculation` has no slip in it. The result is proved from it, or from a `condition`."""
 
     quantity: Quantity
-    premise: str
-    uses: list[str]
+    calculation: Expr
+    condition: Expr | None
+
+    @cached_property
+    def premise(self) -> str:
+        if self.condition is not None:
+            return self.condition.term()
+        return f"(= {self.quantity.constant} {self.calculation.term()})"
+
+    @property
+    def uses(self) -> set[str]:
+        """The constants that it needs."""
+        terms = self.premise + ("" if self.condition is None else self.calculation.term())
+        uses = {*_CONSTANT.findall(terms)} - {self.quantity.constant}
+        assert uses, f"{self.quantity.name} must be worked out from givens or earlier results"
+        return uses
 
 
 class Phrase(NamedTuple):
@@ -67,7 +84,7 @@ class Phrase(NamedTuple):
     seed: int
 
     def __str__(self) -> str:
-        return _chosen_way(*self)
+        return chosen(self.seed, *self.ways)
 
 
 Words = Phrase | str
@@ -98,7 +115,7 @@ class Sheet:
         self.part, self.rng, self.level = part, Random(seed), level
         self.givens: list[Quantity] = []
         self.conditions: list[Condition[Any]] = []
-        self.requirements: list[str] = []
+        self.requirements: list[Expr] = []
         self.statement: list[Words] = []
         self.asked: Words = ""
         self.question: Words = ""
@@ -108,7 +125,7 @@ class Sheet:
         self.incoming: Quantity | None = None
         self._has_erred = False
         self._seed, self._takes, self._fault = seed, takes, fault
-        self._stated, self._constants = stated or {}, set[str]()
+        self._stated, self._quantities = stated or {}, dict[str, Quantity]()
 
     # Drawing the problem
 
@@ -121,11 +138,8 @@ class Sheet:
 
     def given(self, name: str, value: Operand) -> Quantity:
         """A number that the problem states. `name` is a noun phrase, such as "the radius"."""
-        own = expr(value)
-        quantity = Quantity(name, self._constant(name), own.value)
-        quantity.in_degrees = own.in_degrees
-        self.givens.append(quantity)
-        return quantity
+        self.givens.append(self._named(Quantity(name, self._constant(name), expr(value))))
+        return self.givens[-1]
 
     def carried(self, name: str) -> Quantity:
         """The given that an earlier part may supply: any whole number that the family `takes`."""
@@ -148,7 +162,7 @@ class Sheet:
 
     def require(self, statement: Expr) -> None:
         """A condition of the problem that no step cites. The verifier proves that it holds."""
-        self.requirements.append(statement.term())
+        self.requirements.append(statement)
         is_right = self._fault is None and self.incoming is None
         assert statement or not is_right, f"the solution does not fit {statement.term()}"
 
@@ -191,25 +205,17 @@ class Sheet:
         """Claims a value, which the move must show. It is proved from the calculation among the
         names, or from the condition that `because` puts on the result.
         """
-        constant = self._constant(name)
-        uses = [own.constant for own in calculation.quantities()]
-        premise = f"(= {constant} {calculation.term()})"
+        constant, shown = self._constant(name), calculation
         if self._fault and self._fault.quantity == constant:
-            calculation = with_slip(calculation, self._fault.error, Random(self._seed + 1))
-        quantity = Quantity(name, constant, calculation.value, calculation)
-        quantity.in_degrees = calculation.in_degrees
-        if because:
-            condition = because(quantity)
-            premise = condition.term()
-            uses += [own.constant for own in condition.quantities() if own is not quantity]
-        assert uses, f"{name} must be worked out from givens or from earlier results"
-        self.moves[-1].results.append(Result(quantity, premise, uses))
+            shown = with_slip(calculation, self._fault.error, Random(self._seed + 1))
+        quantity = self._named(Quantity(name, constant, shown, is_result=True))
+        self.moves[-1].results.append(Result(quantity, calculation, because and because(quantity)))
         return quantity
 
     def errs(self, error: str) -> bool:
         """Whether to make this error here. Call it only where the error is possible."""
         self.moves[-1].errors.append(error)
-        is_due = self._fault == Fault(len(self.moves) - 1, error) and not self._has_erred
+        is_due = self._fault == (len(self.moves) - 1, error, "") and not self._has_erred
         self._has_erred |= is_due
         return is_due
 
@@ -218,9 +224,15 @@ class Sheet:
         place = condition.chosen
         if self.errs(errors[place if errors[1:] else 0]):
             others = [own for own in range(len(condition.options)) if own != place]
-            place = Random(self._seed + 2).choice(others)
+            place = others[self._seed % len(others)]
         self.moves[-1].readings.append((condition.index, place))
         return condition.options[place]
+
+    def text(self, words: Words) -> str:
+        """With its choices made and its calculations worked out."""
+        pieces = str(words).split(WORK)
+        pieces[1::2] = [worked_out(self._quantities[own].source) for own in pieces[1::2]]
+        return "".join(pieces)
 
     def _place_conditions(self) -> None:
         for condition in self.conditions:
@@ -228,10 +240,12 @@ class Sheet:
                 condition.sentence = len(self.statement)
 
     def _constant(self, name: str) -> str:
-        constant = f"{_slug(name)}_{self.part}"
-        assert constant not in self._constants, f"two quantities are named {name!r}"
-        self._constants.add(constant)
-        return constant
+        return f"{_slug(name)}_{self.part}"
+
+    def _named(self, quantity: Quantity) -> Quantity:
+        assert quantity.constant not in self._quantities, f"two are named {quantity.name!r}"
+        self._quantities[quantity.constant] = quantity
+        return quantity
 
     def _worded(self, ways: tuple[str, ...], place: int) -> Words:
         """Each sentence has chances of its own, so a fault changes no other sentence's words."""
@@ -242,19 +256,22 @@ class Sheet:
 
 # The two chains of a pair share most of their sentences.
 @lru_cache(maxsize=1024)
-def _chosen_way(ways: tuple[str, ...], seed: int) -> str:
-    rng = Random(seed)
-    return chosen(rng.choice(ways), rng)
+def chosen(seed: int, *ways: str) -> str:
+    """One of the ways, with one choice for each [this|that] outside its mathematics, which nest."""
+    chance = hash_of(str(seed))
 
+    def one_of(options: Sequence[str]) -> str:
+        nonlocal chance
+        chance, place = divmod(chance, len(options))
+        return options[place]
 
-def chosen(text: str, rng: Random) -> str:
-    """With one choice for each [this|that] outside the mathematics. They may nest."""
-    if "[" not in text:
-        return text
-    text, count = _MATHS.sub(lambda maths: maths[0].translate(_HIDDEN), text), 1
-    while count:
-        text, count = _CHOICE.subn(lambda choice: rng.choice(choice[1].split("|")), text)
-    return text.translate(_RESTORED)
+    text = one_of(ways)
+    has_bars = "[" in text and not {*"[]|"}.isdisjoint("".join(_MATHS.findall(text)))
+    if has_bars:
+        text = _MATHS.sub(lambda maths: maths[0].translate(_HIDDEN), text)
+    while "[" in text and _CHOICE.search(text):
+        text = _CHOICE.sub(lambda choice: one_of(choice[1].split("|")), text)
+    return text.translate(_RESTORED) if has_bars else text
 
 
 @lru_cache(maxsize=4096)

@@ -29,8 +29,12 @@ _SLIP_OF |= dict.fromkeys(
 _ROUND, _TIMES_TABLE = (10, 100, 1000), 144
 
 
+def can_slip(calculation: Expr, slip: str) -> bool:
+    return any(own == slip and any(_wrong(part)) for part, own in _places(calculation))
+
+
 def slips_in(calculation: Expr) -> set[str]:
-    return {slip for part, slip in _places(calculation) if next(_wrong(part), None) is not None}
+    return {slip for part, slip in _places(calculation) if any(_wrong(part))}
 
 
 def with_slip(calculation: Expr, slip: str, rng: Random) -> Expr:
@@ -39,8 +43,7 @@ def with_slip(calculation: Expr, slip: str, rng: Random) -> Expr:
     rng.shuffle(places)
     for part in places:
         if values := list(_wrong(part)):
-            wrong = Expr(rng.choice(values), part.operator, part.operands)
-            wrong.in_degrees = part.in_degrees
+            wrong = Expr(rng.choice(values), part.operator, part.operands, part.in_degrees)
             return _replaced(calculation, part, wrong)
     raise Redraw("no_slip")
 

@@ -15,8 +15,8 @@ _HEADINGS = (
     "**Step {number}: {title}**\n",
     "### Step {number}: {title}\n",
 )
-_DISPLAYED = re.compile(r"([:,]?) \$\$(.*?)\$\$( ?)")
-_INLINE = re.compile(r"(?<!\$)\$([^$\n]+)\$(?!\$)")
+_DISPLAYED = re.compile(r" \$\$(.*?)\$\$( ?)")
+_INLINE = re.compile(r"\$(?<!\$\$)([^$\n]+)\$(?!\$)")
 _ROUNDED_FRACTION = re.compile(r"\\l(floor|ceil) (\\frac\{.*?\})\\r\1")
 
 
@@ -71,14 +71,16 @@ def typeset(text: str, style: Style, *, displays: bool = False) -> str:
     opening, closing = ("$$", "$$") if style.dollars else (r"\[", r"\]")
 
     def set_apart(found: re.Match[str]) -> str:
-        mark, maths, space = found.groups()
+        maths, space = found.groups()
         if not displays:
-            return f"{mark} ${maths}$.{space}"
-        return f"{mark or ':'}\n{opening}\n{maths}\n{closing}" + "\n" * len(space)
+            return f" ${maths}$.{space}"
+        colon = "" if text.endswith((":", ","), 0, found.start()) else ":"
+        return f"{colon}\n{opening}\n{maths}\n{closing}" + "\n" * len(space)
 
     text = _DISPLAYED.sub(set_apart, text)
     text = _INLINE.sub(lambda maths: _inline(maths[1], style), text)
-    text = _ROUNDED_FRACTION.sub(r"\\left\\l\1 \2 \\right\\r\1", text)
+    if "floor" in text or "ceil" in text:
+        text = _ROUNDED_FRACTION.sub(r"\\left\\l\1 \2 \\right\\r\1", text)
     # A cross product is written without the spaces, and keeps its sign.
     return text.replace(r" \times ", r" \cdot ") if style.dots else text
 

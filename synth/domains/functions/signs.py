@@ -34,7 +34,7 @@ def evaluated(leading: Operand, *others: Operand, at: Expr) -> Expr:
 
 def _is_result(number: Expr) -> bool:
     """A result differs between the chains, so no formula may depend on its value."""
-    return isinstance(number, Quantity) and number.source is not None
+    return isinstance(number, Quantity) and number.is_result
 
 
 def _sign_and_size(operand: Operand) -> tuple[int, Expr]:
