@@ -8,7 +8,6 @@ from functools import cache
 from random import Random
 
 import pytest
-from solved import solved
 
 from synth.core.config import Config
 from synth.core.errors import Redraw
@@ -17,10 +16,10 @@ from synth.datasets.critiques.lessons import critiques
 from synth.domains.competition import Competition, Expr
 from synth.domains.competition.drawing import draw_parts
 from synth.domains.competition.expressions import PI, binom, degrees, sin, sqrt
-from synth.domains.competition.layouts import Layout, Place, possible_errors
+from synth.domains.competition.layouts import Layout, Place
 from synth.domains.competition.notation import complex_number, polynomial
-from synth.domains.competition.sheet import Sheet, chosen
-from synth.domains.competition.slips import SLIPS, slips_in, with_slip
+from synth.domains.competition.sheet import Fault, Sheet, chosen
+from synth.domains.competition.slips import slips_in, with_slip
 from synth.domains.competition.wording import typeset
 from synth.domains.traces import read_trace
 from synth.domains.wording.library import Library
@@ -68,27 +67,47 @@ def test_a_misread_condition_has_a_mirror(name):
 def test_every_error_that_a_move_offers_can_be_made(name):
     """One that cannot would stop a run, once a spec asked for it."""
     offered = set()
-    for family in DOMAINS[name].families:
-        outlines = {}
-        for sheet, _ in solved(family, 30):
-            outline = tuple(tuple(possible_errors(move)) for move in sheet.moves)
-            sites = [(move, error) for move, errors in enumerate(outline) for error in errors]
-            outlines |= dict.fromkeys([(len(outline), *site) for site in sites], outline)
-        for (_, move, error), outline in outlines.items():
-            offered.add(error)
-            if error not in {own.name for own in SLIPS}:  # Many other moves can make a slip.
-                assert can_make(family, outline, move, error), (family.name, move, error)
+    for family, outlines in DOMAINS[name]._layouts._outlines.items():
+        for move, offers in enumerate(zip(*outlines, strict=True)):
+            for error in sorted({own for offer in offers for own in offer}):
+                assert can_make(family, outlines[0], move, error), (family.name, move, error)
+                offered.add(error)
     assert offered == {own.name for own in DOMAINS[name].error_types}
 
 
 def can_make(family, outline, move, error):
-    for seed in range(20):
-        try:
+    for seed in range(5):
+        with suppress(Redraw):
             layout = Layout([(family, outline)], [])
-            return bool(draw_parts(layout, Place(0, move), error, 5 - seed % 5, Random(seed)))
-        except Redraw:
-            continue
+            return bool(draw_parts(layout, Place(0, move), error, 5 - seed, Random(seed)))
     return False
+
+
+@every_domain
+@pytest.mark.slow
+def test_an_error_has_only_words_that_a_sound_step_could_have(name):
+    def words(sheet):
+        said = [own for move in sheet.moves for own in move.sentences]
+        ways = [way for own in said for way in getattr(own, "ways", [own])]
+        return {re.sub(r"\$+[^$]*\$+", "$", way) for way in ways}
+
+    for family in DOMAINS[name].families:
+        sheets = [stated(family, seed, {}) for seed in range(60)]
+        sound, wrong = set().union(*map(words, sheets)), set()
+        for seed, sheet in enumerate(sheets[:8]):
+            for own in sheet.conditions:
+                for option in range(len(own.options)):
+                    sound |= words(stated(family, seed, {own.index: option}))
+            for place, move in enumerate(sheet.moves):
+                for error in move.errors:
+                    wrong |= words(stated(family, seed, {}, Fault(place, error)))
+        assert wrong <= sound, family.name
+
+
+@every_domain
+def test_a_chain_of_up_to_eight_steps_solves_one_problem(name):
+    for steps in range(2, 9):
+        assert {len(own.parts) for own in DOMAINS[name]._layouts._sample(steps)} == {1}
 
 
 @every_domain
@@ -159,8 +178,8 @@ def test_each_condition_is_traced_to_a_sentence_that_states_it(name):
                 assert said[0] != said[1], (family.name, own.index)
 
 
-def stated(family, seed, conditions):
-    sheet = Sheet(1, seed, 3, family.takes, stated=conditions)
+def stated(family, seed, conditions, fault=None):
+    sheet = Sheet(1, seed, 3, family.takes, fault, conditions)
     with suppress(Redraw):
         family.solve(sheet)
     return sheet

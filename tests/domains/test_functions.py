@@ -113,12 +113,13 @@ def arithmetic_series(problem):
 
 def geometric_series(problem):
     *numbers, sign, start, stride = found(
-        r"b_(\d) = (.+?)\$.*b_(\d) = (.+?)\$.*b_\{(\d+)\}\$ is (\w+).*i=(\d).*b_\{(\d)i\+1", problem
+        r"b_(\d) = (.+?)\$.*b_(\d) = (.+?)\$.*b_\{(\d+)\}\$ is (\w+).*i=(\d).*b_\{(\d?)i\+1",
+        problem,
     )
     j, early, k, late, witness = map(int, numbers)
     size = (late / early) ** (1 / (k - j))
     (r,) = (r for r in (size, -size) if (early * r ** (witness - j) > 0) == (sign == "positive"))
-    return sum(early * r ** (int(stride) * i + 1 - j) for i in range(int(start), 100))
+    return sum(early * r ** (int(stride or 1) * i + 1 - j) for i in range(int(start), 100))
 
 
 def parabola_on_interval(problem):

@@ -11,7 +11,7 @@ from synth.domains.competition import chains
 from synth.domains.competition.chains import Recipe, Solved
 from synth.domains.competition.drawing import draw_parts
 from synth.domains.competition.families import Family, Run, run
-from synth.domains.competition.layouts import Layouts
+from synth.domains.competition.layouts import Layout, Layouts, Place
 from synth.domains.competition.sheet import LEVELS
 from synth.domains.competition.slips import SLIPS
 from synth.domains.competition.wording import SLOTS, Paragraph, draw_style, posed, typeset, worded
@@ -79,16 +79,15 @@ class Competition(Domain):
         return type(self), ()
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
-        lowest, highest = spec.difficulty
-        level = lowest + int(spec.variant * 1e9) % (highest - lowest + 1)
-        chance = spec.variant
+        fixed = Random(spec.variant)
+        level, site = fixed.randint(*spec.difficulty), self._site(spec, fixed)
         for attempt in range(1, _MOST_TRIES):
             try:
-                return self._drawn(spec, chance, level, rng)
+                return self._drawn(spec, *site, level, rng)
             except Redraw as redraw:
                 cause = redraw.reason
             if attempt >= _TRIES_OF_ONE_LAYOUT:
-                chance = rng.random()
+                site = self._site(spec, rng)
             if attempt >= _TRIES_OF_ONE_LEVEL:
                 level = rng.choice(LEVELS)
         raise SynthError(
@@ -133,8 +132,10 @@ class Competition(Domain):
         is_alike = [own.data for own in mirror.steps] == [own.data for own in wrong]
         return mirror if is_alike else None
 
-    def _drawn(self, spec: Spec, chance: float, level: int, rng: Random) -> Problem:
-        layout, site = self._layouts.site(spec.error_type, spec.error_step, spec.steps, chance)
+    def _site(self, spec: Spec, rng: Random) -> tuple[Layout, Place]:
+        return self._layouts.site(spec.error_type, spec.error_step, spec.steps, rng)
+
+    def _drawn(self, spec: Spec, layout: Layout, site: Place, level: int, rng: Random) -> Problem:
         parts, right, wrong = zip(
             *draw_parts(layout, site, spec.error_type, level, rng), strict=True
         )

@@ -14,7 +14,7 @@ from synth.formulas.reals import Real
 
 _TRIES = 60
 # Some errors make a fraction or change a sign by their nature, so the later tries allow that.
-_TIDY_TRIES = 30
+_TIDY_TRIES = 20
 # How many times larger a denominator may be in one chain than in the other.
 _MOST_UGLIER = 6
 
@@ -60,8 +60,7 @@ def _drawn(
     link = draw_link(before, family.takes, rng) if before and family.takes else None
     part, place = Part(family.name, rng.getrandbits(48), link), len(earlier)
     right = run(family, part, place, level, before and before[0])
-    if len(right.sheet.moves) != moves:
-        raise Redraw("other_length")
+    assert len(right.sheet.moves) == moves, f"{family.name} must always take {moves} moves"
     if fault and fault.error not in (move := right.sheet.moves[fault.move]).errors:
         slipping = [name for name, own in calculations(move).items() if can_slip(own, fault.error)]
         if not slipping:

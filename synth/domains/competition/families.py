@@ -12,7 +12,7 @@ from synth.domains.competition.sheet import CARRIED, RESULT, Fault, Sheet
 from synth.formulas.reals import Surd
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Family:
     """`takes` is the range of its carried given. A family without one can only come first.
 

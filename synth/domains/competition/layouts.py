@@ -4,12 +4,11 @@ Layouts are drawn with no error in mind, and the odds of each error at each step
 So a chain's shape says nothing of where it goes wrong.
 """
 
-from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
-from itertools import accumulate, count, islice, pairwise
+from itertools import count, islice, pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -17,20 +16,24 @@ from synth.core.errors import Redraw
 from synth.domains.competition.expressions import Expr
 from synth.domains.competition.families import Family, Part, run
 from synth.domains.competition.sheet import LEVELS, Move
-from synth.domains.competition.slips import slips_in
+from synth.domains.competition.slips import SLIPS, slips_in
 from synth.domains.parts import ErrorType
 
 _TRIAL_RUNS, _MOST_DRAWS = 20, 2000
-_LAYOUTS = 400
+_LAYOUTS = 300
 _MOST_MOVES_A_STEP = 3
-# A step that cannot be wrong makes the others easier to suspect, so these are not the rule.
-_OWN_PLAN, _OWN_CLOSING = 0.1, 0.05
+# One problem has at most six steps of work, so a chain of these lengths has a plan and a close.
+# Others have neither, since a step that cannot be wrong makes the rest easier to suspect.
+_FRAMED = (7, 8)
+# Only the longer families can fill the longer chains, so the others get most of the short ones.
+_ODDS_OF_A_SPARE_MOVE = 0.5
 _UNDERSTANDING = 0.5
-# A problem seldom has another part only to be told in fuller steps.
-_ODDS_OF_A_SPARE_MOVE = 0.65
+_LEAST_ODDS_OF_A_SLIP = 0.3
 
-# For each move of one run of a family, the errors that it could make.
-Outline = tuple[tuple[str, ...], ...]
+# The errors that a move or a step could make.
+Offer = tuple[str, ...]
+# One for each move of a run of a family.
+Outline = tuple[Offer, ...]
 
 
 class Place(NamedTuple):
@@ -44,14 +47,8 @@ class Layout(NamedTuple):
     parts: Sequence[tuple[Family, Outline]]
     steps: Sequence[Sequence[Place]]
 
-
-class _Site(NamedTuple):
-    """A move that can go wrong. `share` is its part of the step, among the moves that can."""
-
-    layout: Layout
-    place: Place
-    errors: tuple[str, ...]
-    share: float
+    def errors(self, place: Place) -> Offer:
+        return self.parts[place.part][1][place.move]
 
 
 def calculations(move: Move) -> dict[str, Expr]:
@@ -59,80 +56,92 @@ def calculations(move: Move) -> dict[str, Expr]:
     return {own.quantity.constant: own.calculation for own in move.results if own.quantity.is_shown}
 
 
-def possible_errors(move: Move) -> tuple[str, ...]:
+def possible_errors(move: Move) -> Offer:
     slips = {slip for own in calculations(move).values() for slip in slips_in(own)}
     return *dict.fromkeys(move.errors), *sorted(slips)
+
+
+def _common(offers: Sequence[Offer]) -> list[Offer]:
+    """One move's offers without its rare slips, whose few numbers would take many draws to find."""
+    runs = Counter(error for offer in offers for error in offer)
+    rare = {own.name for own in SLIPS if runs[own.name] < _LEAST_ODDS_OF_A_SLIP * len(offers)}
+    return [tuple([error for error in offer if error not in rare]) for offer in offers]
 
 
 class Layouts:
     def __init__(self, families: Sequence[Family], error_types: Sequence[ErrorType]) -> None:
         self._families, self._types = families, {own.name: own for own in error_types}
-        for method in self._sites, self._odds, self._running_odds, self._chances:
+        for method in self._sample, self._offers, self._odds, self._chances, self._weight:
             setattr(self, method.__name__, cache(method))
 
     def odds(self, error: str, step: int, steps: int) -> float:
-        return self._odds(step, steps).get(error, 0)
+        return sum(self._odds(step, steps).get(error, {}).values())
 
-    def site(self, error: str, step: int, steps: int, chance: float) -> tuple[Layout, Place]:
-        """The one that a `chance` from 0 to 1 picks, among those where the error can be made."""
-        totals = self._running_odds(error, step, steps)
-        site = self._sites(steps)[step][bisect(totals, chance * totals[-1])]
-        return site.layout, site.place
+    def site(self, error: str, step: int, steps: int, rng: Random) -> tuple[Layout, Place]:
+        """One of those where the error can be made."""
+        odds = self._odds(step, steps)[error]
+        (offer,) = rng.choices([*odds], [*odds.values()])
+        layout = rng.choice(self._offers(step, steps)[offer])
+        places = [own for own in layout.steps[step] if error in layout.errors(own)]
+        return layout, rng.choice(places)
 
-    def _odds(self, step: int, steps: int) -> Mapping[str, float]:
-        shares, odds = defaultdict[tuple[str, ...], float](float), defaultdict[str, float](float)
-        for site in self._sites(steps)[step]:
-            shares[site.errors] += site.share / _LAYOUTS
-        for errors, share in shares.items():
-            for error, chance in self._chances(errors, self._slip_weight).items():
-                odds[error] += share * chance
+    def _odds(self, step: int, steps: int) -> Mapping[str, Mapping[Offer, float]]:
+        """For each error, the chance that this step has each offer and takes that error from it."""
+        odds = defaultdict[str, dict[Offer, float]](dict)
+        for offer, layouts in self._offers(step, steps).items():
+            for error, chance in self._chances(offer, self._slip_weight).items():
+                odds[error][offer] = chance * len(layouts) / _LAYOUTS
         return odds
 
-    def _running_odds(self, error: str, step: int, steps: int) -> list[float]:
-        sites, weight = self._sites(steps)[step], self._slip_weight
-        odds = (own.share * self._chances(own.errors, weight).get(error, 0) for own in sites)
-        return list(accumulate(odds))
+    def _offers(self, step: int, steps: int) -> Mapping[Offer, list[Layout]]:
+        """The layouts that can go wrong at this step, by the errors that it can make."""
+        offers = defaultdict(list)
+        for layout in self._sample(steps):
+            if errors := {own for place in layout.steps[step] for own in layout.errors(place)}:
+                offers[tuple(sorted(errors))].append(layout)
+        return offers
 
-    def _sites(self, steps: int) -> list[list[_Site]]:
-        """For each step, those of a fixed sample of layouts."""
-        rng, found = Random(steps), [list[_Site]() for _ in range(steps)]
+    def _sample(self, steps: int) -> list[Layout]:
+        rng = Random(steps)
         tries = (self._layout(steps, rng) for _ in range(100 * _LAYOUTS))
-        for layout in islice(filter(None, tries), _LAYOUTS):
-            for sites, places in zip(found, layout.steps, strict=True):
-                offers = [(own, layout.parts[own.part][1][own.move]) for own in places]
-                offers = [(place, errors) for place, errors in offers if errors]
-                sites += [_Site(layout, *offer, 1 / len(offers)) for offer in offers]
-        return found
+        return [*islice(filter(None, tries), _LAYOUTS)]
 
     def _layout(self, steps: int, rng: Random) -> Layout | None:
-        has_plan = steps > 3 and rng.random() < _OWN_PLAN
-        has_closing = steps > 4 and rng.random() < _OWN_CLOSING
-        wanted = steps - has_plan - has_closing
+        frame: list[list[Place]] = [[]] if steps in _FRAMED else []
+        wanted = steps - 2 * len(frame)
         parts: list[tuple[Family, Outline]] = []
         places: list[Place] = []
-        unused = [*self._families]
-        while len(places) < wanted:
-            (chosen,) = rng.choices(unused, [own.weight for own in unused])
-            followers = [own for own in unused if own.takes and own is not chosen]
-            unused = followers or [own for own in self._families if own.takes]
-            outline = rng.choice(self._outlines[chosen.name])
+        for family in self._chosen(wanted, rng):
+            outline = rng.choice(self._outlines[family])
             places += [Place(len(parts), move) for move in range(len(outline))]
-            parts.append((chosen, outline))
-        if parts[1:] and rng.random() > _ODDS_OF_A_SPARE_MOVE ** (len(places) - wanted):
-            return None
-        # A part starts a step. A move that only explains is joined to the next before any other is.
+            parts.append((family, outline))
+        # A part starts a step. A move that can hardly go wrong is the first to join another.
+        weights = [self._weight(parts[part][1][move]) for part, move in places]
         joints = [index for index, place in enumerate(places) if place.move]
         rng.shuffle(joints)
-        joints.sort(key=lambda i: bool(parts[places[i].part][1][places[i].move - 1]))
+        joints.sort(key=lambda index: min(weights[index - 1 : index + 1]))
         starts = sorted({*range(len(places) + 1)} - {*joints[: len(places) - wanted]})
         groups = [places[start:end] for start, end in pairwise(starts)]
         if len(groups) != wanted or max(map(len, groups)) > _MOST_MOVES_A_STEP:
             return None
-        return Layout(parts, [[]] * has_plan + groups + [[]] * has_closing)
+        return Layout(parts, frame + groups + frame)
+
+    def _chosen(self, wanted: int, rng: Random) -> list[Family]:
+        """One family with moves enough for so many steps, or else several in a row."""
+        moves = {own: len(outlines[0]) for own, outlines in self._outlines.items()}
+        if enough := [own for own in moves if moves[own] >= wanted]:
+            odds = [own.weight * _ODDS_OF_A_SPARE_MOVE ** moves[own] for own in enough]
+            return rng.choices(enough, odds)
+        chosen, unused = list[Family](), [*moves]
+        while sum(moves[own] for own in chosen) < wanted:
+            chosen += rng.choices(unused, [own.weight for own in unused])
+            followers = [own for own in moves if own.takes]
+            unused = [own for own in followers if own not in chosen] or followers
+        return chosen
 
     @cached_property
-    def _outlines(self) -> dict[str, list[Outline]]:
-        return {own.name: self._surveyed(own) for own in self._families}
+    def _outlines(self) -> dict[Family, list[Outline]]:
+        return {own: self._surveyed(own) for own in self._families}
 
     def _surveyed(self, own: Family) -> list[Outline]:
         outlines: list[Outline] = []
@@ -142,34 +151,36 @@ class Layouts:
                 moves = run(own, Part(own.name, seed), 0, level, None).sheet.moves
                 outlines.append(tuple(map(possible_errors, moves)))
             if len(outlines) == _TRIAL_RUNS:
-                return outlines
+                return [*zip(*map(_common, zip(*outlines, strict=True)), strict=True)]
         raise ValueError(f"the family {own.name} gives up nearly every problem that it draws")
 
     @cached_property
     def _slip_weight(self) -> float:
-        """The weight of a move's slips at which half of all errors are ones of understanding."""
-        moves = Counter(
-            errors
-            for own in self._outlines.values()
-            for outline in own
-            for errors in outline
-            if errors
-        )
+        """The weight of a step's slips at which half of all errors are ones of understanding."""
+        offered = Counter[Offer]()
+        for steps in 4, 5, 6:
+            for step in range(steps):
+                offers = self._offers(step, steps)
+                offered.update({errors: len(own) for errors, own in offers.items()})
         low, high = 0.05, 20.0
         for _ in range(10):
             weight = (low * high) ** 0.5
-            share = sum(
-                times * chance
-                for errors, times in moves.items()
-                for error, chance in self._chances(errors, weight).items()
-                if self._types[error].understanding
+            excess = sum(
+                times * chance * (self._types[error].understanding - _UNDERSTANDING)
+                for offer, times in offered.items()
+                for error, chance in self._chances(offer, weight).items()
             )
-            low, high = (weight, high) if share > _UNDERSTANDING * moves.total() else (low, weight)
+            low, high = (weight, high) if excess > 0 else (low, weight)
         return low
 
-    def _chances(self, errors: tuple[str, ...], slip_weight: float) -> Mapping[str, float]:
+    def _weight(self, offer: Offer) -> float:
+        """Under 1 if it holds only errors that are kept rare, since their look betrays them."""
+        return min(1, sum(self._types[own].default_weight for own in offer))
+
+    def _chances(self, errors: Offer, slip_weight: float) -> Mapping[str, float]:
         weights = {own: self._types[own].default_weight for own in errors}
         slips = {own: weights[own] for own in errors if not self._types[own].understanding}
         # Slips share one weight, so that a long calculation does not crowd out the ideas.
         weights |= {own: slip_weight * slips[own] / max(1, sum(slips.values())) for own in slips}
-        return {own: weight / sum(weights.values()) for own, weight in weights.items()}
+        scale = self._weight(errors) / sum(weights.values())
+        return {own: scale * weight for own, weight in weights.items()}

@@ -54,9 +54,11 @@ def two_draws(s: Sheet) -> Quantity:
         "we compare the number of winning outcomes with the total number of outcomes",
     )
 
-    s.step("Count all outcomes")
+    s.step(f"Count the {thing}s")
     n = s.let(f"the number of {thing}s", r + b + g)
     s.say(f"[There are|The {bag} has] ${n.work}$ {thing}s [in total|altogether].")
+
+    s.step("Count all outcomes")
     second = n if s.read(replaced, "replacement_misread") else quiet(n - 1)
     outcomes = s.let("the number of outcomes", n * second)
     s.say(
@@ -127,9 +129,11 @@ def lattice_paths(s: Sheet) -> Quantity:
     s.say(f"The part from ${start}$ to ${marked}$")
     before = paths("first parts", x1 - x0, y1 - y0)
 
-    s.step("Count the paths through the marked point")
+    s.step("Count the paths from the marked point")
     s.say(f"The part from ${marked}$ to ${point(x2, y2)}$")
     after = paths("second parts", x2 - x1, y2 - y1)
+
+    s.step("Count the paths through the marked point")
     is_added = s.errs("choices_added")
     through = s.let(
         "the number of paths through the point", before + after if is_added else before * after

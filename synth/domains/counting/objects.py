@@ -1,5 +1,8 @@
 """Counting codes, shares and integers."""
 
+import math
+from itertools import permutations
+
 from synth.domains.competition import Quantity, Sheet, family
 from synth.domains.competition.expressions import apply, binom, lcm, product, quiet
 from synth.domains.counting.teams import NAMES
@@ -14,6 +17,12 @@ _SHARES = (
     ("cookies", "guests"),
     ("tokens", "players"),
 )
+# Neither divides the other. Most share a factor, so that their product is not their lcm.
+_DIVISORS = [
+    (a, b)
+    for a, b in permutations((4, 6, 8, 9, 10, 12, 14, 15, 18, 20, 21), 2)
+    if a % b and b % a and (math.gcd(a, b) > 1 or a * b < 60)
+]
 
 
 @family(takes=range(5, 27))
@@ -94,7 +103,7 @@ def codes(s: Sheet) -> Quantity:
     return left
 
 
-@family(takes=range(16, 71))
+@family(takes=range(24, 101))
 def shares(s: Sheet) -> Quantity:
     """Counts the ways to share out identical objects, by stars and bars and a complement."""
     (things, people), (giver, name) = s.pick(*_SHARES), s.rng.sample(NAMES, 2)
@@ -102,8 +111,8 @@ def shares(s: Sheet) -> Quantity:
         s.carried(f"the number of {things}"),
         s.given(f"the number of {people}", s.pick(3, 3, 4, 4, 5)),
     )
-    floor = s.given("the lower bound", s.number(1, 5))
-    cap = s.given("the upper bound", int(floor) + s.number(3, 18))
+    floor = s.given("the lower bound", s.number(1, 7))
+    cap = s.given("the upper bound", int(floor) + s.number(3, 28))
     at_least, keeps, at_most = (s.condition(True, False) for _ in range(3))
 
     kept = "and may keep any number of them" if keeps.stated else "and must give all of them away"
@@ -124,13 +133,16 @@ def shares(s: Sheet) -> Quantity:
         "upper bound",
     )
 
-    s.step("[Meet the lower bound|Hand out the minimum]")
+    s.step("Find the smallest share")
     least = s.let("the least share", floor if s.read(at_least, "bound_misread") else floor + 1)
-    left = s.let(f"the number of {things} left", n - k * least)
     s.say(
-        f"The smallest share that is allowed is ${least}$. [Giving|Handing] that many to each of "
-        f"the {people} leaves ${left.work}$ {things}."
+        f"The smallest share that is allowed is ${least}$.",
+        f"By the lower bound, everyone needs ${least}$ or more.",
     )
+
+    s.step("[Meet the lower bound|Hand out the minimum]")
+    left = s.let(f"the number of {things} left", n - k * least)
+    s.say(f"[Giving|Handing] ${least}$ to each of the {people} leaves ${left.work}$ {things}.")
 
     s.step("[Apply|Use] stars and bars")
     has_spare = s.read(keeps, "case_missed", "case_added")
@@ -141,16 +153,16 @@ def shares(s: Sheet) -> Quantity:
     ways = s.let("the number of distributions", binom(left + bars, bars))
     s.say(f"With ${left}$ stars and ${bars}$ bars, the count is $${ways.work}$$")
 
-    s.step("Count the [distributions|cases] that break the upper bound")
+    s.step("[Consider|Bring in] the upper bound")
     too_many = quiet(cap + 1) if s.read(at_most, "bound_misread") else cap
     rest = s.let(f"the number of {things} still free", left - (too_many - least))
     s.need(rest > 1)
-    bad = s.let("the number of bad distributions", binom(rest + bars, bars))
     s.say(f"The upper bound fails when {name} gets ${too_many}$ or more.")
-    s.say(
-        f"Raising {name}'s share to ${too_many}$ leaves ${rest.work}$ to split freely, [in|which "
-        f"can be done in] ${bad.work}$ ways."
-    )
+    s.say(f"Raising {name}'s share to ${too_many}$ leaves ${rest.work}$ to split freely.")
+
+    s.step("Count the [distributions|cases] that give too many")
+    bad = s.let("the number of bad distributions", binom(rest + bars, bars))
+    s.say(f"By stars and bars again, the number of such [cases|distributions] is $${bad.work}$$")
 
     s.step("Subtract the bad cases")
     count = s.let("the number of valid distributions", ways - bad)
@@ -162,8 +174,7 @@ def shares(s: Sheet) -> Quantity:
 @family(takes=range(150, 1000))
 def multiples(s: Sheet) -> Quantity:
     """Counts the integers that two numbers divide, by inclusion and exclusion."""
-    first, second = s.rng.sample((3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 15, 18, 20), 2)
-    s.need(first % second, second % first)
+    first, second = s.pick(*_DIVISORS)
     a, b = s.given("the first divisor", first), s.given("the second divisor", second)
     low, high = (
         s.given("the lower end", first * s.number(2, 120 // first)),
@@ -200,27 +211,30 @@ def multiples(s: Sheet) -> Quantity:
             because=lambda count: count == apply("multiples", divisor, start, end),
         )
 
+    s.step(f"Count the multiples of {a}")
     if s.pick(True, False, False):
-        s.step("Recall how to count multiples")
         s.say(
             r"There are $\lfloor u/d \rfloor$ positive multiples of $d$ up to $u$. For a range, we "
             "subtract the multiples that come before it starts."
         )
-
-    s.step("Count the multiples of each number")
-    of_a, of_b = count_of("the first divisor", a), count_of("the second divisor", b)
+    of_a = count_of("the first divisor", a)
     s.say(f"The number of multiples of ${a}$ in this range is $${of_a.work}$$")
+
+    s.step(f"Count the multiples of {b}")
+    of_b = count_of("the second divisor", b)
     s.say(f"[Similarly|Likewise|In the same way], for ${b}$ we get $${of_b.work}$$")
 
-    s.step("Count the [common multiples|overlap]")
+    s.step("[Find|Determine] the least common multiple")
     is_product = lcm(a, b) != a * b and s.errs("overlap_by_product")
     common = s.let("the least common multiple", a * b if is_product else lcm(a, b))
-    of_both = count_of("both", common)
     s.say(
         f"An integer is divisible by both ${a}$ and ${b}$ exactly when it is a multiple of "
         f"${common}$."
     )
-    s.say(f"The number of these is $${of_both.work}$$")
+
+    s.step("Count the [common multiples|overlap]")
+    of_both = count_of("both", common)
+    s.say(f"The number of multiples of ${common}$ in the range is $${of_both.work}$$")
 
     s.step("[Apply inclusion-exclusion|Combine the counts]")
     taken, name = s.read(wanted, "wrong_region_counted"), "the number of such integers"

@@ -155,7 +155,7 @@ def committee(s: Sheet) -> Quantity:
     return count
 
 
-@family(takes=range(5, 25))
+@family(takes=range(5, 46))
 def seating(s: Sheet) -> Quantity:
     """Counts the seatings in a row or a circle that keep a group together."""
     host = s.pick(*NAMES)
@@ -164,7 +164,7 @@ def seating(s: Sheet) -> Quantity:
     )
     m, n = (
         s.carried(f"the number of {firsts}"),
-        s.given(f"the number of {seconds}", s.number(4, 16)),
+        s.given(f"the number of {seconds}", s.number(4, 45)),
     )
     j, k = (s.given(f"the number of {own} invited", s.pick(2, 3)) for own in (firsts, seconds))
     size = s.given("the size of the family", s.pick(3, 4, 5))
@@ -185,8 +185,10 @@ def seating(s: Sheet) -> Quantity:
         "within the family",
     )
 
-    s.step("[Choose|Select] the guests")
+    s.step(f"[Choose|Select] the {firsts}")
     first = _selections(s, f"the number of choices of {firsts}", j, m, firsts, False)
+
+    s.step(f"[Choose|Select] the {seconds}")
     second = s.let(f"the number of choices of {seconds}", binom(n, k))
     s.say(f"For the {seconds}, there are ${second.work}$ [ways|choices].")
 
@@ -210,10 +212,14 @@ def seating(s: Sheet) -> Quantity:
     )
     s.say(f"$${inside.work}$$")
 
+    s.step("Seat one set of guests")
+    layouts = s.let("the number of seatings of one party", seatings * inside)
+    s.say(f"For [each|any one] guest list, the number of seatings is $${layouts.work}$$")
+
     s.step("[Combine the counts|Find the total]")
-    count = s.let("the total number of ways", first * second * seatings * inside)
+    count = s.let("the total number of ways", first * second * layouts)
     s.say(
         f"[By the multiplication principle, we get|Multiplying the counts gives] $${count.work}$$"
     )
-    s.need(count < 10**9)
+    s.need(count < 10**11)
     return count

@@ -47,7 +47,6 @@ _CONFUSIONS = {
 # The form of the wrong step gives it away, so these are rarer.
 _MISREMEMBERED = {
     "inverse_misordered": "undoes the operations of a function in the wrong order",
-    "cross_terms_dropped": "multiplies two binomials without their cross terms",
     "logs_added_as_sum": "takes a sum of logarithms for the logarithm of a sum",
     "half_forgotten": "leaves out the division by 2 in a formula",
     "ratio_not_adjusted": "sums some terms of a geometric sequence with the ratio of all of them",

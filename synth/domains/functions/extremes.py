@@ -41,7 +41,7 @@ def parabola_on_interval(s: Sheet) -> Quantity:
     )
     s.say(f"[Its vertex is at|The vertex formula puts its vertex at] $$x = {vertex.work}$$")
 
-    s.step(f"Find the {at_turn}")
+    s.step(f"Locate the {at_turn}")
     is_inside, is_left = bool((low < vertex) & (vertex < high)), 2 * vertex < low + high
     nearer, farther = if_else(is_left, low, high), if_else(is_left, high, low)
     if is_inside != s.errs("vertex_overlooked" if is_inside else "vertex_outside_interval"):
@@ -59,19 +59,21 @@ def parabola_on_interval(s: Sheet) -> Quantity:
             f"The function is monotonic on the interval, and its {at_turn} occurs at "
             f"$x = {place}$.",
         )
+
+    s.step(f"[Find|Evaluate] the {at_turn}")
     one = s.let(f"the {at_turn} value", evaluated(a, b, n, at=place))
     s.say(f"[The value there is|Substituting gives] $$q({place}) = {one.work}$$")
 
     s.step(f"[Compute|Determine] the {at_end}")
     is_mistaken = is_inside and s.errs("wrong_endpoint")
     end = s.let(f"the place of the {at_end}", nearer if is_mistaken else farther)
-    other = s.let(f"the {at_end} value", evaluated(a, b, n, at=end))
     s.say(
-        f"The {at_end} [occurs|is attained] at the endpoint farther from the vertex, $x = {end}$: "
-        f"$$q({end}) = {other.work}$$",
-        f"By the symmetry of the parabola, the endpoint that gives the {at_end} is $x = {end}$, "
-        f"where $$q({end}) = {other.work}$$",
+        f"The {at_end} [occurs|is attained] at an endpoint, and comparing their distances from the "
+        f"vertex shows that it is $x = {end}$.",
+        f"By the symmetry of the parabola, the endpoint that gives the {at_end} is $x = {end}$.",
     )
+    other = s.let(f"the {at_end} value", evaluated(a, b, n, at=end))
+    s.say(f"[At this endpoint,|Here we get] $$q({end}) = {other.work}$$")
 
     s.step("Add the two values")
     largest, smallest = (other, one) if a > 0 else (one, other)
@@ -85,7 +87,7 @@ def parabola_on_interval(s: Sheet) -> Quantity:
 def lowest_point(s: Sheet) -> Quantity:
     """Minimizes a rational function with the inequality of the arithmetic and geometric means."""
     a = s.given("the coefficient of $x$", s.number(2, 9))
-    b = s.given("the numerator", int(a) * s.number(2, 9) ** 2)
+    b = s.given("the numerator", int(a) * s.number(2, 10) ** 2)
     n = s.carried("the constant term")
     c, sign = s.given("the size of the shift", s.number(2, 14)), s.pick(1, -1)
     pole = signed(sign, c)
@@ -114,27 +116,30 @@ def lowest_point(s: Sheet) -> Quantity:
     )
 
     s.step("Apply [the AM-GM inequality|AM-GM]")
-    mean, times = sqrt(quiet(a * b)), 1 if s.errs("mean_not_doubled") else 2
-    bound = s.let("the least sum of the two terms", mean if times == 1 else times * mean)
-    in_letters = combination((times, rf"\sqrt{{{a}t \cdot \frac{{{b}}}{{t}}}}"))
-    y = s.let("the minimum value", bound + constant)
-    s.say(
-        f"Both ${a}t$ and $\\frac{{{b}}}{{t}}$ are positive, so by [AM-GM|the AM-GM inequality], "
-        f"we have $${varying} \\ge {in_letters} = {bound.work}$$"
+    mean = sqrt(a * b)
+    bound = s.let(
+        "the least sum of the two terms", mean if s.errs("mean_not_doubled") else 2 * mean
     )
-    s.say(f"[So|Hence] the minimum [value of $y$|of $y$] is ${y.work}$.")
+    s.say(
+        f"Both ${a}t$ and $\\frac{{{b}}}{{t}}$ are positive, and their product is "
+        f"${(a * b).work}$, so by [AM-GM|the AM-GM inequality] we have $${varying} \\ge {bound}$$"
+    )
+
+    s.step("Find the minimum")
+    y = s.let("the minimum value", bound + constant)
+    s.say(f"[Adding the constant|With the constant], the minimum [value |]of $y$ is $${y.work}$$")
 
     s.step("[Find where equality holds|Use the equality case]")
     t = s.let("the value of $t$ at the minimum", sqrt(quiet(b / a)))
     s.require(a * t == b / t)
-    undone = plus_or_minus(t, -sign if s.errs("shift_reversed") else sign, c)
-    x = s.let("the value of $x$ at the minimum", t if s.errs("substitution_kept") else undone)
-    s.need(x > pole, x != 0, y != 0)
     s.say(
         rf"Equality [holds|occurs] when ${a}t = \frac{{{b}}}{{t}}$, [that is, when|which gives] "
         f"$t^2 = {(b / a).work}$, so $t = {t.work}$."
     )
-    s.say(f"The minimum is [therefore|thus] [attained|reached] at $x = {x.work}$.")
+    undone = plus_or_minus(t, -sign if s.errs("shift_reversed") else sign, c)
+    x = s.let("the value of $x$ at the minimum", t if s.errs("substitution_kept") else undone)
+    s.need(x > pole, x != 0, y != 0)
+    s.say(f"The minimum is [therefore|thus] [attained|reached] at $x = {x}$.")
 
     s.step("Multiply the coordinates")
     answer = s.let("the product of the coordinates of the lowest point", x * y)

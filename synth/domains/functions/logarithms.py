@@ -42,7 +42,7 @@ def _equations() -> list[tuple[int, int, int, int]]:
 def logarithmic_equation(s: Sheet) -> Quantity:
     """Turns an equation in logarithms into a quadratic, and keeps the roots in its domain."""
     base, exponent, factor, smaller = s.pick(*_equations())
-    whole, root = base**exponent * factor, s.number(2, 40)
+    whole, root = base**exponent * factor, s.number(2, 90)
     b, k = s.given("the base", base), s.given("the constant on the right", exponent)
     m = s.given("the argument on the right", factor)
     p = s.given("the constant in the first factor", whole // smaller - root)
@@ -75,7 +75,7 @@ def logarithmic_equation(s: Sheet) -> Quantity:
         f"$${both} = {right_side.work}$$",
     )
 
-    s.step("[Form|Write down] the quadratic")
+    s.step("[Solve|Form and solve] the quadratic")
     added, left_over = plus(p, q), p * q - value
     linear = s.let("the linear coefficient", added)
     constant = s.let("the constant term", left_over)
@@ -85,8 +85,6 @@ def logarithmic_equation(s: Sheet) -> Quantity:
         f"${added.work}$ and the constant term is ${left_over.work}$, so "
         f"$${polynomial(1, linear, constant)} = 0$$"
     )
-
-    s.step("Solve the quadratic")
     discriminant = linear**2 - 4 * constant
     spread = s.let("the root of the discriminant", sqrt(quiet(discriminant)))
     s.need(spread.is_whole)
@@ -182,13 +180,14 @@ def exponential_equation(s: Sheet) -> Quantity:
     )
     s.say(f"[Solving for $x$|Collecting the $x$ terms and dividing] gives $$x = {x.work}$$")
 
-    s.step("Evaluate the logarithm")
+    s.step("Change the base")
     top, bottom = (outer, inner) if s.errs("change_of_base_inverted") else (inner, outer)
     ratio = s.let("the logarithm of the inner base", quiet(log(top, b)) / quiet(log(bottom, b)))
-    answer = s.let(f"the value of ${wanted}$", x * ratio)
     single = rf"\log_{{{outer}}} {inner}"
     s.say(f"[By the power rule,|We have] ${wanted} = x {single}$.")
-    s.say(
-        f"Changing to base ${b}$ gives ${single} = {ratio.work}$, so $${wanted} = {answer.work}$$"
-    )
+    s.say(f"Changing to base ${b}$ gives $${single} = {ratio.work}$$")
+
+    s.step("Evaluate the logarithm")
+    answer = s.let(f"the value of ${wanted}$", x * ratio)
+    s.say(f"[With|Substituting] $x = {x}$, we get $${wanted} = {answer.work}$$")
     return answer

@@ -13,7 +13,7 @@ def shifted_roots(s: Sheet) -> Quantity:
     b = either_sign(s, "the linear coefficient on the left", 2, 15)
     n = s.carried("the constant on the left")
     d = s.given("the size of the linear coefficient on the right", s.number(2, 9))
-    e = s.given("the constant on the right", s.number(5, 50))
+    e = s.given("the constant on the right", s.number(11, 70))
     k = s.given("the size of the shift", s.number(2, 6))
     side, shift, middle = s.condition(1, -1), s.condition(1, -1), s.condition(0, 1, -1)
 
@@ -31,16 +31,19 @@ def shifted_roots(s: Sheet) -> Quantity:
         "formulas",
     )
 
-    s.step("[Rewrite the equation|Put the equation in standard form]")
+    s.step("Collect the terms in $x$")
     linear = s.let(
         "the linear coefficient", plus_or_minus(b, -s.read(side, "moved_without_sign"), d)
     )
-    constant = s.let("the constant term", n - e)
-    s.need(linear != 0, constant != 0)
     s.say(
         f"[Moving|Bringing] all terms to the left[ side|], the coefficient of $x$ becomes "
-        f"${linear.work}$ and the constant term becomes ${constant.work}$."
+        f"$${linear.work}$$"
     )
+
+    s.step("[Put the equation in standard form|Collect the constants]")
+    constant = s.let("the constant term", n - e)
+    s.need(linear != 0, constant != 0)
+    s.say(f"The constant term [becomes|is] ${constant.work}$.")
     s.say(f"[So the equation is|The equation is now] $${polynomial(a, linear, constant)} = 0$$")
 
     s.step("[Apply|Use] Vieta's formulas")
@@ -54,20 +57,22 @@ def shifted_roots(s: Sheet) -> Quantity:
         f"Vieta's formulas [give|tell us that] $r + s = {total.work}$ and $rs = {product.work}$.",
     )
 
-    s.step("[Shift the roots|Pass to the shifted roots]")
+    s.step("Find the sum of the shifted roots")
     sign = s.read(shift, "shift_reversed")
     gain = k if s.errs("shift_counted_once") else quiet(2 * k)
     new_total = s.let("the sum of the shifted roots", plus_or_minus(total, sign, gain))
-    cross = 0 if s.errs("cross_terms_dropped") else sign
-    crossed = plus_or_minus(product, sign, k * total) if cross else product
-    new_product = s.let("the product of the shifted roots", crossed + quiet(k**2))
-    s.need(new_total != 0, new_product != 0)
     summed = combination((1, "(r + s)"), (signed(sign, gain), ""))
-    expanded = combination((1, "rs"), (cross * k, "(r + s)"), (k**2, ""))
     s.say(
         rf"[For the new numbers, the sum is|The shifted roots have the sum] "
         rf"$$\alpha + \beta = {summed} = {new_total.work}$$"
     )
+
+    s.step("Find the product of the shifted roots")
+    sign = s.read(shift, "shift_reversed")
+    crossed = plus_or_minus(product, sign, k * total)
+    new_product = s.let("the product of the shifted roots", crossed + quiet(k**2))
+    s.need(new_total != 0, new_product != 0)
+    expanded = combination((1, "rs"), (sign * k, "(r + s)"), (k**2, ""))
     s.say(
         rf"[Expanding the product gives|Their product is] "
         rf"$$\alpha\beta = {expanded} = {new_product.work}$$"
@@ -114,41 +119,45 @@ def division_remainder(s: Sheet) -> Quantity:
         "we need $c$, and after that two values of $P$ are enough to determine the remainder",
     )
 
-    s.step("[Find|Determine] $c$")
+    s.step("[Apply|Use] the Remainder Theorem")
     root = signed(s.read(first_sign, "root_sign_wrong"), p)
     known = s.let("the sum of the known terms", evaluated(1, a, b, 0, at=root))
-    c = s.let("the constant term", n - known)
-    s.require(evaluated(1, a, b, c, at=signed(first_sign.stated, p)) == n)
     s.say(
         f"[By|According to] the Remainder Theorem, $P({root}) = {n}$.",
         f"The Remainder Theorem [tells us|says] that $P({root}) = {n}$.",
     )
     s.say(f"At $x = {root}$, the terms other than $c$ [add up to|give] $${known.work}$$")
-    s.say(f"[So|Therefore,|Hence] $c = {c.work}$.")
 
-    s.step("Evaluate $P$ at the roots of the divisor")
+    s.step("[Find|Determine] $c$")
+    c = s.let("the constant term", n - known)
+    s.require(evaluated(1, a, b, c, at=signed(first_sign.stated, p)) == n)
+    s.say(f"[The constant makes up the difference, so|Solving for the constant,] $$c = {c.work}$$")
+
+    s.step("Evaluate $P$ at a root of the divisor")
     sign = s.read(second_sign, "factors_misread")
     x1 = s.let("the first root of the divisor", signed(sign, u))
     x2 = s.let("the second root of the divisor", signed(sign * agreement, v))
     y1 = s.let("the value at the first root", evaluated(1, a, b, c, at=x1))
-    y2 = s.let("the value at the second root", evaluated(1, a, b, c, at=x2))
     s.say(
         f"The quadratic divisor [is zero|vanishes] at $x = {x1}$ and $x = {x2}$, so $R$ and $P$ "
         "[agree|have the same values] there."
     )
     s.say(f"[We have|First,] $$R({x1}) = P({x1}) = {y1.work}$$")
+
+    s.step("Evaluate $P$ at the other root")
+    y2 = s.let("the value at the second root", evaluated(1, a, b, c, at=x2))
     s.say(f"[Similarly,|Likewise,] $$R({x2}) = P({x2}) = {y2.work}$$")
 
-    s.step("[Solve for|Work out] the remainder")
+    s.step("[Find|Work out] the slope of the remainder")
     run = quiet(x2 - x1 if s.errs("differences_mismatched") else x1 - x2)
     slope = s.let("the slope of the remainder", (y1 - y2) / run)
     s.need(slope != 0)
-    intercept = s.let("the constant term of the remainder", y1 - slope * x1)
     s.say("[Since|Because] the divisor has degree $2$, the remainder has the form $R(x) = ax + b$.")
     s.say(f"Subtracting the two [values|equations] gives $$a = {slope.work}$$")
-    s.say(f"[Then|From the first value,] $b = {intercept.work}$.")
 
     s.step(f"[Calculate|Compute] $R({t})$")
+    intercept = s.let("the constant term of the remainder", y1 - slope * x1)
+    s.say(f"[Then|From the first value,] $b = {intercept.work}$.")
     answer = s.let(f"the value of $R({t})$", slope * t + intercept)
     s.say(
         f"[With|Using] $R(x) = {polynomial(slope, intercept)}$, we [get|find] "

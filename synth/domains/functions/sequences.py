@@ -6,7 +6,7 @@ from synth.domains.competition import Quantity, Sheet, family
 from synth.domains.competition.expressions import divided, quiet, sqrt
 from synth.domains.functions.signs import either_sign
 
-_RATIOS = tuple(map(Fraction, ("1/2", "1/3", "2/3", "1/4", "3/4", "1/5", "2/5", "3/5")))
+_RATIOS = tuple(map(Fraction, ("1/2", "1/3", "2/3", "1/4", "3/4", "1/5", "2/5", "3/5", "1/6")))
 
 
 @family(takes=range(25, 121))
@@ -53,19 +53,25 @@ def arithmetic_series(s: Sheet) -> Quantity:
         f"${count.work}$ of them.",
     )
 
-    s.step("Find the first and last terms")
+    s.step("Find the first term")
     lead = quiet(m - 1 if s.errs("known_term_taken_as_first") else m - j)
     first = s.let("the first term of the sum", early + lead * d)
+    s.say(f"The [first term of the sum is|sum starts with] $$a_{{{m}}} = {first.work}$$")
+
+    s.step("Find the last term")
     span = count if s.errs("terms_counted_as_gaps") else quiet(count - 1)
     last = s.let("the last term of the sum", first + span * d)
-    s.say(f"The [first term of the sum is|sum starts with] $$a_{{{m}}} = {first.work}$$")
     s.say(
         f"[With|Since there are] ${count}$ terms, the last one [is|equals] $${last.work}$$",
         f"The last of the ${count}$ terms [is|equals] $${last.work}$$",
     )
 
+    s.step("Add the first and last terms")
+    ends = s.let("the sum of the first and last terms", first + last)
+    s.say(f"[Together, the first and last terms give|The two ends add up to] $${ends.work}$$")
+
     s.step("[Compute|Evaluate] the sum")
-    doubled = count * (first + last)
+    doubled = count * ends
     total = s.let("the desired sum", doubled if s.errs("half_forgotten") else doubled / 2)
     s.say(
         f"[By|Using] the formula for the sum of an arithmetic series, we [get|have] "
@@ -80,10 +86,10 @@ def _bound(is_included: bool) -> str:
 
 @family(weight=0.7)
 def geometric_series(s: Sheet) -> Quantity:
-    """Sums every second or third term of an infinite geometric sequence."""
-    size, j, stride = s.pick(*_RATIOS), s.pick(2, 3, 4), s.pick(2, 3)
+    """Sums every term, or every second or third, of an infinite geometric sequence."""
+    size, j, stride = s.pick(*_RATIOS), s.pick(2, 3, 4), s.pick(1, 2, 2, 3, 3)
     unit = size.numerator ** (j - 1) * size.denominator**2
-    early = s.given("the first known term", s.pick(1, -1) * unit * s.number(1, 1000 // unit))
+    early = s.given("the first known term", s.pick(1, -1) * unit * s.number(1, 4000 // unit))
     late = s.given("the second known term", quiet(early * size**2))
     # This term is an odd number of places from the known ones, so its sign gives the ratio's.
     witness = j + s.pick(3, 5, 7)
@@ -95,7 +101,8 @@ def geometric_series(s: Sheet) -> Quantity:
     )
     is_positive = sign.stated * early > 0
     s.state(f"The term $b_{{{witness}}}$ is {'positive' if is_positive else 'negative'}.")
-    s.ask(rf"the value of $\sum_{{i={start.stated}}}^{{\infty}} b_{{{stride}i+1}}$")
+    index = f"{stride}i+1".removeprefix("1")
+    s.ask(rf"the value of $\sum_{{i={start.stated}}}^{{\infty}} b_{{{index}}}$")
     s.plan(
         "we [find|determine] the common ratio and the first term, and then sum a geometric series",
         "we [first need|start with] the common ratio, since the terms being added also form a "
@@ -104,13 +111,13 @@ def geometric_series(s: Sheet) -> Quantity:
 
     s.step("[Find|Determine] the common ratio")
     squared = s.let("the square of the common ratio", late / early)
-    is_positive_ratio = s.read(sign, "wrong_sign_chosen") > 0
-    r = s.let("the common ratio", sqrt(squared) if is_positive_ratio else -sqrt(squared))
-    s.require(early * r**2 == late)
     s.say(
         f"[Let $r$ be the common ratio|Call the common ratio $r$]. [Since|Because] "
         f"$b_{j + 2} = b_{j} r^2$, we have $$r^2 = {squared.work}$$"
     )
+    is_positive_ratio = s.read(sign, "wrong_sign_chosen") > 0
+    r = s.let("the common ratio", sqrt(squared) if is_positive_ratio else -sqrt(squared))
+    s.require(early * r**2 == late)
     s.say(
         f"[Comparing|From] the signs of $b_{j}$ and $b_{{{witness}}}$, we see that $r$ is "
         f"{'positive' if is_positive_ratio else 'negative'}, so $r = {r}$."
@@ -124,16 +131,20 @@ def geometric_series(s: Sheet) -> Quantity:
         f"$$b_1 = {first.work}$$"
     )
 
-    s.step("Sum the series")
-    is_unchanged = s.errs("ratio_not_adjusted")
+    s.step("Find the ratio of the series")
+    is_unchanged = stride == 1 or s.errs("ratio_not_adjusted")
     ratio = s.let("the ratio of the series", r if is_unchanged else r**stride)
     s.say(
         f"The terms [being added|of the sum] form a geometric series with ratio "
         f"${'r' if is_unchanged else f'r^{stride}'} = {ratio.work}$."
     )
+
+    s.step("Find where the series starts")
     skipped = s.read(start, "starting_index_misread")
     lead = s.let("the first term of the series", first * ratio if skipped else first)
-    s.say(f"[It starts with|Its first term is] $b_{skipped * stride + 1} = {lead.work}$.")
+    s.say(f"[The series starts with|Its first term is] $b_{skipped * stride + 1} = {lead.work}$.")
+
+    s.step("Sum the series")
     gap = 1 + ratio if s.errs("series_formula_misremembered") else 1 - ratio
     total = s.let("the sum of the series", lead / gap)
     s.say(

@@ -111,13 +111,15 @@ def circle_angles(s: Sheet) -> Quantity:
         "the two lines",
     )
 
-    s.step(f"[Find|Determine] arcs ${A}{B}$ and ${B}{C}$")
+    s.step(f"[Find|Determine] arc ${A}{B}$")
     if s.read(is_central, "central_for_inscribed"):
         ab = s.let(f"arc ${A}{B}$", first)
         s.say(f"The ${first}$ angle is a central angle, so arc ${A}{B}$ measures ${ab}$.")
     else:
         ab = s.let(f"arc ${A}{B}$", 2 * first)
         s.say(f"The ${first}$ angle is an inscribed angle, so arc ${A}{B}$ measures ${ab.work}$.")
+
+    s.step(f"[Find|Determine] arc ${B}{C}$")
     bc = s.let(f"arc ${B}{C}$", 2 * degrees(n))
     s.say(
         rf"By the inscribed angle theorem, arc ${B}{C}$ is twice $\angle {B}{D}{C}$, or "

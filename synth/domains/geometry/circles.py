@@ -14,10 +14,10 @@ def chords_and_tangents(s: Sheet) -> Quantity:
     piece = s.given(f"${CE}$", 2 * s.number(1, 4) if times == 2 else s.number(2, 5))
     first = s.given(f"${AE}$", piece.value * times)
     # Both pieces of the chord are longer than the diameter's shorter piece, or it would not fit.
-    second = s.given("the other given length", first.value + piece.value + s.number(1, 12))
+    second = s.given("the other given length", first.value + piece.value + s.number(1, 18))
     other_radius = s.carried("the radius of the second circle")
     apart = s.given(
-        "the distance between the centers", second.value * times // 2 + s.number(12, 36)
+        "the distance between the centers", second.value * times // 2 + s.number(18, 60)
     )
     is_piece, is_external = s.condition(True, False), s.condition(True, False)
 
@@ -42,14 +42,16 @@ def chords_and_tangents(s: Sheet) -> Quantity:
         "cross",
     )
 
-    s.step(f"[Find the power of ${E}$|Multiply the pieces of the chord]")
-    rest = second if s.read(is_piece, "part_for_whole") else second - first
-    power = s.let("the product of the pieces of the chord", first * quiet(rest))
+    s.step(f"[Find the pieces of chord ${A}{B}$|Split the chord at ${E}$]")
+    rest = s.let(f"${EB}$", second if s.read(is_piece, "part_for_whole") else second - first)
     s.say(
         f"The point ${E}$ [divides|splits] chord ${A}{B}$ into ${AE} = {first}$ and "
-        f"${EB} = {rest.work if rest is not second else second}$."
+        f"${EB} = {rest.work}$."
     )
-    s.say(rf"[Their product is|The product of these pieces is] $${AE} \times {EB} = {power.work}$$")
+
+    s.step(f"[Find the power of ${E}$|Multiply the pieces of the chord]")
+    power = s.let("the product of the pieces of the chord", first * rest)
+    s.say(rf"[Multiplying gives|The product of the pieces is] $${AE} \times {EB} = {power.work}$$")
 
     s.step(f"[Find ${ED}$|Apply the intersecting chords theorem]")
     far = s.let(f"${ED}$", power / piece)
@@ -61,23 +63,26 @@ def chords_and_tangents(s: Sheet) -> Quantity:
 
     s.step("[Find|Calculate] the radius")
     diameter = s.let(f"${C}{D}$", piece + far)
+    s.say(f"[Adding the two pieces gives|We now have] ${C}{D} = {CE} + {ED} = {diameter.work}$.")
     radius = s.let("the radius of the first circle", diameter / 2)
     s.need(radius.is_whole, radius != other_radius, radius + other_radius < apart)
-    s.say(f"[Adding the two pieces gives|We now have] ${C}{D} = {CE} + {ED} = {diameter.work}$.")
     s.say(f"[So|Hence] the first circle has radius ${radius.work}$.")
 
-    s.step("[Find the common tangent|Form a right triangle]")
+    s.step("Form a right triangle")
     if s.read(is_external, "tangents_confused"):
         way = "difference"
-        leg = quiet(greatest(radius, other_radius)) - quiet(least(radius, other_radius))
+        radii = quiet(greatest(radius, other_radius)) - quiet(least(radius, other_radius))
     else:
-        way, leg = "sum", radius + other_radius
-    wanted = s.let("the square of the length of the tangent", apart**2 - leg**2)
+        way, radii = "sum", radius + other_radius
+    leg = s.let("the other leg", radii)
     s.say(
-        f"The tangent segment and the {way} of the radii are the legs of a right triangle whose "
-        "hypotenuse is the distance between the centers.",
-        "If $d$ is the distance between the centers, the square of this tangent is $d^2$ minus the "
-        f"square of the {way} of the radii.",
+        "The tangent segment is one leg of a right triangle whose hypotenuse is the distance "
+        f"between the centers. The other leg is the {way} of the radii: $${leg.work}$$",
+        "Sliding the tangent segment to one center gives a right triangle, with the two centers at "
+        f"the ends of its hypotenuse. Its other leg is the {way} of the radii: $${leg.work}$$",
     )
-    s.say(f"[This gives|So we get|Its value is] $${wanted.work}$$")
+
+    s.step("Find the common tangent")
+    wanted = s.let("the square of the length of the tangent", apart**2 - leg**2)
+    s.say(f"By the Pythagorean theorem, the square of the tangent is $${wanted.work}$$")
     return wanted

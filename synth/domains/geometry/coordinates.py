@@ -7,7 +7,7 @@ from synth.domains.geometry.labels import points
 _SLOPES = ((2, 1), (3, 1), (1, 2), (1, 3), (2, 3), (3, 2))
 
 
-@family(takes=range(1, 21), signed=True)
+@family(takes=range(11, 41), signed=True)
 def lines_and_areas(s: Sheet) -> Quantity:
     """Finds a line, and the points of an axis that make a triangle of a given area with it."""
     A, B, C, D, E, _ = points(s)
@@ -17,7 +17,7 @@ def lines_and_areas(s: Sheet) -> Quantity:
     by = s.given(f"the $y$-coordinate of ${B}$", ay.value + sign * rise * times)
     cx = s.given(f"the $x$-coordinate of ${C}$", rise * run * s.pick(1, 1 + (run * rise < 6)))
     cy = s.carried(f"the $y$-coordinate of ${C}$")
-    area = s.given("the area of the triangle", cx.value * s.number(7, 20))
+    area = s.given("the area of the triangle", cx.value * s.number(16, 48))
     is_parallel, is_positive = s.condition(True, False), s.condition(True, False)
 
     s.state(
@@ -50,14 +50,18 @@ def lines_and_areas(s: Sheet) -> Quantity:
         f"$${slope.work}$$",
     )
 
-    s.step(f"[Find the line through ${C}$|Locate ${D}$]")
+    s.step(f"[Find|Determine] the slope of ${C}{D}$")
     is_same = s.read(is_parallel, "parallel_for_perpendicular")
     own = s.let(f"the slope of ${C}{D}$", slope if is_same else -1 / slope)
     relation = "the same slope" if is_same else "the negative reciprocal slope"
     s.say(f"The line through ${C}$ [has|must have] {relation}, ${own}$.")
+
+    s.step(f"[Find the line through ${C}$|Locate ${D}$]")
     intercept = s.let(f"the $y$-coordinate of ${D}$", cy - own * cx)
     s.need(intercept.is_whole, intercept != 0)
-    s.say(f"It passes through ${point(cx, cy)}$, so its $y$-intercept is $${intercept.work}$$")
+    s.say(
+        f"The line passes through ${point(cx, cy)}$, so its $y$-intercept is $${intercept.work}$$"
+    )
     s.say(
         f"[So|Thus,] the line is $y = {polynomial(own, intercept)}$, and "
         f"${D} = {point(0, intercept)}$.",
@@ -73,15 +77,17 @@ def lines_and_areas(s: Sheet) -> Quantity:
     )
     s.say(f"[Since|As] the area is ${area}$, we [get|have] $${D}{E} = {base.work}$$")
 
-    s.step("[Find the possible values of $t$|Consider the positions of the point]")
+    s.step("[Find the candidates for $t$|Consider the positions of the point]")
     above = s.let("the greater candidate for $t$", intercept + base)
     below = s.let("the smaller candidate for $t$", intercept - base)
     s.need(base.is_whole, below < 0, above > 0)
     s.say(f"Moving up or down from ${D}$ gives $t = {above.work}$ or $t = {below.work}$.")
+
+    s.step("[Check the candidates|Find the sum]")
     if s.read(is_positive, "false_root_kept", "case_missed"):
         wanted = s.let("the desired sum", above**2)
-        s.say(f"Only the first [is allowed|meets the conditions], so the sum is ${wanted.work}$.")
+        s.say(f"Only the first value [is allowed|fits], so the sum is ${wanted.work}$.")
     else:
         wanted = s.let("the desired sum", above**2 + below**2)
-        s.say(f"Both [are allowed|meet the conditions], so the sum is ${wanted.work}$.")
+        s.say(f"Both values [are allowed|fit], so the sum is ${wanted.work}$.")
     return wanted

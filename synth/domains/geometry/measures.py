@@ -38,7 +38,7 @@ def tiled_border(s: Sheet) -> Quantity:
         "to tiles",
     )
 
-    s.step(f"[Find|Calculate] the area of the {place}")
+    s.step("[Find|Write down] the sides in feet")
     # Nobody converts what is in feet already, so this error runs one way.
     if in_yards.stated and not s.errs("units_mixed"):
         length = s.let("the first side in feet", 3 * side)
@@ -46,8 +46,10 @@ def tiled_border(s: Sheet) -> Quantity:
     else:
         length = s.let("the first side in feet", side)
         s.say(f"In feet, the sides of the {place} are ${length}$ and ${width}$.")
+
+    s.step(f"[Find|Calculate] the area of the {place}")
     area = s.let(f"the area of the {place}", length * width)
-    s.say(f"[Its area in square feet is|So its area is] $${area.work}$$")
+    s.say(f"[In square feet, the|The] area of the {place} is $${area.work}$$")
 
     s.step("[Find|Calculate] the area of the second rectangle")
     margin = quiet(2 * border)
@@ -77,11 +79,11 @@ def tiled_border(s: Sheet) -> Quantity:
     s.step("Count the tiles")
     in_a_foot = quiet(12 / tile)
     in_a_square = in_a_foot if s.errs("area_scaled_as_length") else quiet(in_a_foot**2)
-    tiles = s.let("the number of tiles", path * in_a_square)
     s.say(
         f"[Since|As] a foot is $12$ inches and a tile is ${tile}$ inches on a side, each square "
         f"foot [takes|holds|needs] ${in_a_square}$ tiles."
     )
+    tiles = s.let("the number of tiles", path * in_a_square)
     s.say(f"[The number of tiles is|In total we need] $${tiles.work}$$")
     return tiles
 
@@ -117,15 +119,17 @@ def recast_solids(s: Sheet) -> Quantity:
         "volume",
     )
 
-    s.step("[Find|Calculate] the volume of the original cone")
+    s.step("[Find|Determine] the height of the original cone")
     if s.read(is_slant, "slant_for_height"):
         height = s.let("the height of the cone", sqrt(length**2 - radius**2))
         s.say(f"By the Pythagorean theorem, the height of the cone is $h = {height.work}$.")
     else:
         height = s.let("the height of the cone", length)
         s.say(f"The cone has radius $r = {radius}$ and height $h = {height}$.")
+
+    s.step("[Find|Calculate] the volume of the cone")
     first = s.let("the volume of the cone", PI * radius**2 * height / 3)
-    s.say(rf"Its volume is $$\frac{{1}}{{3}} \pi r^2 h = {first.work}$$")
+    s.say(rf"The volume of the cone is $$\frac{{1}}{{3}} \pi r^2 h = {first.work}$$")
 
     s.step("[Find|Calculate] the volume of one sphere")
     reach = quiet(size / 2) if s.read(is_diameter, "diameter_for_radius") else size

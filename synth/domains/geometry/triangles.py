@@ -4,16 +4,15 @@ from synth.domains.competition import Quantity, Sheet, family
 from synth.domains.geometry.labels import points
 
 
-@family(takes=range(4, 31))
+@family(takes=range(4, 49))
 def similar_triangles(s: Sheet) -> Quantity:
     """Finds an area in a triangle that a parallel to one side cuts in two."""
     A, B, C, D, E, _ = points(s)
     ADE, ABC, DE, BC = A + D + E, A + B + C, D + E, B + C
-    unit, parts = s.number(2, 9), s.pick(1, 2, 2, 3)
+    unit, parts = s.number(3, 14), s.pick(1, 2, 2, 3)
     near = s.given(f"${A}{D}$", unit * parts)
     other = s.given(f"the other given length on ${A}{B}$", unit * (parts + s.number(1, 6)))
     base = s.carried(f"${DE}$")
-    s.need(near > 2)
     height = s.given(f"the distance from ${A}$ to ${DE}$", s.rng.randint(2, int(near) - 1))
     is_whole_side, is_upper = s.condition(True, False), s.condition(True, False)
 
@@ -39,7 +38,6 @@ def similar_triangles(s: Sheet) -> Quantity:
     s.step("[Find the ratio of similarity|Use the similar triangles]")
     side = other if s.read(is_whole_side, "part_for_whole") else near + other
     ratio = s.let("the ratio of similarity", side / near)
-    long_base = s.let(f"${BC}$", ratio * base)
     s.need(ratio.value.denominator <= 3)
     s.say(
         rf"[Since|Because] ${DE} \parallel {BC}$, triangles ${ABC}$ and ${ADE}$ are similar.",
@@ -48,7 +46,10 @@ def similar_triangles(s: Sheet) -> Quantity:
     s.say(
         rf"The [ratio of similarity|scale factor] is $$\frac{{{A}{B}}}{{{A}{D}}} = {ratio.work}$$"
     )
-    s.say(f"[So|Hence|This gives] ${BC} = {long_base.work}$.")
+
+    s.step(f"[Find|Calculate] ${BC}$")
+    long_base = s.let(f"${BC}$", ratio * base)
+    s.say(f"[Scaling ${DE}$ by this ratio gives|By the similarity,] $${BC} = {long_base.work}$$")
 
     s.step(f"[Find|Calculate] the area of triangle ${ADE}$")
     small = s.let(
@@ -97,8 +98,8 @@ def right_triangles(s: Sheet) -> Quantity:
     """Follows a length through three right triangles to a square that fits a circle."""
     A, B, C, D, _, M = points(s)
     AB, BC, AC, AD = A + B, B + C, A + C, A + D
-    short = s.given(f"${BC}$", s.number(2, 16))
-    long = s.given(f"${AB}$", short.value + s.number(1, 15))
+    short = s.given(f"${BC}$", s.number(2, 24))
+    long = s.given(f"${AB}$", short.value + s.number(1, 20))
     distance = s.carried(f"the distance from ${M}$ to ${AD}$")
     is_hypotenuse, is_opposite, is_inscribed = (s.condition(True, False) for _ in range(3))
     size, is_smaller = s.pick((30, True), (60, False))
@@ -154,18 +155,16 @@ def right_triangles(s: Sheet) -> Quantity:
     s.say(rf"[So|Thus|Hence] ${AD} = {factor} \times {AC}$, and $${AD}^2 = {ad.work}$$")
 
     s.step("[Find the square of the radius|Use the chord]")
-    leg_squared = ad if s.errs("chord_not_halved") else ad / 4
-    radius = s.let("the square of the radius", leg_squared + distance**2)
+    along = s.let("the square of the other leg", ad if s.errs("chord_not_halved") else ad / 4)
     s.say(
         f"[Drop|Draw] the perpendicular from ${M}$ to the chord. This forms a right triangle "
         "whose hypotenuse is the radius $r$.",
         f"The perpendicular from ${M}$ to ${AD}$ is one leg of a right triangle whose hypotenuse "
         "is the radius $r$.",
     )
-    s.say(
-        "[The other leg lies along the chord, so|By the Pythagorean theorem,] $$r^2 = "
-        f"{radius.work}$$"
-    )
+    s.say(f"The other leg lies along the chord, and its square is ${along}$.")
+    radius = s.let("the square of the radius", along + distance**2)
+    s.say(f"[By the Pythagorean theorem,|Adding the squares of the legs,] $$r^2 = {radius.work}$$")
 
     s.step("[Find|Calculate] the area of the square")
     if s.read(is_inscribed, "inscribed_for_circumscribed"):

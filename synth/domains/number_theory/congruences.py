@@ -1,5 +1,7 @@
 """Remainders of powers, and linear congruences."""
 
+import math
+
 from synth.domains.competition import Quantity, Sheet, family
 from synth.domains.competition.expressions import apply, gcd, quiet
 
@@ -10,7 +12,9 @@ _MODULI = (5, 7, 7, 11, 11, 13, 13, 8, 9, 9, 10, 12, 14, 15, 18, 20)
 def power_remainder(s: Sheet) -> Quantity:
     """Finds the remainder of a large power by Euler's theorem."""
     modulus = s.pick(*_MODULI)
-    residue = s.pick(*[own for own in (2, 3, 4, 5, 7) if own < modulus and gcd(own, modulus) == 1])
+    residue = s.pick(
+        *[own for own in (2, 3, 4, 5, 7) if own < modulus and math.gcd(own, modulus) == 1]
+    )
     a, m = s.given("the base", residue + modulus * s.number(1, 12)), s.given("the modulus", modulus)
     exponent, c = s.carried("the exponent"), s.given("the constant", s.number(11, 99))
     is_added, is_remainder = s.condition(True, False), s.condition(True, False)
@@ -25,18 +29,20 @@ def power_remainder(s: Sheet) -> Quantity:
         f"we reduce the base and the exponent, using the fact that powers repeat modulo ${m}$",
     )
 
-    s.step("Find a period of the powers")
+    s.step("[Reduce|Simplify] the base")
     base = s.let("the reduced base", a % m)
     s.need(base > 1, gcd(base, m) == 1)
     s.say(
         f"[We have|First,|Note that] ${base.work}$, so we can [work with|use] powers of ${base}$."
     )
+
+    s.step("Find a period of the powers")
     totient = apply("totient", m)
     is_fermat = totient != m - 1 and s.errs("fermat_for_composite")
     period = s.let("the period", m - 1 if is_fermat else totient)
     s.say(
-        rf"Since ${base}$ and ${m}$ are coprime, these repeat every $\varphi({m}) = {period}$ "
-        r"steps."
+        rf"Since ${base}$ and ${m}$ are coprime, the powers repeat every "
+        rf"$\varphi({m}) = {period}$ steps."
     )
 
     s.step("Reduce the exponent")
@@ -64,6 +70,8 @@ def power_remainder(s: Sheet) -> Quantity:
     s.require(
         remainder == (apply("power_mod", a, exponent, m) + (c if is_added.stated else -c)) % m
     )
+
+    s.step("[Answer the question|Find the desired number]")
     if s.read(is_remainder, "wrong_quantity_answered"):
         wanted = s.let("the desired number", remainder)
         s.say(f"The number we want is this remainder, ${wanted}$.")
@@ -78,7 +86,7 @@ def linear_congruence(s: Sheet) -> Quantity:
     """Solves a linear congruence whose terms have a common factor."""
     factor, reduced = s.pick(2, 2, 3, 4, 5), s.pick(5, 7, 8, 9, 11, 13, 14, 16, 17, 19)
     lead = s.number(2, reduced - 2)
-    s.need(gcd(lead, reduced) == 1)
+    s.need(math.gcd(lead, reduced) == 1)
     a, m = s.given("the coefficient", factor * lead), s.given("the modulus", factor * reduced)
     b, c = (
         s.given(f"the {own} constant", factor * s.number(2, reduced - 1))
@@ -120,14 +128,17 @@ def linear_congruence(s: Sheet) -> Quantity:
     )
     s.say(rf"$${small}x \equiv {target} \pmod{{{modulus}}}$$")
 
-    s.step("[Multiply by the inverse|Solve for $x$]")
+    s.step("Find the [modular |]inverse")
     inverse = apply("inverse_mod", small, modulus)
     inverse = s.let("the inverse", modulus - inverse if s.errs("inverse_of_minus_one") else inverse)
-    first = s.let("the least solution", inverse * target % modulus)
     s.say(
-        f"The inverse of ${small}$ modulo ${modulus}$ is ${inverse}$, so the least solution is "
-        f"$${first.work}$$"
+        f"The inverse of ${small}$ modulo ${modulus}$ is ${inverse}$.",
+        f"We need the inverse of ${small}$ modulo ${modulus}$, which is ${inverse}$.",
     )
+
+    s.step("[Multiply by the inverse|Solve for $x$]")
+    first = s.let("the least solution", inverse * target % modulus)
+    s.say(f"Multiplying both sides by ${inverse}$ gives the least solution, $${first.work}$$")
     s.need(first > 0)
     s.require((a * first + (b if is_added.stated else -b) - c) % m == 0)
 
@@ -137,6 +148,8 @@ def linear_congruence(s: Sheet) -> Quantity:
     s.say(
         f"The solutions are $x = {first} + {modulus}j$, where $j$ runs from $0$ to $${last.work}$$"
     )
+
+    s.step("[Answer the question|Find the desired number]")
     if s.read(is_counted, "wrong_quantity_answered"):
         wanted = s.let("the desired number", last if s.errs("start_not_counted") else last + 1)
         s.say(f"We want the number of solutions, which is ${wanted}$.")

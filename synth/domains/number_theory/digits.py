@@ -67,7 +67,7 @@ def bases(s: Sheet) -> Quantity:
     rest = s.let(
         "the value of x", u + v - n if s.read(is_subtracted, "constant_sign_lost") else u + v + n
     )
-    s.say(f"[In base ten, we therefore have|Putting the terms together,|So] $$x = {rest.work}$$")
+    s.say(f"[In base ten, we therefore have|Putting the terms together,] $$x = {rest.work}$$")
     s.need(d**2 <= rest, rest < d**5)
 
     s.step(f"Convert to base {d}")
@@ -76,12 +76,14 @@ def bases(s: Sheet) -> Quantity:
     while rest >= d:
         quotient = s.let(f"quotient {len(digits) + 1}", rest // d)
         digits.append(s.let(f"remainder {len(digits) + 1}", rest % d))
-        s.say(
-            f"We get ${quotient.work}$ with remainder ${digits[-1].work}$."
-            if not digits[1:]
-            else f"[Next,|Then] ${quotient.work}$ and ${digits[-1].work}$."
-        )
+        if not digits[1:]:
+            s.say(f"We get ${quotient.work}$ with remainder ${digits[-1].work}$.")
+            s.step("[Keep dividing|Divide again]")
+        else:
+            s.say(f"[Next,|Then] ${quotient.work}$ and ${digits[-1].work}$.")
         rest = quotient
+
+    s.step("[Read off|Collect] the digits")
     digits.append(rest)
     if digits[0] and s.errs("remainders_read_forwards"):
         digits.reverse()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from itertools import combinations
 
 from synth.domains.competition import Expr, Quantity, Sheet, family
 from synth.domains.competition.expressions import (
@@ -17,6 +18,14 @@ from synth.domains.competition.expressions import (
 
 _BASES = (6, 10, 12, 14, 15, 18, 20, 21, 24, 28, 35, 40, 45, 50, 54, 56, 63, 72, 75, 98, 100)
 _PRIMES = (2, 3, 5, 7, 11, 13)
+# The exponents of a base's two primes, where it is not plain which runs out first in a factorial.
+_CLOSE_RACES = [
+    {p: e, q: f}
+    for p, q in combinations(_PRIMES, 2)
+    for e in range(1, 9)
+    for f in range(1, 5)
+    if p**e * q**f < 20_000 and 0.4 < (p - 1) * e / ((q - 1) * f) < 2.5
+]
 
 
 def _factored(exponents: Mapping[int, Operand]) -> str:
@@ -67,6 +76,8 @@ def divisors_of_powers(s: Sheet) -> Quantity:
     )
     exponents = {}
     for p in primes:
+        if p == primes[1]:
+            s.step("[Find|Collect] the remaining exponents")
         shares = [_times(own[p], power) for own, power in ((in_a, j), (in_b, k)) if own[p]]
         is_multiplied = len(shares) == 2 and s.errs("exponents_multiplied")
         exponents[p] = s.let(
@@ -75,10 +86,12 @@ def divisors_of_powers(s: Sheet) -> Quantity:
         s.say(f"The exponent of ${p}$ is ${exponents[p].work}$.")
     s.need(least_power < exponents[special], max(exponents.values()) < 100)
 
-    s.step("[Count the choices for each exponent|List the possible exponents]")
-    choices = []
-    for p, exponent in exponents.items():
-        low, high = Expr(0), quiet(exponent)
+    s.step("[Apply|Use] the condition")
+    choices: list[Quantity] = []
+    for p in sorted(primes, key=lambda own: own != special):
+        if len(choices) == 1:
+            s.step("[Count the other choices|List the other exponents]")
+        low, high = Expr(0), quiet(exponents[p])
         if p == special and s.read(divisible, "divisibility_reversed"):
             low = least_power
         elif p == special:
@@ -108,14 +121,13 @@ def divisors_of_powers(s: Sheet) -> Quantity:
     return count
 
 
-@family(takes=range(30, 400))
+@family(takes=range(30, 500))
 def factorial_powers(s: Sheet) -> Quantity:
     """Finds the highest power of a number that divides a factorial."""
-    primes = sorted(s.rng.sample(_PRIMES, 2))
-    powers = {p: s.pick(1, 2, 3, 4) if p < 4 else s.pick(1, 1, 2) for p in primes}
+    powers = s.pick(*_CLOSE_RACES)
+    primes = [*powers]
     base = s.given("the base", product(p**own for p, own in powers.items()).value)
     n, divides = s.carried("the number in the factorial"), s.condition(True, False)
-    s.need(base < 3000)
 
     s.state(f"Consider the [number|factorial] ${n}!$.")
     wanted = "largest" if divides.stated else "smallest positive"
@@ -126,18 +138,16 @@ def factorial_powers(s: Sheet) -> Quantity:
         "we use Legendre's formula for each prime factor of the base",
     )
 
-    if s.pick(True, False):
-        s.step("Recall Legendre's formula")
-        s.say(
-            "Each multiple of a prime contributes one factor of it to a factorial, each multiple "
-            "of its square contributes another, and so on for the higher powers."
-        )
-
     # Only the count of this prime bears on the answer.
     scarcest = min(primes, key=lambda p: apply("factorial_valuation", n, p).value / powers[p])
     counts: dict[int, Quantity] = {}
     for p in primes:
         s.step(f"Count the factors of {p}")
+        if not counts and s.pick(True, False):
+            s.say(
+                "Each multiple of a prime contributes one factor of it to a factorial, each "
+                "multiple of its square contributes another, and so on for the higher powers."
+            )
         if not counts:
             s.say(f"[We have|Note that|First,] ${base} = {_factored(powers)}$.")
         divisors = [p**own for own in range(1, 9) if p**own <= n]
@@ -165,14 +175,18 @@ def factorial_powers(s: Sheet) -> Quantity:
         s.say(f"The factors of ${p}$ limit the exponent of ${base}$ to ${allowed[-1].work}$.")
 
     s.step("[Find the limiting prime|Compare the two bounds]")
-    limit = greatest(*allowed) if s.errs("wrong_limiting_prime") else least(*allowed)
-    s.say(
-        f"Both primes are needed, so the highest power of ${base}$ that divides the factorial is "
-        f"${base}^{{{quiet(limit)}}}$."
+    limit = s.let(
+        "the highest exponent", (greatest if s.errs("wrong_limiting_prime") else least)(*allowed)
     )
+    s.say(
+        f"[Comparing the two bounds|From these bounds], the highest power of ${base}$ that divides "
+        f"the factorial is ${base}^{{{limit}}}$."
+    )
+
+    s.step("[Answer the question|Find $e$]")
     is_last = s.read(divides, "wrong_quantity_answered")
-    exponent = s.let("the desired exponent", limit if is_last else quiet(limit) + 1)
-    s.say(f"[This means that|It follows that] $e = {exponent}$.")
+    exponent = s.let("the desired exponent", limit if is_last else limit + 1)
+    s.say(f"[This means that|It follows that] the exponent we want is $e = {exponent}$.")
     return exponent
 
 

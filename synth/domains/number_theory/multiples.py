@@ -1,5 +1,8 @@
 """Greatest common divisors and least common multiples."""
 
+import math
+from functools import cache
+
 from synth.domains.competition import Expr, Quantity, Sheet, family
 from synth.domains.competition.expressions import apply, ceil, floor, gcd, lcm, quiet
 
@@ -31,13 +34,14 @@ def coincidences(s: Sheet) -> Quantity:
     """Counts how often periodic events fall together."""
     things, verb = s.pick(*_SIGNALS)
     periods = s.rng.sample(range(4, s.number(16, 36)), 3)
+    s.need(math.lcm(*periods) < 700)
     a, b, c = (
         s.given(f"the {own} period", p)
         for own, p in zip(("first", "second", "third"), periods, strict=True)
     )
     hours = s.carried("the number of hours")
     in_seconds, with_start = s.condition(True, False), s.condition(True, False)
-    s.need(b % a, a % b, lcm(a, b, c) < 700, lcm(a, b) % c)
+    s.need(b % a, a % b, lcm(a, b) % c)
 
     unit = "seconds" if in_seconds.stated else "minutes"
     s.state(f"Three {things} {verb} every ${a}$, ${b}$, and ${c}$ {unit}, respectively.")
@@ -69,16 +73,18 @@ def coincidences(s: Sheet) -> Quantity:
     span = s.let("the length of the time", hours * per_hour)
     s.say(f"To match the intervals, we convert the ${hours}$ hours to ${span.work}$ {taken}.")
 
+    s.step("Count the intervals")
+    intervals = s.let("the number of full intervals", span // period)
+    s.say(f"The number of full intervals [in this time|that fit] is $${intervals.work}$$")
+    s.need(intervals > 1)
+
     s.step("Count the coincidences")
-    intervals = span // period
     is_counted = s.read(with_start, "start_not_counted", "start_counted")
     count = s.let("the number of coincidences", intervals + 1 if is_counted else intervals)
     s.say(
         "[They|All three] coincide at the end of each full "
-        f"interval{' and at the start' * is_counted}, [which gives|so the count is] "
-        f"$${count.work}$$"
+        f"interval{' and at the start' * is_counted}, [which gives|so the count is] ${count.work}$."
     )
-    s.need(intervals > 1)
     return count
 
 
@@ -90,7 +96,7 @@ def tiles(s: Sheet) -> Quantity:
         s.pick(12, 16, 18, 20, 24, 28, 30, 32, 36, 40, 42, 45, 48, 50, 60),
     )
     across, along = s.number(5, 19), s.number(7, 29)
-    s.need(gcd(across, along) == 1)
+    s.need(math.gcd(across, along) == 1)
     width, length = s.given("the width", side * across), s.given("the length", side * along)
     box = s.carried("the number of tiles in a box")
     on_border, rounded_up = s.condition(True, False), s.condition(True, False)
@@ -125,15 +131,15 @@ def tiles(s: Sheet) -> Quantity:
         "the side of a tile",
         greatest / smaller if s.errs("common_factor_not_greatest") else greatest,
     )
-    rows, columns = (
-        s.let("the number of rows", width / tile),
-        s.let("the number of columns", length / tile),
-    )
     s.say(
         f"The side of a tile must divide both ${width}$ and ${length}$, and the greatest such "
         f"number is ${tile}$."
     )
-    s.say(f"So there are ${rows.work}$ tiles one way and ${columns.work}$ the other way.")
+
+    s.step("Count the rows and columns")
+    rows = s.let("the number of rows", width / tile)
+    columns = s.let("the number of columns", length / tile)
+    s.say(f"[So there|There] are ${rows.work}$ tiles one way and ${columns.work}$ the other way.")
 
     s.step("Count the tiles that are taken up")
     if s.read(on_border, "wrong_quantity_answered"):
@@ -159,18 +165,24 @@ def tiles(s: Sheet) -> Quantity:
     return boxes
 
 
-@family(takes=range(120, 1000))
+@cache
+def _remainders(m: int, n: int) -> list[tuple[int, int]]:
+    """Pairs that take some search to meet, whether the second is left over or is missing."""
+    met = {(x % m, x % n) for x in range(2 * m, math.lcm(m, n))}
+    return [(a, b) for a, b in sorted(met) if a > 1 and b > 1 and (a, n - b) in met and 2 * b != n]
+
+
+@family(takes=range(400, 3000))
 def two_remainders(s: Sheet) -> Quantity:
     """Finds the number near a bound that leaves two given remainders."""
     crowd, things, groups = s.pick(*_CROWDS)
-    small, large = sorted(s.rng.sample(range(4, 16), 2))
-    s.need(large % small)
+    small, large = sorted(s.rng.sample(range(5, 18), 2))
+    s.need(_remainders(large, small))
     m, n = s.given("the first group size", large), s.given("the second group size", small)
-    example, is_short = s.number(1, 200), s.condition(True, False)
-    a = s.given("the first remainder", example % large)
-    b = s.given("the second remainder", s.pick(example, -example) % small)
-    bound, is_below = s.carried("the bound"), s.condition(True, False)
-    s.need(a > 1, b > 1)
+    left_over, other = s.pick(*_remainders(large, small))
+    a, b = s.given("the first remainder", left_over), s.given("the second remainder", other)
+    bound = s.carried("the bound")
+    is_short, is_below = s.condition(True, False), s.condition(True, False)
 
     s.state(f"{crowd}.")
     s.state(f"When the {things} are put into {groups} of ${m}$, there are ${a}$ left over.")
@@ -192,7 +204,7 @@ def two_remainders(s: Sheet) -> Quantity:
         "repeat",
     )
 
-    s.step("[Solve the congruences|Find the smallest solution]")
+    s.step("[Set up|Write down] the congruences")
     residue = s.let(
         "the second residue", n - b if s.read(is_short, "shortfall_and_surplus_confused") else b
     )
@@ -200,6 +212,8 @@ def two_remainders(s: Sheet) -> Quantity:
         rf"If there are $x$ {things}, then $x \equiv {a} \pmod{{{m}}}$ and "
         rf"$x \equiv {residue} \pmod{{{n}}}$."
     )
+
+    s.step("[Solve the congruences|Find the smallest solution]")
     solution = apply("common_residue", a, m, residue, n)
     tries = quiet((solution - a) / m)
     s.need(tries > 1)

@@ -70,14 +70,16 @@ def turning_points(s: Sheet) -> Quantity:
         ("smaller", low) if s.read(is_maximum, "maximum_for_minimum") else ("larger", high)
     )
     x = s.let("the $x$-coordinate of $P$", root)
-    y = s.let("the $y$-coordinate of $P$", _plus(_plus(x**3, b, x**2), c, x) + constant)
     s.say(
         f"The cubic has a positive leading coefficient, so $P$ is at the {which} critical point, "
         f"$x = {x}$.",
         f"[From the sign of $f'$|By the first derivative test], $P$ corresponds to the {which} "
         f"root, $x = {x}$.",
     )
-    s.say(f"[There|Substituting,] $$f({x}) = {y.work}$$")
+
+    s.step("[Find|Calculate] the height of $P$")
+    y = s.let("the $y$-coordinate of $P$", _plus(_plus(x**3, b, x**2), c, x) + constant)
+    s.say(f"[At this point,|Substituting,] $$f({x}) = {y.work}$$")
 
     s.step("[Differentiate $g$|Find the slope of the tangent]")
     outer = power if s.errs("inner_derivative_forgotten") else quiet(power * rate)
@@ -90,13 +92,18 @@ def turning_points(s: Sheet) -> Quantity:
     )
     s.say(f"So the tangent has slope $$g'({at}) = {tangent.work}$$")
 
-    s.step("[Find the intercept|Write down the line]")
+    s.step("[Find|Determine] the slope of the line")
     is_same = s.read(is_parallel, "tangent_for_normal")
     slope = s.let("the slope of the line", tangent if is_same else -1 / tangent)
-    wanted = s.let("the $y$-intercept", y - slope * x)
     relation = "the same slope" if is_same else "the negative reciprocal slope"
-    s.say(f"Our line has {relation}, ${slope}$, and passes through ${point(x, y)}$.")
-    s.say(f"[Its $y$-intercept is|At $x = 0$ it has the value] $${wanted.work}$$")
+    s.say(f"[Our line|The line through $P$] has {relation}, ${slope}$.")
+
+    s.step("[Find the intercept|Write down the line]")
+    wanted = s.let("the $y$-intercept", y - slope * x)
+    s.say(
+        f"The line passes through ${point(x, y)}$, so [its $y$-intercept is|at $x = 0$ it has the "
+        f"value] $${wanted.work}$$"
+    )
     return wanted
 
 
@@ -128,7 +135,7 @@ def areas_between_curves(s: Sheet) -> Quantity:
         "the two functions",
     )
 
-    s.step("Find the [points of intersection|intersections]")
+    s.step("Set up the integral")
     linear, constant = quiet(m - b), quiet(k - c)
     spread = sqrt(linear**2 + 4 * a * constant)
     low = s.let("the smaller intersection", quiet((linear - spread) / (2 * a)))
@@ -140,8 +147,6 @@ def areas_between_curves(s: Sheet) -> Quantity:
         f"$${gap} = -{a}{factors}$$"
     )
     s.say(f"[So the graphs meet|This is zero] at $x = {low}$ and $x = {high}$.")
-
-    s.step("[Integrate the difference|Set up the integral]")
     cubic = quiet(-a / 3)
     square = s.let(
         "the coefficient of $x^2$ in $H$", linear if s.errs("power_not_divided") else linear / 2
@@ -154,6 +159,7 @@ def areas_between_curves(s: Sheet) -> Quantity:
     def antiderivative(x: Quantity) -> Expr:
         return _plus(_plus(cubic * x**3, square, x**2), constant, x)
 
+    s.step("Evaluate $H$ at one limit")
     end = s.let("the outer limit", low if s.read(is_left, "wrong_root_kept") else high)
     outer = s.let("$H$ at the outer limit", antiderivative(end))
     s.say(

@@ -19,6 +19,7 @@ def complex_quotients(s: Sheet) -> Quantity:
     e = s.given("the real part of the denominator", s.number(2, 6))
     f = s.given("the imaginary part of the denominator", entry(s, 4))
     exponent = s.carried("the exponent of $i$")
+    s.need(abs(b) > 1, abs(d) > 1)
     is_conjugated, is_real = s.condition(True, False), s.condition(True, False)
 
     s.state(f"Let $z = {complex_number(a, b)}$ and $w = {complex_number(c, d)}$.")
@@ -36,14 +37,14 @@ def complex_quotients(s: Sheet) -> Quantity:
     s.step("[Simplify|Reduce] the power of $i$")
     remainder = s.let("the remainder of the exponent", exponent % 4)
     unit = quiet(cos(degrees(90) * remainder)), quiet(sin(degrees(90) * remainder))
-    x = s.let("the real part of the first factor", a + unit[0])
-    y = s.let("the imaginary part of the first factor", b + unit[1])
-    # An imaginary part of 1 is written with no digit, and a step must show what it claims.
-    s.need(x != 0, abs(y) > 1, abs(d) > 1)
     s.say(
         f"The powers of $i$ repeat [every four steps|with period $4$], and ${remainder.work}$, so "
         f"$i^{{{exponent}}} = {complex_number(*unit)}$."
     )
+    x = s.let("the real part of the first factor", a + unit[0])
+    y = s.let("the imaginary part of the first factor", b + unit[1])
+    # An imaginary part of 1 is written with no digit, and a step must show what it claims.
+    s.need(x != 0, abs(y) > 1)
     s.say(f"[Adding this to $z$ gives|Then the first factor is] ${complex_number(x, y)}$.")
 
     s.step("[Multiply out|Expand] the numerator")
@@ -55,13 +56,13 @@ def complex_quotients(s: Sheet) -> Quantity:
         "the real part of the numerator",
         x * c + y * v if s.errs("i_squared_positive") else x * c - y * v,
     )
+    s.say(f"The numerator is $({complex_number(x, y)})({complex_number(c, v)})$.")
+    s.say(f"[Its real part is|Expanding, we get the real part] $${real.work}$$")
+
+    s.step("[Find|Collect] the imaginary part")
     imaginary = s.let("the imaginary part of the numerator", x * v + y * c)
     s.need(real != 0, imaginary != 0)
-    s.say(f"The numerator is $({complex_number(x, y)})({complex_number(c, v)})$.")
-    s.say(
-        f"Its real part is ${real.work}$, and its imaginary part is ${imaginary.work}$.",
-        f"Expanding, we get the real part ${real.work}$ and the imaginary part ${imaginary.work}$.",
-    )
+    s.say(f"The imaginary part of this product is $${imaginary.work}$$")
 
     s.step("[Make the denominator real|Multiply by the conjugate]")
     squares = quiet(e**2), quiet(f**2)
@@ -118,15 +119,16 @@ def polar_powers(s: Sheet) -> Quantity:
     )
 
     s.step("[Write $z$ in polar form|Find the modulus and argument of $z$]")
-    modulus = s.let("the modulus of $z$", sqrt(quiet(x**2) + quiet(y**2)))
-    s.need(modulus.is_whole)
+    length = sqrt(quiet(x**2) + quiet(y**2))
+    modulus = s.let("the modulus of $z$", length)
+    # A slip would make it irrational, so its work is only an aside.
+    s.say(f"The modulus is $|z| = {length.work}$.")
     reference = apply("atan_degrees", abs(y / x))
     # The tangent is the same in opposite quadrants.
     if quadrant and s.errs("quadrant_mistaken"):
         quadrant = (quadrant + 2) % 4
     axis, size = degrees((0, 180, 180, 360)[quadrant]), quiet(reference)
     argument = s.let("the argument of $z$", (size, axis - size, axis + size, axis - size)[quadrant])
-    s.say(f"The modulus is $|z| = {modulus.work}$.")
     s.say(
         f"The reference angle is ${size}$ and $z$ lies in the {_QUADRANTS[quadrant]} quadrant, so "
         f"its argument is ${argument.work}$.",
@@ -139,13 +141,11 @@ def polar_powers(s: Sheet) -> Quantity:
         "the modulus of the power",
         modulus * exponent if s.errs("modulus_multiplied") else modulus**exponent,
     )
+    s.say(f"[By De Moivre's theorem, the|The] modulus of $z^{{{exponent}}}$ is $${radius.work}$$")
+
+    s.step(f"[Find|Compute] the argument of $z^{{{exponent}}}$")
     angle = s.let("the argument of the power", exponent * argument)
-    s.say(
-        f"By De Moivre's theorem, $z^{{{exponent}}}$ has modulus ${radius.work}$ and argument "
-        f"${angle.work}$.",
-        f"The modulus of $z^{{{exponent}}}$ is ${radius.work}$, and its argument is "
-        f"${angle.work}$.",
-    )
+    s.say(f"The argument is multiplied by the exponent, [giving|which gives] $${angle.work}$$")
 
     s.step("[Combine with $w$|Account for $w$]")
     if s.read(is_product, "rotation_reversed"):
@@ -166,7 +166,9 @@ def polar_powers(s: Sheet) -> Quantity:
     degrees_in_all = quiet(full / degrees(1))
     theta = s.let(r"$\theta$", degrees_in_all - quiet(degrees_in_all // 360) * 360)
     s.need(theta >= 0, theta < 360)
-    wanted = s.let(r"$r + \theta$", radius + theta)
     s.say(rf"[Removing|Subtracting] full turns gives $\theta = {theta.work}$.")
+
+    s.step(r"[Add the two values|Find $r + \theta$]")
+    wanted = s.let(r"$r + \theta$", radius + theta)
     s.say(rf"[With|Since] $r = {radius}$, we [get|have] $$r + \theta = {wanted.work}$$")
     return wanted

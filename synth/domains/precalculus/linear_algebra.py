@@ -84,15 +84,18 @@ def projections(s: Sheet) -> Quantity:
     )
     s.say(rf"$${_C} \cdot {_W} = {dot.work}$$")
 
-    s.step("[Divide by the length|Find the projection]")
+    s.step("[Find|Calculate] the length")
     name, target = (_W, w) if s.read(is_onto_w, "projected_onto_other") else (_C, c)
     square = s.let("the square of the length", total(own**2 for own in target))
-    wanted = s.let("the scalar projection", dot / sqrt(square))
     s.say(
         f"The projection is the dot product divided by the length of ${name}$.",
         f"We [must|need to] divide the dot product by the length of ${name}$.",
     )
-    s.say(rf"[Since|As] $\|{name}\|^2 = {square.work}$, this gives $${wanted.work}$$")
+    s.say(rf"[We have|Here] $$\|{name}\|^2 = {square.work}$$")
+
+    s.step("[Divide by the length|Find the projection]")
+    wanted = s.let("the scalar projection", dot / sqrt(square))
+    s.say(f"[Dividing gives|So the projection is] $${wanted.work}$$")
     return wanted
 
 
@@ -146,8 +149,8 @@ def matrix_equations(s: Sheet) -> Quantity:
         for i, j in _PLACES
     }
     s.say(
-        f"Adding ${multiple}{_I}$, the diagonal entries become ${d[1, 1].work}$ and "
-        f"${d[2, 2].work}$."
+        f"Adding ${multiple}{_I}$, the first row becomes ${d[1, 1].work}$ and ${d[1, 2]}$, and the "
+        f"second becomes ${d[2, 1]}$ and ${d[2, 2].work}$."
     )
     s.say(f"The coefficient matrix is [therefore |then |]$${shown(d)}$$")
 

@@ -2,23 +2,28 @@
 
 from synth.domains.competition import Quantity, Sheet, family
 from synth.domains.competition.expressions import apply, degrees, expr, quiet, sqrt
+from synth.domains.competition.sheet import Condition
 
 _QUADRANTS = ("first", "second", "third", "fourth")
 # A leg and the hypotenuse of a right triangle with whole sides.
 _RATIOS = ((3, 5), (4, 5), (5, 13), (12, 13), (8, 17), (15, 17), (7, 25), (24, 25), (20, 29))
 
 
-def _other_ratio(s: Sheet, known: Quantity, name: str, angle: str, is_positive: bool) -> Quantity:
-    """The cosine from the sine, or the reverse."""
-    leg, hypotenuse = (apply(own, abs(known)) for own in ("numerator", "denominator"))
+def _other_ratio(
+    s: Sheet, known: Quantity, name: str, angle: str, positive: Condition[bool]
+) -> Quantity:
+    """The cosine from the sine, or the reverse, as one move."""
     shown = rf"\{name[:3]} {angle}"
+    s.step(f"[Find|Determine] ${shown}$")
+    leg, hypotenuse = (apply(own, abs(known)) for own in ("numerator", "denominator"))
     size = s.let(f"the size of ${shown}$", sqrt(quiet(hypotenuse**2 - leg**2)) / hypotenuse)
-    found = s.let(f"${shown}$", size if is_positive else -size)
     s.need(size < 1)
     s.say(
         "[By the Pythagorean identity,|The Pythagorean identity gives] "
         rf"$$|{shown}| = {sqrt(1 - known**2)} = {size.work}$$"
     )
+    is_positive = s.read(positive, "quadrant_mistaken")
+    found = s.let(f"${shown}$", size if is_positive else -size)
     sign = "positive" if is_positive else "negative"
     s.say(
         f"In the quadrant of ${angle}$ the {name} is {sign}, so ${shown} = {found}$.",
@@ -60,11 +65,8 @@ def angle_sums(s: Sheet) -> Quantity:
         "angles",
     )
 
-    s.step(r"[Find|Determine] $\cos \alpha$")
-    cos_a = _other_ratio(s, sin_a, "cosine", r"\alpha", s.read(is_right, "quadrant_mistaken"))
-
-    s.step(r"[Find|Determine] $\sin \beta$")
-    sin_b = _other_ratio(s, cos_b, "sine", r"\beta", s.read(is_upper, "quadrant_mistaken"))
+    cos_a = _other_ratio(s, sin_a, "cosine", r"\alpha", is_right)
+    sin_b = _other_ratio(s, cos_b, "sine", r"\beta", is_upper)
 
     s.step(rf"[Find $\{name} \gamma$|Apply the addition formula]")
     adds = s.read(is_sum, "addition_formula_sign") == (name == "sin")
