@@ -162,7 +162,7 @@ class Layouts:
             for step in range(steps):
                 offers = self._offers(step, steps)
                 offered.update({errors: len(own) for errors, own in offers.items()})
-        low, high = 0.05, 20.0
+        low, high = 0.1, 10.0
         for _ in range(10):
             weight = (low * high) ** 0.5
             excess = sum(
@@ -179,8 +179,13 @@ class Layouts:
 
     def _chances(self, errors: Offer, slip_weight: float) -> Mapping[str, float]:
         weights = {own: self._types[own].default_weight for own in errors}
-        slips = {own: weights[own] for own in errors if not self._types[own].understanding}
-        # Slips share one weight, so that a long calculation does not crowd out the ideas.
-        weights |= {own: slip_weight * slips[own] / max(1, sum(slips.values())) for own in slips}
+        slips = sum(weights[own] for own in errors if not self._types[own].understanding)
+        for own in errors:
+            if not self._types[own].understanding:
+                # Slips share one weight, so that a long calculation does not crowd out the ideas.
+                weights[own] *= slip_weight / max(1, slips)
+            elif weights[own] < 1:
+                # What is kept rare stays rarer than a slip.
+                weights[own] *= min(1, slip_weight)
         scale = self._weight(errors) / sum(weights.values())
         return {own: scale * weight for own, weight in weights.items()}

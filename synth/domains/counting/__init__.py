@@ -30,6 +30,12 @@ _MISREADINGS = {
     "loss_and_gain_confused": "gives a score the wrong sign",
     "cost_misapplied": "confuses a cost that is paid once with one that is paid each time",
 }
+# The form of the wrong step gives it away, so these are rarer.
+_WRONG_RULES = {
+    "overlap_by_product": "takes the product of two numbers for their least common multiple",
+    "points_counted_for_steps": "counts the grid points of a path in place of its steps",
+    "weights_ignored": "averages scores without their probabilities",
+}
 
 
 class Counting(Competition):
@@ -49,14 +55,6 @@ class Counting(Competition):
         *[misconception(name, description) for name, description in _MISREADINGS.items()],
         misconception("endpoints_included", "includes the ends of a range that leaves them out"),
         misconception("endpoints_excluded", "leaves out the ends of a range that includes them"),
-        misconception(
-            "overlap_by_product", "takes the product of two numbers for their least common multiple"
-        ),
-        misconception(
-            "points_counted_for_steps",
-            "counts the grid points of a path in place of its steps",
-            0.5,
-        ),
-        misconception("weights_ignored", "averages scores without their probabilities", 0.3),
+        *[misconception(*own, weight=0.2) for own in _WRONG_RULES.items()],
     )
     mirrored = tuple(_MISREADINGS)

@@ -134,10 +134,7 @@ def lattice_paths(s: Sheet) -> Quantity:
     after = paths("second parts", x2 - x1, y2 - y1)
 
     s.step("Count the paths through the marked point")
-    is_added = s.errs("choices_added")
-    through = s.let(
-        "the number of paths through the point", before + after if is_added else before * after
-    )
+    through = s.let("the number of paths through the point", before * after)
     s.say(f"Combining the two parts, ${through.work}$ paths pass through ${marked}$.")
 
     s.step("[Find|Calculate] the probability")

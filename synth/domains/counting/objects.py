@@ -4,7 +4,7 @@ import math
 from itertools import permutations
 
 from synth.domains.competition import Quantity, Sheet, family
-from synth.domains.competition.expressions import apply, binom, lcm, product, quiet
+from synth.domains.competition.expressions import apply, binom, gcd, lcm, product, quiet
 from synth.domains.counting.teams import NAMES
 
 _CODES = ("license plate", "locker code", "serial number", "ticket code", "student ID", "password")
@@ -17,11 +17,10 @@ _SHARES = (
     ("cookies", "guests"),
     ("tokens", "players"),
 )
-# Neither divides the other. Most share a factor, so that their product is not their lcm.
 _DIVISORS = [
     (a, b)
-    for a, b in permutations((4, 6, 8, 9, 10, 12, 14, 15, 18, 20, 21), 2)
-    if a % b and b % a and (math.gcd(a, b) > 1 or a * b < 60)
+    for a, b in permutations((3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 15, 18, 20), 2)
+    if a % b and b % a and math.lcm(a, b) < 100
 ]
 
 
@@ -225,11 +224,16 @@ def multiples(s: Sheet) -> Quantity:
     s.say(f"[Similarly|Likewise|In the same way], for ${b}$ we get $${of_b.work}$$")
 
     s.step("[Find|Determine] the least common multiple")
-    is_product = lcm(a, b) != a * b and s.errs("overlap_by_product")
-    common = s.let("the least common multiple", a * b if is_product else lcm(a, b))
+    shared = quiet(gcd(a, b))
+    is_product = shared == 1 or s.errs("overlap_by_product")
+    common = s.let(
+        "the least common multiple",
+        a * b if is_product else a * b / shared,
+        because=lambda own: own == lcm(a, b),
+    )
     s.say(
         f"An integer is divisible by both ${a}$ and ${b}$ exactly when it is a multiple of "
-        f"${common}$."
+        f"${common.work}$."
     )
 
     s.step("Count the [common multiples|overlap]")

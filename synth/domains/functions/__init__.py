@@ -34,18 +34,18 @@ _CONFUSIONS = {
     "shift_counted_once": "shifts the sum of two roots as far as one root",
     "differences_mismatched": "subtracts the two sides of two equations in opposite orders",
     "base_and_exponent_swapped": "swaps the base and the exponent in undoing a logarithm",
-    "quadratic_formula_sign": "starts the quadratic formula with b in place of -b",
     "exponent_not_distributed": "multiplies only one term of an exponent in a power of a power",
     "change_of_base_inverted": "turns the change-of-base formula upside down",
     "terms_counted_as_gaps": "takes the number of terms for the number of steps between them",
     "known_term_taken_as_first": "treats a later term of a sequence as its first",
-    "vertex_sign_wrong": "puts the vertex of a parabola at b/2a",
     "vertex_outside_interval": "takes an extreme value at a vertex that is outside the interval",
     "vertex_overlooked": "takes an extreme value at an endpoint when the vertex is inside",
     "wrong_endpoint": "takes an extreme value at the wrong end of an interval",
 }
 # The form of the wrong step gives it away, so these are rarer.
 _MISREMEMBERED = {
+    "vertex_sign_wrong": "puts the vertex of a parabola at b/2a",
+    "quadratic_formula_sign": "starts the quadratic formula with b in place of -b",
     "inverse_misordered": "undoes the operations of a function in the wrong order",
     "logs_added_as_sum": "takes a sum of logarithms for the logarithm of a sum",
     "half_forgotten": "leaves out the division by 2 in a formula",
@@ -72,6 +72,6 @@ class Functions(Competition):
     )
     errors = (
         *[misconception(*own) for own in (_MISREADINGS | _CONFUSIONS).items()],
-        *[misconception(*own, weight=0.25) for own in _MISREMEMBERED.items()],
+        *[misconception(*own, weight=0.15) for own in _MISREMEMBERED.items()],
     )
     mirrored = tuple(_MISREADINGS)

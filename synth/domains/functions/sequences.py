@@ -9,13 +9,14 @@ from synth.domains.functions.signs import either_sign
 _RATIOS = tuple(map(Fraction, ("1/2", "1/3", "2/3", "1/4", "3/4", "1/5", "2/5", "3/5", "1/6")))
 
 
-@family(takes=range(25, 121))
+@family(takes=range(25, 121), signed=True)
 def arithmetic_series(s: Sheet) -> Quantity:
     """Adds a run of terms of an arithmetic sequence, of which two terms are known."""
     j = s.given("the index of the first known term", s.number(2, 7))
-    k = s.given("the index of the second known term", int(j) + s.number(3, 7))
+    k = s.given("the index of the second known term", int(j) + s.number(2, 7))
     early = either_sign(s, "the first known term", 2, 60)
-    growth = s.pick(1, 1, -1) * s.number(2, 14) * int(k - j)
+    # The difference is then whole even if the terms are counted in place of the gaps.
+    growth = s.pick(1, 1, -1) * s.number(1, 5) * int(k - j) * int(k - j + 1)
     late = s.given("the second known term", int(early) + growth)
     m = s.given("the first index of the sum", int(k) + s.number(2, 7))
     n, included = s.carried("the index at which the sum stops"), s.condition(True, False)

@@ -32,12 +32,12 @@ _MISREADINGS = (
 )
 # These are wrong whatever the problem says. Those whose look a model could learn are rarer.
 _WRONG_FORMULAS = (
-    misconception("half_forgotten", "leaves the half out of the area of a triangle", 0.2),
-    misconception("ratio_not_squared", "scales an area by the ratio of the sides", 0.3),
-    misconception("chord_not_halved", "takes a whole chord for the leg that is half of it", 0.2),
+    misconception("half_forgotten", "leaves the half out of the area of a triangle", 0.15),
+    misconception("ratio_not_squared", "scales an area by the ratio of the sides", 0.15),
+    misconception("chord_not_halved", "takes a whole chord for the leg that is half of it", 0.15),
     misconception("units_mixed", "calculates with yards as if they were feet"),
-    misconception("area_scaled_as_length", "converts an area with the factor for lengths", 0.6),
-    misconception("slope_inverted", "divides the run by the rise"),
+    misconception("area_scaled_as_length", "converts an area with the factor for lengths", 0.2),
+    misconception("slope_inverted", "divides the run by the rise", 0.4),
 )
 
 

@@ -4,7 +4,8 @@ from synth.domains.competition import Quantity, Sheet, family
 from synth.domains.competition.notation import point, polynomial
 from synth.domains.geometry.labels import points
 
-_SLOPES = ((2, 1), (3, 1), (1, 2), (1, 3), (2, 3), (3, 2))
+# Neither these nor their reciprocals are whole, so a wrong slope is as tidy as the right one.
+_SLOPES = ((2, 3), (3, 2), (3, 4), (4, 3), (2, 5), (5, 2))
 
 
 @family(takes=range(11, 41), signed=True)
@@ -15,7 +16,7 @@ def lines_and_areas(s: Sheet) -> Quantity:
     ax, ay = (s.given(f"the ${axis}$-coordinate of ${A}$", s.number(-7, 12)) for axis in "xy")
     bx = s.given(f"the $x$-coordinate of ${B}$", ax.value + run * times)
     by = s.given(f"the $y$-coordinate of ${B}$", ay.value + sign * rise * times)
-    cx = s.given(f"the $x$-coordinate of ${C}$", rise * run * s.pick(1, 1 + (run * rise < 6)))
+    cx = s.given(f"the $x$-coordinate of ${C}$", rise * run)
     cy = s.carried(f"the $y$-coordinate of ${C}$")
     area = s.given("the area of the triangle", cx.value * s.number(16, 48))
     is_parallel, is_positive = s.condition(True, False), s.condition(True, False)

@@ -19,6 +19,31 @@ _MISREADINGS = {
     "shortfall_and_surplus_confused": "confuses what is left over with what is missing",
     "constant_sign_lost": "takes a constant with the wrong sign",
 }
+# The wrong step looks like the right step of some other problem.
+_CONFUSIONS = {
+    "multiplicity_ignored": "ignores that the base holds a prime more than once",
+    "product_for_lcm": "takes the product of two numbers for their least common multiple",
+    "one_border_removed": "takes the border off one side only",
+    "inverse_of_minus_one": "takes a number whose product is -1 for the inverse",
+    "remainders_read_forwards": "writes the remainders in the order in which it found them",
+    "wrong_divisibility_rule": "confuses the rules for 9 and for 11",
+}
+# The form of the wrong step gives it away, so these are rarer.
+_WRONG_RULES = {
+    "corners_counted_twice": "counts the corners of a border twice",
+    "exponent_reduced_by_modulus": "reduces an exponent by the modulus, and not by the period",
+    "bases_confused": "expands a numeral in the base of another",
+    "negative_remainder_mishandled": "drops a number's minus sign before it takes the remainder",
+    "exponents_multiplied": "multiplies exponents that should be added",
+    "zero_exponent_forgotten": "forgets that a divisor may lack a prime",
+    "higher_powers_missed": "misses the multiples of a higher power of a prime",
+    "wrong_limiting_prime": "goes by the prime that allows more copies",
+    "common_factor_not_greatest": "takes a common factor for the greatest one",
+    "fermat_for_composite": "uses the period of Fermat's theorem for a modulus that is not prime",
+    "modulus_not_reduced": "cancels a common factor and leaves the modulus as it was",
+    "place_values_reversed": "gives the highest place value to the last digit",
+    "difference_reversed": "subtracts the wrong way round in a congruence",
+}
 
 
 class NumberTheory(Competition):
@@ -35,42 +60,7 @@ class NumberTheory(Competition):
         missing_digit,
     )
     errors = (
-        *[misconception(name, description) for name, description in _MISREADINGS.items()],
-        misconception("exponents_multiplied", "multiplies exponents that should be added", 0.3),
-        misconception("zero_exponent_forgotten", "forgets that a divisor may lack a prime", 0.5),
-        misconception("higher_powers_missed", "misses the multiples of a higher power of a prime"),
-        misconception("multiplicity_ignored", "ignores that the base holds a prime more than once"),
-        misconception("wrong_limiting_prime", "goes by the prime that allows more copies"),
-        misconception(
-            "product_for_lcm", "takes the product of two numbers for their least common multiple"
-        ),
-        misconception("common_factor_not_greatest", "takes a common factor for the greatest one"),
-        misconception("corners_counted_twice", "counts the corners of a border twice"),
-        misconception("one_border_removed", "takes the border off one side only"),
-        misconception(
-            "fermat_for_composite",
-            "uses the period of Fermat's theorem for a modulus that is not prime",
-        ),
-        misconception(
-            "exponent_reduced_by_modulus",
-            "reduces an exponent by the modulus, and not by the period",
-        ),
-        misconception(
-            "negative_remainder_mishandled",
-            "drops the sign of a negative number before it takes the remainder",
-        ),
-        misconception(
-            "modulus_not_reduced", "cancels a common factor and leaves the modulus as it was"
-        ),
-        misconception("inverse_of_minus_one", "takes a number whose product is -1 for the inverse"),
-        misconception(
-            "place_values_reversed", "gives the highest place value to the last digit", 0.5
-        ),
-        misconception("bases_confused", "expands a numeral in the base of another"),
-        misconception(
-            "remainders_read_forwards", "writes the remainders in the order in which it found them"
-        ),
-        misconception("wrong_divisibility_rule", "confuses the rules for 9 and for 11"),
-        misconception("difference_reversed", "subtracts the wrong way round in a congruence"),
+        *[misconception(*own) for own in (_MISREADINGS | _CONFUSIONS).items()],
+        *[misconception(*own, weight=0.2) for own in _WRONG_RULES.items()],
     )
     mirrored = tuple(_MISREADINGS)

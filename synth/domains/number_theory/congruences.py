@@ -8,7 +8,7 @@ from synth.domains.competition.expressions import apply, gcd, quiet
 _MODULI = (5, 7, 7, 11, 11, 13, 13, 8, 9, 9, 10, 12, 14, 15, 18, 20)
 
 
-@family(takes=range(25, 3000))
+@family(takes=range(25, 3000), signed=True)
 def power_remainder(s: Sheet) -> Quantity:
     """Finds the remainder of a large power by Euler's theorem."""
     modulus = s.pick(*_MODULI)
