@@ -82,3 +82,13 @@ def test_the_answer_needs_every_step():
         formal = pair.correct.formal
         working = [step for step, claim in enumerate(formal.claims) if claim != "true"]
         assert all(working[-1] in formal.dependents(step) for step in working)
+
+
+def test_far_from_the_answer_an_error_gives_way_only_to_one_that_was_asked_for():
+    types = ["mixed_units", "misread_quantity"]
+    options = {"steps": 20, "error_step": 1, "error_types": types, "voices": "plain"}
+    for pair in Generator(domain="word_problem", emphasis={types[0]: 10}, **options)[:8]:
+        moves = json.loads(pair.corrupted.trace)["steps"]
+        takes_the_last_result = 0 in [own["step"] for own in moves[1]["operands"].values()]
+        assert pair.corrupted.error_type in types
+        assert pair.corrupted.error_type == types[1] or not takes_the_last_result

@@ -1,7 +1,6 @@
 """The `word_problem` domain: school word problems over a graph of quantities with units."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from random import Random
 
 from synth.domains.assertions import ClauseReader
@@ -34,8 +33,7 @@ class WordProblem(Domain):
     critique_glossary = Glossary(wording.given, for_paragraphs(wording.account))
 
     def sample_for(self, spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
-        told, fault = sampler.sample(spec, vocabulary, rng)
-        return replace(formal.posed(told), plan=fault)
+        return sampler.sample(spec, vocabulary, rng)
 
     def work_through(
         self, problem: Problem, spec: Spec, mistake: str | None, seed: int

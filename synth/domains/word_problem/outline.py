@@ -35,9 +35,9 @@ class Outline:
         self._inverted = spec.variant < 0.5
         self._main_good = self.rng.randrange(len(plot.theme.goods))
 
-    def copy(self) -> "Outline":
+    def copy(self, spec: Spec) -> "Outline":
         twin = object.__new__(Outline)
-        vars(twin).update(vars(self), plot=self.plot.copy())
+        vars(twin).update(vars(self), spec=spec, plot=self.plot.copy())
         return twin
 
     def add_step(self) -> bool:

@@ -1,11 +1,14 @@
 """Draws one story with its fault: outline, distractors, and the premises in reading order."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from synth.core.errors import Redraw
-from synth.domains.parts import Spec
+from synth.domains.parts import Problem, Spec
+from synth.domains.word_problem.error_types import ERROR_TYPES
 from synth.domains.word_problem.errors import decoy_for
+from synth.domains.word_problem.formal import posed
 from synth.domains.word_problem.numbers import near
 from synth.domains.word_problem.outline import Outline
 from synth.domains.word_problem.plot import Calculation, Plot
@@ -14,9 +17,11 @@ from synth.domains.word_problem.story import GIVEN, Fault, Relation, Step, Story
 from synth.domains.wording.library import Vocabulary
 
 _SPARE_TRIES, _TRIES_A_STEP = 10, 6
+# Some errors seldom stay tidy through more later steps than this, and so give way to others.
+_FAR, _PATIENCE = 10, 6
 
 
-def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Story, Fault]:
+def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> Problem:
     outline = _complete(Outline(spec, Plot(vocabulary.theme, rng)))
     plot, theme, calculations = outline.plot, outline.plot.theme, outline.plot.calculations[::-1]
     relations = [plot.relation(calculation) for calculation in calculations]
@@ -44,21 +49,31 @@ def sample(spec: Spec, vocabulary: Vocabulary, rng: Random) -> tuple[Story, Faul
     # The plan may have been made around the wrong values.
     for step in right:
         story.values[step.quantity] = step.value
-    return story, outline.fault
+    return replace(posed(story), plan=outline.fault, error_type=outline.spec.error_type)
 
 
 def _complete(empty: Outline) -> Outline:
     """Add every step. At a dead end, take one back."""
-    drafts = [empty]
-    for _ in range(_SPARE_TRIES + _TRIES_A_STEP * empty.spec.steps):
-        draft = drafts[-1].copy()
-        if not draft.add_step():
-            del drafts[max(1, len(drafts) - 1) :]
-        elif len(drafts) == empty.spec.steps:
-            return draft
-        else:
+    spec, drafts, dead_ends = empty.spec, [empty], 0
+    later = spec.steps - 1 - spec.error_step
+    for _ in range(_SPARE_TRIES + _TRIES_A_STEP * spec.steps):
+        draft = drafts[-1].copy(spec)
+        if draft.add_step():
+            if len(drafts) == spec.steps:
+                return draft
             drafts.append(draft)
+            continue
+        del drafts[max(1, len(drafts) - 1) :]
+        is_at_the_error = later <= len(drafts) <= later + 1
+        if is_at_the_error and later > _FAR and (dead_ends := dead_ends + 1) % _PATIENCE == 0:
+            spec = replace(spec, error_type=_another_type(spec, empty.rng))
     raise Redraw("no_fitting_steps")
+
+
+def _another_type(spec: Spec, rng: Random) -> str:
+    types = [own for own in ERROR_TYPES if spec.distractors or not own.needs_distractor]
+    weights = [t.weight(spec.error_step, spec.steps) * spec.emphasis.get(t.name, 0) for t in types]
+    return rng.choices(types, weights)[0].name
 
 
 def _in_order_of_use(
