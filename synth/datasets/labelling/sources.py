@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from itertools import groupby, islice
+from itertools import groupby, islice, product
 from pathlib import Path
 from typing import Any
 
@@ -110,8 +110,7 @@ class _Solutions(Source):
     def cases(self) -> Iterator[Case]:
         apart = self._right_solutions_apart()
         for key, entries in self._stretches():
-            solutions = (own.content for own in entries if key)
-            others = apart[key] if key in apart else self._right(solutions if entries[1:] else ())
+            others = apart[key] if key in apart else self._right(entries if entries[1:] else ())
             for row, own, _ in entries:
                 if not isinstance(own, Solution):
                     yield Case(row).skip(own.reason, own.detail)
@@ -126,9 +125,8 @@ class _Solutions(Source):
         """Neighbouring solutions of one problem with its key, or unreadable rows with none."""
         for key, entries in groupby(solutions_in(self.path, self._columns), _key):
             while stretch := [*islice(entries, _ROWS_AT_ONCE)]:
-                for entry in stretch if key else ():
-                    for column in _VERDICT_COLUMNS:
-                        entry.content.maybe_gold.pop(column, None)
+                for own, column in product(_solutions(stretch), _VERDICT_COLUMNS):
+                    own.maybe_gold.pop(column, None)
                 yield key, stretch
 
     def _counted(self) -> Iterator[Solution]:
@@ -137,19 +135,23 @@ class _Solutions(Source):
             self._size += len(entries)
             if key:
                 (self._scattered if key in seen else seen).add(key)
-                yield from (own.content for own in entries)
+            yield from _solutions(entries)
 
     def _right_solutions_apart(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {key: [] for key in self._scattered}
         for key, entries in self._stretches() if found else ():
             if key in found:
-                found[key] += self._right((own.content for own in entries), len(found[key]))
+                found[key] += self._right(entries, len(found[key]))
         return found
 
-    def _right(self, solutions: Iterable[Solution], held: int = 0) -> list[str]:
-        golds = ((own.text, self._survey.gold_answer(own)) for own in solutions)
+    def _right(self, entries: Iterable[Entry], held: int = 0) -> list[str]:
+        golds = ((own.text, self._survey.gold_answer(own)) for own in _solutions(entries))
         right = (text for text, gold in golds if gold and is_right(text, gold))
         return [*islice(right, _MOST_REFERENCES - held)]
+
+
+def _solutions(entries: Iterable[Entry]) -> Iterator[Solution]:
+    return (own.content for own in entries if isinstance(own.content, Solution))
 
 
 def _key(entry: Entry) -> str:
