@@ -39,7 +39,7 @@ _NORMAL_FORMS = [
 _MISREAD = re.compile(
     r"(?:^|that |since |joins |aside |tells )value (?:mark|joins|result) "
     # "Since x = 1, y = 2" reads as a list.
-    r"|since equation mark equation |the rule "
+    r"|since equation mark equation |the rule |that verb "
 )
 _DENIAL = re.compile(r"\b(?:not|no|never|cannot|neither|nor|nothing)\b")
 

@@ -123,7 +123,8 @@ _ANYWHERE: _Table = [
     ("joins", FOLLOWS, rf",? which (?:in turn )?(?:{_MEANS} that|means|implies)"),
     ("joins", FOLLOWS, r", (?:meaning|implying)(?: that)?"),
     ("gives", FOLLOWS, rf"(?:then )?{_GIVES}{_FORMULA}"),
-    ("tells", FOLLOWS, rf"(?<=\d) (?:(?:then )?(?:{_MEANS}|lets us conclude) )?that"),
+    ("tells", FOLLOWS, rf"(?<=\d) (?:then )?(?:{_MEANS}|lets us conclude) that"),
+    ("after_a_rule", FOLLOWS, r"(?<=\d) that"),
     ("tells", f"?quotes {FOLLOWS}", r"(?<=\d) (?:says|states|asserts|claims) that"),
     ("is", "is", rf"{_IS}{_FORMULA}"),
     ("thus", "thus", r"(?<=is) (?:therefore|thus)|(?:therefore|thus)(?= [a-z])"),
@@ -181,16 +182,20 @@ def phrases_in(sentence: str) -> tuple[Phrase, ...]:
 
 def _phrases(sentence: str) -> Iterator[Phrase]:
     openings, links, words = _lexicons()
-    place, at_a_clause = 0, True
+    place, at_a_clause, acts = 0, True, False
     while word := words.match(sentence, place):
         link = openings.phrase_at(sentence, place) if at_a_clause else None
         if not link and not word["rule"]:
             link = links.phrase_at(sentence, place)
+        # In "we add 3: P" the colon gives a result, and in "it has slope: P" it does not.
+        if link and link.text == ":" and link.part == "result" and not (acts or at_a_clause):
+            link = None
         phrase = link or _word(word)
         yield phrase
         place += len(phrase.text)
         is_a_link = phrase.part not in _INSIDE_A_CLAUSE and phrase.meaning not in ("(", ")")
         at_a_clause = is_a_link or phrase.meaning in ("and", "but")
+        acts = phrase.part in ("verb", "gerund") or (acts and phrase.part != "joins")
 
 
 def _word(found: re.Match[str]) -> Phrase:
