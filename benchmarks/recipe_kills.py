@@ -1,4 +1,4 @@
-"""Runs `synth recipe` on a real small model, and kills it once in each stage.
+"""Runs `synth recipe` on a real small model, and kills it once in each stage that has work.
 
 python benchmarks/recipe_kills.py gsm8k.json --out run --endpoint URL [OPTIONS OF synth recipe]
 
@@ -23,7 +23,8 @@ from synth.scoring.training import trainer  # noqa: F401  Imported once, for all
 
 SMALL = "--model HuggingFaceTB/SmolLM2-135M-Instruct --samples 1 --rollouts 2 --max-tokens 48"
 SMALL += " --batch-size 1 --save-every 2 --workers 1 --concurrency 1"
-SMALL += " --mix built=1 --mix injected=1 --mix natural=2"
+# These stages have work only if `--mix` names their origin.
+OPTIONAL = {"inject": "injected=", "build": "built="}
 # A model this small gets the sums right, and slips on the products.
 PROBLEMS = {
     "What is 12 + 25?": "12 + 25 = 37\n#### 37",
@@ -94,7 +95,8 @@ def main(benchmark, options, out):
     places = [out / "problems.json", "--benchmark", out / "test.json", "--out", run]
     arguments = ["recipe", *map(str, places), "--cache", str(cache), *SMALL.split(), *options]
     for stage in [*STAGES][len(done(run)) :]:
-        kill_in(stage, arguments, run, cache)
+        if stage not in OPTIONAL or any(OPTIONAL[stage] in own for own in options):
+            kill_in(stage, arguments, run, cache)
     (last := started(arguments)).join()
     raise SystemExit(last.exitcode)
 

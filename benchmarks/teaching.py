@@ -17,25 +17,27 @@ from teaching_data import Sets
 import synth
 from synth.cli.progress import progress_bar
 from synth.core.seeding import seeded
+from synth.datasets.recipe.options import DEFAULT_MIXES
+from synth.scoring.scorers.base import Solution
 from synth.scoring.scorers.features import FeatureOptions, Features
+from synth.scoring.scorers.frozen import HEAD_FILE, Head
 from synth.scoring.training.heads import fitted, labelled_steps
 
 SEEDS, FOLDS = range(3), 5
 # Of the rows at hand, each seed draws this share.
 DRAWN = 0.9
 FIGURES = {"step_auroc": "Step AUROC", "same_length_auroc": "Same-length AUROC", "f1": "F1"}
-# The shares of each kind, and how many times the usual number of rows are trained on.
-ARMS = {
-    "Templates": ({"templates": 1}, 1),
-    "Chat voice and competitions": ({"chat": 1}, 1),
-    "Injected": ({"injected": 1}, 1),
-    "Natural, sure labels": ({"sure": 1}, 1),
-    "Natural, loose labels": ({"loose": 1}, 1),
-    "Natural, in paragraphs": ({"joined": 1}, 1),
-    "Mix 1:1:1": ({"joined": 2, "injected": 2, "templates": 1, "chat": 1}, 1),
-    "Natural, in paragraphs, twice the rows": ({"joined": 1}, 2),
-    "Mix 8:1:1, twice the rows": ({"joined": 16, "injected": 2, "templates": 1, "chat": 1}, 2),
+# Each of these heads gets as many rows, in these shares of the kinds.
+EQUALS = {
+    "Templates": {"templates": 1},
+    "Chat voice and competitions": {"chat": 1},
+    "Injected": {"injected": 1},
+    "Natural, sure labels": {"sure": 1},
+    "Natural, loose labels": {"loose": 1},
+    "Mix 1:1:1": {"loose": 2, "injected": 2, "templates": 1, "chat": 1},
 }
+TOKENS, OURS, CONTROL = "Length in tokens", "All natural rows", "People's labels, all rows"
+_ANY = Solution("", "What is 1 + 1?", ("It is 2.",))
 
 
 class Remembered(Features):
@@ -54,11 +56,10 @@ class Remembered(Features):
 
 
 class Trained(synth.Scorer):
-    """With several sets, a problem is scored by the head of the one that leaves it out."""
+    """With several heads, a problem is scored by the one that has not seen it."""
 
-    def __init__(self, features, *sets, fold=lambda problem: 0):
-        self._features, self._fold = features, fold
-        self._heads = [fitted(*own) for own in sets]
+    def __init__(self, features, *heads, fold=lambda problem: 0):
+        self._features, self._heads, self._fold = features, heads, fold
 
     def score_all(self, solutions):
         for own, vectors in zip(solutions, self._features.of(solutions), strict=True):
@@ -75,38 +76,81 @@ class Averaged(synth.Scorer):
         return [np.mean(own, axis=0) for own in scores]
 
 
+class Training:
+    """Each method gives the scorer of one seed."""
+
+    def __init__(self, model, int8, out):
+        self._options, self._out = {"model": model, "int8": int8, "cache": out / "cache"}, out
+        self._features = Remembered(model, FeatureOptions(int8=int8, cache=out / "cache"))
+
+    def as_users_do(self, folders, seed):
+        return Trained(self._features, self._stored(folders, seed))
+
+    def without_length(self, folders, seed):
+        weights, bias = self._stored(folders, seed)
+        return Trained(self._features, (np.append(weights[:-1], 0), bias))
+
+    def tokens(self):
+        """The baseline that the heads' own measure of length makes."""
+        weights = np.zeros(self._features.of([_ANY])[0].shape[1])
+        weights[-1] = -1
+        return Trained(self._features, (weights, 0))
+
+    def on(self, items, seed, *, shuffle=False):
+        steps = self._steps(items)
+        if shuffle:
+            np.random.default_rng(seed).shuffle(steps.sound)
+        return Trained(self._features, fitted(steps))
+
+    def in_folds(self, items, seed, rows=None):
+        def fold(problem):
+            return seeded("fold", seed, problem).randrange(FOLDS)
+
+        others = ([own for own in items if fold(own.chains[0].problem) != k] for k in range(FOLDS))
+        heads = [fitted(self._steps(drawn(own, rows, seed) if rows else own)) for own in others]
+        return Trained(self._features, *heads, fold=fold)
+
+    def _stored(self, folders, seed):
+        if not (path := self._out / f"heads/{seed}" / HEAD_FILE).exists():
+            options = {"frozen": True, "mix": DEFAULT_MIXES["head"], "seed": seed}
+            with progress_bar("Reading", "solutions") as show:
+                synth.train(folders, path.parent, progress=show, **options, **self._options)
+        head = Head.model_validate_json(path.read_bytes())
+        return np.array(head.weights), head.bias
+
+    def _steps(self, items):
+        sources = sorted({own.source for own in items})
+        numbered = [(sources.index(own.source), own.chains) for own in items]
+        return labelled_steps(numbered, self._features)
+
+
 def drawn(items, rows, seed):
     """So many rows, with right and wrong ones in the shares that they have."""
     kinds = defaultdict(list)
     for own in items:
-        kinds[False in own[-1].labels].append(own)
-    share, rng = min(1, rows / sum(map(len, items))), seeded("teaching", seed)
+        kinds[own.is_wrong].append(own)
+    share, rng = min(1, rows / sum(len(own.chains) for own in items)), seeded("teaching", seed)
     return [item for own in kinds.values() for item in rng.sample(own, round(share * len(own)))]
 
 
-def steps_of(features, items):
-    steps = labelled_steps(items, features)
-    return steps.vectors, steps.sound
-
-
-def ours(features, kinds, shares, rows, seed, *, shuffle=False):
+def mixed(kinds, shares, rows, seed):
     unit = rows / sum(shares.values())
-    items = [
-        own for kind, share in shares.items() for own in drawn(kinds[kind], unit * share, seed)
-    ]
-    vectors, sound = steps_of(features, items)
-    if shuffle:
-        sound = np.random.default_rng(seed).permutation(sound)
-    return Trained(features, (vectors, sound))
+    return [own for kind, share in shares.items() for own in drawn(kinds[kind], unit * share, seed)]
 
 
-def peoples(features, items, seed, rows=None):
-    def fold(problem):
-        return seeded("fold", seed, problem).randrange(FOLDS)
-
-    others = ([own for own in items if fold(own[0].problem) != k] for k in range(FOLDS))
-    sets = [steps_of(features, drawn(own, rows, seed) if rows else own) for own in others]
-    return Trained(features, *sets, fold=fold)
+def our_arms(sets, training, rows):
+    kinds, arms = sets.kinds(), defaultdict(list, {TOKENS: [training.tokens()]})
+    natural = sets.items(sets.loose())
+    others = kinds["injected"] + kinds["templates"] + kinds["chat"]
+    for seed in SEEDS:
+        for name, shares in EQUALS.items():
+            arms[name].append(training.on(mixed(kinds, shares, rows, seed), seed))
+        arms[OURS].append(training.as_users_do(sets.loose(), seed))
+        arms["... without its length term"].append(training.without_length(sets.loose(), seed))
+        most = drawn(natural, DRAWN * len(natural), seed)
+        arms["... with the built and injected"].append(training.on(most + others, seed))
+        arms["... with shuffled labels"].append(training.on(most, seed, shuffle=True))
+    return arms
 
 
 def cell(report, figure, sign=""):
@@ -117,20 +161,6 @@ def cell(report, figure, sign=""):
 def table(columns, rows):
     lines = [columns, ["---"] * len(columns), *rows]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
-
-
-def trained(sets, features, rows):
-    kinds, people, usual = sets.kinds(rows), sets.labelled_by_people(), DRAWN * rows
-    arms = {
-        name: [ours(features, kinds, shares, usual * times, seed) for seed in SEEDS]
-        for name, (shares, times) in ARMS.items()
-    }
-    shuffled = [ours(features, kinds, {"joined": 1}, 2 * usual, own, shuffle=True) for own in SEEDS]
-    return arms | {
-        "Shuffled labels": shuffled,
-        "People's labels": [peoples(features, people, seed, usual) for seed in SEEDS],
-        "People's labels, all rows": [peoples(features, people, seed) for seed in SEEDS],
-    }
 
 
 def measured(data, arms, **options):
@@ -151,23 +181,53 @@ def _gain(report):
     return cell(report["gain"], "step_auroc", "+") if "gain" in report else ""
 
 
-def tables(results):
-    development = results["development"]
+def development_table(sets, arms):
+    results = {name: measured(own, arms) for name, own in sets.development.items()}
     rows = [
-        [name, *(f"{own[name]['step_auroc']:.1f}" for own in development.values())]
-        for name in development["math"]
+        [name, *(f"{own[name]['step_auroc']:.1f}" for own in results.values())]
+        for name in results["math"]
     ]
-    yield table(["Development: step AUROC", *development], rows)
-    for split, reports in results["tests"].items():
-        rows = [
-            [name, *(cell(own, figure) for figure in FIGURES), _gain(own)]
-            for name, own in reports.items()
-        ]
-        yield table([f"ProcessBench {split}", *FIGURES.values(), "AUROC less length's"], rows)
-    pools = {name: own["accuracy"] | own for name, own in results["pool"].items()}
-    rows = [[name, cell(own, "best_min"), cell(own, "weighted_min")] for name, own in pools.items()]
-    rows += [[own, cell(pools["Length"], own), ""] for own in ("pass@1", "majority", "oracle")]
-    yield table(["Best of 4", "Best by lowest step", "Weighted vote"], rows)
+    return table(["Development: step AUROC", *results], rows)
+
+
+def benchmark_table(name, data, arms, **options):
+    """It ends with our share of the control's gain over chance."""
+    reports = measured(data, arms, **options)
+    figures = {own: FIGURES[own] for own in FIGURES if own != "f1" or "tune_on" in options}
+    rows = [
+        [arm, *(cell(own, figure) for figure in figures), _gain(own)]
+        for arm, own in reports.items()
+    ]
+    ours, control = (reports[arm]["step_auroc"] - 50 for arm in (OURS, CONTROL))
+    columns = [f"ProcessBench {name}", *figures.values(), "AUROC less length's"]
+    return table(columns, rows) + f"\n{OURS} reach {ours / control:.0%} of the control's gain.\n"
+
+
+def pool_table(pool, arms):
+    scorers = {"Length": "length"} | {name: Averaged(arms[name]) for name in (OURS, CONTROL)}
+    reports = {name: synth.rerank(pool, own) for name, own in scorers.items()}
+    reports = {name: own["accuracy"] | own for name, own in reports.items()}
+    rows = [[arm, cell(own, "best_min"), cell(own, "weighted_min")] for arm, own in reports.items()]
+    rows += [[own, cell(reports["Length"], own), ""] for own in ("pass@1", "majority", "oracle")]
+    return table(["Best of 4", "Best by lowest step", "Weighted vote"], rows)
+
+
+def tables(report, sets, training, rows):
+    if report == "gsm8k":
+        people = sets.labelled_by_people(["gsm8k"])
+        arms = {OURS: [training.as_users_do(sets.loose(), seed) for seed in SEEDS]}
+        arms[CONTROL] = [training.in_folds(people, seed) for seed in SEEDS]
+        yield benchmark_table(report, sets.tests[report], arms)
+        return
+    arms = our_arms(sets, training, rows)
+    yield development_table(sets, arms)
+    if report == "all":
+        people = sets.labelled_by_people(sets.tests)
+        arms["People's labels"] = [training.in_folds(people, seed, rows) for seed in SEEDS]
+        arms[CONTROL] = [training.in_folds(people, seed) for seed in SEEDS]
+        for name, data in sets.tests.items():
+            yield benchmark_table(name, data, arms, tune_on=sets.development["math"])
+        yield pool_table(sets.pool, arms)
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
@@ -175,29 +235,24 @@ def tables(results):
 @click.option("--out", required=True, type=click.Path(path_type=Path))
 @click.option("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
 @click.option("--int8/--exact", default=True, help="On a GPU, take --exact.")
-@click.option("--rows", default=200, help="Of each kind of data.")
-@click.option("--math-rows", default=250, help="Of ProcessBench math, to report on.")
-@click.option("--dev-rows", default=200, help="Of each development set.")
-@click.option("--pool-problems", default=100, help="For best-of-4.")
-def main(public, out, model, int8, **sizes):
+@click.option("--rows", default=200, help="Of each kind of data, where they are compared.")
+@click.option("--most-wrong", type=click.IntRange(1), help="Natural errors from each public file.")
+@click.option(
+    "--report",
+    type=click.Choice(["all", "development", "gsm8k"]),
+    default="all",
+    help="`development` scores no test row. `gsm8k` has two heads only, for a slow model.",
+)
+def main(public, out, report, **options):
     out.mkdir(parents=True, exist_ok=True)
-    if not (stored := out / "sizes.json").exists():
-        stored.write_text(json.dumps(sizes))
-    if json.loads(stored.read_text()) != sizes:
-        raise click.ClickException(f"{out} holds data of other sizes: {stored.read_text()}")
-    # More is made than is used, since not every row gets a label.
-    sets = Sets(public, out, **sizes | {"rows": sizes["rows"] * 5 // 2})
-    features = Remembered(model, FeatureOptions(int8=int8, cache=out / "cache"))
-    arms = trained(sets, features, sizes["rows"])
-    tuning = sets.development["math"]
-    chooser = {"Length": "length"} | {name: Averaged(runs) for name, runs in arms.items()}
-    results = {
-        "development": {name: measured(own, arms) for name, own in sets.development.items()},
-        "tests": {name: measured(own, arms, tune_on=tuning) for name, own in sets.tests.items()},
-        "pool": {name: synth.rerank(sets.pool, own) for name, own in chooser.items()},
-    }
-    (out / "results.json").write_text(json.dumps(results, indent=1))
-    click.echo("\n".join(tables(results)))
+    if not (stored := out / "options.json").exists():
+        stored.write_text(json.dumps(options))
+    if json.loads(stored.read_text()) != options:
+        raise click.ClickException(f"{out} holds a run with other options: {stored.read_text()}")
+    sets = Sets(public, out, options["rows"], options["most_wrong"])
+    training = Training(options["model"], options["int8"], out)
+    for own in tables(report, sets, training, DRAWN * options["rows"]):
+        click.echo(own)
 
 
 if __name__ == "__main__":

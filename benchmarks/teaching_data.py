@@ -3,6 +3,8 @@
 import json
 from collections import defaultdict
 from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
 
 import synth
 from synth.core.files import write_atomically
@@ -29,7 +31,19 @@ BUILT = {
         "steps": "3:5",
     },
 }
+DEVELOPMENT_ROWS, POOL_PROBLEMS = 220, 100
 GSM8K_MODELS = ("6b_finetuning", "6b_verification", "175b_finetuning", "175b_verification")
+
+
+class Item(NamedTuple):
+    """A pair or a single solution."""
+
+    source: Path
+    chains: tuple
+
+    @property
+    def is_wrong(self):
+        return False in self.chains[-1].labels
 
 
 def read(path):
@@ -61,90 +75,73 @@ def up_to_the_error(rows):
 
 
 class Sets:
-    def __init__(self, public, out, *, rows, math_rows, dev_rows, pool_problems):
-        self._public, self._out, self._rows = public, out, rows
+    """`rows` of each kind are compared. `most_wrong` bounds the natural errors of each file."""
+
+    def __init__(self, public, out, rows, most_wrong=None):
+        self._public, self._out, self._rows, self._most_wrong = public, out, rows, most_wrong
         gsm8k, math = (read(public / f"processbench/{own}.json") for own in ("gsm8k", "math"))
         benchmark = [row["problem"] for row in gsm8k + math]
-        other_math = without(math, [row["problem"] for row in math[:math_rows]])[-dev_rows:]
-        stepverify = without(self._stepverify(), benchmark)[:dev_rows]
-        self.tests = self._written("test", {"gsm8k": gsm8k, "math": math[:math_rows]})
-        self.development = self._written("dev", {"stepverify": stepverify, "math": other_math})
+        rest = without(math, [row["problem"] for row in math[-DEVELOPMENT_ROWS:]])
+        stepverify = without(self._stepverify(), benchmark)[:DEVELOPMENT_ROWS]
+        development = {"stepverify": stepverify, "math": [own for own in math if own not in rest]}
+        self.tests = self._written("test", {"gsm8k": gsm8k, "math": rest})
+        self.development = self._written("dev", development)
         self._held_out = benchmark + [row["problem"] for row in stepverify]
         # These problems are barred from training anyway.
         asked = {row["problem"] for row in gsm8k}
-        pool = [row for row in self._solved if row["question"] in asked][:pool_problems]
+        pool = [row for row in self._solved if row["question"] in asked][:POOL_PROBLEMS]
         self.pool = write(out / "test/pool.jsonl", pool)
 
-    def kinds(self, rows):
-        """The items of each kind: so many rows, and more of the natural ones, which are short."""
-        built = {name: self.items(self.built(name), rows) for name in BUILT}
-        loose = self.items(self.loose(), rows * 17 // 10)
-        from_math = [own for own in loose if own[0].row["domain"] == "mathematics"]
-        return built | {
-            "injected": self.items(self.injected(), rows),
-            "sure": self.items(self.natural(), rows * 17 // 10),
-            "loose": loose,
-            "joined": self.items(self.joined(), rows * 5 // 4) + from_math,
-        }
+    def kinds(self):
+        """So many rows of each. The natural ones are half right, and each file is an input."""
+        pairs = {name: self._pairs(name, **options) for name, options in BUILT.items()}
+        pairs["injected"] = self.injected()
+        half = self._rows // 2
+        kinds = {name: self.items([folder])[:half] for name, folder in pairs.items()}
+        for name, folders in {"sure": self.sure(), "loose": self.loose()}.items():
+            found = self.items(folders)
+            kinds[name] = [own for own in found if own.is_wrong][:half]
+            kinds[name] += [own for own in found if all(own.chains[0].labels)][:half]
+        return kinds
 
-    def items(self, folder, rows):
-        """Half of the rows are right, and none has a problem that is held out."""
-        found = _items([folder], Problems((text, None) for text in self._held_out))
-        if len(found[0]) == 2:
-            return found[: rows // 2]
-        wrong = [own for own in found if False in own[0].labels]
-        return wrong[: rows // 2] + [own for own in found if all(own[0].labels)][: rows // 2]
+    def items(self, folders):
+        return _items(folders, Problems((text, None) for text in self._held_out))
 
-    def labelled_by_people(self):
-        return _items([*self.tests.values()], Problems(()))
-
-    def built(self, name):
-        return self._pairs(name, **BUILT[name])
+    def labelled_by_people(self, names):
+        return _items([self.tests[name] for name in names], Problems(()))
 
     def injected(self):
         """Half from word problems, and half from competitions, by a model and by people."""
-        qwen = [own for own in self._qwen if own["correct"]][: self._rows // 6]
-        math = self._unseen(read(self._public / "math/train.jsonl")[: self._rows // 4], "problem")
-        rows = [own for own in self._gpt if own["correct"]][: self._rows // 3] + qwen
-        rows += [_solution(own["problem"], own["solution"], own["solution"], True) for own in math]
+        share = self._rows // 2
+        math = self._unseen(read(self._public / "math/train.jsonl")[:share], "problem")
+        rows = [_solution(own["problem"], own["solution"], own["solution"], True) for own in math]
+        rows += [own for own in self._qwen if own["correct"]][:share]
+        rows += [own for own in self._gpt if own["correct"]][: 2 * share]
         source = write(self._out / "sources/injected.jsonl", sorted(rows, key=digest))
         return self._pairs("injected", source=source)
 
-    def natural(self):
-        """Few wrong solutions get a sure label, so far more of them are tried."""
-        rows = [
-            _solution(
-                row["question"], row[own]["solution"], row["ground_truth"], row[own]["is_correct"]
-            )
-            for row in self._unseen(self._solved)
-            for own in GSM8K_MODELS
-        ]
-        return self._labelled("natural", rows, self._rows * 3 // 4, self._rows * 5)
+    def sure(self):
+        return self._labelled("sure")
 
     def loose(self):
-        """Chat models' solutions, blamed where they first leave their references."""
-        rows = self._gpt + self._qwen
-        return self._labelled("loose", rows, self._rows * 3 // 2, self._rows, loose_references=True)
-
-    def joined(self):
-        """The same, but a paragraph that only announces a calculation is one step with it."""
-        rows = [own | {"steps": _joined(own["response"])} for own in self._gpt]
-        rows = [{name: own[name] for name in own if name != "response"} for own in rows]
-        return self._labelled("joined", rows, self._rows // 3, self._rows, loose_references=True)
+        return self._labelled("loose", loose_references=True)
 
     def _pairs(self, name, **options):
         if not (folder := self._out / "data" / name).joinpath("manifest.json").exists():
             synth.Generator(**options).write(folder, self._rows // 2)
         return folder
 
-    def _labelled(self, name, rows, right, wrong, **options):
-        rows = sorted(rows, key=digest)
-        chosen = [own for own in rows if own["correct"]][:right]
-        chosen += [own for own in rows if not own["correct"]][:wrong]
-        source = write(self._out / f"sources/{name}.jsonl", chosen)
-        if not (folder := self._out / "data" / name).joinpath("manifest.json").exists():
-            synth.label(source, folder, workers=1, **options)
-        return folder
+    def _labelled(self, kind, **options):
+        """A dataset for each file: its wrong solutions, and at most as many right ones."""
+        files = {"gpt": self._gpt, "qwen": self._qwen, "examples": self._examples}
+        folders = [self._out / f"data/{kind}-{name}" for name in files]
+        for (name, rows), folder in zip(files.items(), folders, strict=True):
+            if not (folder / "manifest.json").exists():
+                wrong = [own for own in rows if not own["correct"]][: self._most_wrong]
+                right = [own for own in rows if own["correct"]][: len(wrong)]
+                source = write(self._out / f"sources/{name}.jsonl", wrong + right)
+                synth.label(source, folder, workers=1, **options)
+        return folders
 
     def _written(self, kind, sets):
         return {
@@ -171,6 +168,16 @@ class Sets:
         return read(self._public / "gsm8k/example_model_solutions.jsonl")
 
     @cached_property
+    def _examples(self):
+        return [
+            _solution(
+                row["question"], row[own]["solution"], row["ground_truth"], row[own]["is_correct"]
+            )
+            for row in self._unseen(self._solved)
+            for own in GSM8K_MODELS
+        ]
+
+    @cached_property
     def _gpt(self):
         references = {row["question"]: row["ground_truth"] for row in self._solved}
         return [
@@ -194,17 +201,8 @@ def _items(paths, exclude):
     inputs = Inputs(paths, "mask")
     reading = {"after_error": "mask", "columns": COLUMNS, "objection": lambda _: None}
     mix = Mix(inputs, inputs.chosen(None), MixOptions(balance=False), exclude=exclude, **reading)
-    return sorted((own for _, own in mix), key=lambda own: digest(own[0].row["id"]))
-
-
-def _joined(text):
-    steps = []
-    for paragraph in filter(None, map(str.strip, text.split("\n\n"))):
-        if steps and "=" not in steps[-1]:
-            steps[-1] += " " + paragraph
-        else:
-            steps.append(paragraph)
-    return steps
+    found = (Item(paths[source], chains) for source, chains in mix)
+    return sorted(found, key=lambda own: digest(own.chains[0].row["id"]))
 
 
 def _solution(problem, text, gold, is_right):

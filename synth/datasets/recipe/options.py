@@ -9,7 +9,7 @@ from synth.core.config import ModelName, Whole
 from synth.io.overlap import paths
 from synth.scoring.training.options import TrainOptions
 
-_DEFAULT_MIXES = {
+DEFAULT_MIXES = {
     # The best of those in docs/teaching.md.
     "head": {"natural": 1.0},
     # Few natural errors can be explained, so they would give a critic too little.
@@ -38,7 +38,7 @@ class Options(TrainOptions):
 
     @property
     def shares(self) -> dict[str, float]:
-        return self.mix or _DEFAULT_MIXES[self.kind]
+        return self.mix or DEFAULT_MIXES[self.kind]
 
     def some(self, *names: str) -> dict[str, Any]:
         return self.model_dump(mode="json", include={*names})

@@ -1,4 +1,4 @@
-"""What a frozen causal model makes of each step: its hidden states, pooled, and kept on disk."""
+"""What a frozen causal model makes of each step: its mean hidden states, kept on disk."""
 
 from base64 import b64decode, b64encode
 from collections import defaultdict
@@ -20,7 +20,7 @@ from synth.scoring.scorers.base import Solution
 from synth.scoring.scorers.checkpoints import Checkpoint, CheckpointOptions
 from synth.scoring.scorers.encoding import defused
 
-CACHE_FILE = "features-v1.sqlite"
+CACHE_FILE = "features-v2.sqlite"
 # Middle layers tell most, and the later ones then need not run.
 _DEPTHS = (3 / 8, 4 / 8, 5 / 8)
 _GAP = "\n\n"
@@ -84,7 +84,10 @@ class Features(Checkpoint):
     def of(
         self, solutions: Sequence[Solution], progress: Callable[[int, int], object] | None = None
     ) -> list[Vectors]:
-        """A line for each step of each solution, up to the last that fits the model's context."""
+        """A line for each step of each solution, up to the last that fits the model's context.
+
+        A mean does not show how long the step is, so each line ends in the logarithm of that.
+        """
         return self._read(solutions, self.max_length, progress)
 
     def sample(self) -> list[float]:
@@ -106,10 +109,9 @@ class Features(Checkpoint):
                 parts = [self._parts(solutions[number], most) for number in numbers]
                 new = [own for own in parts if not all(map(store.get, [*own][1:]))]
                 for tree in self._trees(new):
-                    store.put({key: b64encode(own).decode() for key, own in self._pooled(tree)})
+                    store.put({key: b64encode(own).decode() for key, own in self._means(tree)})
                 for number, own in zip(numbers, parts, strict=True):
-                    stored = (b64decode(store.get(key) or "") for key in [*own][1:])
-                    found[number] = np.array([np.frombuffer(v, np.float16) for v in stored])
+                    found[number] = np.array([_line(store, *step) for step in [*own.items()][1:]])
                 if progress:
                     progress(len(found), len(solutions))
         return [found[number] for number in range(len(solutions))]
@@ -136,7 +138,7 @@ class Features(Checkpoint):
         if tree.ids:
             yield tree
 
-    def _pooled(self, tree: _Tree) -> Iterator[tuple[str, bytes]]:
+    def _means(self, tree: _Tree) -> Iterator[tuple[str, bytes]]:
         import torch
 
         model = self._model
@@ -156,9 +158,7 @@ class Features(Checkpoint):
         # A few tokens have states a thousand times the usual size, and would drown the rest.
         chosen = torch.nn.functional.rms_norm(chosen, chosen.shape[-1:])
         for key in tree.parents:
-            own = chosen[tree.spans[key]]
-            pooled = torch.stack([own.mean(0), own.amax(0), own.amin(0), own[-1]])
-            yield key, pooled.half().cpu().numpy().tobytes()
+            yield key, chosen[tree.spans[key]].mean(0).half().cpu().numpy().tobytes()
 
     @cached_property
     def _layers(self) -> list[int]:
@@ -185,3 +185,8 @@ class Features(Checkpoint):
 
             quantize(model, self._tokenizer.encode(CALIBRATION))
         return model
+
+
+def _line(store: Store, key: str, ids: list[int]) -> Vectors:
+    means = np.frombuffer(b64decode(store.get(key) or ""), np.float16)
+    return np.append(means, np.float16(np.log(len(ids))))

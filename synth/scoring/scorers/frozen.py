@@ -21,7 +21,7 @@ _MOST_DRIFT = 0.05
 class Head(BaseModel):
     """`sample` is what the model made of a fixed step, by which it is known again."""
 
-    version: Literal[1] = 1
+    version: Literal[2] = 2
     model: str
     int8: bool
     sample: list[float]
