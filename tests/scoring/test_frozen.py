@@ -71,6 +71,8 @@ def test_the_cache_serves_only_the_same_model_precision_and_text(tiny, tmp_path)
 
     exact, _ = read("qwen", BRANCHING)
     assert read("qwen", [Solution("", PROBLEM, ("3 * 4 = 12.",))])[1] == 0
+    read("qwen", [Solution("", PROBLEM, ("3 * 4 = 12.", "So 16, " * 40))])
+    assert (read("qwen", BRANCHING)[0] == exact).all()
     assert read("qwen", [Solution("", "Another?", ("3 * 4 = 12.",))])[1] > 0
     assert read("llama", BRANCHING)[1] > 0
     rounded, tokens = read("qwen", BRANCHING, int8=True)

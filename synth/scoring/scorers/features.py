@@ -1,4 +1,4 @@
-"""What a frozen causal model makes of each step: its mean hidden states, kept on disk."""
+"""What a frozen causal model makes of each step: its mean hidden state, kept on disk."""
 
 from base64 import b64decode, b64encode
 from collections import defaultdict
@@ -21,8 +21,8 @@ from synth.scoring.scorers.checkpoints import Checkpoint, CheckpointOptions
 from synth.scoring.scorers.encoding import defused
 
 CACHE_FILE = "features-v2.sqlite"
-# Middle layers tell most, and the later ones then need not run.
-_DEPTHS = (3 / 8, 4 / 8, 5 / 8)
+# It tells more than earlier layers, and the later ones need not run.
+_DEPTH = 5 / 8
 _GAP = "\n\n"
 # These obey a mask of ours in every layer, so texts that begin alike can run as one tree.
 _TAKE_TREES = ("llama", "mistral", "qwen2", "qwen3", "smollm3")
@@ -109,7 +109,9 @@ class Features(Checkpoint):
                 parts = [self._parts(solutions[number], most) for number in numbers]
                 new = [own for own in parts if not all(map(store.get, [*own][1:]))]
                 for tree in self._trees(new):
-                    store.put({key: b64encode(own).decode() for key, own in self._means(tree)})
+                    # A step that is read again rounds otherwise, and would change earlier results.
+                    means = [own for own in self._means(tree) if not store.get(own[0])]
+                    store.put({key: b64encode(own).decode() for key, own in means})
                 for number, own in zip(numbers, parts, strict=True):
                     found[number] = np.array([_line(store, *step) for step in [*own.items()][1:]])
                 if progress:
@@ -154,15 +156,15 @@ class Features(Checkpoint):
         except (torch.OutOfMemoryError, IndexError, RuntimeError) as error:
             raise SynthError(f"{self._name} failed on {len(tree.ids)} tokens: {error}") from None
         self.tokens_read += len(tree.ids)
-        chosen = torch.stack([states[layer][0] for layer in self._layers], dim=1).float()
+        chosen = states[self._layer][0].float()
         # A few tokens have states a thousand times the usual size, and would drown the rest.
         chosen = torch.nn.functional.rms_norm(chosen, chosen.shape[-1:])
         for key in tree.parents:
             yield key, chosen[tree.spans[key]].mean(0).half().cpu().numpy().tobytes()
 
     @cached_property
-    def _layers(self) -> list[int]:
-        return [max(1, round(depth * self._config.num_hidden_layers)) for depth in _DEPTHS]
+    def _layer(self) -> int:
+        return max(1, round(_DEPTH * int(self._config.num_hidden_layers)))
 
     @cached_property
     def _model(self) -> Any:
@@ -179,7 +181,7 @@ class Features(Checkpoint):
         model, depth = self._loaded(AutoModel), self._config.num_hidden_layers
         for part in model.children():
             if isinstance(part, torch.nn.ModuleList) and len(part) == depth:
-                del part[self._layers[-1] :]
+                del part[self._layer :]
         if self.int8:
             from synth.scoring.scorers.int8 import CALIBRATION, quantize
 

@@ -20,7 +20,7 @@ from synth.scoring.training.mixing import Mix, count_origins
 Progress = Callable[[int, int], object] | None
 
 # With a weaker penalty, the states teach more of the data's own style than of errors.
-_C_OF_STATES, _C_OF_LENGTH = 1e-3, 1.0
+_C_OF_STATES, _C_OF_LENGTH = 2e-3, 1.0
 
 _log = logging.getLogger("synth")
 
