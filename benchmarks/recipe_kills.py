@@ -66,7 +66,7 @@ def kill_in(stage, arguments, run, cache):
         if stage == "sample":
             is_under_way = replies(cache) > before[0]
         elif stage == "evaluate":
-            is_under_way = time.monotonic() > before[1] + 8
+            is_under_way = time.monotonic() > before[1] + 1
         else:
             pattern = {"mix": ".mix*partial", "train": "prm/*/trainer_state.json"}.get(stage)
             is_under_way = any(run.glob(pattern or STAGES[stage].place))
