@@ -97,4 +97,4 @@ def _cost_in(checkout, name, n):
 
 
 def _ms(seconds):
-    return f"{seconds * 1000:.1f} ms"
+    return f"{seconds * 1000:.{1 if seconds >= 0.001 else 2}f} ms"

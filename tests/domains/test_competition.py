@@ -105,8 +105,8 @@ def test_an_error_has_only_words_that_a_sound_step_could_have(name):
 
 
 @every_domain
-def test_a_chain_of_up_to_eight_steps_solves_one_problem(name):
-    for steps in range(2, 9):
+def test_a_chain_of_up_to_six_steps_solves_one_problem(name):
+    for steps in range(2, 7):
         assert {len(own.parts) for own in DOMAINS[name]._layouts._sample(steps)} == {1}
 
 

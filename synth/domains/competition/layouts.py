@@ -22,9 +22,9 @@ from synth.domains.parts import ErrorType
 _TRIAL_RUNS, _MOST_DRAWS = 20, 2000
 _LAYOUTS = 300
 _MOST_MOVES_A_STEP = 3
-# One problem has at most six steps of work, so a chain of these lengths has a plan and a close.
-# Others have neither, since a step that cannot be wrong makes the rest easier to suspect.
-_FRAMED = (7, 8)
+# A long chain may have a step for its plan and one for its close. These cannot be wrong, which
+# makes the rest easier to suspect, so they are not the rule.
+_LEAST_FRAMED, _ODDS_OF_A_FRAME = 7, 0.08
 # Only the longer families can fill the longer chains, so the others get most of the short ones.
 _ODDS_OF_A_SPARE_MOVE = 0.5
 _UNDERSTANDING = 0.5
@@ -107,7 +107,8 @@ class Layouts:
         return [*islice(filter(None, tries), _LAYOUTS)]
 
     def _layout(self, steps: int, rng: Random) -> Layout | None:
-        frame: list[list[Place]] = [[]] if steps in _FRAMED else []
+        is_framed = steps >= _LEAST_FRAMED and rng.random() < _ODDS_OF_A_FRAME
+        frame: list[list[Place]] = [[]] if is_framed else []
         wanted = steps - 2 * len(frame)
         parts: list[tuple[Family, Outline]] = []
         places: list[Place] = []
@@ -115,6 +116,8 @@ class Layouts:
             outline = rng.choice(self._outlines[family])
             places += [Place(len(parts), move) for move in range(len(outline))]
             parts.append((family, outline))
+        if parts[1:] and rng.random() > _ODDS_OF_A_SPARE_MOVE ** (len(places) - wanted - 1):
+            return None
         # A part starts a step. A move that can hardly go wrong is the first to join another.
         weights = [self._weight(parts[part][1][move]) for part, move in places]
         joints = [index for index, place in enumerate(places) if place.move]
