@@ -1,17 +1,19 @@
 """Prints the processor seconds of a pair, for the `synth` that is imported: cost.py DOMAIN PAIRS"""
 
+import gc
 import sys
 from time import process_time
 
 import synth
-from synth.core.parallel import collect_garbage_rarely
 
 
 def timed_batch(domain, n, **options):
     """As a worker makes them, after others that fill its caches. No pair is made twice."""
     supply = synth.Generator(domain=domain, seed=1, **options)._supply
     supply(range(n, n + n // 2))
-    collect_garbage_rarely()
+    # As `collect_garbage_rarely`, which an earlier commit keeps in another module.
+    gc.freeze()
+    gc.set_threshold(50_000)
     started = process_time()
     batch = supply(range(n))
     return (process_time() - started) / n, batch
