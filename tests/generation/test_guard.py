@@ -144,6 +144,7 @@ def test_seeded_edits_that_change_the_meaning_are_refused_and_never_salvaged():
         ("Ana rows.", "We have shown that Ana rows.", "content"),
         ("The area is P.", "The area is at most P.", "content"),
         ("P, so Q.", "Since P, Q.", "unreadable"),
+        ("Adding X, we get P.", "We find that adding X, we get P.", "unreadable"),
         ("As X grows, Y falls.", "X grows, so Y falls.", "content"),
         ("If we choose Ana, there are X ways.", "We choose Ana, there are X ways.", "content"),
         ("By rule 1, Ana rows.", "Rule 1 states that Ana rows.", "content"),

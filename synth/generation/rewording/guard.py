@@ -39,7 +39,8 @@ _NORMAL_FORMS = [
 _MISREAD = re.compile(
     r"(?:^|that |since |joins |aside |tells )value (?:mark|joins|result) "
     # "Since x = 1, y = 2" reads as a list.
-    r"|since equation mark equation |the rule |that verb "
+    r"|since equation mark equation "
+    r"|the rule |that verb |that gerund (?:(?!mark)\w+ )*mark get "
 )
 _DENIAL = re.compile(r"\b(?:not|no|never|cannot|neither|nor|nothing)\b")
 
