@@ -51,7 +51,7 @@ def ordering(tmp_path_factory):
 @pytest.fixture(scope="module")
 def mirrors(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sets") / "mirrors"
-    synth.diagnostic(folder, slices="mirror", error_types=MIRRORED, steps="4:6", per_cell=1)
+    synth.diagnostic(folder, slices="mirror", error_types=MIRRORED, steps="3:6", per_cell=1)
     return folder
 
 
