@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from synth.core.errors import InputError, SynthError
@@ -41,6 +42,7 @@ class Store:
 
     def __init__(self, path: Path, table: str, column: str) -> None:
         self._path, self._table, self._column = path, table, column
+        self._lock = Lock()
         with self._explained(InputError):
             path.parent.mkdir(parents=True, exist_ok=True)
             self._database = sqlite3.connect(path, timeout=60, check_same_thread=False)
@@ -61,12 +63,14 @@ class Store:
             self._database.executemany(query, texts.items())
 
     def close(self) -> None:
-        self._database.close()
+        with self._lock:
+            self._database.close()
 
     @contextmanager
     def _explained(self, kind: type[SynthError]) -> Iterator[None]:
         try:
-            yield
+            with self._lock:
+                yield
         except (OSError, sqlite3.Error) as error:
             raise kind(f"{self._path}: cannot be used as the cache: {error}") from None
 

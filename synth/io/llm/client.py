@@ -100,7 +100,8 @@ class Client:
         distinct = dict(zip(batch.keys, requests, strict=True))
         # Sorted, prompts that start alike run together and share the engine's prefix cache.
         for key, request in sorted(distinct.items(), key=lambda item: item[1].messages):
-            if stored := self._stored(key, request):
+            # One that is under way may be stored already, and is still counted as asked.
+            if stored := None if key in self._asked else self._stored(key, request):
                 batch.replies[key] = read_reply(request, stored)
                 self.usage.cached += 1
             else:
@@ -162,16 +163,21 @@ class Client:
         assert self._backend is not None
         for key, outcome in self._backend.collect():
             self._arrived[key] = outcome
-            if isinstance(outcome, Completion) and not is_cut(outcome):
-                self._cache.put(key, outcome)
-            elif isinstance(outcome, Completion) and self._run:
-                self._cache.put(digest(self._run, key), outcome)
+            # Servers have had theirs kept already.
+            if isinstance(outcome, Completion) and not self._options.endpoints:
+                self._keep(key, outcome)
+
+    def _keep(self, key: str, completion: Completion) -> None:
+        if not is_cut(completion):
+            self._cache.put(key, completion)
+        elif self._run:
+            self._cache.put(digest(self._run, key), completion)
 
     def _start(self) -> Backend:
         if self._options.endpoints:
             from synth.io.llm.servers import Servers
 
-            return Servers(self._options)
+            return Servers(self._options, self._keep)
         if not self._on_ray:
             return InProcess(self._options)
         actors = Actors(self._options)

@@ -1,6 +1,7 @@
 """The back end for servers: a bounded number of requests at each, and failover between them."""
 
 from collections import Counter, defaultdict, deque
+from collections.abc import Callable
 from threading import Condition, Thread
 
 from synth.core.errors import SynthError
@@ -15,8 +16,10 @@ _Job = tuple[str, Request]
 
 
 class Servers:
-    def __init__(self, options: ModelOptions) -> None:
-        self._concurrency = options.concurrency
+    """`keep` stores a reply. It is called at once, since the caller may be busy when killed."""
+
+    def __init__(self, options: ModelOptions, keep: Callable[[str, Completion], None]) -> None:
+        self._concurrency, self._keep = options.concurrency, keep
         self._endpoints = [Endpoint(url, options) for url in dict.fromkeys(options.endpoints)]
         self._failures: defaultdict[Endpoint, set[Message]] = defaultdict(set)
         self._down: dict[Endpoint, str] = {}
@@ -60,6 +63,8 @@ class Servers:
         outcome: Completion | Refusal | Exception
         try:
             outcome = endpoint.complete(job[1])
+            if isinstance(outcome, Completion):
+                self._keep(job[0], outcome)
         except Exception as error:
             outcome = error
         with self._changed:
