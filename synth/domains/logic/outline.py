@@ -5,7 +5,6 @@ look of one of its moves: the connective, and how many operands and facts it has
 step that draws `xor_as_or` soundly applies a rule with an "either ... but not both" to two facts.
 """
 
-from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -134,7 +133,7 @@ def _sketch(
     moves, totals = _candidates(error_type, restates, open_ended, needs_feeder and alters_fact)
     if not moves:
         raise Redraw("no_move")
-    move = moves[bisect(totals, rng.random() * totals[-1])]
+    (move,) = rng.choices(moves, cum_weights=totals)
     look = move.look if move.look in SOUND_BY_LOOK else move.look._replace(connective="or")
     about_someone_else = error_type == "wrong_entity" and not alters_fact
     person = None if not about_someone_else and rng.random() < EVERYONE_RATE else 0

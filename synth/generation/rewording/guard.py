@@ -35,6 +35,7 @@ _NORMAL_FORMS = [
         (r"^→ (?=answer is )", ""),
     ]
 ]
+_KINDS = dict.fromkeys(EQUATIONS, "equation") | dict.fromkeys(VALUES, "value")
 # Over the parts of a sentence: what would be misread once the formulas are back.
 _MISREAD = re.compile(
     r"(?:^|that |since |joins |aside |tells )value (?:mark|joins|result) "
@@ -86,6 +87,5 @@ def _read(sentence: str) -> _Reading:
     # Dividing 7 by 2 leaves 1, and gives 3.
     if "divide" in words and "sides" not in words and re.search(r"\bleav|\bleft with", sentence):
         said += "remainder "
-    kinds = dict.fromkeys(EQUATIONS, "equation") | dict.fromkeys(VALUES, "value")
-    parts = "".join(f"{kinds.get(phrase.meaning, phrase.part)} " for phrase in phrases)
+    parts = "".join(f"{_KINDS.get(phrase.meaning, phrase.part)} " for phrase in phrases)
     return _Reading(said, remarks, len(_MISREAD.findall(parts)))

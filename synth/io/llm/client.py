@@ -101,7 +101,8 @@ class Client:
         # Sorted, prompts that start alike run together and share the engine's prefix cache.
         for key, request in sorted(distinct.items(), key=lambda item: item[1].messages):
             # One that is under way may be stored already, and is still counted as asked.
-            if stored := None if key in self._asked else self._stored(key, request):
+            stored = None if key in self._asked else self._stored(key, request)
+            if stored:
                 batch.replies[key] = read_reply(request, stored)
                 self.usage.cached += 1
             else:

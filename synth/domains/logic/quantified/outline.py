@@ -1,6 +1,5 @@
 """The correct chain, drawn from its last claim back to its givens, before any premise is chosen."""
 
-from bisect import bisect
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import accumulate, count
@@ -95,7 +94,7 @@ def outline(spec: Spec, general: bool, symbols: Symbols, rng: Random) -> list[Sk
         )
         if not looks:
             return None
-        look = looks[bisect(totals, rng.random() * totals[-1])]
+        (look,) = rng.choices(looks, cum_weights=totals)
         pattern = rng.choice(look.claims)
         binding = (claim and match([pattern], [claim])) or {}
         claim, *facts = symbols.complete((pattern, *look.facts), binding)
