@@ -254,7 +254,8 @@ def test_a_server_gets_the_queued_requests_while_the_caller_is_busy(tmp_path):
 def test_a_dead_servers_work_goes_to_another(ask):
     with StandIn(lambda body: HANG_UP) as dead, StandIn(echo) as alive:
         assert ask([dead, alive], "abcdef", concurrency=2) == list("abcdef")
-    assert len(dead.bodies) == 2
+    # The first hang-up may come before the second request goes out.
+    assert len(dead.bodies) in (1, 2) and sorted(map(asked, alive.bodies)) == list("abcdef")
 
 
 @pytest.mark.parametrize("fault", [HANG_UP, fails(500), fails(400)], ids=["gone", "500", "400"])
