@@ -4,14 +4,18 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from waiting import PATIENCE
 
 from synth.cli import main
 from synth.core.config import SENTENCE_VOICES
 from synth.core.parallel import collect_garbage_rarely
 from synth.generation.registry import DOMAINS
+from synth.testing import second_solver
 
 _caches = tempfile.TemporaryDirectory()
 os.environ.update(HF_DATASETS_CACHE=_caches.name, HF_HUB_OFFLINE="1")
+# Unlike Z3's, cvc5's limit goes by the clock.
+second_solver._MILLISECONDS_A_CHECK = 1000 * PATIENCE
 
 
 def pytest_collection_finish():

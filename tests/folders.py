@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 FINISHED = ["README.md", "data", "manifest.json"]
+HELD = Path(__file__).with_name("held.py")
 
 
 def rows(folder, split="*"):
@@ -41,14 +41,6 @@ def contents(folder):
     return names(folder), stored, rows(folder)
 
 
-def wait_for(condition, seconds=120):
-    end = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < end, "waited in vain"
-        time.sleep(0.01)
-    return found
-
-
 def is_alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
@@ -56,10 +48,12 @@ def is_alive(process):
 
 
 @contextmanager
-def running(line, **settings):
-    command = [sys.executable, "-m", "synth", *line.split()]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with psutil.Popen(command, start_new_session=True, **pipes, **settings) as process:
+def running(line, held_at=None, **settings):
+    """The parts from `held_at` on are not stored before `communicate` is called."""
+    program = ["-m", "synth"] if held_at is None else [HELD, str(held_at)]
+    command = [sys.executable, *program, *line.split()]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with psutil.Popen(command, start_new_session=True, text=True, **pipes, **settings) as process:
         try:
             yield process
         finally:

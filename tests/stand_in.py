@@ -6,6 +6,7 @@ import threading
 from collections import deque
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 from random import Random
 
 import edits
@@ -89,11 +90,13 @@ class StandIn(ThreadingHTTPServer):
     """`respond` maps a request's body to (status, text, headers), `HANG_UP` or `STALL`."""
 
     request_queue_size = 256
+    _numbers = count()
 
     def __init__(self, respond, keeps_bodies=True):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.respond = respond
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        # A port may come round again, and the cache would then answer for the earlier server.
+        self.url = f"http://127.0.0.1:{self.server_port}/{next(self._numbers)}/v1"
         self.bodies, self.keys = [] if keeps_bodies else deque(maxlen=0), set()
         self.closing = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -106,7 +109,10 @@ class StandIn(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        size = int(self.headers["Content-Length"])
+        if len(sent := self.rfile.read(size)) < size:
+            return  # The client gave up, or was killed.
+        body = json.loads(sent)
         self.server.bodies.append(body)
         self.server.keys.add(self.headers["Authorization"])
         answer = self.server.respond(body)

@@ -1,15 +1,14 @@
 import json
 import re
-import signal
-import subprocess
-import sys
 import threading
 from unittest.mock import patch
 
 import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
+from folders import running
 from stand_in import STALL, StandIn, says
+from waiting import PATIENCE
 
 import synth
 from synth.cli import main
@@ -298,7 +297,7 @@ def test_a_killed_run_resumes_to_the_same_rows_without_asking_again(tmp_path):
     answered, stalled = [], threading.Event()
 
     def respond(body):
-        if len(answered) == 300 and not stalled.is_set():
+        if len(answered) >= 300 and not stalled.is_set():
             stalled.set()
             return STALL
         answered.append(json.dumps(body))
@@ -307,11 +306,10 @@ def test_a_killed_run_resumes_to_the_same_rows_without_asking_again(tmp_path):
     with StandIn(respond) as server:
         options = {"model": "policy", "judge": "judge", "samples": 3, "shard-size": 5}
         options |= {"endpoint": server.url, "concurrency": 1, "cache": tmp_path / "cache"}
-        flags = [f"--{name}={value}" for name, value in options.items()]
-        command = [sys.executable, "-m", "synth", "label", source, "--out", tmp_path / "killed"]
-        with subprocess.Popen([*command, *flags, "--workers=1"]) as process:
-            assert stalled.wait(120)
-            process.send_signal(signal.SIGKILL)
+        flags = " ".join(f"--{name}={value}" for name, value in options.items())
+        with running(f"label {source} --out {tmp_path / 'killed'} {flags} --workers=1") as process:
+            assert stalled.wait(PATIENCE)
+            process.kill()
         synth.label(source, tmp_path / "killed", **options)
         # Replies that were on their way at the kill may be lost.
         assert len(answered) - len({*answered}) <= 4

@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 from folders import names, rewritten, rows, running
+from waiting import PATIENCE
 
 import synth
 
@@ -22,7 +23,7 @@ def capped(line):
         resource.setrlimit(resource.RLIMIT_DATA, (CAP, CAP))
 
     with running(line, preexec_fn=cap, env={**os.environ, "OPENBLAS_NUM_THREADS": "1"}) as run:
-        output, errors = run.communicate(timeout=60)
+        output, errors = run.communicate(timeout=PATIENCE)
     assert "Traceback" not in errors
     return run.returncode, output, errors
 
@@ -75,7 +76,7 @@ def test_a_formula_that_z3_cannot_be_stopped_on_does_not_hang_verify(stored, mon
         (2, "timeout"),
         (None, "checksum"),
     ]
-    assert psutil.Process().children() == before
+    assert {*psutil.Process().children()} <= {*before}
 
 
 def logic(formula, premises=1):

@@ -8,6 +8,7 @@ from pathlib import Path
 import datasets
 import pytest
 from folders import rows
+from waiting import PATIENCE
 
 import synth
 from synth.datasets.reporting.pairs import Shown, compared
@@ -136,6 +137,7 @@ def test_in_a_browser_the_charts_draw_and_the_filters_work(data, tmp_path):
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=CHROMIUM, args=quiet).new_page(offline=True)
+        page.set_default_timeout(1000 * PATIENCE)
         faults = []
         page.on("console", lambda message: faults.append(message.text))
         page.on("pageerror", faults.append)

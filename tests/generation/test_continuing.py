@@ -9,6 +9,7 @@ from threading import Barrier
 import pytest
 from folders import contents, manifest, rows
 from stand_in import StandIn, says
+from waiting import PATIENCE
 
 import synth
 from synth.datasets.exporting.critique_formats import CRITIQUE_FORMATS
@@ -149,7 +150,7 @@ def test_a_run_asks_only_for_what_it_lacks(tmp_path):
 
 
 def test_the_server_is_asked_beyond_the_end_of_a_batch(tmp_path):
-    both_batches = Barrier(4, timeout=20)
+    both_batches = Barrier(4, timeout=PATIENCE)
 
     def respond(body):
         both_batches.wait()

@@ -10,7 +10,8 @@ from random import Random
 from shutil import copytree
 
 import pytest
-from folders import contents, is_alive, running, wait_for
+from folders import contents, is_alive, running
+from waiting import PATIENCE, wait_for
 
 import synth
 
@@ -41,8 +42,9 @@ def finish(cli, folder):
 def test_kills_at_random_moments_change_no_row(cli, tmp_path, unbroken):
     out, rng = tmp_path / "out", Random(0)
     for _ in range(KILLS):
-        with running(f"{GENERATE} --workers {rng.randint(1, 2)} --out {out}") as run:
-            goal = shards(out) + rng.randint(1, 5)
+        line = f"{GENERATE} --workers {rng.randint(1, 2)} --out {out}"
+        goal = shards(out) + rng.randint(1, 5)
+        with running(line, held_at=goal + 2) as run:
             wait_for(lambda goal=goal: shards(out) >= goal)
             time.sleep(rng.random() / 50)
             family = run.children(recursive=True)
@@ -82,21 +84,22 @@ def test_ctrl_c_leaves_no_process_and_no_traceback(cli, tmp_path):
 
     out, endless = tmp_path / "out", GENERATE.replace(f"--n {PAIRS}", "--n 100000")
     with running(f"{endless} --workers 2 --out {out}", preexec_fn=heed_ctrl_c) as run:
-        wait_for(lambda: shards(out) > 1)
+        wait_for(lambda: shards(out) > 1 and len(run.children()) >= 2)
         family = run.children(recursive=True)
         assert "another run is writing" in cli(f"{GENERATE} --out {out}").stderr
         os.killpg(run.pid, signal.SIGINT)
-        _, errors = run.communicate(timeout=30)
+        _, errors = run.communicate(timeout=PATIENCE)
     assert run.returncode == 1 and "the same command goes on" in errors
-    assert "Traceback" not in errors and len(family) >= 2
-    wait_for(lambda: not any(map(is_alive, family)), seconds=10)
+    assert "Traceback" not in errors
+    wait_for(lambda: not any(map(is_alive, family)))
 
 
 def test_a_killed_worker_is_replaced(tmp_path, unbroken):
     out = tmp_path / "out"
-    with running(f"{GENERATE} --workers 2 --out {out}") as run:
+    with running(f"{GENERATE} --workers 2 --out {out}", held_at=1) as run:
         wait_for(lambda: shards(out))
-        run.children()[0].kill()
+        for worker in run.children():
+            worker.kill()
         _, errors = run.communicate()
     assert run.returncode == 0, errors
     assert contents(out) == unbroken
@@ -126,7 +129,9 @@ def test_a_disk_that_fills_gives_a_message_and_loses_nothing(cli, tmp_path, unbr
     with pytest.raises(KeyboardInterrupt):
         generator = synth.Generator(domain="word_problem", steps="2:3")
         generator.write(out, PAIRS, shard_size=SHARD, progress=stop)
-    with running(f"{GENERATE} --workers 1 --out {out}", preexec_fn=limit_files) as run:
+    # Python 3.11 would cache half of a compiled module, which no later process could import.
+    env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
+    with running(f"{GENERATE} --workers 1 --out {out}", preexec_fn=limit_files, env=env) as run:
         _, errors = run.communicate()
     assert run.returncode == 1 and f"cannot write to {out}" in errors and "Traceback" not in errors
     assert shards(out) == 2 and finish(cli, out) == unbroken

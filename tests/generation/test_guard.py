@@ -9,7 +9,8 @@ from random import Random
 
 import edits
 import pytest
-from hypothesis import given, settings
+from fuzzing import quick
+from hypothesis import given
 from hypothesis import strategies as st
 
 import synth
@@ -295,7 +296,7 @@ def test_the_twins_are_treated_alike_whichever_is_the_wrong_one():
             assert before.count("\n") == after.count("\n")
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@quick
 @given(data=st.data())
 def test_any_jumble_of_known_words_comes_back_with_its_meaning(data):
     original, rewrite = data.draw(st.sampled_from(EXAMPLES))

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import psutil
 import pytest
-from folders import contents, is_alive, manifest, running, wait_for
+from folders import contents, is_alive, manifest, running
+from waiting import wait_for
 
 import synth
 
@@ -41,7 +42,7 @@ def test_a_worker_killed_mid_run_changes_no_row(tmp_path):
         family = run.children(recursive=True)
         output, errors = run.communicate()
     assert run.returncode == 0 and json.loads(output)["pairs"] == 1000, errors
-    wait_for(lambda: not any(map(is_alive, family)), seconds=30)
+    wait_for(lambda: not any(map(is_alive, family)))
     synth.Generator().write(tmp_path / "alone", 1000, shard_size=100)
     assert contents(out) == contents(tmp_path / "alone")
 

@@ -4,6 +4,7 @@ import os
 
 import pytest
 from real_server import listening
+from waiting import PATIENCE
 
 import synth
 from synth.core.config import Config
@@ -21,7 +22,9 @@ def test_a_real_model_rewords_lines_and_is_not_asked_twice(tmp_path):
     """So small a model may not bring a whole pair through, so only its lines are counted."""
     plain = synth.Generator(domain="word_problem", steps=2, distractors=0)[:3]
     with listening([SERVER, "serve", MODEL, "--device", "cpu", "--dtype", "float32"]) as url:
-        options = ModelOptions(model=MODEL, endpoints=url, cache=tmp_path, concurrency=1)
+        options = ModelOptions(
+            model=MODEL, endpoints=url, cache=tmp_path, concurrency=1, timeout=PATIENCE
+        )
         rewriter = Rewriter(Config(verbalizer="llm", model=MODEL, attempts=2), options)
         pairs, report = list(rewriter.stream(plain)), Tally(rewriter.counts()).report()
     print(report)

@@ -1,7 +1,6 @@
 """`synth themes`, against a stand-in model on loopback."""
 
 import json
-import subprocess
 import sys
 import threading
 import tomllib
@@ -10,7 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from folders import running
 from stand_in import HANG_UP, STALL, StandIn, fails, says, theme_fields, theme_writer
+from waiting import PATIENCE
 
 from synth import Generator, write_themes
 from synth.domains.logic import Logic
@@ -75,9 +76,9 @@ def test_a_run_killed_during_a_batch_keeps_the_replies_it_had(cli):
 
     with StandIn(respond) as server:
         line = themes(server, "--out mine --domain logic --n 4 --concurrency 1 --json")
-        with subprocess.Popen([sys.executable, "-m", "synth", *line.split()]) as process:
-            stalled.wait(60)
-            process.kill()
+        with running(line) as run:
+            assert stalled.wait(PATIENCE)
+            run.kill()
         server.respond = theme_writer
         assert json.loads(cli(line).stdout)["usage"]["cached"] == 3
 

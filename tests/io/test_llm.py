@@ -10,6 +10,7 @@ from email.utils import formatdate
 
 import pytest
 from stand_in import HANG_UP, STALL, StandIn, echo, fails, says
+from waiting import PATIENCE
 
 from synth import InputError, SynthError
 from synth.io.llm.base import Completion, Message, Request
@@ -142,7 +143,7 @@ def test_a_first_version_cache_is_taken_on_the_users_word(ask, first_cache):
         assert ask([gone], first_cache[:9]) == list("abcdefghi")
 
 
-def test_each_failure_is_named_and_spares_the_rest_of_the_batch(ask):
+def test_each_failure_is_named_and_spares_the_rest_of_the_batch(ask, monkeypatch):
     answers = {
         "fine": says("fine"),
         "too_long": fails(400, "This model's maximum context length is 8 tokens."),
@@ -152,15 +153,35 @@ def test_each_failure_is_named_and_spares_the_rest_of_the_batch(ask):
         "server_error": (200, "<html>", {}),
         "timeout": STALL,
     }
+    requests = [request(text, max_tokens=1 if text == "timeout" else 20) for text in answers]
     with StandIn(lambda body: answers[asked(body)]) as server:
-        assert ask([server], answers, timeout=1) == list(answers)
+        # Only the stalled request has little time, so that no other can run out of it.
+        with monkeypatch.context() as patch:
+            patch.setattr(ModelOptions, "seconds_for", lambda _, n: 0.1 if n == 1 else PATIENCE)
+            assert ask([server], requests) == list(answers)
         server.respond = lambda body: says("new")
-        assert ask([server], answers) == ["fine", "new", "new", "empty", *["new"] * 3]
+        assert ask([server], requests) == ["fine", "new", "new", "empty", *["new"] * 3]
 
 
-def test_a_retry_waits_as_long_as_the_server_asks(ask, monkeypatch):
-    waits = []
-    monkeypatch.setattr(time, "sleep", waits.append)
+def test_the_time_out_is_the_users(ask):
+    with StandIn(lambda body: STALL) as server:
+        assert ask([server], "a", timeout=0.1) == ["timeout"]
+    assert ModelOptions(model="m", timeout=0.1).seconds_for(10_000) == 0.1
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The sleeps of the threads that a test starts, which are skipped."""
+    waits, earlier, sleep = [], threading.enumerate(), time.sleep
+
+    def skipping(seconds):
+        (sleep if threading.current_thread() in earlier else waits.append)(seconds)
+
+    monkeypatch.setattr(time, "sleep", skipping)
+    return waits
+
+
+def test_a_retry_waits_as_long_as_the_server_asks(ask, waits):
     answers = iter([fails(429, **{"Retry-After": "7"}), fails(500), HANG_UP, says("at last")])
     with StandIn(lambda body: next(answers)) as server:
         assert ask([server], "a", retries=3) == ["at last"]
@@ -168,14 +189,13 @@ def test_a_retry_waits_as_long_as_the_server_asks(ask, monkeypatch):
 
 
 @pytest.mark.parametrize(("status", "as_date"), [(429, False), (503, True)])
-def test_a_long_wait_is_sat_out_and_an_endless_one_is_named(ask, monkeypatch, status, as_date):
+def test_a_long_wait_is_sat_out_and_an_endless_one_is_named(ask, waits, status, as_date):
     def later(seconds):
         when = formatdate(time.time() + seconds, usegmt=True) if as_date else str(seconds)
         return fails(status, **{"Retry-After": when})
 
-    waits, answers = [], iter([later(600), says("at last")])
-    monkeypatch.setattr(time, "sleep", waits.append)
-    with StandIn(lambda body: next(answers, later(86_400))) as server:
+    answers = iter([lambda: later(600), lambda: says("at last")])
+    with StandIn(lambda body: next(answers, lambda: later(86_400))()) as server:
         assert ask([server], "a", retries=1) == ["at last"]
         assert sum(waits) == pytest.approx(600, abs=30)
         with pytest.raises(SynthError, match="asks for a wait of 86,"):
@@ -224,7 +244,7 @@ def test_a_long_prompt_costs_the_others_nothing(ask, complaint):
 
 
 def test_each_server_gets_its_share_of_requests_at_once_and_no_more(ask):
-    everyone = threading.Barrier(6, timeout=10)
+    everyone = threading.Barrier(6, timeout=PATIENCE)
 
     def bounded():
         slots = threading.Semaphore(3)
@@ -248,7 +268,7 @@ def test_a_server_gets_the_queued_requests_while_the_caller_is_busy(tmp_path):
         options = ModelOptions(model="m", cache=tmp_path, endpoints=[server.url], concurrency=2)
         with Client(options) as client:
             client.submit([*map(request, "abcd")], print)
-            assert last.wait(10)
+            assert last.wait(PATIENCE)
 
 
 def test_a_dead_servers_work_goes_to_another(ask):

@@ -13,7 +13,8 @@ from random import Random
 
 import fsspec
 import pytest
-from folders import FINISHED, contents, names, running, wait_for
+from folders import FINISHED, contents, names, running
+from waiting import wait_for
 
 import synth
 
@@ -152,8 +153,8 @@ def test_a_run_to_s3_survives_kills(cli, s3):
         time.sleep(0.05)
         return len(system.glob(f"{address}/data/*"))
 
-    for _ in range(3):
-        with running(f"{line} --out {address}") as run:
+    for held_at in (4, 8, 12):
+        with running(f"{line} --out {address}", held_at) as run:
             goal = shards() + rng.randint(3, 5)
             wait_for(lambda goal=goal: shards() >= goal or run.poll() is not None)
             run.kill()

@@ -4,7 +4,8 @@ from contextlib import suppress
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
+from fuzzing import quick
+from hypothesis import given
 from hypothesis import strategies as st
 
 from synth.core.config import Config
@@ -217,7 +218,7 @@ def test_a_misread_number_is_restated_only_where_that_is_false() -> None:
 _PIECES = [*"+-*/x=()%$.,: \n", "<<", ">>", "0", "1", "6", "84", "17", ".5", "٣", "half", " is "]
 
 
-@settings(max_examples=120, deadline=None, derandomize=True, database=None)
+@quick
 @given(st.lists(st.tuples(st.integers(0, 80), st.integers(0, 3), st.sampled_from(_PIECES))))
 def test_a_damaged_row_gives_a_pair_or_a_skip(edits: list[tuple[int, int, str]]) -> None:
     text = solution("She has 14*6 = 84 pens.", SECOND)

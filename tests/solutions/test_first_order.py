@@ -5,7 +5,8 @@ from operator import eq
 
 import pytest
 import z3
-from hypothesis import given, settings
+from fuzzing import quick
+from hypothesis import given
 from hypothesis import strategies as st
 
 from synth.core.errors import Redraw
@@ -19,7 +20,6 @@ from synth.domains.first_order.syntax import (
 from synth.solutions.arguments.rows import Row, Said
 from synth.solutions.arguments.theory import gold_answer
 
-quick = settings(max_examples=150, derandomize=True, deadline=None)
 ASCII = {"¬": ["~", "!", "not ", "-"], "∧": ["&", "&&", "and", "/\\"], "⊕": ["^", "xor"]}
 ASCII |= {"∨": ["|", "||", "or", "\\/"], "→": ["->", "=>", "implies"], "↔": ["<->", "<=>", "iff"]}
 ASCII |= {"∀": ["forall ", "all "], "∃": ["exists "]}

@@ -93,6 +93,8 @@ class Endpoint:
                 event_hooks={"response": [self._sit_out_long_wait]},
             ),
         )
+        # This imports much of `openai`, which the threads must not all do at once.
+        self._create = self._client.chat.completions.with_raw_response.create
 
     def complete(self, request: Request) -> Completion | Refusal:
         try:
@@ -130,7 +132,7 @@ class Endpoint:
     def _post(self, request: Request, refused: set[str]) -> bytes:
         """A field that the server refuses is given up, and not sent to it again."""
         try:
-            response = self._client.chat.completions.with_raw_response.create(
+            response = self._create(
                 model=self._options.model,
                 timeout=self._options.seconds_for(request.max_tokens),
                 messages=cast(Any, request.chat),
