@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from os import PathLike
 from pathlib import Path
+from unicodedata import normalize
 
 from synth.core.episodes import request_in
 from synth.core.seeding import hash_of
@@ -31,7 +32,7 @@ _WRAPPING = re.compile(
     r"(?:[A-Za-z ,'’\"#<>/]|\$?\\boxed\{\}\$?){0,120}(?:[.!:]|$)",
     re.MULTILINE,
 )
-_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_QUOTES = str.maketrans("‘’“”", "''\"\"", "\N{ZERO WIDTH SPACE}")
 _log = logging.getLogger("synth")
 
 
@@ -124,4 +125,4 @@ def sentences(problem: str) -> set[str]:
 
 
 def _squeezed(text: str) -> str:
-    return "".join(text.casefold().translate(_QUOTES).split())
+    return "".join(normalize("NFKC", text).casefold().translate(_QUOTES).split())

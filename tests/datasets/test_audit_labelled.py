@@ -53,6 +53,7 @@ def read(tmp_path):
         (PROCESSBENCH, (True, False, None), True),
         (PROCESSBENCH | {"label": 1.0}, (True, False, None), True),
         (BIGBENCH, (True, False, None), True),
+        (BIGBENCH | {"answer": -4.0, "target": -4}, (True, False, None), True),
         (PRMBENCH, (True, False, True), None),
         (PRM800K, (True, False, None), None),
     ],

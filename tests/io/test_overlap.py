@@ -46,6 +46,13 @@ def test_an_instruction_does_not_take_the_problem_with_it(tmp_path, problem):
         assert shared(tmp_path, [problem.replace("N", one)], [problem.replace("N", other)]) == 0
 
 
+@pytest.mark.parametrize(
+    "saved", ["Zoe\u0308 has 5 figs.", "Zoë\xa0has \uff15 \ufb01gs.", "Zoë has\u200b 5 figs."]
+)
+def test_a_problem_is_the_same_however_its_characters_are_composed(tmp_path, saved):
+    assert shared(tmp_path, ["Zoë has 5 figs.", "Zoe has 5 figs."], [saved]) == 1
+
+
 def test_episodes_are_the_same_only_if_their_whole_requests_are(tmp_path):
     def asked(question, system="Be brief. Be kind. Use tools. Ask first."):
         how = "Answer the question. Search freely. Cite a source. Put it in tags."

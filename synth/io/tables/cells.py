@@ -37,7 +37,7 @@ def as_text(cell: object) -> str | None:
 def as_id(cell: object) -> str | None:
     """The cell as text, with a whole number as it was before pandas made it a float."""
     text = as_text(cell)
-    return text.removesuffix(".0") if text and re.fullmatch(r"\d+\.0", text) else text
+    return text.removesuffix(".0") if text and re.fullmatch(r"-?\d+\.0", text) else text
 
 
 def as_integer(cell: object) -> int | None:

@@ -7,7 +7,15 @@ from itertools import zip_longest
 from typing import Any
 
 from synth.io.tables import agent_formats as agents
-from synth.io.tables.cells import as_integer, as_list, as_mapping, as_text, as_truth, converted
+from synth.io.tables.cells import (
+    as_id,
+    as_integer,
+    as_list,
+    as_mapping,
+    as_text,
+    as_truth,
+    converted,
+)
 from synth.io.tables.columns import CHAT, PROBLEM, as_messages, as_problem, as_reply, find
 
 MAX_STEPS = 1000
@@ -120,8 +128,10 @@ def _labels_up_to(first_error: int, steps: int, column: str) -> tuple[bool | Non
 
 
 def _answer_fields(row: Row, gold_column: str) -> Fields:
-    answer, gold = as_text(row.get("answer")), as_text(row.get(gold_column))
-    return {"answer": answer, "answer_is_right": answer == gold if answer and gold else None}
+    # A column with one empty cell comes back from pandas with 17.0 for 17.
+    answer, gold = as_id(row.get("answer")), as_id(row.get(gold_column))
+    is_right = answer == gold if answer and gold else None
+    return {"answer": as_text(row.get("answer")), "answer_is_right": is_right}
 
 
 def _stepwise(row: Row) -> Fields:
