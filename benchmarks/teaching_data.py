@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import synth
-from synth.core.files import write_atomically
+from synth.core.files import json_lines, write_atomically
 from synth.core.seeding import digest
 from synth.io.overlap import Problems
 from synth.io.step_labels import COLUMNS
@@ -56,7 +56,7 @@ def read(path):
 def write(path, rows):
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, "".join(json.dumps(row) + "\n" for row in rows))
+        write_atomically(path, json_lines(rows))
     return path
 
 

@@ -53,10 +53,10 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="prm-synth")
 def main() -> None:
-    """Make training and diagnostic data for process reward models, every label proved by Z3."""
+    """Make training and diagnostic data for process reward models, with proved step labels."""
 
 
-for _module in (
+_MODULES = (
     generate,
     label,
     merge,
@@ -72,7 +72,12 @@ for _module in (
     export,
     train,
     recipe,
+)
+for _command in (
+    *(own.command for own in _MODULES),
+    selection.rerank_command,
+    selection.search_command,
 ):
-    main.add_command(_module.command)
-main.add_command(selection.rerank_command)
-main.add_command(selection.search_command)
+    # The whole first sentence, which click would cut at the end of the line.
+    _command.short_help = _command.get_short_help_str(limit=200)
+    main.add_command(_command)

@@ -14,7 +14,9 @@ from synth.cli.terminal import show_json, warn
 @click.option("--out", required=True, metavar="DIR")
 @train_option("Repeatable: training data, with which the set is to share no problem.")
 @click.option("--per-cell", default=2, show_default=True, help="Pairs in each cell.")
-@click.option("--domain", "domains", multiple=True, metavar="NAME", help="[default: all five]")
+@click.option(
+    "--domain", "domains", multiple=True, metavar="NAME", help="[default: all but tool_use]"
+)
 @click.option(
     "--slice",
     "slices",

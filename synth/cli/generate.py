@@ -12,6 +12,7 @@ from synth.cli.options import (
     row_options,
     shard_size_option,
     source_terms_options,
+    splits_option,
     terms_options,
     workers_option,
 )
@@ -30,13 +31,7 @@ DEFAULT_OUT = "synth-data"
     f"[default: {DEFAULT_OUT}]",
 )
 @row_options
-@click.option(
-    "--split",
-    "splits",
-    multiple=True,
-    metavar="NAME=WEIGHT",
-    help="Repeatable. Splits never share a problem.  [default: train]",
-)
+@splits_option
 @terms_options
 @source_terms_options
 @model_options(required=False)

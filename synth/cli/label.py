@@ -11,6 +11,7 @@ from synth.cli.options import (
     json_flag,
     named_by_flag,
     source_terms_options,
+    splits_option,
     terms_options,
     workers_option,
 )
@@ -46,13 +47,7 @@ from synth.cli.summary import show_written
     default=None,
     help="Also label where a reference only suggests the error. Many such labels are wrong.",
 )
-@click.option(
-    "--split",
-    "splits",
-    multiple=True,
-    metavar="NAME=WEIGHT",
-    help="Repeatable. Splits never share a problem.  [default: train]",
-)
+@splits_option
 @click.option("--question-column", metavar="NAME", help="The problem.  [default: a usual name]")
 @click.option("--answer-column", metavar="NAME", help="The solution, or a list of them.")
 @click.option("--gold-column", metavar="NAME", help="The right answer, or a reference solution.")

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from synth.cli.options import together
+from synth.cli.terminal import counted
 
 mix_options = together(
     click.option(
@@ -29,8 +30,8 @@ mix_options = together(
 
 
 def amount(pairs: int, singles: int) -> str:
-    counts = [f"{pairs:,} pairs"] * bool(pairs or not singles)
-    return " and ".join(counts + [f"{singles:,} solutions"] * bool(singles))
+    counts = [counted(pairs, "pair")] * bool(pairs or not singles)
+    return " and ".join(counts + [counted(singles, "solution")] * bool(singles))
 
 
 def by_origin(report: Mapping[str, Any]) -> str:

@@ -1,12 +1,10 @@
 """The flags that choose a language model and its back end."""
 
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import click
 
-from synth.cli.options import Decorator, together
+from synth.cli.options import PATH, Decorator, together
 
 
 def settings_option(flag: str, of_what: str, example: str) -> Decorator:
@@ -95,18 +93,8 @@ scorer_options = together(
     click.option(
         "--scores",
         multiple=True,
-        type=click.Path(path_type=Path),
+        type=PATH,
         metavar="FILE",
         help="Scores from elsewhere: JSON Lines of `id` and `scores`.",
     ),
 )
-
-
-def scorers(specs: Sequence[str], files: Sequence[Path], *, fewest: int, most: int) -> list[Any]:
-    from synth.scoring.scorers.score_files import ScoreFile
-
-    if len(specs) + len(files) < fewest:
-        raise click.UsageError("give --scorer SPEC or --scores FILE")
-    if len(specs) + len(files) > most:
-        raise click.UsageError(f"give at most {most} of --scorer and --scores together")
-    return [*specs, *map(ScoreFile, files)]

@@ -12,6 +12,7 @@ import click
 from synth.core.errors import InputError, OptionError
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+PATH = click.Path(path_type=Path)
 
 
 def together(*options: Decorator) -> Decorator:
@@ -26,8 +27,7 @@ workers_option = click.option(
 
 
 def train_option(described: str) -> Decorator:
-    path = click.Path(path_type=Path)
-    return click.option("--train", multiple=True, type=path, metavar="DATA", help=described)
+    return click.option("--train", multiple=True, type=PATH, metavar="DATA", help=described)
 
 
 def after_error_option(default: str) -> Decorator:
@@ -44,6 +44,13 @@ def separator_option(default: str) -> Decorator:
     return click.option("--separator", callback=read, help=f"Ends a step.  [default: {default}]")
 
 
+splits_option = click.option(
+    "--split",
+    "splits",
+    multiple=True,
+    metavar="NAME=WEIGHT",
+    help="Repeatable. Splits never share a problem.  [default: train]",
+)
 shard_size_option = click.option(
     "--shard-size", type=int, metavar="PAIRS", help="Pairs in a shard.  [default: 10000]"
 )
@@ -58,7 +65,7 @@ row_options = together(
     click.option("--seed", type=int, help="Same config and seed, same rows.  [default: 0]"),
     click.option(
         "--config",
-        type=click.Path(path_type=Path),
+        type=PATH,
         metavar="FILE",
         help="TOML or YAML file of options, or a dataset's manifest.json; flags override it.",
     ),
@@ -68,7 +75,7 @@ row_options = together(
         "domains",
         multiple=True,
         metavar="NAME[=WEIGHT]",
-        help="Repeatable; see `synth list`.  [default: all, equally]",
+        help="Repeatable; see `synth list`.  [default: all but tool_use, equally]",
     ),
     click.option(
         "--error-type",
@@ -116,7 +123,7 @@ row_options = together(
         type=float,
         metavar="SHARE",
         help="Corrupted chains that still reach the right answer.  "
-        "[default: 0.15 in logic, 0.1 in ordering, 0.03 in word problems]",
+        "[default: 0.15 in logic, 0.1 in ordering, 0 in word problems]",
     ),
     click.option(
         "--voice",
@@ -128,7 +135,7 @@ row_options = together(
     ),
     click.option(
         "--templates",
-        type=click.Path(path_type=Path),
+        type=PATH,
         metavar="DIR",
         help="Your own phrasings and themes.",
     ),
@@ -146,7 +153,7 @@ row_options = together(
     click.option(
         "--from",
         "source",
-        type=click.Path(path_type=Path),
+        type=PATH,
         metavar="FILE",
         help="Worked solutions, rollouts, or logic problems as in FOLIO or ProverQA. JSON Lines, "
         "JSON, CSV or Parquet. A --model finishes the chains that cannot be recomputed.",

@@ -7,16 +7,14 @@ from typing import Any
 import click
 
 from synth.cli.model_options import back_end_options
-from synth.cli.options import given, json_flag, named_by_flag, workers_option
+from synth.cli.options import PATH, given, json_flag, named_by_flag, workers_option
 from synth.cli.progress import progress_bar
 from synth.cli.terminal import show_json, warn
 from synth.cli.train import trainer_options
 
 
 @click.command("recipe")
-@click.argument(
-    "problems", metavar="PROBLEMS...", nargs=-1, required=True, type=click.Path(path_type=Path)
-)
+@click.argument("problems", metavar="PROBLEMS...", nargs=-1, required=True, type=PATH)
 @click.option("--model", required=True, metavar="NAME", help="To train: a hub name or a folder.")
 @click.option("--out", required=True, metavar="DIR", help="A new folder, or one to resume.")
 @click.option("--kind", metavar="head|critic", help="Scores or critiques.  [default: head]")

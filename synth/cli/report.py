@@ -5,17 +5,15 @@ from typing import Any
 
 import click
 
-from synth.cli.options import json_flag, named_by_flag
+from synth.cli.options import PATH, json_flag, named_by_flag
 from synth.cli.terminal import show_result
-
-_PATH = click.Path(path_type=Path)
 
 
 @click.command("report")
 @click.argument("folder", metavar="DIR")
-@click.option("--out", type=_PATH, metavar="FILE", default="synth-report.html", show_default=True)
+@click.option("--out", type=PATH, metavar="FILE", default="synth-report.html", show_default=True)
 @click.option(
-    "--eval", "evaluation", type=_PATH, metavar="FILE", help="What `synth eval DIR --json` printed."
+    "--eval", "evaluation", type=PATH, metavar="FILE", help="What `synth eval DIR --json` printed."
 )
 @click.option("--pairs", default=200, show_default=True, help="How many to sample and show.")
 @click.option("--audit/--no-audit", default=True, help="Whether to run the audit and chart it.")

@@ -6,15 +6,14 @@ from typing import Any
 
 import click
 
-from synth.cli.model_options import model_options, scorer_options, scorers
-from synth.cli.options import given, json_flag, named_by_flag, together, train_option
+from synth.cli.model_options import model_options, scorer_options
+from synth.cli.options import PATH, given, json_flag, named_by_flag, together, train_option
 from synth.cli.progress import progress_bar
 from synth.cli.terminal import show_json, warn
 
-_PATH = click.Path(path_type=Path)
 _shared_options = together(
     click.option("--temperature", default=0.7, show_default=True, help="Of the policy model."),
-    click.option("--out", type=_PATH, metavar="FILE", help="A new file for the model's solutions."),
+    click.option("--out", type=PATH, metavar="FILE", help="A new file for the model's solutions."),
     click.option("--split", metavar="NAME", help="Of a dataset folder that has several."),
     click.option("--limit", type=int, help="Take only the first so many problems."),
     train_option("Repeatable: training data, to warn of problems in common."),
@@ -23,7 +22,7 @@ _shared_options = together(
 
 
 @click.command("rerank")
-@click.argument("pool", type=_PATH)
+@click.argument("pool", type=PATH)
 @scorer_options
 @click.option("--n", default=8, show_default=True, help="Candidates for each problem.")
 @model_options(required=False)
@@ -37,11 +36,13 @@ def rerank_command(
 
     POOL has problems with gold answers and candidates. With --model, those are sampled from it.
     """
+    from synth.scoring.scorers.score_files import ScoreFile
     from synth.scoring.selection import rerank
 
-    chosen = scorers(scorer, scores, fewest=0, most=1)
+    if len(scorer) + len(scores) > 1:
+        raise click.UsageError("give at most 1 of --scorer and --scores together")
     with named_by_flag(), progress_bar("Scoring", "solutions") as show:
-        report = rerank(pool, *chosen, progress=show, **given(options))
+        report = rerank(pool, *scorer, *map(ScoreFile, scores), progress=show, **given(options))
     heading = f"{report['problems']:,} problems ({report['coverage']:.1f}% of the pool)"
     _show(
         report,
@@ -51,7 +52,7 @@ def rerank_command(
 
 
 @click.command("search")
-@click.argument("problems", type=_PATH)
+@click.argument("problems", type=PATH)
 @click.option("--scorer", required=True, metavar="SPEC", help="As for `synth eval`.")
 @click.option("--n", default=8, show_default=True, help="Next steps to choose among.")
 @click.option("--max-steps", default=30, show_default=True)

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from synth.cli.label_summary import show_labels
-from synth.cli.terminal import harmless, show_json
+from synth.cli.terminal import counted, harmless, show_json
 
 
 def show_written(manifest: Mapping[str, Any], out: str | Path, as_json: bool) -> None:
@@ -17,10 +17,11 @@ def show_written(manifest: Mapping[str, Any], out: str | Path, as_json: bool) ->
     if "estimate" in manifest:
         show_estimate(manifest["estimate"])
         return
-    unit = "chains" if manifest["solutions"] else "pairs"
-    click.echo(f"Wrote {manifest[unit]:,} {unit} to {out}")
+    unit = "chain" if manifest["solutions"] else "pair"
+    written = manifest[f"{unit}s"]
+    click.echo(f"Wrote {counted(written, unit)} to {out}")
     if "rank" in manifest:
-        idle = "" if manifest[unit] else " It has no shard; a smaller --shard-size gives more."
+        idle = "" if written else " It has no shard; a smaller --shard-size gives more."
         click.echo(f"Rank {manifest['rank']} is done.{idle} When all are, run: synth merge {out}")
     if len(splits := manifest["config"].get("splits", ())) > 1:
         for split in splits:
@@ -40,8 +41,9 @@ def show_written(manifest: Mapping[str, Any], out: str | Path, as_json: bool) ->
         click.echo(f"The model's replies could not be used for {sum(refused.values()):,} pairs")
         show_counts(refused)
     if skipped := manifest["skipped"]:
+        solutions = counted(sum(skipped.values()), "solution")
         listing = f"{str(out).rstrip('/')}/skipped.jsonl"
-        click.echo(f"Skipped {sum(skipped.values()):,} solutions, listed by line in {listing}")
+        click.echo(f"Skipped {solutions}, listed by line in {listing}")
         show_counts(skipped)
     if rewording := manifest["rewording"]:
         show_usage(rewording["usage"])

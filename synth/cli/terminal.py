@@ -24,6 +24,10 @@ def literal(text: str, style: str = "") -> "Text":
     return Text(harmless(text), style)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def show_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2))
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from synth.cli.model_options import dry_run_flag, model_options
-from synth.cli.options import json_flag, merged_options
+from synth.cli.options import given, json_flag, named_by_flag
 from synth.cli.summary import show_counts, show_estimate, show_usage
 from synth.cli.terminal import show_json
 from synth.core.errors import SynthError
@@ -32,8 +32,8 @@ def command(as_json: bool, **flags: Any) -> None:
     """Have a language model write themes for --templates. Exits 1 if too few are sound."""
     from synth.generation.theming import write_themes
 
-    with merged_options({**flags, "config": None}) as options:
-        report = write_themes(**options, progress=lambda line: click.echo(line, err=True))
+    with named_by_flag():
+        report = write_themes(**given(flags), progress=lambda line: click.echo(line, err=True))
     if as_json:
         show_json(report)
     elif "estimate" in report:

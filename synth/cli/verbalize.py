@@ -7,8 +7,9 @@ import click
 from synth.cli.model_options import dry_run_flag, model_options, rewording_options
 from synth.cli.options import (
     cluster_options,
+    given,
     json_flag,
-    merged_options,
+    named_by_flag,
     shard_size_option,
     terms_options,
 )
@@ -30,6 +31,6 @@ def command(folder: str, as_json: bool, **flags: Any) -> None:
     """Have a language model reword a dataset. Only rewrites that mean the same are kept."""
     from synth.generation.verbalization import verbalize
 
-    with merged_options({**flags, "config": None}) as options, progress_bar("Rewording") as show:
-        manifest = verbalize(folder, **options, progress=show)
+    with named_by_flag(), progress_bar("Rewording") as show:
+        manifest = verbalize(folder, **given(flags), progress=show)
     show_written(manifest, flags["out"], as_json)

@@ -6,7 +6,7 @@ import os
 import re
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -57,6 +57,10 @@ def read_small_text(path: Path) -> str:
         return read_text(path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+
+
+def json_lines(rows: Iterable[object]) -> str:
+    return "".join(json.dumps(row) + "\n" for row in rows)
 
 
 def write_atomically(

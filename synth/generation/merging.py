@@ -10,7 +10,7 @@ from synth.generation.parts import Plan
 from synth.generation.rewording.tally import Tally
 from synth.io.storage.folder import Folder, claimed, stored_manifest
 from synth.io.storage.locks import WHOLE
-from synth.io.storage.manifest import Manifest, Shard
+from synth.io.storage.manifest import Manifest, Shard, require_folder
 from synth.io.storage.places import Place, parquet_at, place_of
 from synth.io.storage.reading import read_shard
 from synth.io.storage.receipts import Receipt, write_skips
@@ -28,9 +28,8 @@ def merge(folder: str | PathLike[str]) -> dict[str, Any]:
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror or error}") from None
     if not request or not request.shard_size or not request.size:
-        raise InputError(
-            f"{path}: {'holds no run of ranks' if path.is_dir() else 'no such folder'}"
-        )
+        require_folder(path)
+        raise InputError(f"{path}: holds no run of ranks")
     plan = Plan(request.size, request.shard_size, by_index=True, share=WHOLE)
     try:
         with claimed(path, request) as claim:

@@ -102,6 +102,17 @@ def test_list(cli):
     assert "repeats an earlier claim (opt-in)" in cli("list").stdout
 
 
+def test_help_cuts_no_summary_short(cli):
+    assert "..." not in cli("--help").stdout.partition("Commands:")[2]
+
+
+@pytest.mark.parametrize("command", ["verify", "report", "merge"])
+def test_a_file_in_place_of_a_dataset_is_named(cli, tmp_path, command):
+    (tmp_path / "rows.parquet").touch()
+    result = cli(f"{command} rows.parquet")
+    assert result.exit_code == 2 and "rows.parquet: is a file, not a" in result.stderr
+
+
 def test_help_imports_nothing_heavy():
     heavy = "{'sympy', 'z3', 'pyarrow', 'datasets', 'sklearn', 'pydantic'}"
     script = f"import sys, synth.cli; print({heavy} & set(sys.modules))"

@@ -272,6 +272,7 @@ def test_a_dataset_gives_one_split_and_must_be_intact(tmp_path):
             synth.rerank(folder, **options)
         sizes = [synth.rerank(folder, split=own, **options)["problems"] for own in splits]
         assert sum(sizes) == 12
+        assert synth.rerank(f"{folder}:test", **options)["problems"] == sizes[1]
         next(folder.glob("data/test*")).write_bytes(b"")
         with pytest.raises(synth.InputError, match="test"):
             synth.search(folder, "clean", split="test", **options)

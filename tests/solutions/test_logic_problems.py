@@ -168,7 +168,7 @@ def test_faulty_rows_are_reported_and_left_out(cli, tmp_path):
         tmp_path, folio(), *[{**row, "example_id": f"e{n}"} for n, (*_, row) in enumerate(FAULTY)]
     )
     result = cli("generate --from rows.jsonl --out out")
-    assert "Wrote 1 pairs" in result.stdout and cli("verify out").exit_code == 0
+    assert "Wrote 1 pair to" in result.stdout and cli("verify out").exit_code == 0
     for row, (skip, (reason, cause, _)) in enumerate(
         zip(skipped(tmp_path / "out"), FAULTY, strict=True)
     ):

@@ -15,12 +15,12 @@ from synth.datasets.recipe.stages import STAGES, Stages, Watch
 from synth.io.llm.options import BACK_END_OPTIONS
 from synth.io.overlap import Paths
 from synth.io.storage.manifest import checksum
-from synth.io.storage.records import Record
+from synth.io.storage.run_records import RunRecord
 from synth.scoring.evaluation.data import load
 from synth.scoring.training.models import Base, arguments
 from synth.scoring.training.options import TrainOptions
 
-_RECORD = Record("recipe.json", 1, ("stages",))
+_RECORD = RunRecord("recipe.json", 1, ("stages",))
 _SERVING = (*BACK_END_OPTIONS, "judge_endpoints")
 _NOT_OFFERED = TrainOptions.model_fields.keys() - TRAINING - {"mix"}
 

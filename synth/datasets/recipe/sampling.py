@@ -1,6 +1,5 @@
 """The policy's solutions of the problems that no benchmark has."""
 
-import json
 import logging
 from collections import Counter
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from synth.core.errors import InputError, Redraw
-from synth.core.files import write_atomically
+from synth.core.files import json_lines, write_atomically
 from synth.core.seeding import seeded
 from synth.datasets.recipe.options import Options
 from synth.io.llm.client import Client
@@ -57,7 +56,7 @@ def sample(options: Options, model: ModelOptions, out: Path) -> dict[str, Any]:
         | {"reference_solution": own.reference}
         for own, texts in zip(problems, solved, strict=True)
     )
-    write_atomically(out, "".join(json.dumps(row) + "\n" for row in rows))
+    write_atomically(out, json_lines(rows))
     counts = {"problems": len(problems), "solutions": sum(map(len, solved))}
     return {**counts, "left_out": dict(left_out), "failed": dict(policy.failures)}
 

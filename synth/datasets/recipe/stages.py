@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from synth.core.config import validated
-from synth.core.files import write_atomically
+from synth.core.files import json_lines, write_atomically
 from synth.datasets.exporting import export
 from synth.datasets.labelling import label
 from synth.datasets.recipe.options import TRAINING, Options
@@ -100,7 +100,7 @@ class Stages:
             rows = [*map(json.loads, file)]
         for row in rows:
             row["responses"] += filter(None, [row.pop("reference_solution")])
-        write_atomically(source, "".join(json.dumps(row) + "\n" for row in rows))
+        write_atomically(source, json_lines(rows))
         return self._generated("inject", None, source=source)
 
     def build(self) -> Summary:

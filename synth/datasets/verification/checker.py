@@ -12,7 +12,7 @@ from synth.core.parallel import ordered_map
 from synth.datasets.verification.folder import check_manifest, check_mirrors, check_repeats
 from synth.datasets.verification.report import VerifyReport
 from synth.datasets.verification.rows import GAVE_UP, MAX_SECONDS, check_job, jobs
-from synth.io.storage.manifest import MANIFEST
+from synth.io.storage.manifest import MANIFEST, require_folder
 from synth.io.storage.places import on_disk
 from synth.io.storage.reading import as_current
 from synth.io.storage.shards import DATA
@@ -33,8 +33,8 @@ def verify(
         raise OptionError("workers", "must be at least 1")
     files = sorted(path.relative_to(root).as_posix() for path in root.glob(f"{DATA}/*.parquet"))
     if not files and not (root / MANIFEST).is_file():
-        cause = f"holds no {DATA}/*.parquet" if root.is_dir() else "no such folder"
-        raise InputError(f"{root}: {cause}")
+        require_folder(root)
+        raise InputError(f"{root}: holds no {DATA}/*.parquet")
     total = check_manifest(root, files, report.failures)
     check_repeats(root, files, report.failures)
     # Isolated, since a tampered row can keep Z3 busy until its process is killed.

@@ -1,17 +1,11 @@
-"""The cache on disk. Completions go by the model, the whole request, and who was asked."""
+"""The cache of replies. They go by the model, the whole request, and who was asked."""
 
 import json
-import os
-import sqlite3
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
-from threading import Lock
 from typing import Any
 
-from synth.core.errors import InputError, SynthError
 from synth.core.seeding import digest
+from synth.io.cache import Store, cache_folder
 from synth.io.llm.base import Completion, Request
 from synth.io.llm.options import ModelOptions
 from synth.io.llm.replies import is_cut
@@ -24,10 +18,6 @@ _FIRST_FILE = "replies-v1.sqlite"
 _FIRST_CRITIC_TOKENS = 2048
 
 
-def default_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "prm-synth")
-
-
 def request_key(model: object, request: Request) -> str:
     # Unset fields stay out, so that a new one does not void what is stored.
     fields = {name: value for name, value in vars(request).items() if value is not None}
@@ -37,49 +27,11 @@ def request_key(model: object, request: Request) -> str:
     return digest(model, json.dumps(fields))
 
 
-class Store:
-    """Texts by key, in one table of an SQLite file."""
-
-    def __init__(self, path: Path, table: str, column: str) -> None:
-        self._path, self._table, self._column = path, table, column
-        self._lock = Lock()
-        with self._explained(InputError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._database = sqlite3.connect(path, timeout=60, check_same_thread=False)
-            self._database.execute(
-                f"CREATE TABLE IF NOT EXISTS {table} (key TEXT PRIMARY KEY, {column} TEXT)"
-            )
-
-    def get(self, key: str) -> str | None:
-        with self._explained(SynthError):
-            query = f"SELECT {self._column} FROM {self._table} WHERE key = ?"
-            row = self._database.execute(query, (key,)).fetchone()
-        return None if row is None else str(row[0])
-
-    def put(self, texts: Mapping[str, str]) -> None:
-        """Commits at once, so a killed run loses nothing."""
-        with self._explained(SynthError), self._database:
-            query = f"INSERT OR REPLACE INTO {self._table} VALUES (?, ?)"
-            self._database.executemany(query, texts.items())
-
-    def close(self) -> None:
-        with self._lock:
-            self._database.close()
-
-    @contextmanager
-    def _explained(self, kind: type[SynthError]) -> Iterator[None]:
-        try:
-            with self._lock:
-                yield
-        except (OSError, sqlite3.Error) as error:
-            raise kind(f"{self._path}: cannot be used as the cache: {error}") from None
-
-
 class ReplyCache:
     """Servers that a run names together are replicas, so a reply counts as from each of them."""
 
     def __init__(self, options: ModelOptions) -> None:
-        folder = options.cache or default_folder()
+        folder = cache_folder(options.cache)
         self._options, self._sources = options, options.sources
         self._store = Store(folder / CACHE_FILE, "replies", "completions")
         first = folder / _FIRST_FILE

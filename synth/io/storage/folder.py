@@ -13,7 +13,7 @@ from filelock import Timeout
 
 from synth.core.errors import InputError, OptionError, SynthError
 from synth.core.seeding import digest
-from synth.io.llm.cache import default_folder
+from synth.io.cache import cache_folder
 from synth.io.storage.card import CARD, brought_up_to_date, card_of
 from synth.io.storage.locks import WHOLE, Share, locked
 from synth.io.storage.manifest import MANIFEST, UNFINISHED, Manifest, Shard, read_manifest
@@ -120,7 +120,7 @@ def claimed(path: Place, request: Manifest, share: Share = WHOLE) -> Iterator[Fo
 def _scratch_of(path: Place) -> Path:
     if isinstance(path, Path):
         return path / UNFINISHED
-    return default_folder() / "uploads" / digest(path.address)
+    return cache_folder() / "uploads" / digest(path.address)
 
 
 def stored_manifest(path: Place) -> Manifest | None:

@@ -103,11 +103,16 @@ def read_manifest(folder: Place, name: str = MANIFEST) -> Manifest:
     except OSError as error:
         if (folder / UNFINISHED / MANIFEST).exists():
             raise InputError(f"{folder}: {NOT_FINISHED}") from None
-        if not folder.exists():
-            raise InputError(f"{folder}: no such folder") from None
+        require_folder(folder)
         raise InputError(f"{path}: {error.strerror or error}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def require_folder(folder: Place) -> None:
+    if not folder.is_dir():
+        cause = "is a file, not a dataset's folder" if folder.exists() else "no such folder"
+        raise InputError(f"{folder}: {cause}") from None
 
 
 def check_shards(folder: Place, shards: Sequence[Shard]) -> None:

@@ -18,7 +18,7 @@ import pyarrow.parquet as pq
 from synth.core.errors import InputError, OptionError, SynthError
 from synth.core.files import read_text, write_atomically
 from synth.core.seeding import digest
-from synth.io.llm.cache import default_folder
+from synth.io.cache import cache_folder
 
 _BLOCK_BYTES = 5 << 20
 
@@ -97,7 +97,7 @@ class Remote:
         """A copy in the cache, which is made anew only if a file has changed."""
         if not (files := self._call("find", self._path, detail=True)):
             raise FileNotFoundError("no such file or folder")
-        home = default_folder() / "downloads" / digest(self.address, repr(files))
+        home = cache_folder() / "downloads" / digest(self.address, repr(files))
         for name in files:
             inner = PurePosixPath(name.strip("/")).relative_to(self._path.strip("/"))
             if ".." not in inner.parts and not name.endswith("/"):
@@ -107,7 +107,7 @@ class Remote:
     def _fetch(self, name: str, file: Path) -> None:
         if not file.exists():
             file.parent.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(dir=default_folder()) as folder:
+            with TemporaryDirectory(dir=cache_folder()) as folder:
                 self._call("get_file", name, fspath(partial := Path(folder, "partial")))
                 partial.replace(file)
 

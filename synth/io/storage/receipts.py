@@ -1,6 +1,5 @@
 """The record of a finished part: written after its shards, and trusted only if they match it."""
 
-import json
 import logging
 from collections.abc import Iterable
 from contextlib import suppress
@@ -9,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+from synth.core.files import json_lines
 from synth.io.storage.manifest import UNFINISHED, Manifest, Part, Shard, is_intact
 from synth.io.storage.places import Place, put_text
 from synth.io.storage.shards import shard_path
@@ -72,7 +72,7 @@ def read_receipts(folder: Place, manifest: Manifest, request: str) -> dict[int, 
 
 
 def write_skips(skips: Iterable[Skip], folder: Place) -> None:
-    if text := "".join(json.dumps(skip.model_dump()) + "\n" for skip in skips):
+    if text := json_lines(skip.model_dump() for skip in skips):
         put_text(folder / SKIPPED, text, folder / UNFINISHED)
 
 

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 
 from synth.core.config import unknown_name
-from synth.core.errors import InputError
+from synth.core.errors import InputError, OptionError
 from synth.io.storage.splits import dataset_at, whole_shards
 from synth.io.tables.agent_folders import Placed, trace_records
 from synth.io.tables.agent_formats import Blame
@@ -111,14 +111,21 @@ def read_rows(name: str, split: str, rows: Iterable[Row]) -> Rows:
     return _read_split(name, records, split, fields_of)
 
 
-def place_and_split(name: str) -> tuple[str, str | None]:
-    place, colon, split = name.rpartition(":")
-    return (place, split) if colon and not Path(name).exists() else (name, None)
+def place_and_split(
+    name: str, split: str | None = None, option: str = "split"
+) -> tuple[str, str | None]:
+    """A name that is no path may end in `:SPLIT`, which must agree with any that `option` gave."""
+    place, colon, named = name.rpartition(":")
+    if not colon or Path(name).exists():
+        return name, split
+    if split and split != named:
+        raise OptionError(option, f"{name} names another")
+    return place, named
 
 
 def _read_path(path: Path, split: str | None, read: _Reader) -> Rows:
-    place, named = place_and_split(str(path))
-    path, split = Path(place), split or named
+    place, split = place_and_split(str(path), split)
+    path = Path(place)
     if not dataset_at(path) and (traces := trace_records(path)):
         yield from _read_split(place, partial(_traces_in, split, traces, place), None, read)
         return

@@ -84,28 +84,36 @@ class Benchmark:
 
 
 def load(name: str, split: str | None = None, option: str = "split") -> Benchmark:
-    """A name that is no path may end in `:SPLIT`. `option` is to blame for a wrong split."""
-    place, named = place_and_split(name)
-    if split and named not in (None, split):
-        raise OptionError(option, f"{name} names another")
-    path, split, frozen = Path(place), split or named, None
-    if dataset := dataset_at(path):
-        split, frozen = Split(dataset, split, option).name, read_manifest(dataset).fingerprint
-    is_file_name = path.suffix.lower() in DATA_SUFFIXES
-    on_hub = not path.exists() and not is_file_name and _HUB_NAME.fullmatch(place)
-    rows = list(_hub_rows(place, split) if on_hub else read_labelled(path, split))
+    """`option` is to blame for a wrong split."""
+    place, split = place_and_split(name, split, option)
+    if dataset := dataset_at(path := Path(place)):
+        rows = _dataset_rows(dataset, Split(dataset, split, option))
+    elif path.exists() or path.suffix.lower() in DATA_SUFFIXES or not _HUB_NAME.fullmatch(place):
+        rows = [*read_labelled(path, split)]
+    else:
+        rows = [*_hub_rows(place, split)]
     chains = [row for row in rows if isinstance(row, LabelledChain)]
-    if frozen and frozen != fingerprint(chains):
-        raise InputError(f"{place}: its rows have changed since it was frozen as {frozen}")
-    if dataset and read_manifest(dataset).format_version == 1:  # Its files lack the column.
-        tables = Split(dataset, split).tables(["id", "origin"])
-        origins = {row["id"]: row["origin"] for table in tables for row in table.to_pylist()}
-        chains = [replace(own, origin=origins.get(own.id)) for own in chains]
     # A benchmark's splits are all tests, and are scored together.
     splits = sorted({chain.split for chain in chains if chain.split})
     if len(splits) > 1 and "train" in map(str.casefold, splits):
         raise OptionError(option, f"choose one of {', '.join(splits)}, so they are not mixed")
     return Benchmark(name, chains, [row for row in rows if isinstance(row, SkippedRow)])
+
+
+def _dataset_rows(folder: Path, split: Split) -> list[LabelledChain | SkippedRow]:
+    manifest, rows = read_manifest(folder), [*read_labelled(folder, split.name)]
+    chains = (row for row in rows if isinstance(row, LabelledChain))
+    if (frozen := manifest.fingerprint) and frozen != fingerprint(chains):
+        raise InputError(f"{folder}: its rows have changed since it was frozen as {frozen}")
+    if manifest.format_version > 1:
+        return rows
+    # Its files lack the column.
+    tables = split.tables(["id", "origin"])
+    origins = {row["id"]: row["origin"] for table in tables for row in table.to_pylist()}
+    return [
+        replace(row, origin=origins.get(row.id)) if isinstance(row, LabelledChain) else row
+        for row in rows
+    ]
 
 
 def _hub_rows(name: str, split: str | None) -> Rows:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from synth.core.display import Evaluation, scorers_of
 from synth.core.errors import OptionError, SynthError
-from synth.core.files import write_atomically
+from synth.core.files import json_lines, write_atomically
 
 REPORT, ROWS = "report.json", "rows.jsonl"
 
@@ -25,7 +25,7 @@ def save(report: Evaluation, out: Path) -> None:
     from synth.scoring.evaluation.plots import plots
 
     try:
-        write_atomically(out / ROWS, "".join(json.dumps(row) + "\n" for row in report.rows))
+        write_atomically(out / ROWS, json_lines(report.rows))
         write_atomically(out / REPORT, json.dumps(report, indent=2) + "\n")
         for plot in plots(scorers_of(report)):
             write_atomically(out / f"{plot.name}.svg", plot.svg.decode())

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from synth.core.errors import InputError, SynthError
 from synth.core.seeding import digest
-from synth.io.llm.cache import Store, default_folder
+from synth.io.cache import Store, cache_folder
 from synth.scoring.scorers.base import Solution
 from synth.scoring.scorers.checkpoints import Checkpoint, CheckpointOptions
 from synth.scoring.scorers.encoding import defused
@@ -77,7 +77,7 @@ class Features(Checkpoint):
     def __init__(self, model: str, options: FeatureOptions) -> None:
         on_cpu = {"device": "cpu", "dtype": "float32"} if options.int8 else {}
         super().__init__(model, options.model_copy(update=on_cpu))
-        self._path, self.int8 = (options.cache or default_folder()) / CACHE_FILE, options.int8
+        self._path, self.int8 = cache_folder(options.cache) / CACHE_FILE, options.int8
         self._key = digest(self.weights, "int8" if self.int8 else options.dtype)
         self.tokens_read = 0
 
@@ -107,16 +107,27 @@ class Features(Checkpoint):
         with closing(Store(self._path, "features", "vector")) as store:
             for numbers in by_problem.values():
                 parts = [self._parts(solutions[number], most) for number in numbers]
-                new = [own for own in parts if not all(map(store.get, [*own][1:]))]
-                for tree in self._trees(new):
-                    # A step that is read again rounds otherwise, and would change earlier results.
-                    means = [own for own in self._means(tree) if not store.get(own[0])]
-                    store.put({key: b64encode(own).decode() for key, own in means})
+                means = self._means_of_steps(parts, store)
                 for number, own in zip(numbers, parts, strict=True):
-                    found[number] = np.array([_line(store, *step) for step in [*own.items()][1:]])
+                    steps = [*own.items()][1:]
+                    found[number] = np.array([_line(means[key], ids) for key, ids in steps])
                 if progress:
                     progress(len(found), len(solutions))
         return [found[number] for number in range(len(solutions))]
+
+    def _means_of_steps(
+        self, solutions: Sequence[dict[str, list[int]]], store: Store
+    ) -> dict[str, str]:
+        """In Base64, by key. The model reads only the solutions that have a step not yet stored."""
+        keys = {key for parts in solutions for key in [*parts][1:]}
+        means = {key: text for key in keys if (text := store.get(key))}
+        unread = [parts for parts in solutions if not all(key in means for key in [*parts][1:])]
+        for tree in self._trees(unread):
+            # A step that is read again rounds otherwise, and would change earlier results.
+            new = {key: text for key, text in self._means(tree) if key not in means}
+            store.put(new)
+            means |= new
+        return means
 
     def _parts(self, solution: Solution, most: int) -> dict[str, list[int]]:
         """The tokens of the problem, and of each step that fits."""
@@ -140,7 +151,7 @@ class Features(Checkpoint):
         if tree.ids:
             yield tree
 
-    def _means(self, tree: _Tree) -> Iterator[tuple[str, bytes]]:
+    def _means(self, tree: _Tree) -> Iterator[tuple[str, str]]:
         import torch
 
         model = self._model
@@ -160,7 +171,8 @@ class Features(Checkpoint):
         # A few tokens have states a thousand times the usual size, and would drown the rest.
         chosen = torch.nn.functional.rms_norm(chosen, chosen.shape[-1:])
         for key in tree.parents:
-            yield key, chosen[tree.spans[key]].mean(0).half().cpu().numpy().tobytes()
+            mean = chosen[tree.spans[key]].mean(0).half().cpu().numpy()
+            yield key, b64encode(mean.tobytes()).decode()
 
     @cached_property
     def _layer(self) -> int:
@@ -189,6 +201,5 @@ class Features(Checkpoint):
         return model
 
 
-def _line(store: Store, key: str, ids: list[int]) -> Vectors:
-    means = np.frombuffer(b64decode(store.get(key) or ""), np.float16)
-    return np.append(means, np.float16(np.log(len(ids))))
+def _line(mean: str, ids: list[int]) -> Vectors:
+    return np.append(np.frombuffer(b64decode(mean), np.float16), np.float16(np.log(len(ids))))

@@ -9,7 +9,7 @@ from typing import Any
 
 from synth.core.errors import InputError, SynthError, what_and_where
 from synth.core.seeding import digest
-from synth.io.llm.cache import Store, default_folder
+from synth.io.cache import Store, cache_folder
 from synth.scoring.scorers.base import Blaming, Scorer, Solution
 from synth.scoring.scorers.score_files import ScoreFile
 
@@ -35,7 +35,7 @@ def run_scorer(
     with ExitStack() as stack:
         store = None
         if scorer.identity is not None:
-            path = Path(cache or default_folder()) / CACHE_FILE
+            path = cache_folder(cache) / CACHE_FILE
             store = stack.enter_context(closing(Store(path, "scores", "scores")))
             found = {key: json.loads(text) for key in waiting if (text := store.get(key))}
         new = [key for key in waiting if key not in found]

@@ -1,6 +1,5 @@
 """Problems with their gold answers, and perhaps candidate solutions, from a file or a dataset."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,11 +8,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from synth.core.errors import InputError, OptionError
+from synth.core.files import json_lines, write_atomically
 from synth.core.seeding import seeded
 from synth.io.overlap import Paths, paths, shared_problems
 from synth.io.storage.splits import Split
 from synth.io.tables.cells import as_id, as_integer, as_text
 from synth.io.tables.columns import CHAT, GOLD, PROBLEM, SOLUTIONS, as_problem, as_reply, find
+from synth.io.tables.labelled import place_and_split
 from synth.io.tables.records import Record, read_records
 from synth.scoring.selection.candidates import Candidate, has_column, listed_samples, read_candidate
 from synth.solutions.answers.choices import with_its_option
@@ -61,9 +62,10 @@ class _Row(NamedTuple):
     solution: str | None
 
 
-def read_pool(path: Path, split: str | None, limit: int | None, seed: int) -> Pool:
-    """The first `limit` problems."""
-    if split is not None and not path.is_dir():
+def read_pool(name: str, split: str | None, limit: int | None, seed: int) -> Pool:
+    """The first `limit` problems. A dataset may be named as `DIR:SPLIT`."""
+    place, split = place_and_split(name, split)
+    if (path := Path(place)).is_file() and split is not None:
         raise OptionError("split", "only applies to a dataset folder")
     rows, faults = list[_Row](), list[tuple[int, str]]()
     records = islice(_of_dataset(path, split), limit) if path.is_dir() else read_records(path)
@@ -106,8 +108,7 @@ def write_pool(entries: Sequence[Entry], path: Path) -> None:
         for entry in entries
     )
     try:
-        with path.open("x", encoding="utf-8") as file:
-            file.writelines(json.dumps(line) + "\n" for line in lines)
+        write_atomically(path, json_lines(lines), replace=False)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
 

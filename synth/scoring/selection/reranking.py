@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -58,7 +58,7 @@ def rerank(
     """
     numbers = {"n": n, "temperature": temperature, "max_tokens": max_tokens, "limit": limit}
     sampling, settings = validated(Sampling, {**numbers, "seed": seed}), back_end_settings(settings)
-    read = read_pool(Path(pool), split, sampling.limit, sampling.seed)
+    read = read_pool(fspath(pool), split, sampling.limit, sampling.seed)
     entries, warnings = read.entries, read.warnings + overlap_warnings(read.entries, train)
     if out is not None:
         if model is None:

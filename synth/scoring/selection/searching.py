@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -59,7 +59,7 @@ def search(
     numbers = {"n": n, "temperature": temperature, "max_tokens": max_tokens, "limit": limit}
     options = validated(_Options, {**numbers, "seed": seed, "max_steps": max_steps})
     settings = sharing_the_gpu(back_end_settings(settings), scorer)
-    read = read_pool(Path(problems), split, options.limit, options.seed)
+    read = read_pool(fspath(problems), split, options.limit, options.seed)
     entries, warnings = read.entries, read.warnings + overlap_warnings(read.entries, train)
     if out is not None:
         check_new(Path(out))

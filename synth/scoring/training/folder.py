@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from synth.core.errors import InputError, OptionError
-from synth.io.storage.records import Record, holds_only
+from synth.io.storage.run_records import RunRecord, holds_only
 from synth.scoring.scorers.frozen import HEAD_FILE
 
-_RECORD = Record("training.json", 1, ("request", "result"))
+_RECORD = RunRecord("training.json", 1, ("request", "result"))
 
 
 @contextmanager

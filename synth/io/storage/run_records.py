@@ -16,7 +16,7 @@ _LOCK = ".lock"
 
 
 @dataclass(frozen=True)
-class Record:
+class RunRecord:
     """Each of its `parts` is a mapping, or None while it is not known."""
 
     name: str

@@ -1,9 +1,9 @@
 import pytest
 
 from synth.core.errors import InputError
-from synth.io.storage.records import Record
+from synth.io.storage.run_records import RunRecord
 
-RECORD = Record("run.json", 1, ("request", "result"))
+RECORD = RunRecord("run.json", 1, ("request", "result"))
 
 
 def test_a_second_run_is_refused_until_the_first_has_ended(tmp_path):
