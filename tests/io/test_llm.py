@@ -4,17 +4,19 @@ import json
 import sqlite3
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from email.utils import formatdate
 
 import pytest
 from stand_in import HANG_UP, STALL, StandIn, echo, fails, says
-from waiting import PATIENCE
+from waiting import PATIENCE, wait_for
 
 from synth import InputError, SynthError
+from synth.io.cache import Store
 from synth.io.llm.base import Completion, Message, Request
-from synth.io.llm.cache import CACHE_FILE, request_key
+from synth.io.llm.cache import CACHE_FILE, ReplyCache, request_key
 from synth.io.llm.client import Client
 from synth.io.llm.options import ModelOptions
 from synth.io.llm.replies import Reply, read_reply
@@ -269,6 +271,22 @@ def test_a_server_gets_the_queued_requests_while_the_caller_is_busy(tmp_path):
         with Client(options) as client:
             client.submit([*map(request, "abcd")], print)
             assert last.wait(PATIENCE)
+
+
+def test_replies_that_arrive_during_a_commit_share_the_next(tmp_path, monkeypatch):
+    cache, commits, put = ReplyCache(ModelOptions(model="m", cache=tmp_path)), [], Store.put
+    replies = {key: Completion(key, False, 1, 1) for key in "abcde"}
+
+    def slow(store, texts):
+        commits.append(len(texts))
+        wait_for(lambda: sum(commits) + len(cache._unwritten) == len(replies))
+        put(store, texts)
+
+    monkeypatch.setattr(Store, "put", slow)
+    with closing(cache), ThreadPoolExecutor(len(replies)) as pool:
+        list(pool.map(cache.put, replies, replies.values()))
+        assert {key: cache.get(key) for key in replies} == replies
+    assert sum(commits[:2]) == len(replies)
 
 
 def test_a_dead_servers_work_goes_to_another(ask):

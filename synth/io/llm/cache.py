@@ -1,7 +1,9 @@
 """The cache of replies. They go by the model, the whole request, and who was asked."""
 
 import json
+from collections import deque
 from dataclasses import replace
+from threading import Lock
 from typing import Any
 
 from synth.core.seeding import digest
@@ -36,6 +38,8 @@ class ReplyCache:
         self._store = Store(folder / CACHE_FILE, "replies", "completions")
         first = folder / _FIRST_FILE
         self._first = Store(first, "replies", "completion") if first.is_file() else None
+        self._unwritten: deque[tuple[str, dict[str, Any]]] = deque()
+        self._writing = Lock()
 
     def get(self, key: str) -> Completion | None:
         entries = self._entries(key)
@@ -44,8 +48,11 @@ class ReplyCache:
         return Completion(**usable[0]["completion"]) if usable else None
 
     def put(self, key: str, completion: Completion) -> None:
-        entry = {"sources": self._sources, "completion": vars(completion)}
-        self._store.put({key: json.dumps([*self._entries(key), entry])})
+        """A commit waits for the disk, so the replies that arrive during one share the next."""
+        self._unwritten.append((key, {"sources": self._sources, "completion": vars(completion)}))
+        with self._writing:
+            new = [self._unwritten.popleft() for _ in range(len(self._unwritten))]
+            self._store.put({key: json.dumps([*self._entries(key), entry]) for key, entry in new})
 
     def of_unknown_source(self, request: Request) -> Completion | None:
         """A whole reply from version 1, which did not record who was asked."""
