@@ -10,7 +10,7 @@ from synth.formulas.tree import Unknown, is_statement, letters
 from synth.verifiers.exact import real_term
 from synth.verifiers.formal import Formal, Rejected, number_term, unknowns
 from synth.verifiers.results import answer_value
-from synth.verifiers.solver import Session
+from synth.verifiers.solver import Session, Terms, denial
 
 
 def check_answer(formal: Formal, answer: str, session: Session) -> None:
@@ -21,13 +21,16 @@ def check_answer(formal: Formal, answer: str, session: Session) -> None:
     elif answer == "Uncertain":
         settled = claim == goal
     else:
-        meaning, exactly = _meaning(formal, answer)
-        settled = claim == meaning or (
-            session.entails((claim,), meaning)
-            and (not exactly or session.entails((meaning,), claim))
-        )
+        settled = not any(map(session.satisfiable, objections(formal, answer)))
     if not settled:
         raise Rejected("answer", f"the last claim does not give the answer {answer[:40]!r}")
+
+
+def objections(formal: Formal, answer: str) -> list[Terms]:
+    """The last claim gives a definite answer if none of these is satisfiable."""
+    claim, (meaning, exactly) = formal.claims[-1], _meaning(formal, answer)
+    found = [denial((claim,), meaning), *[denial((meaning,), claim)] * exactly]
+    return [] if claim == meaning else found
 
 
 def constant_for(name: str) -> str:

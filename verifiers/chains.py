@@ -1,6 +1,6 @@
 """A verdict on each step of any chain. It may have any number of errors, and may mend them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -34,19 +34,50 @@ _VERDICTS: dict[str, tuple[Literal["invalid", "unknown"], str]] = {
 }
 
 
+class Reading:
+    """A chain that has passed `check_form`, and whose steps are each read once."""
+
+    def __init__(self, chain: Evidence) -> None:
+        check_problem_text(chain)
+        self.chain, self._asides = chain, dict[tuple[int, bool], str]()
+
+    def aside(self, step: int, is_sound: bool) -> str:
+        """A term for what the step shows beside its claim, if anything. Raises `Rejected`."""
+        if (step, is_sound) not in self._asides:
+            shown = check_step_text(self.chain, step, is_sound=is_sound)
+            self._asides[step, is_sound] = f"(and true {' '.join(shown)})" if shown else ""
+        return self._asides[step, is_sound]
+
+    def questions(self, error: int | None = None) -> list[Terms]:
+        """What is asked if all steps but `error` are valid, so that one script can ask it all."""
+        formal, found = self.chain.formal, []
+        for step, (claim, check) in enumerate(zip(formal.claims, formal.checks, strict=True)):
+            cited = formal.cited(step)
+            found.append(denial(cited, claim))
+            if check == "undetermined":
+                whole = _open_under(formal, step, cites_only_truths=error is None)
+                found += (*cited, claim), denial(whole, claim), (*whole, claim)
+            if check == "equivalent":
+                found.append(_converse(cited, claim))
+            if step != error and check not in ("call", "unread"):
+                with suppress(Rejected):
+                    if aside := self.aside(step, is_sound=True):
+                        found.append(denial(cited, aside))
+        return found
+
+
 def judge_chain(chain: Evidence) -> list[Verdict]:
     """Raises `Rejected` only for a row that is malformed."""
     check_form(chain.formal)
-    with open_session(chain.formal) as session:
-        with suppress(Rejected):  # Each step asks again, and gets a verdict of its own.
-            session.prepare(questions(chain.formal))
-        return judge_steps(chain, session)
+    reading, session = Reading(chain), open_session(chain.formal)
+    with suppress(Rejected):  # Each step asks again, and gets a verdict of its own.
+        session.prepare(reading.questions())
+    return judge_steps(reading, session)
 
 
-def judge_steps(chain: Evidence, session: Session) -> list[Verdict]:
-    """The same, in an open session on a chain that has passed `check_form`."""
-    check_problem_text(chain)
-    formal = chain.formal
+def judge_steps(reading: Reading, session: Session) -> list[Verdict]:
+    """The same, in a session on the chain's problem."""
+    chain, formal = reading.chain, reading.chain.formal
     verdicts: list[Verdict] = []
     # The steps that follow from the premises alone, through no error.
     grounded: list[int] = []
@@ -66,20 +97,9 @@ def judge_steps(chain: Evidence, session: Session) -> list[Verdict]:
         else:
             verdicts.append(VALID)
             grounded += [step] * set(formal.uses_steps[step]).issubset(grounded)
-    for step, cause in _disagreements_with_text(chain, verdicts, session):
+    for step, cause in _disagreements_with_text(reading, verdicts, session):
         verdicts[step] = Verdict("unknown", "text", cause)
     return verdicts
-
-
-def questions(formal: Formal) -> Iterator[Terms]:
-    """What is asked of steps that are valid, so that one script can ask it all."""
-    for step, (claim, check) in enumerate(zip(formal.claims, formal.checks, strict=True)):
-        cited = formal.cited(step)
-        yield denial(cited, claim)
-        if check == "undetermined":
-            yield (*cited, claim)
-        if check == "equivalent":
-            yield _converse(cited, claim)
 
 
 def passes_its_check(formal: Formal, step: int, session: Session) -> bool:
@@ -114,9 +134,7 @@ def _fault(formal: Formal, step: int, grounded: Sequence[int], session: Session)
         return "contradictory_citations"
 
     if check == "undetermined":
-        # "The problem leaves it open" speaks of the whole problem, whatever the step cites.
-        cites_all = cites_only_truths and len({*formal.uses_premises[step]}) == len(formal.premises)
-        if not _is_open(claim, formal.cited(step) if cites_all else formal.premises, session):
+        if not _is_open(claim, _open_under(formal, step, cites_only_truths), session):
             return "gives_up"
         return None if passes_its_check(formal, step, session) else "unsupported"
     if passes_its_check(formal, step, session):
@@ -131,25 +149,20 @@ def _fault(formal: Formal, step: int, grounded: Sequence[int], session: Session)
 
 
 def _disagreements_with_text(
-    chain: Evidence, verdicts: Sequence[Verdict], session: Session
+    reading: Reading, verdicts: Sequence[Verdict], session: Session
 ) -> list[tuple[int, str]]:
     """A verdict on a claim is one on the step only if the text says that claim, and no more."""
-    formal, found, asides = chain.formal, [], {}
+    formal, found = reading.chain.formal, []
     for step, verdict in enumerate(verdicts):
         is_unread = formal.checks[step] == "unread"
         if formal.checks[step] == "call" or (is_unread and formal.text_check != "spans"):
             continue
         try:
-            shown = check_step_text(chain, step, is_sound=is_unread or verdict is VALID)
+            aside = reading.aside(step, is_sound=is_unread or verdict is VALID)
         except Rejected as rejection:
             found.append((step, rejection.detail))
             continue
-        if shown and verdict is VALID:
-            asides[step] = f"(and true {' '.join(shown)})"
-    with suppress(Rejected):
-        session.prepare(denial(formal.cited(step), aside) for step, aside in asides.items())
-    for step, aside in asides.items():
-        if not _aside_follows(formal, step, aside, session):
+        if aside and verdict is VALID and not _aside_follows(formal, step, aside, session):
             found.append((step, f"step {step} shows an equation that does not follow"))
     return found
 
@@ -161,6 +174,12 @@ def _aside_follows(formal: Formal, step: int, aside: str, session: Session) -> b
             formal.text_check == "prose" and session.entails(tuple(formal.premises), aside)
         )
     return False
+
+
+def _open_under(formal: Formal, step: int, cites_only_truths: bool) -> Terms:
+    """To say that the problem leaves it open is to speak of all premises, whatever is cited."""
+    cites_all = cites_only_truths and len({*formal.uses_premises[step]}) == len(formal.premises)
+    return formal.cited(step) if cites_all else tuple(formal.premises)
 
 
 def _is_open(claim: str, terms: Sequence[str], session: Session) -> bool:

@@ -6,7 +6,7 @@ out exactly. Z3 gets the conditions that are left, such as an equation still to 
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from synth.formulas.numerals import numeral_value
@@ -46,9 +46,12 @@ class Evaluation:
         self._guesses = [
             [*formal.premises, *terms] for terms in (formal.claims, [formal.countermodel or "true"])
         ]
-        # Several questions take all the premises, so what those force is worked out once.
-        self._values: dict[str, Real] = {}
-        self._left = _assumed([*formal.background, *formal.premises], [], self._values)
+
+    @cached_property
+    def _premised(self) -> tuple[list[Node] | None, Values]:
+        """What the premises leave open and what they force, which several questions need."""
+        values: dict[str, Real] = {}
+        return _assumed([*self._formal.background, *self._formal.premises], [], values), values
 
     def also_try(self, terms: Sequence[str]) -> None:
         self._guesses.append([*terms])
@@ -58,8 +61,8 @@ class Evaluation:
         values: dict[str, Real] = {}
         if len(terms) < len(self._premises) or not self._premises.issubset(terms):
             facts = _assumed([*self._formal.background, *terms], [], values)
-        elif (facts := self._left) is not None:
-            values |= self._values
+        elif (facts := self._premised[0]) is not None:
+            values |= self._premised[1]
             facts = _assumed([own for own in terms if own not in self._premises], facts, values)
         while facts:
             tries = (stated_values(guess) | values for guess in self._guesses)

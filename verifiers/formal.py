@@ -134,7 +134,7 @@ def conjuncts(claim: str) -> tuple[str, ...]:
     return tuple(parts)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def unknowns(declarations: str) -> frozenset[str]:
     """The declared constants that are numbers, and whose names a formula can show."""
     return frozenset(_LETTER_CONSTANT.findall(declarations))

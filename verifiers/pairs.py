@@ -1,14 +1,15 @@
 """A pair's rules, on top of the verdicts: a shared prefix, one error, a sound continuation."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from synth.verifiers.answers import check_answer
-from synth.verifiers.chains import VALID, Verdict, judge_steps, passes_its_check, questions
+from synth.verifiers.answers import check_answer, objections
+from synth.verifiers.chains import VALID, Reading, Verdict, judge_steps, passes_its_check
 from synth.verifiers.episodes import check_same_past
 from synth.verifiers.formal import Evidence, Formal, Rejected, check_form
 from synth.verifiers.solver import Session, Terms, denial, open_session
+from synth.verifiers.stages import Stages, finished
 from synth.verifiers.text import check_answer_text
 
 STRUCTURAL_TYPES = ("redundant_step", "missing_prerequisite", "circular_reference")
@@ -39,22 +40,38 @@ class Labels:
 
 def judge_pair(correct: Evidence, corrupted: Evidence) -> tuple[Labels, Labels]:
     """Prove that one chain is sound and that the other leaves it at exactly one faulty step."""
+    return finished(judging(correct, corrupted))
+
+
+def judging(correct: Evidence, corrupted: Evidence) -> Stages[tuple[Labels, Labels]]:
+    """The same, in stages: reading the text, asking ahead, and judging."""
     for side, chain in enumerate((correct, corrupted)):
         with blaming(side):
             check_form(chain.formal)
     if _problem(correct) != _problem(corrupted):
         raise Rejected("different_problems", "the two chains are not about the same problem")
-    if correct.formal.text_check == "episode":
-        return _judge_episodes(correct, corrupted)
+    # Only a guess, for asking ahead. A wrong one costs time.
+    claims = enumerate(zip(correct.formal.claims, corrupted.formal.claims, strict=False))
+    parting = next((step for step, (one, other) in claims if one != other), None)
+    sound, of_sound = _read(correct, None)
+    with blaming(1):
+        faulty, of_faulty = _read(corrupted, parting)
+    yield
 
-    with open_session(correct.formal) as session:
-        session.prepare(questions(correct.formal))
-        with blaming(1):
-            _ask_ahead(corrupted.formal, correct.formal, session)
-        right = _label_correct(correct, session)
-        with blaming(1):
-            wrong = _label_corrupted(corrupted, session)
-            _check_parting(correct, corrupted, wrong.first_error)
+    # Each episode has its own premises, since the world answers different calls differently.
+    is_episode, session = correct.formal.text_check == "episode", open_session(correct.formal)
+    other = open_session(corrupted.formal) if is_episode else session
+    with suppress(Rejected):  # What matters is asked again, and then blames the right chain.
+        session.prepare([*of_sound, *[tuple(correct.formal.premises)] * is_episode])
+        _ask_ahead(corrupted.formal, parting, of_faulty, other)
+    yield
+
+    right = _label_correct(sound, session)
+    with blaming(1):
+        wrong = _label_corrupted(faulty, other)
+        _check_parting(correct, corrupted, wrong.first_error)
+        if is_episode:
+            check_same_past(correct, corrupted, wrong.first_error)
     return right, wrong
 
 
@@ -81,21 +98,8 @@ def blaming(side: int) -> Iterator[None]:
         raise
 
 
-def _judge_episodes(correct: Evidence, corrupted: Evidence) -> tuple[Labels, Labels]:
-    """Each is proved from its own premises, since the world answers different calls differently."""
-    with open_session(correct.formal) as session:
-        session.prepare(questions(correct.formal))
-        right = _label_correct(correct, session)
-    with blaming(1), open_session(corrupted.formal) as session:
-        session.prepare(questions(corrupted.formal))
-        wrong = _label_corrupted(corrupted, session)
-        _check_parting(correct, corrupted, wrong.first_error)
-        check_same_past(correct, corrupted, wrong.first_error)
-    return right, wrong
-
-
-def _label_correct(chain: Evidence, session: Session) -> Labels:
-    verdicts = judge_steps(chain, session)
+def _label_correct(reading: Reading, session: Session) -> Labels:
+    chain, verdicts = reading.chain, judge_steps(reading, session)
     if found := _first_fault(chain.formal, verdicts):
         raise Rejected("unsound", f"step {found[0]} of the correct chain is not sound")
     if chain.formal.countermodel is not None:
@@ -104,8 +108,8 @@ def _label_correct(chain: Evidence, session: Session) -> Labels:
     return Labels(-1, ["correct"] * len(verdicts))
 
 
-def _label_corrupted(chain: Evidence, session: Session) -> Labels:
-    formal, verdicts = chain.formal, judge_steps(chain, session)
+def _label_corrupted(reading: Reading, session: Session) -> Labels:
+    chain, formal, verdicts = reading.chain, reading.chain.formal, judge_steps(reading, session)
     if not (found := _first_fault(formal, verdicts)):
         raise Rejected("no_error", "every step of the corrupted chain is sound")
     error, fault = found
@@ -165,10 +169,13 @@ def _check_continuation(
         raise Rejected("not_recomputed", cause)
 
 
-def _check_ending(chain: Evidence, session: Session) -> None:
+def _settles_a_goal(chain: Evidence) -> bool:
     # A real solution may end in an answer, such as 12π, that is no term. So does an episode.
-    has_goal = chain.formal.goal != "true" or chain.formal.text_check not in ("spans", "episode")
-    if chain.answer is not None and has_goal:
+    return chain.formal.goal != "true" or chain.formal.text_check not in ("spans", "episode")
+
+
+def _check_ending(chain: Evidence, session: Session) -> None:
+    if chain.answer is not None and _settles_a_goal(chain):
         check_answer(chain.formal, chain.answer, session)
     check_answer_text(chain)
 
@@ -180,20 +187,25 @@ def _check_parting(correct: Evidence, corrupted: Evidence, error: int) -> None:
         raise Rejected("same_text", f"step {error} reads the same in both chains")
 
 
-def _ask_ahead(formal: Formal, correct: Formal, session: Session) -> None:
-    """Put most of what will be asked of the corrupted chain into one script, which is faster.
+def _read(chain: Evidence, error: int | None) -> tuple[Reading, list[Terms]]:
+    """With what to ask ahead, if the error is there."""
+    reading = Reading(chain)
+    found = reading.questions(error)
+    if chain.answer and chain.answer != "Uncertain" and _settles_a_goal(chain):
+        with suppress(Rejected):
+            found += objections(chain.formal, chain.answer)
+    return reading, found
 
-    It guesses that the error is where the claims part. A wrong guess only costs time.
-    """
-    claims = enumerate(zip(formal.claims, correct.claims, strict=False))
-    error = next((step for step, (own, right) in claims if own != right), None)
+
+def _ask_ahead(formal: Formal, error: int | None, questions: list[Terms], session: Session) -> None:
+    """Put most of what will be asked of the corrupted chain into one script, which is faster."""
     if error is None or not (model := formal.countermodel):
-        return session.prepare(questions(formal))
+        return session.prepare(questions)
     claim, established = formal.claims[error], (*formal.premises, *formal.claims[:error])
     refuted = denial((model, *established), claim)
     cited = [term for step in range(error + 1, len(formal.claims)) for term in formal.cited(step)]
     onward = tuple(dict.fromkeys((*_asserted_from(formal, error), *cited)))
-    session.prepare([*questions(formal), refuted, onward, (*established, claim), (model, claim)])
+    session.prepare([*questions, refuted, onward, (*established, claim), (model, claim)])
     session.try_together(refuted)
     session.try_together(onward)
 

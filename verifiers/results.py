@@ -40,7 +40,7 @@ def disagreement(written: str, claim: str, is_sound: bool) -> str | None:
     return false and f"shows {false}, which is false"
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def answer_value(answer: str) -> Real | None:
     try:
         value = real_value(without_units(read(answer)))

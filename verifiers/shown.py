@@ -7,7 +7,7 @@ from synth.formulas.prose import RELATION_SIGN, stretches
 from synth.formulas.shapes import read
 from synth.formulas.smt import definitions, term
 from synth.formulas.tree import Formula, Relation, Unknown, is_statement
-from synth.verifiers.formal import MAX_STEPS, Formal, Rejected, conjuncts, unknowns
+from synth.verifiers.formal import Formal, Rejected, conjuncts, unknowns
 
 # "a = 2, b = -3, c = 1" names the coefficients of a quadratic, which are no unknowns.
 _COEFFICIENTS = re.compile(r"a = -?\d+, b = -?\d+, c = -?\d+")
@@ -56,8 +56,9 @@ def _shown(text: str, formal: Formal, place: str) -> list[tuple[Formula, str]]:
         raise Rejected("text", f"{place} {error}") from None
 
 
-# The two chains of a pair share their problem and most of their steps.
-@lru_cache(maxsize=MAX_STEPS)
+# The two chains of a pair share their problem and most of their steps. The last is read again
+# for its answer, a stage later.
+@lru_cache(maxsize=1024)
 def _readings(text: str, variables: frozenset[str]) -> list[tuple[Formula, str]]:
     """Each formula with its term."""
     found = []

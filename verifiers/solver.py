@@ -1,8 +1,7 @@
 """Satisfiability questions, put to Z3 in batches as SMT-LIB scripts."""
 
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 
 import z3
 
@@ -18,14 +17,24 @@ SESSIONS_PER_CONTEXT = 2000
 
 UNDECIDED = "undecided"
 
-_thread, _setting = threading.local(), threading.Lock()
+
+class _Thread(threading.local):
+    context: z3.Context | None = None
+    session: "Session | None" = None
+    openings = 0
+
+
+_thread, _setting = _Thread(), threading.Lock()
 
 
 class Session:
-    """Questions about one problem, with its background in force. Each is asked only once."""
+    """Questions about one problem, with its background in force. Each is asked only once.
+
+    Sessions share their thread's context, which holds the problem of the last one that asked.
+    """
 
     def __init__(self, opening: str) -> None:
-        self._opening, self.is_open = opening, False
+        self._opening = opening
         self._answers: dict[Terms, str] = {}
         self._compatible: list[frozenset[str]] = []
 
@@ -51,10 +60,7 @@ class Session:
             script = "".join(
                 [f"(push)(assert (and true {' '.join(terms)}))(check-sat)(pop)" for terms in new]
             )
-            # After a script that fails, the next one starts in a new context.
-            opening, self.is_open = "" if self.is_open else self._opening, False
-            self._answers.update(zip(new, _run(opening + script).split(), strict=True))
-            self.is_open = True
+            self._answers.update(zip(new, self._said(script).split(), strict=True))
 
     def satisfiable(self, terms: Terms) -> bool:
         if terms not in self._answers:
@@ -67,12 +73,20 @@ class Session:
     def entails(self, terms: Terms, claim: str) -> bool:
         return not self.satisfiable(denial(terms, claim))
 
+    def _said(self, script: str) -> str:
+        if _thread.context and _thread.session is self:
+            return _run(script)
+        _thread.session, _thread.openings = self, _thread.openings + 1
+        if _thread.openings % SESSIONS_PER_CONTEXT == 0:
+            _thread.context = None
+        return _run(f"{'(pop)' if _thread.context else ''}(push){self._opening}{script}")
+
 
 class _ExactSession(Session):
     """Works out what it can, which is nearly all, so nothing is asked ahead."""
 
     def __init__(self, formal: Formal) -> None:
-        super().__init__(f"(push){formal.declarations}")
+        super().__init__(formal.declarations)
         self._evaluation, self._found = Evaluation(formal, self._ask), dict[Terms, str]()
 
     def try_together(self, terms: Terms) -> None:
@@ -98,20 +112,11 @@ def denial(terms: Terms, claim: str) -> Terms:
     return (*terms, f"(not {claim})")
 
 
-@contextmanager
-def open_session(formal: Formal) -> Iterator[Session]:
+def open_session(formal: Formal) -> Session:
     """A session on the problem of `formal`, which must have passed `check_form`."""
-    _thread.sessions = getattr(_thread, "sessions", 0) + 1
-    if _thread.sessions % SESSIONS_PER_CONTEXT == 0:
-        _thread.context = None
-    background = "".join(f"(assert {term})" for term in formal.background)
-    opening = f"(push){formal.declarations}{background}"
-    session = _ExactSession(formal) if "exact" in formal.checks else Session(opening)
-    try:
-        yield session
-    finally:
-        if session.is_open:
-            _run("(pop)")
+    if "exact" in formal.checks:
+        return _ExactSession(formal)
+    return Session(formal.declarations + "".join([f"(assert {own})" for own in formal.background]))
 
 
 def new_context() -> z3.Context:
@@ -131,7 +136,7 @@ def _undecided() -> Rejected:
 
 
 def _run(script: str) -> str:
-    context = getattr(_thread, "context", None) or new_context()
+    context = _thread.context or new_context()
     # A script that fails half way leaves scopes open, so the context is kept only on success.
     _thread.context = None
     try:

@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import Any
 
 from synth.verifiers.calls import HEADING
-from synth.verifiers.formal import MAX_STEPS, Rejected
+from synth.verifiers.formal import Rejected
 
 KINDS = {
     "told": "Real",  # a value in the rules, or in the user's words just before the turn
@@ -120,7 +120,7 @@ def stray_value(text: str, terms: Iterable[str]) -> str | None:
     return next((word for word in _WORD_WITH_A_DIGIT.findall(rest) if word not in names), None)
 
 
-@lru_cache(maxsize=MAX_STEPS)
+@lru_cache(maxsize=512)
 def read_turn(step: str) -> Turn:
     """Raises `Rejected` unless it is one assistant turn with at most one call."""
     found = sections(step)

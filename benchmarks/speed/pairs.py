@@ -71,7 +71,9 @@ def _floor(rows):
     with patch.object(solver, "_run", wraps=solver._run) as run:
         for pair in zip(rows[::2], rows[1::2], strict=True):
             check_rows(*pair)
-            scripts.append("".join(call.args[0] for call in run.call_args_list))
+            # A script first closes the problem before it. Here each closes its own.
+            said = "".join(call.args[0] for call in run.call_args_list).removeprefix("(pop)")
+            scripts.append(said and f"{said}(pop)")
             run.reset_mock()
     n = len(scripts)
     return _seconds_each(lambda i: z3.Z3_eval_smtlib2_string(context.ref(), scripts[i % n]), n)

@@ -3,10 +3,11 @@
 from synth.core.chains import Chain, Draft, Pair
 from synth.core.errors import Redraw
 from synth.verifiers.formal import Rejected
-from synth.verifiers.pairs import check_error, judge_pair
+from synth.verifiers.pairs import check_error, judging
+from synth.verifiers.stages import Stages
 
 
-def label_pair(
+def labelling(
     correct: Draft,
     corrupted: Draft,
     *,
@@ -21,14 +22,14 @@ def label_pair(
     evidence: str = "proof",
     source_id: str | None = None,
     gold_answer: str | None = None,
-) -> Pair:
+) -> Stages[Pair]:
     """Prove both drafts. Raises `Redraw` unless the first error is the one that was meant.
 
     `evidence` is what the correct steps rest on. Z3 cannot know that a real solution has read its
     problem rightly.
     """
     try:
-        proved = judge_pair(correct, corrupted)
+        proved = yield from judging(correct, corrupted)
         check_error(proved[1], error_step, error_type)
     except Rejected as rejection:
         raise Redraw(f"verifier_{rejection.reason}", rejection.detail) from None

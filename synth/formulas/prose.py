@@ -80,7 +80,7 @@ class Stretch(NamedTuple):
 
 
 # Several checks look at one step.
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=512)
 def stretches(text: str) -> Sequence[Stretch]:
     """Each stretch that looks like mathematics, whether it can be read or not."""
     return [Stretch(own.span(own.lastindex or 0), own.span()) for own in _STRETCH.finditer(text)]

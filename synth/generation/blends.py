@@ -21,6 +21,7 @@ from synth.domains.base import Domain
 from synth.domains.wording.library import Library
 from synth.generation.pipeline import Pipeline, Territory
 from synth.generation.registry import DOMAINS
+from synth.verifiers.stages import Stages
 
 Name = TypeVar("Name", str, int)
 _LONGEST_CYCLE = 100_000
@@ -96,8 +97,11 @@ class Blend:
     def pair_id(self, index: int) -> str:
         return digest(self._identity, index)
 
-    def prepare(self, index: int, redraws: Counter[str]) -> Callable[[], Pair]:
-        return self._pipeline(self._turns.at(index)[0]).prepare(self.pair_id(index), redraws)
+    def domain_at(self, index: int) -> str:
+        return self._turns.at(index)[0]
+
+    def making(self, index: int, redraws: Counter[str]) -> Stages[Pair]:
+        return self._pipeline(self.domain_at(index)).making(self.pair_id(index), redraws)
 
 
 def _domain_weights(

@@ -23,6 +23,7 @@ from synth.io.llm.options import BACK_END_OPTIONS, back_end
 from synth.io.storage.remaking import with_config
 from synth.io.storage.schema import to_table
 from synth.io.storage.shards import problem_shares, split_of, training_split
+from synth.verifiers.stages import finished
 
 if TYPE_CHECKING:
     from datasets import Dataset, IterableDataset
@@ -195,7 +196,7 @@ class Generator:
         strand = self._strand(split)
         held = self.level if self._dial and split == self._usual_split else None
         blend = strand.levels[held - 1] if held else strand.level_at(progress)
-        return blend.prepare(place, Counter())()
+        return finished(blend.making(place, Counter()))
 
     def _is_in(self, split: str, pair: Pair) -> bool:
         return split_of(pair.correct.problem_key, self._shares) == split

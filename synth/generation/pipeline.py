@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from random import Random
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from synth.core.chains import Draft, Pair
 from synth.core.config import VOICES, Config
 from synth.core.errors import Redraw, SynthError
-from synth.core.labelling import label_pair
+from synth.core.labelling import labelling
 from synth.core.seeding import digest
 from synth.domains.base import Domain, called
 from synth.domains.checking import check_chain
@@ -32,6 +32,7 @@ from synth.io.storage.shards import split_of
 from synth.verifiers.formal import Rejected, claimed_value
 from synth.verifiers.mirrors import check_mirror
 from synth.verifiers.pairs import STRUCTURAL_TYPES
+from synth.verifiers.stages import Stages, finished
 
 MAX_ATTEMPTS = 3000
 # A proof costs far more than a draw, and so many failures mean a fault in the domain.
@@ -69,7 +70,6 @@ class Territory(NamedTuple):
 class _Solved:
     """A pair before it has words. With a `layout`, its spec and its chains count moves."""
 
-    pair_id: str
     spec: Spec
     theme: str
     style: Style
@@ -84,12 +84,6 @@ class _Solved:
         if self.layout is None:
             return self.spec.error_step
         return bisect([*accumulate(self.layout.sizes)], self.spec.error_step)
-
-
-class _Attempt(NamedTuple):
-    solved: _Solved
-    correct: Draft
-    corrupted: Draft
 
 
 def phrasebook_of(
@@ -119,28 +113,22 @@ class Pipeline:
 
     def pair(self, pair_id: str, redraws: Counter[str]) -> Pair:
         """The pair with this id, which is also its seed. Failed attempts go into `redraws`."""
-        return self.prepare(pair_id, redraws)()
+        return finished(self.making(pair_id, redraws))
 
-    def prepare(self, pair_id: str, redraws: Counter[str]) -> Callable[[], Pair]:
-        """Draw and word a pair now, and return the function that proves it.
-
-        Proving many in a row is faster than taking turns, since Z3 stays in the processor's cache.
-        """
-        attempts = self._attempts(pair_id, redraws)
-        first = next(attempts)
-        return lambda: self._first_proved(first, attempts, redraws)[1]
+    def making(self, pair_id: str, redraws: Counter[str]) -> Stages[Pair]:
+        return (yield from self._first_proved(pair_id, redraws))[1]
 
     def mirrored(self, pair_id: str) -> tuple[Pair, Pair]:
         """A pair, and its two texts with traded labels under a problem changed in one premise.
 
         Raises `Redraw` if the pair with this id has no mirror.
         """
-        attempts = self._attempts(pair_id, Counter())
-        own, pair = self._first_proved(next(attempts), attempts, Counter())
+        own, pair = finished(self._first_proved(pair_id, Counter()))
         error, change = own.spec.error_step, self._domain.mirror_problem
         problem = called(change, Problem, own.problem, own.right[error], own.wrong, error)
         traded = replace(own, problem=problem, right=own.wrong, wrong=own.right)
-        mirror = self._proved(self._worded(replace(traded, pair_id=digest("mirror", pair_id))))
+        drafts = finished(self._worded(traded))
+        mirror = finished(self._proved(digest("mirror", pair_id), traded, *drafts))
         try:
             check_mirror(pair.correct, pair.corrupted, mirror.correct, mirror.corrupted)
         except Rejected as rejection:
@@ -162,15 +150,29 @@ class Pipeline:
         text = called(self._domain.word, str, problem, step, speaker)
         return f"Step {index + 1}: {text}" if style.voice == "numbered" else text
 
-    def _attempts(self, pair_id: str, redraws: Counter[str]) -> Iterator[_Attempt]:
-        rng = Random(int(pair_id, 16))
+    def _first_proved(self, pair_id: str, redraws: Counter[str]) -> Stages[tuple[_Solved, Pair]]:
+        attempts, rejections = self._attempts(Random(int(pair_id, 16)), redraws), 0
+        while True:
+            solved, drafts = next(attempts), None
+            yield
+            try:
+                drafts = yield from self._worded(solved)
+                yield
+                return solved, (yield from self._proved(pair_id, solved, *drafts))
+            except Redraw as redraw:
+                redraws[redraw.reason] += 1
+                if drafts and (rejections := rejections + 1) == MAX_REJECTIONS:
+                    raise SynthError(
+                        f"the verifier rejected {rejections} {self._domain.name} pairs in a row, "
+                        f"the last because {redraw.detail}"
+                    ) from None
+
+    def _attempts(self, rng: Random, redraws: Counter[str]) -> Iterator[_Solved]:
         for _ in range(MAX_SPECS):
-            yield from self._attempts_at_a_spec(pair_id, rng, redraws)
+            yield from self._attempts_at_a_spec(rng, redraws)
         raise SynthError(f"no {self._domain.name} pair has a type and a problem that may be used")
 
-    def _attempts_at_a_spec(
-        self, pair_id: str, rng: Random, redraws: Counter[str]
-    ) -> Iterator[_Attempt]:
+    def _attempts_at_a_spec(self, rng: Random, redraws: Counter[str]) -> Iterator[_Solved]:
         """Ends if the spec's type is excluded, or its problems belong to other splits."""
         asked, voice = self._specs.draw(rng), rng.choice(self._voices)
         chat = self._domain.chat if voice == "chat" else None
@@ -180,14 +182,14 @@ class Pipeline:
             if self._specs.excludes(spec) or (territory and foreign * territory.size > MAX_FOREIGN):
                 return
             try:
-                solved = self._solved(pair_id, spec, voice, layout, rng)
+                solved = self._solved(spec, voice, layout, rng)
                 if untidy < MAX_UNTIDY and not self._is_tidy(solved):
                     untidy += 1
                     raise Redraw("untidy_value")
                 if territory and not territory.has(self._key(solved.problem)):
                     tries, untidy, foreign = 0, 0, foreign + 1
                     raise Redraw("other_split")
-                yield self._worded(solved)
+                yield solved
                 # It was not proved, perhaps since a paragraph holds a line that the error denies.
                 if chat:
                     spec, layout = self._specs.in_moves(asked, chat, rng)
@@ -198,9 +200,7 @@ class Pipeline:
             f"{spec.error_step} was found in {MAX_ATTEMPTS} attempts; redraws: {dict(redraws)}"
         )
 
-    def _solved(
-        self, pair_id: str, spec: Spec, voice: str, layout: Layout | None, rng: Random
-    ) -> _Solved:
+    def _solved(self, spec: Spec, voice: str, layout: Layout | None, rng: Random) -> _Solved:
         domain = self._domain
         theme, vocabulary = rng.choice(self._themes)
         planned = called(domain.sample_for, Problem, spec, vocabulary, rng)
@@ -218,7 +218,7 @@ class Pipeline:
         # Whether an agent recovers is for its world to decide.
         if problem.tools is None and (right[-1].answer == wrong[-1].answer) != spec.right_answer:
             raise Redraw("other_ending")
-        return _Solved(pair_id, spec, problem.theme or theme, style, problem, right, wrong, layout)
+        return _Solved(spec, problem.theme or theme, style, problem, right, wrong, layout)
 
     def _key(self, problem: Problem) -> str:
         meaning = problem.declarations, problem.premises, problem.goal, problem.background
@@ -233,7 +233,7 @@ class Pipeline:
                     return False
         return True
 
-    def _worded(self, solved: _Solved) -> _Attempt:
+    def _worded(self, solved: _Solved) -> Stages[tuple[Draft, Draft]]:
         """Wording is given the problem and one step at a time, and so never sees a label."""
         problem, style = solved.problem, solved.style
         prompt = self.word_prompt(problem, style)
@@ -245,8 +245,8 @@ class Pipeline:
         for i, step in enumerate(faulty):
             is_shared = i < len(right) and step == sound[i]
             wrong.append(right[i] if is_shared else self.word_step(problem, step, i, style))
-        return _Attempt(
-            solved,
+        yield
+        return (
             self._draft(solved, sound, prompt, right, None),
             self._draft(solved, faulty, prompt, wrong, solved.error_step),
         )
@@ -276,27 +276,13 @@ class Pipeline:
             formal=formal_of(problem, steps, domain.text_check, countermodel),
         )
 
-    def _first_proved(
-        self, attempt: _Attempt, later: Iterator[_Attempt], redraws: Counter[str]
-    ) -> tuple[_Solved, Pair]:
-        for _ in range(MAX_REJECTIONS):
-            try:
-                return attempt.solved, self._proved(attempt)
-            except Redraw as redraw:
-                redraws[redraw.reason] += 1
-                cause = redraw.detail
-            attempt = next(later)
-        raise SynthError(
-            f"the verifier rejected {MAX_REJECTIONS} {self._domain.name} pairs in a row, "
-            f"the last because {cause}"
-        )
-
-    def _proved(self, attempt: _Attempt) -> Pair:
-        solved = attempt.solved
-        return label_pair(
-            attempt.correct,
-            attempt.corrupted,
-            pair_id=solved.pair_id,
+    def _proved(
+        self, pair_id: str, solved: _Solved, correct: Draft, corrupted: Draft
+    ) -> Stages[Pair]:
+        return labelling(
+            correct,
+            corrupted,
+            pair_id=pair_id,
             domain=self._domain.name,
             theme=solved.theme,
             problem_key=self._key(solved.problem),

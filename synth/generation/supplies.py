@@ -2,7 +2,7 @@
 
 import pickle
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
@@ -27,6 +27,7 @@ from synth.io.storage.reading import read_shard
 from synth.io.storage.schema import SCHEMA, from_table, to_table
 from synth.io.storage.shards import splits_apart
 from synth.solutions.formats import Entry, format_of
+from synth.verifiers.stages import finished, in_turns
 
 # Where some pairs are dropped, nobody knows how many more are needed.
 _PAIRS_PER_OPEN_JOB = 25
@@ -58,15 +59,12 @@ class Generated:
         return next(own for own in self.strands if split in own.splits)
 
     def pair(self, index: int) -> Pair:
-        return self._prepare(index, Counter())()
+        blend, place = self._located(index)
+        return finished(blend.making(place, Counter()))
 
     def pair_id(self, index: int) -> str:
         blend, place = self._located(index)
         return blend.pair_id(place)
-
-    def _prepare(self, index: int, redraws: Counter[str]) -> Callable[[], Pair]:
-        blend, place = self._located(index)
-        return blend.prepare(place, redraws)
 
     def _located(self, index: int) -> tuple[Blend, int]:
         number, place = self._turns.at(index)
@@ -85,8 +83,11 @@ class Generated:
 
     def __call__(self, job: range) -> Batch:
         redraws = {index: Counter[str]() for index in job}
-        proofs = [self._prepare(index, redraws[index]) for index in job]
-        table = to_table(prove() for prove in proofs)
+        places = {index: self._located(index) for index in job}
+        works = {i: blend.making(place, redraws[i]) for i, (blend, place) in places.items()}
+        by_domain = sorted(job, key=lambda index: Blend.domain_at(*places[index]))
+        pairs = dict(zip(by_domain, in_turns([works[index] for index in by_domain]), strict=True))
+        table = to_table(pairs[index] for index in job)
         return Batch(table, [Outcome(index, redraws=dict(redraws[index])) for index in job])
 
 

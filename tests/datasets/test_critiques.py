@@ -129,25 +129,24 @@ def test_every_fact_in_a_thousand_true_critiques_is_in_the_formal_row(pairs, mon
     monkeypatch.setattr(Sayer, "say", noting)
     checked, openings = 0, set()
     for pair in pairs:
-        with open_session(pair.correct.formal) as session:
-            for protocol in ("r-prm", "gprm", "critic"):
-                lessons = critiques(pair, protocol)
-                for chain, lesson in zip(vars(pair).values(), lessons, strict=True):
-                    ordered, rest = in_order(said, re.sub(HEADINGS, "", lesson.critique))
-                    assert re.fullmatch(r"Verif.*\? \w+|\[\w+\]|\\boxed{-?\d+}", rest)
-                    by_step, step = {}, pair.corrupted.first_error * (protocol != "critic")
-                    for sentence in ordered:
-                        by_step.setdefault(step, []).append(sentence)
-                        step += (
-                            sentence[0] in ("checked", "no_claim")
-                            and step < len(chain.completions) - 1
-                        )
-                    for step, sentences in by_step.items():
-                        check_sentences(sentences, chain, pair.correct, step, session)
-                    assert verdict_in(protocol, lesson.critique) == lesson.verdict
-                    openings.add(tuple(text[:12] for _, _, text in said))
-                    checked += 1
-                    said.clear()
+        session = open_session(pair.correct.formal)
+        for protocol in ("r-prm", "gprm", "critic"):
+            lessons = critiques(pair, protocol)
+            for chain, lesson in zip(vars(pair).values(), lessons, strict=True):
+                ordered, rest = in_order(said, re.sub(HEADINGS, "", lesson.critique))
+                assert re.fullmatch(r"Verif.*\? \w+|\[\w+\]|\\boxed{-?\d+}", rest)
+                by_step, step = {}, pair.corrupted.first_error * (protocol != "critic")
+                for sentence in ordered:
+                    by_step.setdefault(step, []).append(sentence)
+                    step += (
+                        sentence[0] in ("checked", "no_claim") and step < len(chain.completions) - 1
+                    )
+                for step, sentences in by_step.items():
+                    check_sentences(sentences, chain, pair.correct, step, session)
+                assert verdict_in(protocol, lesson.critique) == lesson.verdict
+                openings.add(tuple(text[:12] for _, _, text in said))
+                checked += 1
+                said.clear()
     assert checked >= 1000 and len(openings) > 0.95 * checked
 
 

@@ -220,6 +220,16 @@ def test_the_context_is_replaced_before_it_grows_large(pair, monkeypatch):
     assert len({*map(id, contexts)}) == 3
 
 
+def test_sessions_that_take_turns_keep_their_own_backgrounds():
+    def session(value):
+        formal = Formal("(declare-const x Real)", [f"(= x {value})"], [], [], "x", [], [], [])
+        return solver.open_session(formal)
+
+    one, five = session("1.0"), session("5.0")
+    for bound in "2.0", "3.0", "4.0":
+        assert [own.satisfiable((f"(< x {bound})",)) for own in (one, five)] == [True, False]
+
+
 def test_unknown_is_never_a_label(pair, monkeypatch):
     monkeypatch.setattr(solver, "RLIMIT", 1)
     monkeypatch.setattr(solver._thread, "context", None, raising=False)

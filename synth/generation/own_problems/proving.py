@@ -44,8 +44,7 @@ def prove_against_model(row: Mapping[str, Any], steps: Sequence[str]) -> Proofs:
         plain = _without_refuted_rewritings(plain)
     if not 0 < len(steps) <= MAX_STEPS:
         return plain
-    with open_session(posed) as session:
-        claims = _claims(row, steps, Model(posed, session))
+    claims = _claims(row, steps, Model(posed, open_session(posed)))
     if not any(claims):
         return plain
     formal, labels = _merged(posed, claims, plain)

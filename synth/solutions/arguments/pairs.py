@@ -9,7 +9,7 @@ from typing import Any
 from synth.core.chains import Pair
 from synth.core.config import Config
 from synth.core.errors import Redraw
-from synth.core.labelling import label_pair
+from synth.core.labelling import labelling
 from synth.core.positions import position_weights
 from synth.core.seeding import digest, in_drawn_order, seeded
 from synth.domains.first_order.syntax import Formula, written
@@ -20,6 +20,7 @@ from synth.solutions.arguments.phrases import Phrases
 from synth.solutions.arguments.proofs import CONCLUSION, Prover, Step
 from synth.solutions.arguments.rows import Row, read_row
 from synth.solutions.arguments.theory import Theory, gold_answer
+from synth.verifiers.stages import finished
 
 _MOST_TRIES = 25
 
@@ -55,7 +56,7 @@ def make_pair(
         if english.doubts and theory.answers(claims) != generous.answers(claims):
             continue
         try:
-            return label_pair(
+            proof = labelling(
                 correct,
                 drafter.draft(wrong.steps, wrong.error_step),
                 pair_id=pair_id,
@@ -68,6 +69,7 @@ def make_pair(
                 error_type=wrong.error_type,
                 error_step=wrong.error_step,
             )
+            return finished(proof)
         except Redraw:
             continue
     raise Redraw("no_plausible_error", "its premises invite no error of the types and steps asked")

@@ -54,11 +54,11 @@ class Theory:
         terms = [self.term(claim) for claim in claims]
         problem = Formal(self.declarations, self.premises, [], [], self.goal, [], [], [])
         try:
-            with open_session(problem) as session:
-                allowed = [
-                    (session.satisfiable((own,)), session.satisfiable((f"(not {own})",)))
-                    for own in terms
-                ]
+            session = open_session(problem)
+            allowed = [
+                (session.satisfiable((own,)), session.satisfiable((f"(not {own})",)))
+                for own in terms
+            ]
         except Rejected as error:
             raise Redraw("undecided", error.detail) from None
         return [_ANSWERS.get(two) for two in allowed]

@@ -7,7 +7,7 @@ from itertools import islice
 from synth.core.chains import Pair
 from synth.core.config import Config
 from synth.core.errors import Redraw
-from synth.core.labelling import label_pair
+from synth.core.labelling import labelling
 from synth.core.seeding import digest, seeded
 from synth.formulas.numerals import read_number
 from synth.solutions.evidence import problem_key
@@ -18,6 +18,7 @@ from synth.solutions.injection.numerals import Numeral
 from synth.solutions.injection.reading import Reading, answer_of
 from synth.solutions.injection.steps import GAP, MAX_STEPS, check_size, read_steps
 from synth.solutions.injection.trust import check_unrefuted, signs_of_trouble, trusted_steps
+from synth.verifiers.stages import finished
 
 _MOST_TRIES = 12
 _AT_THE_CHOICE = ("no_plausible_error", "doubted")
@@ -75,7 +76,7 @@ def _injected(
         ]
         theory = Theory(wrong, _answer_numeral(wrong, answers[0]))
         try:
-            return label_pair(
+            proof = labelling(
                 theory.draft(right, answers[0]),
                 theory.draft(wrong, answers[1]),
                 pair_id=pair_id,
@@ -90,6 +91,7 @@ def _injected(
                 source_id=source_id,
                 gold_answer=reading.answer,
             )
+            return finished(proof)
         except Redraw as rejection:
             skip = rejection
     raise skip
