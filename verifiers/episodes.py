@@ -6,6 +6,7 @@ before it. Those that quote the episode are compared with it. The others apply t
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from synth.verifiers.formal import Evidence, Formal, Rejected, conjuncts
@@ -16,6 +17,7 @@ from synth.verifiers.transcripts import (
     Turn,
     as_name,
     background,
+    constants_in,
     leaves,
     parsed,
     read_prompt,
@@ -52,7 +54,7 @@ def check_turn(chain: Evidence, step: int) -> None:
     formal, turn = chain.formal, read_turn(chain.completions[step])
     if formal.checks[step] != "follows":
         raise Rejected("text", f"step {step} is not held to the check follows")
-    if any(int(own[1]) > step for own in CONSTANT.findall(" ".join(formal.cited(step)))):
+    if any(made > step for term in formal.cited(step) for _, _, made in constants_in(term)):
         raise Rejected("text", f"step {step} cites what came after it")
     parts = {*conjuncts(formal.claims[step])}
     for wordings in _call_claims(turn, step):
@@ -110,12 +112,17 @@ def _is_as_shown(
         case "told":
             return shows(turn.told if step else opening, term)
         case "seen":
-            return (name, term) in leaves(parsed(turn.result or ""))
+            return (name, term) in _seen_in(turn.result or "")
         case "failed":
             return turn.result is not None and term == str(turn.failed).lower()
         case "schema":
             return term == signatures.get(name, NO_SUCH_TOOL)
     return kind != "unseen"
+
+
+@lru_cache(maxsize=32)
+def _seen_in(result: str) -> set[tuple[str, str]]:
+    return {*leaves(parsed(result))}
 
 
 def _call_claims(turn: Turn, step: int) -> Iterator[set[str]]:

@@ -198,16 +198,16 @@ def _read(chain: Evidence, error: int | None) -> tuple[Reading, list[Terms]]:
 
 
 def _ask_ahead(formal: Formal, error: int | None, questions: list[Terms], session: Session) -> None:
-    """Put most of what will be asked of the corrupted chain into one script, which is faster."""
+    """Most of what will be asked of the corrupted chain. Two large questions settle many others."""
     if error is None or not (model := formal.countermodel):
         return session.prepare(questions)
     claim, established = formal.claims[error], (*formal.premises, *formal.claims[:error])
     refuted = denial((model, *established), claim)
     cited = [term for step in range(error + 1, len(formal.claims)) for term in formal.cited(step)]
     onward = tuple(dict.fromkeys((*_asserted_from(formal, error), *cited)))
-    session.prepare([*questions, refuted, onward, (*established, claim), (model, claim)])
     session.try_together(refuted)
     session.try_together(onward)
+    session.prepare([*questions, (*established, claim), (model, claim)])
 
 
 def _asserted_from(formal: Formal, error: int) -> Terms:

@@ -6,7 +6,7 @@ A constant's name is its kind, a turn and a name, as in `seen3_price`. `KINDS` l
 import json
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
@@ -29,7 +29,8 @@ KINDS = {
     "may": "Bool",  # whether the rules allow the turn's call, or its kind of reply
 }
 CONSTANT = re.compile(rf"\b({'|'.join(KINDS)})([0-9]{{1,3}})_(\w+)")
-TEXT_CONSTANT = re.compile(r"\btext_\w*")
+# As `\btext_`, but a search for a pattern that opens with plain text is many times faster.
+TEXT_CONSTANT = re.compile(r"text_(?<!\wtext_)\w*")
 NO_SUCH_TOOL = "0.0"
 
 _FIRST_TEXT_CODE = 900_000_001
@@ -77,16 +78,22 @@ def as_name(text: str) -> str:
     return _NOT_IN_A_NAME.sub("_", text)
 
 
+# Twins share most of their terms, and several checks look at each.
+@lru_cache(maxsize=4096)
+def constants_in(term: str) -> list[tuple[str, str, int]]:
+    """Each with its kind and its turn."""
+    return [(own[0], own[1], int(own[2])) for own in CONSTANT.finditer(term)]
+
+
 def background(terms: Iterable[str]) -> list[str]:
     """For each text constant, the term that sets it apart from all the others."""
     names = sorted({*TEXT_CONSTANT.findall(" ".join(terms))})
     return [f"(= {name} {code}.0)" for code, name in enumerate(names, _FIRST_TEXT_CODE)]
 
 
-def declarations(terms: Iterable[str]) -> str:
-    text = " ".join(terms)
-    sorts = dict.fromkeys(TEXT_CONSTANT.findall(text), "Real")
-    sorts |= {own[0]: KINDS[own[1]] for own in CONSTANT.finditer(text)}
+def declarations(terms: Sequence[str]) -> str:
+    sorts = dict.fromkeys(TEXT_CONSTANT.findall(" ".join(terms)), "Real")
+    sorts |= {name: KINDS[kind] for term in terms for name, kind, _ in constants_in(term)}
     return "".join(f"(declare-const {name} {sort})" for name, sort in sorts.items())
 
 

@@ -1,4 +1,4 @@
-"""Prints the processor seconds of a pair, for the `synth` that is imported: cost.py DOMAIN PAIRS"""
+"""Prints the processor seconds of a pair, for the imported `synth`: cost.py DOMAIN N [VOICE ...]"""
 
 import gc
 import sys
@@ -20,4 +20,6 @@ def timed_batch(domain, n, **options):
 
 
 if __name__ == "__main__":
-    print(timed_batch(sys.argv[1], int(sys.argv[2]))[0], synth.__file__)
+    domain, n, *voices = sys.argv[1:]
+    options = {"voices": voices} if voices else {}
+    print(timed_batch(domain, int(n), **options)[0], synth.__file__)

@@ -13,12 +13,14 @@ import click
 import cost
 import z3
 
+from synth.core.config import SENTENCE_VOICES
 from synth.generation.registry import DOMAINS, domain_named
 from synth.verifiers import solver
 from synth.verifiers.rows import check_rows
 
 NAMES = (*DOMAINS, "tool_use")
 LEAST_FLOOR = 0.001
+_HERE = Path(__file__).parents[2]
 
 
 def beside_the_floor(names, n, steps=None):
@@ -34,8 +36,10 @@ def beside_the_floor(names, n, steps=None):
 def beside_a_release(checkout, n):
     yield "Domain", "A pair", "In the release", "Ratio"
     for name in ("logic", "word_problem"):
-        now, then = (_cost_in(own, name, n) for own in (Path(__file__).parents[2], checkout))
+        now, then = (_cost_in(own, name, n) for own in (_HERE, checkout))
         yield f"`{name}`", _ms(now), _ms(then), f"{now / then:.2f}×"
+    now = _cost_in(_HERE, name, n, *SENTENCE_VOICES)
+    yield f"`{name}`, in the release's voices", _ms(now), _ms(then), f"{now / then:.2f}×"
 
 
 def peers(n):
@@ -68,7 +72,10 @@ def _reasoning_gym(name, n):
 def _floor(rows):
     """All that `synth verify` says to Z3, as one script a pair, on a context that is reused."""
     scripts, context = [], z3.Context()
-    with patch.object(solver, "_run", wraps=solver._run) as run:
+    with (
+        patch.object(solver, "_run", wraps=solver._run) as run,
+        patch.object(solver, "SESSIONS_PER_CONTEXT", sys.maxsize),
+    ):
         for pair in zip(rows[::2], rows[1::2], strict=True):
             check_rows(*pair)
             # A script first closes the problem before it. Here each closes its own.
@@ -87,8 +94,8 @@ def _seconds_each(work, n):
     return (process_time() - started) / n
 
 
-def _cost_in(checkout, name, n):
-    command = [sys.executable, cost.__file__, name, str(n)]
+def _cost_in(checkout, name, n, *voices):
+    command = [sys.executable, cost.__file__, name, str(n), *voices]
     said = subprocess.check_output(
         command, env=os.environ | {"PYTHONPATH": str(checkout)}, text=True
     )

@@ -4,7 +4,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, Generic, TypeVar
+from types import UnionType
+from typing import Any, Generic, TypeVar, get_args
 
 from pydantic import TypeAdapter
 
@@ -77,7 +78,7 @@ def text_columns(problem: Problem, prompt: Any, steps: list[Any]) -> dict[str, A
 
 
 def write_trace(domain: Domain, trace: Trace[Any, Any]) -> str:
-    return _format_for(domain, trace.voice).dump_json(trace).decode()
+    return _format_for(domain, trace.voice, type(trace.problem)).dump_json(trace).decode()
 
 
 def read_trace(domain: Domain, chain: Chain) -> Trace[Any, Any]:
@@ -102,8 +103,11 @@ def _as_version_2(stored: str) -> str:
     return json.dumps(trace | {"version": 2})
 
 
-def _format_for(domain: Domain, voice: str) -> TypeAdapter[Trace[Any, Any]]:
-    return _format(*domain.data_types, voice == "chat" and domain.chat is not None)
+def _format_for(domain: Domain, voice: str, known: Any = None) -> TypeAdapter[Trace[Any, Any]]:
+    """`known` is the problem's own type, which pydantic writes far faster than a union."""
+    problem, step = domain.data_types
+    problem = known if isinstance(problem, UnionType) and known in get_args(problem) else problem
+    return _format(problem, step, voice == "chat" and domain.chat is not None)
 
 
 @cache

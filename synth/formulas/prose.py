@@ -12,7 +12,8 @@ from synth.formulas.shapes import read, read_chain
 from synth.formulas.tokens import FUNCTIONS, tokens
 from synth.formulas.tree import Formula, Relation, Span, Unknown, is_a, is_statement
 
-RELATION_SIGN = re.compile(r"[=<>≤≥≠]|\\(?:[lg]eq?|[lg]t|neq?)\b")
+# Every branch opens with a plain character, so that a search skips quickly through prose.
+RELATION_SIGN = re.compile(r"=|<|>|≤|≥|≠|\\(?:[lg]eq?|[lg]t|neq?)\b")
 
 _WITHIN = rf"{{1,{MAX_FORMULA}}}"
 _DELIMITED = (

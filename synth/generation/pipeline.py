@@ -29,7 +29,7 @@ from synth.domains.wording.library import Library
 from synth.domains.wording.phrasebook import Phrasebook, Speaker
 from synth.generation.specs import SpecSampler
 from synth.io.storage.shards import split_of
-from synth.verifiers.formal import Rejected, claimed_value
+from synth.verifiers.formal import Formal, Rejected, claimed_value
 from synth.verifiers.mirrors import check_mirror
 from synth.verifiers.pairs import STRUCTURAL_TYPES
 from synth.verifiers.stages import Stages, finished
@@ -236,29 +236,24 @@ class Pipeline:
     def _worded(self, solved: _Solved) -> Stages[tuple[Draft, Draft]]:
         """Wording is given the problem and one step at a time, and so never sees a label."""
         problem, style = solved.problem, solved.style
-        prompt = self.word_prompt(problem, style)
         sound, faulty = solved.right, solved.wrong
         if solved.layout and self._domain.chat:
             sound, faulty = grouped(solved.layout, self._domain.chat, sound, faulty)
+        # Before the words, which are wasted if there is no countermodel.
+        formals = self._formal(solved, sound, None), self._formal(solved, faulty, solved.error_step)
+        yield
+        prompt = self.word_prompt(problem, style)
         right = [self.word_step(problem, step, i, style) for i, step in enumerate(sound)]
         wrong = []
         for i, step in enumerate(faulty):
             is_shared = i < len(right) and step == sound[i]
             wrong.append(right[i] if is_shared else self.word_step(problem, step, i, style))
-        yield
         return (
-            self._draft(solved, sound, prompt, right, None),
-            self._draft(solved, faulty, prompt, wrong, solved.error_step),
+            self._draft(solved, sound, prompt, right, formals[0]),
+            self._draft(solved, faulty, prompt, wrong, formals[1]),
         )
 
-    def _draft(
-        self,
-        solved: _Solved,
-        steps: list[Step],
-        prompt: Words,
-        texts: list[Words],
-        error: int | None,
-    ) -> Draft:
+    def _formal(self, solved: _Solved, steps: list[Step], error: int | None) -> Formal:
         domain, problem, last = self._domain, with_all_premises(solved.problem, steps), steps[-1]
         if last.check == "undetermined" and error in (None, len(steps) - 1):
             # To call a question open is to speak of every premise, until an error contradicts some.
@@ -267,13 +262,19 @@ class Pipeline:
         is_refutable = solved.spec.error_type not in STRUCTURAL_TYPES
         if error is not None and is_refutable and steps[error].check != "undetermined":
             countermodel = domain.countermodel(problem, solved.wrong[solved.spec.error_step])
+        return formal_of(problem, steps, domain.text_check, countermodel)
+
+    def _draft(
+        self, solved: _Solved, steps: list[Step], prompt: Words, texts: list[Words], formal: Formal
+    ) -> Draft:
+        problem = solved.problem
         trace = Trace(TRACE_VERSION, *solved.style, problem.data, [step.data for step in steps])
         return Draft(
             **text_columns(problem, prompt, texts),
             step_rule=[step.rule for step in steps],
-            answer=str(last.answer),
-            trace=write_trace(domain, trace),
-            formal=formal_of(problem, steps, domain.text_check, countermodel),
+            answer=str(steps[-1].answer),
+            trace=write_trace(self._domain, trace),
+            formal=formal,
         )
 
     def _proved(

@@ -115,7 +115,7 @@ def _premise(puzzle: Puzzle, premise: Premise, speaker: Speaker) -> str:
         connective, a, b = tree
         # In "does not swim and rows", the "not" may seem to cover both; so it goes last.
         if connective != "implies" and isinstance(a, int) and isinstance(b, int):
-            a, b = sorted((a, b), key=lambda place: premise.literals[place] < 0)
+            a, b = (b, a) if premise.literals[a] < 0 < premise.literals[b] else (a, b)
         return {"a": side(a), "b": side(b)}
 
     shape = SHAPES[premise.shape]

@@ -10,7 +10,7 @@ from synth.domains.tool_use.agent import Agent
 from synth.domains.tool_use.backend import observation
 from synth.verifiers.exact import parsed, value_of
 from synth.verifiers.formal import number_term
-from synth.verifiers.transcripts import CONSTANT
+from synth.verifiers.transcripts import constants_in
 
 _UNSEEN = re.compile(r"unseen\w+")
 # Below and above every value in a world.
@@ -74,12 +74,12 @@ def _sources(claim: str, turn: int, definitions: dict[str, str]) -> tuple[list[s
     constants, earlier = dict[str, None](), set[int]()
 
     def visit(term: str) -> None:
-        for found in CONSTANT.finditer(term):
-            if found[1] in ("arg", "said", "found") and int(found[2]) < turn:
-                earlier.add(int(found[2]))
-            elif found[0] in definitions and found[0] not in constants:
-                visit(definitions[found[0]])
-                constants[found[0]] = None
+        for name, kind, made in constants_in(term):
+            if kind in ("arg", "said", "found") and made < turn:
+                earlier.add(made)
+            elif name in definitions and name not in constants:
+                visit(definitions[name])
+                constants[name] = None
 
     visit(claim)
     return [*constants], earlier

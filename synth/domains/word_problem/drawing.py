@@ -9,7 +9,7 @@ from synth.domains.word_problem.forms import Form
 from synth.domains.word_problem.numbers import LISTED, Span, choices, near, span, units
 from synth.domains.word_problem.plot import Calculation, Plot
 from synth.domains.word_problem.quantities import Aggregate, Quantity
-from synth.domains.word_problem.relations import Rule
+from synth.domains.word_problem.relations import Kind, Rule
 from synth.formulas.numerals import Exact, exact
 
 _NUMBER_TRIES = 3
@@ -54,8 +54,13 @@ def _bind_facets(plot: Plot, rule: Rule, target: Quantity) -> dict[str, Quantity
     reused = _reused_slots(rule, plot.facets_told(target))
     if reused is None:
         return None
-    slots = {s: Quantity(f, target.people, target.goods) for s, f in rule.kind.facets.items()}
+    slots = _facets_of(rule.kind, target.people, target.goods)
     return None if reused and not all(slots[slot] in plot.open for slot in reused) else slots
+
+
+@lru_cache(maxsize=4096)
+def _facets_of(kind: Kind, people: tuple[int, ...], goods: tuple[int, ...]) -> dict[str, Quantity]:
+    return {slot: Quantity(facet, people, goods) for slot, facet in kind.facets.items()}
 
 
 @lru_cache(maxsize=20_000)
