@@ -112,7 +112,9 @@ def _before_the_model(correct: Row, corrupted: Row) -> tuple[Row, Row]:
         with blaming(side):
             check_form(stored(row).formal)
             end, steps = len(part["completions"]), len(row["completions"])
-            if row["origin"] != "injected" or end == steps or end - 1 != corrupted["first_error"]:
+            other = len(parts[1 - side]["completions"])
+            is_in_step = corrupted["first_error"] in range(end) and end == other
+            if row["origin"] != "injected" or end == steps or not is_in_step:
                 raise Rejected("label", "unlabelled steps must follow the error, in both chains")
             for held, values in ((row, CONTINUED_STEP), (row["formal"], CONTINUED_FORMAL)):
                 for column, value in values.items():

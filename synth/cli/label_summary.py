@@ -23,6 +23,10 @@ def show_labels(manifest: Mapping[str, Any]) -> None:
         _show({name.replace("_", " "): count for name, count in manifest["calls"].items()})
     if manifest["config"].get("model") and not manifest["calls"]:
         click.echo("No rollouts: they need gold answers. If the file has any, give --gold-column.")
+    if counts["outcome"].get("unknown") and not any(
+        map(manifest["config"].get, ("model", "judge"))
+    ):
+        click.echo("A model can decide more: give --model for rollouts, or --judge.")
     if compared := manifest.get("agreement"):
         _show_agreement(compared)
 

@@ -60,7 +60,7 @@ def show_endings(endings: Mapping[str, int]) -> None:
     continued, early = endings.get("continued", 0), endings.get("early", 0)
     by_model = f", {continued:,} of them through the model's steps" * bool(continued)
     reaching = sum(endings.values()) - early
-    click.echo(f"{reaching:,} pairs reach the answer{by_model}; {early:,} end at the wrong step.")
+    click.echo(f"{reaching:,} pairs reach the answer{by_model}; {early:,} end early.")
 
 
 def show_counts(counts: Mapping[str, int]) -> None:

@@ -37,7 +37,7 @@ _MAX_TOKENS = 1024
 
 class _Result(NamedTuple):
     pair: Pair
-    # Why the pair still ends at its wrong step, if the model was asked.
+    # Why the pair still ends early, if the model was asked.
     refusal: str | None = None
 
 
@@ -172,10 +172,14 @@ def _without_echo(text: str, given: Sequence[str]) -> str:
 
 
 def _own_values(chain: Chain, twin: Chain) -> set[Exact]:
-    """The sizes of the values that the last step claims in this chain, and not in its twin."""
-    ours, theirs = (json.loads(own.trace)["steps"][-1] for own in (chain, twin))
-    claims = zip(ours, theirs, (chain.formal.spans or ())[-1], strict=True)
-    shown = [chain.completions[-1][slice(*span)] for one, other, span in claims if one != other]
+    """The sizes of the values that this chain claims, and its twin does not."""
+    traces = (json.loads(own.trace)["steps"] for own in (chain, twin))
+    shown = [
+        text[slice(*span)]
+        for text, *step in zip(chain.completions, *traces, chain.formal.spans or (), strict=True)
+        for one, other, span in zip(*step, strict=True)
+        if one != other
+    ]
     return {own.value for own in find_numerals(GAP.join(shown))}
 
 

@@ -19,7 +19,7 @@ from synth.verifiers.formal import Rejected
 from synth.verifiers.rows import check_rows
 
 PROBLEM = "Ivo packs 16 crates of 47 jars. He breaks 29 jars. How many whole jars has he?"
-OPENING = "We count the jars.\n\nHe packs \\(16 \\times 47 = 752\\) jars.\n\n"
+OPENING = "There are \\(n = 16\\) crates.\n\nHe packs \\(16 \\times 47 = 752\\) jars.\n\n"
 WHOLE = OPENING + "He has \\(752 - 29 = \\boxed{723}\\) jars."
 STUCK = OPENING + "As \\(f(752) \\to \\aleph\\) is enough, he has \\(\\boxed{723}\\) jars."
 OPTIONS = {"error_step": 1, "error_type": "swapped_digits"}
@@ -166,7 +166,7 @@ def test_the_summary_and_the_card_count_how_pairs_end(cli):
     source_in(Path(), [WHOLE, STUCK])
     flags = "--error-step 1 --error-type swapped_digits --workers 1"
     result = cli(f"generate --from in.json --out cut {flags}")
-    assert "1 pairs reach the answer; 1 end at the wrong step" in result.stdout
+    assert "1 pairs reach the answer; 1 end early" in result.stdout
     assert "That is so in 1 of the pairs" in Path("cut/README.md").read_text()
     with StandIn(going_on) as server:
         cli(f"generate --from in.json --out out --model m --endpoint {server.url} {flags}")

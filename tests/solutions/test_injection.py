@@ -17,12 +17,13 @@ from synth.verifiers.rows import check_rows
 BAKERY = (
     "A baker fills 14 trays with 6 rolls each and 5 tins with 9 loaves each. She gives away "
     "17 of these. How many rolls and loaves are left?",
-    "She bakes 84 rolls because 14 trays x 6 rolls/tray = <<14*6=84>>84 rolls.\n"
-    "She bakes 5 * 9 = <<5*9=45>>45 loaves.\n"
-    "With 84 rolls and 45 loaves, she has 84+45=<<84+45=129>>129 in all.\n"
-    "That leaves 129 - 17 = 112.\n"
-    "So 112 are left.\n"
-    "#### 112",
+    [
+        "She bakes 84 rolls because 14 trays x 6 rolls/tray = <<14*6=84>>84 rolls.",
+        "She bakes 5 * 9 = <<5*9=45>>45 loaves.",
+        "With 84 rolls and 45 loaves, she has 84+45=<<84+45=129>>129 in all.",
+        "That leaves 129 - 17 = 112.",
+        "So 112 are left.",
+    ],
 )
 
 
@@ -128,8 +129,13 @@ def test_each_mention_keeps_its_own_format() -> None:
 def test_a_step_that_only_repeats_a_wrong_number_is_propagated() -> None:
     row = (
         "Ola has 14 bags of 6 nuts and 5 bags of 9 figs. How many snacks has she?",
-        "We count them all.\nShe has 14 bags.\nThey hold 14*6 = 84 nuts.\n"
-        "Besides the 84 nuts she has 5*9 = 45 figs.\nIn all she has 84+45 = 129.\n#### 129",
+        [
+            "We count them all.",
+            "She has 14 bags.",
+            "They hold 14*6 = 84 nuts.",
+            "Besides the 84 nuts she has 5*9 = 45 figs.",
+            "In all she has 84+45 = 129.",
+        ],
     )
     chain = pair_of(row, error_step=2, error_types="swapped_digits").corrupted
     assert chain.completions[3] == "Besides the 48 nuts she has 5*9 = 45 figs."
@@ -206,16 +212,16 @@ def test_stored_rows_verify_and_errors_spread_over_the_calculations() -> None:
         assert pair.corrupted.answer != "112"
     places = Counter(pair.corrupted.first_error for pair in pairs)
     assert sorted(places) == [0, 1, 2, 3]
-    assert max(places.values()) <= 52, "steps with likelier slips get more, within bounds"
+    assert max(places.values()) <= 30, "a step gains nothing by offering many faults"
     assert len({pair.correct.pair_id for pair in pairs}) == 80
     assert len({pair.correct.problem_key for pair in pairs}) == 1
 
 
 def test_a_pairs_id_depends_on_neither_spacing_nor_the_file() -> None:
-    question, solution = BAKERY
+    question, solution = TRIP
     spaced = f" {question.replace(' ', '  ')}\n", solution.replace("\n", " \n") + "\n"
     other = pair_of(spaced, source="rows.csv", question_column="q")
-    assert other.corrupted.id == pair_of(BAKERY).corrupted.id
+    assert other.corrupted.id == pair_of(TRIP).corrupted.id
 
 
 def test_the_problem_key_is_the_questions_alone() -> None:

@@ -114,11 +114,12 @@ class Run:
 def carried(reading: Reading, fault: Fault, length: int) -> Run:
     """Recomputes every later use in the first `length` steps. Raises `Stuck` where it cannot."""
     run = Run(reading, fault, length, dict(fault.values))
+    miscopied = {own.origin for own in fault.values}
     for numeral in run.numerals:
         if numeral.span[0] < fault.start or numeral in fault.values:
             continue
         value: Exact | None = numeral.value
-        if any(own in run.changed for own in numeral.doubts):
+        if any(own in run.changed or own in miscopied for own in numeral.doubts):
             raise Stuck(numeral.span[0])
         if numeral.source in run.changed:
             value = run.changed[numeral.source]

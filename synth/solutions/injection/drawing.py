@@ -1,4 +1,4 @@
-"""The faults of a solution in a drawn order. Each is carried on only if it may come next.
+"""The faults of a solution in a drawn order: first the step, and then a fault of that step.
 
 Every candidate waits a random time that is divided by its weight. Its weight is at most a bound
 that is known before it is carried on, so it cannot be due before the bound says so.
@@ -8,7 +8,7 @@ import heapq
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -24,74 +24,103 @@ from synth.solutions.injection.tidiness import is_tidy, later_oddness, oddness
 from synth.solutions.injection.wording import fits_the_words, may_be_changed
 
 _WEIGHTS = {own.name: own.default_weight for own in ERROR_TYPES}
-# How much likelier an error is if it can be carried through later steps to the answer.
-_CARRIED_WEIGHT = 100
-# A late error is the easier to carry on, so each step is this much less likely than the one before.
-_LATER_STEP_WEIGHT = 0.8
+# How much likelier a step's fault is for each stage that it reaches: a later step, and the answer.
+_CARRIED_WEIGHT = 30
 # Such a slip is made only where little else can be.
 _FAR_FETCHED_WEIGHT = 0.01
+# Many solutions can go wrong only in the last step that ships, so the others seldom do. Few
+# stories are like that.
+_LAST_STEP_WEIGHT, _LAST_IN_A_STORY_WEIGHT = 0.08, 0.5
+_UNFINISHED_WEIGHT = 0.5
 # An empty box is a blank to fill in.
 _ANSWER = re.compile(r"\\boxed(?!\{\\phantom)|####")
 
 
 class _Entry(NamedTuple):
-    """A fault that waits to be carried through `length` steps, or the run that came of that."""
+    """A fault that waits to be carried to one of these lengths, or the run that came of that."""
 
     due: float
     place: int
     fault: Fault
-    length: int
+    tiers: Sequence[Sequence[int]]
     run: Run | None = None
 
 
 def drawn_runs(reading: Reading, config: Config, trusted: int, rng: Random) -> Iterator[Run]:
-    """Each fault is carried on to the answer, or else to the end of its own step."""
+    """A step gains nothing by offering many faults, or the wrong one could be guessed."""
+    positions = position_weights(config.error_step, whole := len(reading.steps))
     fewest, most = config.steps or (1, trusted)
-    lengths, whole = range(fewest, min(most, trusted) + 1), len(reading.steps)
-    queue = []
-    for place, (fault, weight) in enumerate(_weighted_faults(reading, config)):
-        is_carried = _shortest(reading, fault) < whole
-        due = rng.expovariate(weight * (_CARRIED_WEIGHT if is_carried else 1))
-        queue.append(_Entry(due, place, fault, whole))
-    heapq.heapify(queue)
-    hopeless = set[object]()
+    queue: list[tuple[float, int, Run | None, Iterator[Run]]] = []
+    for step, faults in _by_step(reading, config).items():
+        if step in positions:
+            lengths = range(max(fewest, step + 1), min(most, trusted) + 1)
+            tiers = (
+                [own for own in lengths if own == whole],
+                [own for own in lengths if step + 1 < own < whole],
+                [own for own in lengths if step + 1 == own < whole],
+            )
+            runs = _runs(reading, faults, [*filter(None, tiers)], Random(rng.random()))
+            heapq.heappush(queue, (rng.expovariate(positions[step]), step, None, runs))
     while queue:
-        due, place, fault, length, run = heapq.heappop(queue)
+        due, step, run, runs = heapq.heappop(queue)
         if run:
             yield run
-        elif length in lengths and (run := _run(reading, fault, length, hopeless)):
-            heapq.heappush(
-                queue, _Entry(due * math.exp(later_oddness(run)), place, fault, length, run)
-            )
-        elif (shortest := _shortest(reading, fault)) < length:
-            heapq.heappush(queue, _Entry(due * _CARRIED_WEIGHT, place, fault, shortest))
+        if run := next(runs, None):
+            heapq.heappush(queue, (due / _weight(run, step), step, run, runs))
 
 
-def _weighted_faults(reading: Reading, config: Config) -> Iterator[tuple[Fault, float]]:
-    positions = position_weights(config.error_step, len(reading.steps))
-    by_step: dict[int, list[Fault]] = defaultdict(list)
+def _weight(run: Run, step: int) -> float:
+    """Of a step, by how far its error is carried and how well that reads."""
+    if run.length > step + 1:
+        weight = 1 if run.is_complete else _UNFINISHED_WEIGHT
+    elif run.is_complete:
+        weight = _LAST_STEP_WEIGHT if run.reading.is_mathematics else _LAST_IN_A_STORY_WEIGHT
+    else:
+        # The longer a chain that ends in its error, the more its end gives away.
+        weight = _LAST_STEP_WEIGHT / run.length**2
+    return weight * _plausibility(run.fault) * math.exp(-later_oddness(run) / 2)
+
+
+def _by_step(reading: Reading, config: Config) -> dict[int, list[Fault]]:
+    by_step = defaultdict(list)
     for fault in possible_faults(reading):
-        step = reading.steps.step_at(fault.start)
-        is_wanted = step in positions and fault.error_type in (config.error_types or _WEIGHTS)
         may_turn = _may_turn(reading, fault)
+        is_wanted = fault.error_type in (config.error_types or _WEIGHTS)
         if is_wanted and all(is_tidy(*own, may_turn=may_turn) for own in fault.values.items()):
-            by_step[step].append(fault)
-    for rank, (step, faults) in enumerate(sorted(by_step.items())):
+            by_step[reading.steps.step_at(fault.start)].append(fault)
+    return by_step
+
+
+def _runs(
+    reading: Reading, faults: list[Fault], tiers: Sequence[Sequence[int]], rng: Random
+) -> Iterator[Run]:
+    """One step's faults. Each is carried on to the answer, or else as far as it can be."""
+    counts, hopeless = Counter(fault.error_type for fault in faults), set[object]()
+    queue: list[_Entry] = []
+    for place, fault in enumerate(faults if tiers else ()):
         # A type gains little by offering many faults.
-        counts = Counter(fault.error_type for fault in faults)
-        weights = [
-            _WEIGHTS[own.error_type] / math.sqrt(counts[own.error_type]) * math.exp(-oddness(own))
-            for own in faults
-        ]
-        # A step with only odd faults is less likely, but not in proportion, or few steps would be.
-        share = positions[step] * _LATER_STEP_WEIGHT**rank / math.sqrt(sum(weights))
-        for fault, weight in zip(faults, weights, strict=True):
-            is_rare = any(is_far_fetched(fault.error_type, *own) for own in fault.values.items())
-            yield fault, share * weight * (_FAR_FETCHED_WEIGHT if is_rare else 1)
+        weight = _WEIGHTS[fault.error_type] / math.sqrt(counts[fault.error_type])
+        weight *= math.exp(-oddness(fault)) * _plausibility(fault)
+        heapq.heappush(queue, _Entry(rng.expovariate(weight), place, fault, tiers))
+    while queue:
+        due, place, fault, tiers, run = heapq.heappop(queue)
+        if run:
+            yield run
+            continue
+        for length in tiers[0]:
+            if not (longer := _run(reading, fault, length, hopeless)):
+                break
+            run = longer
+        if run:
+            heapq.heappush(queue, _Entry(due * math.exp(later_oddness(run)), place, fault, (), run))
+        elif tiers[1:]:
+            heapq.heappush(queue, _Entry(due * _CARRIED_WEIGHT, place, fault, tiers[1:]))
 
 
-def _shortest(reading: Reading, fault: Fault) -> int:
-    return reading.steps.step_at(fault.start) + 1
+def _plausibility(fault: Fault | None) -> float:
+    assert fault
+    is_rare = any(is_far_fetched(fault.error_type, *own) for own in fault.values.items())
+    return _FAR_FETCHED_WEIGHT if is_rare else 1
 
 
 def _may_turn(reading: Reading, fault: Fault) -> bool:
@@ -114,7 +143,13 @@ def _run(reading: Reading, fault: Fault, length: int, hopeless: set[object]) -> 
         hopeless.add(change)
         return None
     ends_well = _changes_the_answer if run.is_complete else _has_no_answer
-    return run if fits_the_words(run) and ends_well(run) else None
+    if not (fits_the_words(run) and ends_well(run)):
+        return None
+    if run.reads_as_meant():
+        return run
+    # Reading afresh is slow, and other values seldom fare better.
+    hopeless.add(change)
+    return None
 
 
 def _changes_the_answer(run: Run) -> bool:

@@ -37,10 +37,48 @@ _ASSERTED = re.compile(
 )
 _FOR = re.compile(r"\b(?:for|setting|taking|plugging in) \W*\Z", re.IGNORECASE)
 _CONDITION = re.compile(r"\bif\b[^\n]*\Z|\b(?:for|in|with|at|when) \W*\Z", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[a-z]{3})[.!?]\s|\n")
+_NO_FACT = re.compile(
+    r"\b(?:if|suppose|assum\w+|let|try|say|when|case|consider|find|calculate|determine|convert|not"
+    r"|at (?:least|most)|than \W*\d|or (?:more|less|fewer)|up to|over|under|about|approx\w*"
+    r"|divisible|multiple|factor|divisor)|[<>≤≥≈]|\\(?:[lgn]eq?|mid)\b",
+    re.IGNORECASE,
+)
 
 
 def possible_faults(reading: Reading) -> Iterator[Fault]:
-    return (fault for fault in _faults(reading) if not _loosens_a_bound(reading, fault))
+    yield from (fault for fault in _faults(reading) if not _loosens_a_bound(reading, fault))
+    yield from _misquotations(reading)
+
+
+def _misquotations(reading: Reading) -> Iterator[Fault]:
+    """A number of the problem is misread where the words first state it."""
+    givens, seen = reading.givens, set[Exact]()
+    for numeral in reading.numerals:
+        value = numeral.value
+        is_quoted = value not in seen and any(
+            own.value == value and own.neighbours & numeral.neighbours for own in givens.numerals
+        )
+        seen.add(value)
+        is_free = not (numeral in reading.link_of or numeral.is_label or numeral.has_an_operator)
+        if (
+            is_quoted
+            and is_free
+            and places(value) <= MAX_DIGITS
+            and givens.has_just_one(value)
+            and _is_stated_as_fact(numeral)
+        ):
+            misread = (own for own in lookalikes(value) if own not in givens.stated)
+            yield from (Fault("misread_quantity", {numeral: own}) for own in misread if own > 1)
+
+
+def _is_stated_as_fact(numeral: Numeral) -> bool:
+    """A plan, a supposition or a bound may hold of another number as well."""
+    start = numeral.span[0]
+    sentence = _SENTENCE_END.split(numeral.whole_text[max(start - 300, 0) : start])[-1]
+    return _is_asserted(numeral) and not _NO_FACT.search(
+        sentence + numeral.text + numeral.after[:9]
+    )
 
 
 def _loosens_a_bound(reading: Reading, fault: Fault) -> bool:
@@ -111,8 +149,9 @@ def _errors_of_algebra(reading: Reading, numeral: Numeral, place: int) -> Iterat
                 yield Fault("sign_error", {numeral: -numeral.value}, breaks=place)
             if is_a(numeral.definition, "*") and _is_a_term(operand):
                 yield Fault("distribution_error", {numeral: operand.value}, breaks=place)
+    has_minus = any(is_a(node, "-", "neg") for side in before for node in nodes(side))
     match numeral.definition:
-        case Operation("+" | "-" as operator, terms, None):
+        case Operation("+" | "-" as operator, terms, None) if operator == "-" or has_minus:
             other = Operation("-" if operator == "+" else "+", terms)
             yield Fault("sign_error", {numeral: magnitude(evaluate(other) or 0)}, breaks=place)
 
@@ -171,7 +210,10 @@ def _changed_operations(reading: Reading, formula: Formula) -> Iterator[tuple[st
     signs = list(_SIGN.finditer(reading.text, span_of(left)[1], span_of(right)[0]))
     if len(signs) != 1:
         return
-    if formula.operator in "+-" or (isinstance(left, Number) and isinstance(right, Number)):
+    # Nobody who adds up a list takes its last item away.
+    is_list = formula.operator == "+" and is_a(left, "+")
+    is_plain = isinstance(left, Number) and isinstance(right, Number)
+    if is_plain or (formula.operator in "+-" and not is_list):
         other = Operation(_OTHER_OPERATOR[formula.operator], formula.operands)  # type: ignore[arg-type]
         yield "wrong_operation", other, (signs[0].span(), _OTHER_SIGN[signs[0][0]])
     equals = reading.text.find("=", span_of(right)[1])
@@ -205,24 +247,22 @@ def _is_asserted(numeral: Numeral) -> bool:
 def _stand_ins(reading: Reading, operand: Numeral, formula: Formula) -> Iterator[tuple[str, Exact]]:
     """The wrong numbers that may take an operand's place, each with its error type."""
     givens, value = reading.givens, operand.value
-    if source := operand.source:
+    if (source := operand.origin).definition:
         if value > 20:
             yield from (("miscopied_result", wrong) for wrong in _miscopies(value))
         match source.definition:
             case Operation("+" | "-" as operator, (Number() as before, _)):
                 # A sum of two givens is a total, and neither of them its earlier state.
                 earlier = reading.numeral(before)
-                if not reading.is_mathematics and earlier and (operator == "-" or earlier.source):
+                is_state = earlier and (operator == "-" or earlier.origin.definition)
+                if earlier and is_state and not reading.is_mathematics:
                     yield "stale_value", earlier.value
     elif value not in givens.stated and value not in givens.hundredths:
         if value in givens.implied and is_a(formula, "*", "/", "÷"):
             yield from (("wrong_conversion", wrong) for wrong in _CONFUSED.get(int(value), ()))
     elif value not in givens.implied or value < min(_CONFUSED):
-        # Were the right number still shown in another step, the problem would not be needed.
-        steps = {reading.step_of(own) for own in reading.numerals if own.value == value}
-        if min(steps) == reading.step_of(operand) or len(steps) > 1:
-            misread = (own for own in lookalikes(value) if own not in givens.stated)
-            yield from (("misread_quantity", wrong) for wrong in misread)
+        misread = (own for own in lookalikes(value) if own not in givens.stated)
+        yield from (("misread_quantity", wrong) for wrong in misread)
         yield from (("distractor_used", wrong) for wrong in _distractors(reading, value))
 
 

@@ -68,6 +68,11 @@ class Givens:
     def __contains__(self, value: Fraction) -> bool:
         return value in self.implied or value in self.hundredths or value in self.stated
 
+    def has_just_one(self, value: Fraction) -> bool:
+        """Whether it is stated once, has no other form, and is not at hand in any problem."""
+        has_forms = value in self.implied or not self.hundredths.isdisjoint((value, value / 100))
+        return value > 2 and self.stated.count(value) == 1 and not has_forms
+
 
 def is_count(value: Fraction) -> bool:
     return value.denominator == 1 and value <= MAX_COUNT

@@ -10,6 +10,15 @@ from synth.formulas.tree import Formula, Span
 from synth.formulas.units import MONEY
 
 MAX_DIGITS = 15
+# Words that do not say which quantity is meant.
+GLUE = frozenset(
+    re.findall(
+        r"\w+",
+        "a all also an and are as at be by for from get gives had has have he her his if in into "
+        "is it its means of on or she since so that the their then there therefore they this thus "
+        "to was we were which will with would",
+    )
+)
 
 _ORDINALS = "third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
@@ -27,12 +36,17 @@ _LABEL_AFTER = re.compile(
     r"(?:st|nd|rd|th)s?\b|\$?\^\{?\\text|:\d| ?(?:[ap]\.?m\b|o['’]clock)", re.IGNORECASE
 )
 _LABEL_BEFORE = re.compile(r"(?:\d:|\b(?:day|week|month|year|round|grade) )\Z", re.IGNORECASE)
-_COUNTER_BEFORE = re.compile(r"(?:\b(?:step|case|equation|part) \(?|(?<!#)#|_\{?)\Z", re.IGNORECASE)
-_LIST_MARKER = re.compile(r"^[ *#]*\(?\d{1,2}(?=[.)]\** )", re.MULTILINE)
+_COUNTER = re.compile(
+    r"^[ *#]*\(?\d{1,2}(?=[.)]\** )|\b(?:step|case|part) \(?\d+(?![\d/])",
+    re.MULTILINE | re.IGNORECASE,
+)
+_INDEX_BEFORE = re.compile(r"(?:\bequation \(?|(?<!#)#|_\{?)\Z", re.IGNORECASE)
 _OPERATOR = r"[-+*/×÷^]|\bx\b|\\times|\\cdot|\\div|\}\{"
 _OPERATOR_BEFORE = re.compile(rf"(?:{_OPERATOR}|frac\{{)[ \\$({{]*\Z")
 _OPERATOR_AFTER = re.compile(rf"%?(?:[ /][A-Za-z]{{2,}}){{0,3}}[ )]*(?:{_OPERATOR})")
 _IS_MONEY = re.compile(rf"{MONEY} ?\Z")
+_WORD_BEFORE = re.compile(r"(?<![\\\w])([A-Za-z]{3,}) (?:of )?(?:\$|\\\( ?)?\Z")
+_WORD_AFTER = re.compile(r"\A(?:\$| ?\\\))?[ -]([A-Za-z]{2,})")
 _SEPARATOR = re.compile(r",\\! ?|\{,\}|\\,|,")
 
 
@@ -94,7 +108,17 @@ class Numeral:
     @property
     def origin(self) -> "Numeral":
         """The first numeral of those that it repeats."""
-        return self.source.origin if self.source else self
+        numeral = self
+        while numeral.source:
+            numeral = numeral.source
+        return numeral
+
+    @property
+    def neighbours(self) -> set[str]:
+        """What says which quantity it is: a currency, and the words on either side."""
+        words = [*_WORD_BEFORE.findall(self.before[-24:]), *_WORD_AFTER.findall(self.after)]
+        named = {own.lower().removesuffix("s") for own in words if own.lower() not in GLUE}
+        return named | ({"$"} if self.is_money and not self.after.startswith("$") else set())
 
     def restyled(self, size: Exact) -> str:
         """Another size, with this numeral's separators, padding zeros and bare decimal point."""
@@ -119,13 +143,18 @@ def _spaced_like(model: str, size: Exact, least_places: int = 0) -> str:
 
 def find_numerals(text: str) -> list[Numeral]:
     """All but those that only count steps, cases and items, or stand in a subscript."""
-    markers = {found.end() for found in _LIST_MARKER.finditer(text)}
+    counters = counters_in(text)
     return [
         Numeral(text, found.span(), Fraction(numeral_value(found[0])))
         for found in DECIMALS.finditer(text)
-        if found.end() not in markers
-        and not _COUNTER_BEFORE.search(text, max(found.start() - 12, 0), found.start())
+        if found.end() not in counters
+        and not _INDEX_BEFORE.search(text, max(found.start() - 12, 0), found.start())
     ]
+
+
+def counters_in(text: str) -> set[int]:
+    """Where the numbers of steps, cases and items end."""
+    return {found.end() for found in _COUNTER.finditer(text)}
 
 
 def spelled_numbers(text: str) -> list[int]:

@@ -14,9 +14,10 @@ from synth.solutions.evidence import problem_key
 from synth.solutions.injection.carrying import Run
 from synth.solutions.injection.drafts import Theory
 from synth.solutions.injection.drawing import drawn_runs
+from synth.solutions.injection.grouping import groupings
 from synth.solutions.injection.numerals import Numeral
 from synth.solutions.injection.reading import Reading, answer_of
-from synth.solutions.injection.steps import GAP, MAX_STEPS, check_size, read_steps
+from synth.solutions.injection.steps import GAP, check_size, read_steps
 from synth.solutions.injection.trust import check_unrefuted, signs_of_trouble, trusted_steps
 from synth.verifiers.stages import finished
 
@@ -39,14 +40,14 @@ def make_pair(
     options = config.seed, config.error_types, config.error_step, config.steps
     pair_id = digest(*[" ".join(text.split()) for text in (problem, steps.text)], *options)
     injected = partial(_injected, config, pair_id, evidence, source_id, references)
-    try:
-        return injected(Reading(problem, steps))
-    except Redraw as skip:
-        # All of a wrong step must be recomputed, which a long paragraph may not allow.
-        finer = steps.in_sentences() if isinstance(solution, str) else steps
-        if skip.reason not in _AT_THE_CHOICE or not len(steps) < len(finer) <= MAX_STEPS:
-            raise
-    return injected(Reading(problem, finer))
+    # Steps that the file has split stay as they are.
+    for own in groupings(problem, solution, steps) if isinstance(solution, str) else [steps]:
+        try:
+            return injected(Reading(problem, own))
+        except Redraw as refusal:
+            if (skip := refusal).reason not in _AT_THE_CHOICE:
+                break
+    raise skip
 
 
 def _injected(
@@ -57,19 +58,18 @@ def _injected(
     references: Sequence[str],
     reading: Reading,
 ) -> Pair:
-    skip = Redraw("no_plausible_error", "no error fits its calculations and the options")
     if not reading.link_of:
-        skip = Redraw("no_calculation", "no step shows a calculation that can be read")
+        raise Redraw("no_calculation", "no step shows a calculation that can be read")
     trusted = trusted_steps(reading, references)
-    if reading.link_of and all(reading.step_of(own) >= trusted for own in reading.link_of):
-        unnamed = "it is long, reads a drawing or has a number that comes from or leads nowhere"
+    if all(reading.step_of(own) >= trusted for own in reading.link_of):
+        unnamed = "it is long, reads a drawing, or has a number that comes from or leads nowhere, "
+        unnamed += "is misnamed or is rounded in silence"
         unnamed += ", or that its reference lacks" * bool(references)
         cause = " and ".join(signs_of_trouble(reading)) or unnamed
-        skip = Redraw("doubted", f"its calculations lie past the steps that are trusted: {cause}")
+        raise Redraw("doubted", f"its calculations lie past the steps that are trusted: {cause}")
+    skip = Redraw("no_plausible_error", "no error fits its calculations and the options")
     for wrong in islice(drawn_runs(reading, config, trusted, seeded(pair_id)), _MOST_TRIES):
         assert wrong.fault
-        if not wrong.reads_as_meant():
-            continue
         right = Run(reading, None, wrong.length)
         answers = [
             answer_of(GAP.join(run.texts)) if run.is_complete else None for run in (right, wrong)

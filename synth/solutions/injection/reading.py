@@ -28,7 +28,7 @@ from synth.solutions.endings import ending_of
 from synth.solutions.evidence import domain_of
 from synth.solutions.injection.algebra import solved_for
 from synth.solutions.injection.givens import read_givens
-from synth.solutions.injection.numerals import MAX_DIGITS, Numeral, find_numerals
+from synth.solutions.injection.numerals import MAX_DIGITS, Numeral, counters_in, find_numerals
 from synth.solutions.injection.repetitions import link_repetitions
 from synth.solutions.injection.slips import unbracketed
 from synth.solutions.injection.steps import Steps
@@ -122,8 +122,9 @@ class Reading:
 
     def _take_numerals_of_formulas(self) -> None:
         """The grammar knows better where a numeral ends: \\frac12 has two."""
+        counters = counters_in(self.text)
         for node in (node for formula in self.formulas for node in nodes(formula)):
-            if isinstance(node, Number) and node.span:
+            if isinstance(node, Number) and node.span and node.span[1] not in counters:
                 self._put(Numeral(self.text, node.span, Fraction(node.value), in_formula=True))
 
     def _take_repeated_fractions(self) -> None:

@@ -1,4 +1,4 @@
-"""Which earlier result a number repeats. Where that is in doubt, the result cannot be changed."""
+"""Which earlier number a number repeats. Where that is in doubt, neither can be changed."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -29,10 +29,12 @@ def link_repetitions(
         equal = [own for own in results if own.value == numeral.value]
         if not equal and (foretold := _foretold(numeral, numerals[place:], givens)):
             numeral.source = foretold
+        elif not equal and (mention := _same_given(numeral, earlier, numerals, givens)):
+            numeral.source = mention
         elif not equal:
             numeral.doubts = _possible_sources(numeral, earlier, results, givens)
         elif _surely_repeats(numeral, equal, numerals, explained, givens):
-            numeral.source = equal[-1]
+            numeral.source = next(own for own in reversed(earlier) if own.origin is equal[-1])
         else:
             numeral.doubts = equal
 
@@ -48,6 +50,20 @@ def _foretold(numeral: Numeral, later: Sequence[Numeral], givens: Givens) -> Num
     if not result or result.value != numeral.value or not _in_one_sentence(numeral, result):
         return None
     return None if numeral.value in givens.stated or numeral.is_operand else result
+
+
+def _same_given(
+    numeral: Numeral, earlier: Sequence[Numeral], numerals: Sequence[Numeral], givens: Givens
+) -> Numeral | None:
+    """The latest mention of the problem's number that it is, if it can be no other."""
+    if not givens.has_just_one(numeral.value):
+        return None
+    twins = [own for own in numerals if own.value == numeral.value]
+    # A small number that two calculations use may be a count in one of them.
+    is_shared = is_count(numeral.value) and sum(own.is_operand for own in twins) > 1
+    if is_shared or any(own.is_label or own.in_fraction or own.definition for own in twins):
+        return None
+    return next((own for own in reversed(earlier) if own in twins), None)
 
 
 def _surely_repeats(

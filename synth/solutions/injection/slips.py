@@ -12,6 +12,8 @@ from synth.solutions.injection.numerals import MAX_DIGITS, Numeral, has_many_zer
 
 # Nobody slips where all the numbers are below these, as in 5 + 3 or 2 × 6.
 _LEAST_HARD_SUM, _LEAST_HARD_PRODUCT = 11, 15
+# Smaller numbers are doubled and halved at a glance.
+_LEAST_HARD_DOUBLE = 50
 # A result of two digits is seen whole, and is seldom turned round.
 _LEAST_SWAPPED = 100
 _OFFSETS = (1, 2, 3, 4, 5, 10, 20)
@@ -64,6 +66,11 @@ def is_far_fetched(error_type: str, result: Numeral, wrong: Exact) -> bool:
     off = magnitude(wrong - result.value) / worth
     if error_type == "formula_error":
         return wrong in terms
+    if error_type == "sign_error":
+        return wrong < 0 and not any(is_a(node, "-", "neg") for node in nodes(formula))
+    is_doubling = formula.operator in ("*", "run", "/", "÷") and {2, Fraction(1, 2)} & {*terms}
+    if is_doubling and max(*terms, result.value) < _LEAST_HARD_DOUBLE:
+        return True
     if error_type == "swapped_digits":
         return digits < _LEAST_SWAPPED
     if error_type != "near_miss":
@@ -201,6 +208,8 @@ def _wrong_rules(formula: Operation) -> Iterator[tuple[str, Formula]]:
             yield "distribution_error", operation(sum_.operator, operation(outer, a, b), c)
         case Operation("-" | "+", (a, Operation("()", (Operation("neg", (b,)),)))):
             yield "sign_error", operation(outer, a, b)
+        case Operation("-", (a, b)) if (evaluate(formula) or 0) < 0:
+            yield "sign_error", operation("-", b, a)
         case Operation("^", (Operation("()", (Operation("+" | "-") as sum_,)), power)):
             powers = [operation("^", term, power) for term in sum_.operands]
             yield "formula_error", operation(sum_.operator, *powers)

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from synth.core.errors import Redraw
 from synth.formulas.links import find_links
-from synth.solutions.answers.steps import split_sentences, split_steps
+from synth.solutions.answers.steps import split_steps
 
 MAX_CHARACTERS = 10_000
 MAX_STEPS = 30
@@ -42,9 +42,6 @@ class Steps:
 
     def step_at(self, place: int) -> int:
         return bisect(self.starts, place) - 1
-
-    def in_sentences(self) -> "Steps":
-        return Steps([sentence for text in self.texts for sentence in split_sentences(text)])
 
 
 def read_steps(solution: str | Sequence[str]) -> Steps:

@@ -11,6 +11,7 @@ from synth.formulas.tree import Number, Operation, is_a, letters, literal, nodes
 from synth.formulas.units import MONEY
 from synth.formulas.values import evaluate
 from synth.solutions.injection.carrying import Run
+from synth.solutions.injection.givens import is_count
 from synth.solutions.injection.numerals import Numeral, spelled_numbers
 from synth.solutions.injection.repetitions import is_one_step_from
 
@@ -28,9 +29,14 @@ _VERDICT = re.compile(
 _OF_NUMBER_THEORY = re.compile(
     r"\b(?:prime|composite|divisib\w+|divisors?|divides|multiples?|even|odd|perfect|digits?"
     r"|factor(?:s|ed|ing|ization)?|gcd|lcm|common (?:factor|denominator)|cancel\w*|coprime"
-    r"|(?:small|larg|great|low|high)(?:est|er)|least|minimum|maximum|positive|negative"
+    r"|(?:small|larg|great|low|high)(?:est|er)(?! (?:circle|\w+angle|cube|cone|sphere|cylinder))"
+    r"|least|minimum|maximum|positive|negative"
     r"|simplest|already|right triangle|triple|isosceles|equilateral)\b",
     re.IGNORECASE,
+)
+_POINTS_BACK = re.compile(
+    r"\A\W*(?:So|Thus|Hence|Therefore|Then|This)\b"
+    r"|\b(?:rewrit|simplif|plug|substitut)\w* (?:this|that|these|it)\b"
 )
 _THE_REST = re.compile(r"\b(?:remain\w*|the rest|left(?:over)?|other half)\b", re.IGNORECASE)
 _ARTICLE = re.compile(rf"\ban? (?:{MONEY} ?)?\Z", re.IGNORECASE)
@@ -43,6 +49,7 @@ _THRESHOLD = re.compile(
 def may_be_changed(run: Run) -> bool:
     """Whether these numerals can have any other values."""
     assert run.fault
+    ends_at_once = run.length == run.reading.steps.step_at(run.fault.start) + 1
     return (
         not _shows_an_old_value(run)
         and not _works_out_an_old_value(run)
@@ -50,7 +57,7 @@ def may_be_changed(run: Run) -> bool:
         and not _judges_a_changed_value(run)
         and not _changes_what_is_unread(run)
         and not _asserts_a_value_unchecked(run)
-        and (run.length == run.reading.steps.step_at(run.fault.start) + 1 or _uses_all(run))
+        and (ends_at_once or (_uses_all(run) and not _goes_on_unchanged(run)))
     )
 
 
@@ -91,7 +98,7 @@ def _shows_an_old_value(run: Run) -> bool:
     reading = run.reading
     start = reading.steps.starts[reading.steps.step_at(run.fault.start)]
     old = {numeral.value for numeral in run.changed}
-    misread = {own.value for own in run.fault.values if not (own.definition or own.source)}
+    misread = {own.value for own in run.fault.values if not _is_worked_out(run, own)}
     for numeral in run.numerals:
         is_old = numeral not in run.changed and numeral.value in old
         # 567_8 is 375, but does not show it.
@@ -103,6 +110,10 @@ def _shows_an_old_value(run: Run) -> bool:
                 return True
     in_words = spelled_numbers(reading.text[start : run.end])
     return not (misread | old.difference(reading.givens.stated)).isdisjoint(in_words)
+
+
+def _is_worked_out(run: Run, numeral: Numeral) -> bool:
+    return bool(numeral.origin.definition or (numeral.source and numeral in run.reading.link_of))
 
 
 def _works_out_an_old_value(run: Run) -> bool:
@@ -123,15 +134,33 @@ def _hides_a_use(run: Run) -> bool:
     assert run.fault
     reading, givens = run.reading, run.reading.givens
     copied = [numeral.value for numeral in run.fault.values if not numeral.definition]
-    given = {Fraction(1), *givens.stated, *givens.hundredths}
+    given = {*givens.stated, *givens.hundredths, *givens.implied}
+    step = reading.steps.step_at(run.fault.start)
     return any(
         is_one_step_from(value, given, numeral.value)
+        or (reading.step_of(numeral) > step and not is_count(numeral.value))
         for value in copied
         for numeral in run.numerals
         if numeral.span[0] > run.fault.start
         and not (numeral.source or numeral.is_label or numeral in reading.link_of)
         and numeral not in run.changed
         and numeral.value not in givens
+    )
+
+
+def _goes_on_unchanged(run: Run) -> bool:
+    """Mathematics goes on from a value in ways that are not read, as by its root or its sign."""
+    assert run.fault
+    reading = run.reading
+    changed = {reading.step_of(own) for own in run.changed}
+    later = [own for own in run.numerals if reading.step_of(own) > min(changed)]
+    old = {own.value for own in run.changed}
+    roots = (own for own in later if own.value > 2 and not (own in run.changed or own.is_label))
+    steps = (own for own in range(min(changed), run.length) if own not in changed)
+    is_turned = not run.is_complete and min(run.changed.values()) < 0
+    return reading.is_mathematics and (
+        any(own.value**2 in old and own.value not in reading.givens.stated for own in roots)
+        or any(is_turned or _POINTS_BACK.search(reading.steps.texts[own]) for own in steps)
     )
 
 
@@ -206,6 +235,9 @@ def _uses_all(run: Run) -> bool:
     reading = run.reading
     operands = {own: reading.numerals_in(own.definition) for own in run.changed if own.definition}
     used = {own.value for some in operands.values() for own in some if own in run.changed}
+    # In a chain that ends early, its use may be still to come.
+    rest = reading.numerals[len(run.numerals) :]
+    used |= {own.value for own in rest if own.origin in run.changed}
     for result, own in operands.items():
         # A half equals what remains, so authors go on with it and skip the subtraction.
         values = [operand.value for operand in own]
