@@ -27,6 +27,7 @@ from synth.domains.traces import (
 )
 from synth.domains.wording.library import Library
 from synth.domains.wording.phrasebook import Phrasebook, Speaker
+from synth.generation.registry import DOMAINS
 from synth.generation.specs import SpecSampler
 from synth.io.storage.shards import split_of
 from synth.verifiers.formal import Formal, Rejected, claimed_value
@@ -101,7 +102,7 @@ class Pipeline:
         self, domain: Domain, config: Config, library: Library, territory: Territory | None = None
     ) -> None:
         self._domain, self._territory, self._is_checked = domain, territory, False
-        self._specs = SpecSampler(domain, config)
+        self._is_built_in, self._specs = domain in DOMAINS.values(), SpecSampler(domain, config)
         self.error_types, self.notes = self._specs.error_types, self._specs.notes
         self._voices = config.voices or domain.voices
         self._phrasebook = phrasebook_of(domain, library, self._voices, reserved=config.reserved)
@@ -154,9 +155,10 @@ class Pipeline:
         attempts, rejections = self._attempts(Random(int(pair_id, 16)), redraws), 0
         while True:
             solved, drafts = next(attempts), None
-            yield
             try:
-                drafts = yield from self._worded(solved)
+                wording = self._worded(solved)
+                # A user's domain may remember its last draw, so no other pair may come between.
+                drafts = (yield from wording) if self._is_built_in else finished(wording)
                 yield
                 return solved, (yield from self._proved(pair_id, solved, *drafts))
             except Redraw as redraw:
@@ -235,6 +237,7 @@ class Pipeline:
 
     def _worded(self, solved: _Solved) -> Stages[tuple[Draft, Draft]]:
         """Wording is given the problem and one step at a time, and so never sees a label."""
+        yield
         problem, style = solved.problem, solved.style
         sound, faulty = solved.right, solved.wrong
         if solved.layout and self._domain.chat:

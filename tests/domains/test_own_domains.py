@@ -52,6 +52,21 @@ def test_a_notebooks_domain_is_sharded_verified_and_audited(tmp_path):
     assert set(synth.audit(tmp_path / "out", max_pairs=20).domains) == {"clock", "logic"}
 
 
+def test_a_domain_may_remember_its_last_draw():
+    class Remembering(Clock):
+        def sample(self, steps, rng):
+            self.drawn = super().sample(steps, rng)
+            return self.drawn
+
+        def word_prompt(self, problem, rng):
+            return self.drawn.text
+
+    synth.register_domain(Remembering)
+    generator = synth.Generator(domain="clock")
+    prompts = generator._supply(range(4)).table["prompt"].to_pylist()[::2]
+    assert prompts == [pair.correct.prompt for pair in generator[:4]] and len({*prompts}) == 4
+
+
 def test_it_joins_a_mix_only_when_asked_for():
     before = synth.Generator()[:5]
     synth.register_domain(Clock())
