@@ -62,10 +62,14 @@ def theme_writer(body):
 
 
 def asked_lines(body):
+    if "response_format" in body:
+        return body["response_format"]["json_schema"]["schema"]["required"]
     return re.findall(r"(?m)^\d+\. (.*)", body["messages"][-1]["content"])
 
 
 def line_by_line(body, reword):
+    if "response_format" in body:
+        return json.dumps({line: reword(line) for line in asked_lines(body)})
     return "\n".join(f"{n}. {reword(line)}" for n, line in enumerate(asked_lines(body), start=1))
 
 

@@ -145,6 +145,9 @@ def test_seeded_edits_that_change_the_meaning_are_refused_and_never_salvaged():
         ("Ana rows.", "We have shown that Ana rows.", "content"),
         ("The area is P.", "The area is at most P.", "content"),
         ("P, so Q.", "Since P, Q.", "unreadable"),
+        ("With P, we get Q.", "P, we get Q.", "unreadable"),
+        ("P, so by rule 1, Ana rows.", "Since P, rule 1, Ana rows.", "unreadable"),
+        ("To find X, we add Y.", "We know that to find X, we add Y.", "unreadable"),
         ("Adding X, we get P.", "We find that adding X, we get P.", "unreadable"),
         ("As X grows, Y falls.", "X grows, so Y falls.", "content"),
         ("If we choose Ana, there are X ways.", "We choose Ana, there are X ways.", "content"),
@@ -186,6 +189,19 @@ def test_a_rewrite_that_says_something_else_is_refused(original, rewrite, reason
         ),
         ("Subtracting X gives: P.", "Finally, we subtract X to get P.", "We subtract X to get P."),
         ("So Ana rows.", "Hence Ana rows, which is wrong.", "Hence Ana rows."),
+        ("So P.", "This gives us the length of the side, P.", "This gives us P."),
+        (
+            "To get X, we count the paths.",
+            "To find X, we count all ways.",
+            "To find X, we count the paths.",
+        ),
+        (
+            "These arcs are equal, so their sum is P.",
+            "Since the arcs are equal, the sum of both comes to P.",
+            "Since these arcs are equal, their sum comes to P.",
+        ),
+        # Its first word may be a name.
+        ("Mark has X, so P.", "Since he has X, we get P.", "Mark has X, so P."),
         # Half of a new build would be no sentence.
         (
             "Multiplying both sides by X, we get: P.",
@@ -203,6 +219,15 @@ def test_a_rewrite_that_says_something_else_is_refused(original, rewrite, reason
 )
 def test_what_is_sound_in_a_rewrite_is_kept_and_the_rest_put_back(original, rewrite, kept):
     assert judge(original, rewrite)[1] == kept
+
+
+def test_a_later_rewrite_adds_to_an_earlier_one():
+    original, earlier = "So Ana needs X figs.", "Hence Ana needs X figs."
+    assert judge(original, "Ana requires X more figs.", earlier) == (
+        ACCEPTED,
+        "Hence Ana requires X figs.",
+    )
+    assert judge(original, "Ana needs X more figs.", earlier) == ("content", earlier)
 
 
 @pytest.mark.parametrize(

@@ -1,24 +1,19 @@
 """`--verbalizer llm` and `synth verbalize`, against stand-in models on loopback."""
 
 import json
-import os
 import re
-import signal
-import subprocess
-import sys
 import threading
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 import pytest
-from folders import rows
+from folders import rows, running
 from stand_in import (
     HANG_UP,
     STALL,
     StandIn,
     asked_lines,
-    echo,
     fails,
     faithful,
     line_by_line,
@@ -26,12 +21,14 @@ from stand_in import (
     says,
     theme_writer,
 )
+from waiting import PATIENCE
 
 import synth
 from synth.core.chains import Pair
 from synth.core.config import Config
 from synth.core.config_files import read_config_file
 from synth.generation.rewording.passages import Script
+from synth.generation.rewording.prompts import rewrites_in
 from synth.generation.rewording.rewriter import Rewriter
 from synth.generation.rewording.tally import ACCEPTED, MAX_FAILURES_IN_A_ROW, Tally
 from synth.io.llm.options import ModelOptions
@@ -42,6 +39,10 @@ SHORT = "--steps 2:3 --distractors 0:1 --workers 1"
 
 def always_faithful(body):
     return says(faithful(body))
+
+
+def copier(body):
+    return says(line_by_line(body, str))
 
 
 def is_about(pair, body):
@@ -125,7 +126,25 @@ def test_a_line_that_has_changed_enough_is_not_asked_for_again(generator):
     with StandIn(first_right) as server:
         generator(server, domain="word_problem", steps=8)[0]
     first, second, *_ = map(asked_lines, server.bodies)
-    assert second == [line for line in first if line not in done]
+    assert second == [*dict.fromkeys(line for line in first if line not in done)]
+
+
+def test_a_model_that_loses_its_place_in_a_list_is_led_through_the_lines(generator):
+    def drifter(body):
+        return always_faithful(body) if "response_format" in body else says("1. Let us solve it.")
+
+    with StandIn(drifter) as server:
+        pair = generator(server, domain="word_problem", steps=4)[0]
+    first, second, *_ = server.bodies
+    assert pair.correct.verbalizer == "stand-in" and "response_format" not in first
+    # A server may ignore the schema, so the prompt has the lines too.
+    assert second["messages"][-1]["content"].splitlines()[1:] == asked_lines(second)
+
+
+@pytest.mark.parametrize("value", [None, 7, ["So P."], {"text": "So P."}, ""])
+def test_a_key_without_a_text_is_a_missing_line(value):
+    reply = json.dumps({"So P.": value, "So Q.": " Thus,\n Q. ", "Other": "Hence P."})
+    assert rewrites_in(reply, ["So P.", "So Q.", "So R."], attempt=1) == ["", "Thus, Q.", ""]
 
 
 def test_a_model_that_denies_every_line_changes_nothing(generator):
@@ -140,7 +159,7 @@ def test_a_stubborn_pair_stays_as_it_was_or_is_dropped(generator, tmp_path):
     plain = synth.Generator(domain="word_problem", steps=3)[:5]
 
     def respond(body):
-        return says("Nonsense.") if is_about(plain[1], body) else always_faithful(body)
+        return says("{}") if is_about(plain[1], body) else always_faithful(body)
 
     with StandIn(respond) as server:
         kept = generator(server, domain="word_problem", steps=3, attempts=2)[:3]
@@ -156,7 +175,7 @@ def test_a_stubborn_pair_stays_as_it_was_or_is_dropped(generator, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("respond", "cause"), [(echo, "unchanged"), (lambda _: says("Sure!"), "missing")]
+    ("respond", "cause"), [(copier, "unchanged"), (lambda _: says("{}"), "missing")]
 )
 def test_a_useless_model_stops_the_run_early(cli, respond, cause):
     with StandIn(respond) as server:
@@ -174,7 +193,7 @@ def test_a_model_that_goes_bad_late_stops_the_run_too():
 
 
 def test_a_faulty_server_that_dies_costs_no_reply_and_lets_no_bad_text_in(cli):
-    rng, lock, served = Random(0), threading.Lock(), []
+    lock, served = threading.Lock(), []
     nonsense = [says('{"text": "Since'), says("1. ZZZ.")]
     cut = [says("Since", "length"), says("<think>")]
     faults = [fails(429), fails(500), (200, '{"choices": [{"mess', {}), *cut, *nonsense]
@@ -184,14 +203,14 @@ def test_a_faulty_server_that_dies_costs_no_reply_and_lets_no_bad_text_in(cli):
         with lock:
             if len(served) >= lifetime:
                 return HANG_UP
-            if len(server.bodies) == 5:
-                return STALL
+            # So that a request's fate does not depend on the order of arrival.
+            rng = Random(f"{body['seed']} {server.bodies.count(body)}")
             answer = rng.choice(faults) if rng.random() < 0.2 else always_faithful(body)
             if answer not in faults[:5]:
                 served.append(json.dumps(body))
             return answer
 
-    flags = "--domain word_problem --n 12 --out new --retries 1 --timeout 1 --concurrency 4"
+    flags = "--domain word_problem --n 12 --out new --retries 1 --concurrency 4"
     with StandIn(respond) as server:
         assert "run again to resume" in generate(cli, server, flags, exit_code=1)
         assert not Path("new").exists()
@@ -245,9 +264,8 @@ def test_a_killed_run_resumes_without_asking_again(cli):
     resumed = False
     with StandIn(respond) as server:
         line = f"generate --verbalizer llm {llm(server)} {SHORT} --n 5 --concurrency 1 --out new"
-        with subprocess.Popen([sys.executable, "-m", "synth", *line.split()]) as run:
-            assert enough.wait(60)
-            os.kill(run.pid, signal.SIGKILL)
+        with running(line):
+            assert enough.wait(PATIENCE)
         resumed = True
         assert cli(line).exit_code == 0
     # One request was under way.
@@ -330,7 +348,8 @@ def test_a_model_that_thinks_by_default_is_told_not_to(cli):
     def thinker(body):
         if body.get("chat_template_kwargs", {}).get("enable_thinking", True):
             return says("<think>Let me see", "length")
-        return theme_writer(body) if "response_format" in body else always_faithful(body)
+        is_rewording = body["messages"][-1]["content"].startswith("Reword")
+        return always_faithful(body) if is_rewording else theme_writer(body)
 
     with StandIn(thinker) as server:
         manifest = generate(cli, server, "--n 1 --domain word_problem")

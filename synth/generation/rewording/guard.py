@@ -9,7 +9,7 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from synth.generation.rewording.phrases import phrases_in
+from synth.generation.rewording.phrases import FINDING, phrases_in
 from synth.generation.rewording.sentences import EQUATIONS, LETTER, VALUES
 
 _PLAIN_WORDS = r"(?:(?!(?:if|not?|never|cannot|n?or|false|whether|but) )[^\s→,:;] ?)+"
@@ -41,7 +41,8 @@ _MISREAD = re.compile(
     r"(?:^|that |since |joins |aside |tells )value (?:mark|joins|result) "
     # "Since x = 1, y = 2" reads as a list.
     r"|since equation mark equation "
-    r"|the rule |that verb |that gerund (?:(?!mark)\w+ )*mark get "
+    r"|^equation mark get |(?:^|mark |joins )rule mark "
+    r"|the rule |that (?:verb|to) |that gerund (?:(?!mark)\w+ )*mark get "
 )
 _DENIAL = re.compile(r"\b(?:not|no|never|cannot|neither|nor|nothing)\b")
 
@@ -58,7 +59,9 @@ def difference(original: str, rewrite: str) -> str | None:
     before, after = _read(original), _read(rewrite)
     if after.misreadings > before.misreadings or not rewrite.endswith("."):
         return "unreadable"
-    if before.said == after.said:
+    # "We find that" may open a conclusion, though it does not make one of a plain statement.
+    concludes = re.match(FINDING, rewrite, re.IGNORECASE) and before.said == f"→ {after.said}"
+    if before.said == after.said or concludes:
         return None if after.remarks <= before.remarks else "content"
     for name, pattern in [
         ("calculation", LETTER),

@@ -32,6 +32,7 @@ _RULE = rf"(?:(?:rule|premise|clue|fact) \d+|{_THEOREM})"
 _WE = r"(?:we|I)(?: can| will|'ll)?(?: (?:now|then|also|just|simply|therefore|thus))?(?: can)?"
 _LET_US = rf"(?:{_WE}(?: want to)?|let(?:'s| us| me)(?: now)?)"
 _WE_MUST = rf"(?:we must|we should|{_WE} (?:need|have) to)"
+FINDING = rf"{_WE} (?:find|determine|learn) that"
 _THIS = r"(?:this|that|doing so|doing this)(?: then| in turn)?"
 _MEANS = r"(?:means|implies|shows(?: us)?|tells us|tells me|indicates)"
 _GIVES = (
@@ -39,18 +40,19 @@ _GIVES = (
     r"(?: us| me)?(?: with)?"
 )
 _GET = r"(?:get|obtain|arrive at|end up with|reach|are left with)"
-_IS = r"(?:is equal to|is given by|is|equals|comes to|comes out to|works out to)"
+_IS = r"(?:is equal to|is given (?:by|as)|is|equals|comes to|comes out to|works out to)"
 _THUS = r"(?:so(?! that| far| long)|therefore|thus|hence|consequently|accordingly|as a result(?=,))"
 
 # What must come next.
 _VERB = rf"(?= (?:first |then )?{_words('verb')})"
 _GERUND = rf"(?= {_words('gerund')})"
-_FORMULA = rf":?(?= (?-i:[{EQUATIONS}{VALUES}])[.,;])"
-_EQUATION = rf":?(?= (?-i:[{EQUATIONS}])[.,;])"
+_EQUATIONS = rf"(?-i:[{EQUATIONS}](?: and [{EQUATIONS}])?)"
+_FORMULA = rf":?(?= (?:{_EQUATIONS}|(?-i:[{VALUES}]))[.,;])"
+_EQUATION = rf":?(?= {_EQUATIONS}[.,;])"
 # "We know Ana sold 3" needs no "that", but "we know the radius" is another thing.
 _NAME = r"(?= (?-i:[A-Z][a-z]+ ))"
 # "Now Ana has 3" speaks of a time in the story, and "now we add" only of the work.
-_WORK = rf",?(?:(?= (?:we|let|I|to|by|after|since|with)\b)|{_VERB}|{_GERUND})"
+_WORK = rf",?(?:(?= (?:we|let|I|to|by|after|since|with|if we|the expression)\b)|{_VERB}|{_GERUND})"
 
 # Each entry is the part that a phrase plays in its sentence, its meaning, and its pattern.
 # The first that fits wins.
@@ -89,29 +91,34 @@ _AT_A_CLAUSE: _Table = [
     ("get", FOLLOWS, rf"(?:{_WE} {_GET}|we're left with|{_THIS} {_GIVES}){_FORMULA}"),
     ("get", f"?simpler {FOLLOWS}", rf"(?:this|it) (?:simplifies|reduces|comes) to{_FORMULA}"),
     ("get", f"?new {FOLLOWS}", rf"(?:the|this|our) expression (?:becomes|is now){_FORMULA}"),
-    ("get", FOLLOWS, rf"{_WE} (?:find|conclude|deduce){_EQUATION}"),
+    ("get", FOLLOWS, rf"{_WE} (?:find|determine|conclude|deduce){_EQUATION}"),
     ("get", "have", rf"{_WE} (?:have|(?<=can )write){_FORMULA}"),
     ("that", FOLLOWS, rf"(?:{_WE} (?:conclude|infer|deduce|get)|it (?:then )?follows) that"),
-    ("that", FOLLOWS, rf"{_THIS} {_MEANS} that|{_THIS} (?:means|implies)|it means(?: that)?"),
+    (
+        "that",
+        FOLLOWS,
+        rf"{_THIS} {_MEANS} that|{_THIS} (?:means|implies)|(?<!\d,) it means(?: that)?",
+    ),
     ("that", FOLLOWS, rf"{_THIS} (?:shows|tells us){_NAME}"),
     ("that", "?told", r"(?:we(?: are|'re)(?: also)? (?:told|given)|it is given) that"),
     ("that", "?told", rf"we are given{_EQUATION}|according to the problem,"),
     ("that", "?told", r"the problem (?:says|states|tells us) that"),
     ("that", "?known", r"we (?:already know|(?:have )?(?:found|established|showed|shown)) that"),
     ("that", LEADS, r"(?:(?:we )?(?:recall|remember)|keep in mind|note|notice|observe) that"),
-    ("that", LEADS, rf"{_WE} (?:know|see|note|notice|observe|find|learn|say|have) that"),
+    ("that", LEADS, rf"{_WE} (?:know|see|note|notice|observe|recognize|say|have) that"),
+    ("that", LEADS, rf"{FINDING}|it is (?:clear|evident) that"),
     ("that", LEADS, rf"{_WE} (?:know|see){_NAME}"),
     ("since", "since", r"since|because(?! of)|given the fact that|seeing that"),
     ("since", "since", r"(?:given|knowing) that(?!.*(?:probabilit|chance|expect))"),
     # "As x grows, y falls" gives no reason.
-    ("since", "since", r"as(?= the [^,]+ (?:is|are) [^,]+, we )"),
+    ("since", "since", r"as(?= (?:the [^,]+ (?:is|are)|these|both) [^,]+, we )"),
     ("since", "since", rf"(?:as|given|with|from|using)(?= (?-i:[{EQUATIONS}]),)"),
     ("if_we", "after", rf"(?:if|when|once|after) we{_VERB}"),
     ("we", LEADS, r"we(?= need(?: to know)? (?:how m|the number |the amount ))"),
     ("we", LEADS, rf"{_WE_MUST}(?= {_words('verb', 'find')})"),
     ("we", f"?must {LEADS}", rf"{_WE_MUST}{_VERB}"),
     ("we", LEADS, rf"{_LET_US}{_VERB}"),
-    ("to", "to find", r"(?:in order )?to (?:get|obtain)(?=[^,]+, )"),
+    ("to", "to", rf"(?:in order )?to(?= (?:get|obtain|{_words('verb')})[^,]+, )"),
 ]
 
 _ANYWHERE: _Table = [
@@ -130,6 +137,7 @@ _ANYWHERE: _Table = [
     ("thus", "thus", r"(?<=is) (?:therefore|thus)|(?:therefore|thus)(?= [a-z])"),
     ("since", "since", r"because(?! of)"),
     ("to", "to", r"in order to|so as to"),
+    ("verb", "find", r"(?:(?<=^ to)|(?<=, to)|(?<=order to)) (?:get|obtain)(?=[^,]+, )"),
     ("verb", "find", r"(?<=we) need(?: to know)?(?= how m| the (?:number|amount) )"),
     # Those of an equation, and not of a figure.
     ("synonym", "sides", r"(?<!on) (?:both sides|each side)(?! (?:of|has|have|is|are)\b)"),

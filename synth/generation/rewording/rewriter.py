@@ -14,7 +14,7 @@ from synth.formulas.tree import Formula
 from synth.generation.rewording import prompts
 from synth.generation.rewording.guard import difference
 from synth.generation.rewording.passages import Line, Script, steps_of, words_changed
-from synth.generation.rewording.salvage import likeness, salvaged
+from synth.generation.rewording.salvage import salvaged
 from synth.generation.rewording.tally import ACCEPTED, Tally
 from synth.io.llm.base import Request
 from synth.io.llm.client import Client, Usage, estimate
@@ -39,9 +39,12 @@ class _Job:
     verdicts: list[tuple[Line, str]] = field(default_factory=list)
     outcome: str | None = None
 
+    def best(self, line: Line) -> str:
+        return self.rewrites.get(line, line.shown)
+
     def change(self, line: Line) -> int:
         """How many words its best rewrite changes."""
-        return words_changed(line.shown, self.rewrites.get(line, line.shown))[0]
+        return words_changed(line.shown, self.best(line))[0]
 
 
 class Rewriter:
@@ -134,12 +137,14 @@ class Rewriter:
         missing = [line for line in lines if line not in job.rewrites]
         changed, words = job.script.words_changed(job.rewrites)
         has_lines = len(job.rewrites) >= MIN_LINES * len(lines)
+        has_words = changed >= MIN_WORDS * words
         if not lines:
             job.outcome = "unreadable_original"
-        elif has_lines and changed >= MIN_WORDS * words:
+        elif has_lines and has_words:
             job.outcome = ACCEPTED
         elif attempt < self._config.attempts:
-            pages = _pages([line for line in lines if job.change(line) < ENOUGH_WORDS] or lines)
+            weak = [line for line in lines if job.change(line) < ENOUGH_WORDS]
+            pages = _pages(missing if has_words else weak or lines)
             requests = self._requests(job.script, pages, attempt)
             client.submit(requests, partial(self._judge, client, job, attempt, pages))
         elif has_lines:
@@ -152,9 +157,9 @@ class Rewriter:
         self, client: Client, job: _Job, attempt: int, pages: list[list[Line]], replies: list[Reply]
     ) -> None:
         for page, reply in zip(pages, replies, strict=True):
-            written = prompts.rewrites_in(reply.text)
-            for place, line in enumerate(page):
-                verdict, text = judge(line.shown, _rewrite_of(line.shown, place, written))
+            written = prompts.rewrites_in(reply.text, [line.shown for line in page], attempt)
+            for line, rewrite in zip(page, written, strict=True):
+                verdict, text = judge(line.shown, rewrite, job.best(line))
                 verdict = reply.failure or verdict
                 job.verdicts.append((line, verdict))
                 if verdict == ACCEPTED and words_changed(line.shown, text)[0] > job.change(line):
@@ -179,22 +184,19 @@ class Rewriter:
         return pair
 
 
-def judge(sentence: str, rewrite: str) -> tuple[str, str]:
-    """`ACCEPTED` or the reason why not, and what is left of the rewrite."""
+def judge(sentence: str, rewrite: str, earlier: str = "") -> tuple[str, str]:
+    """`ACCEPTED` or the reason why not, and what is left of the rewrite.
+
+    What is left may go into an `earlier` rewrite that was accepted.
+    """
     if not rewrite:
         return "missing", sentence
     # Checked first, so that the guard's patterns never run on a text without bound.
     if len(rewrite) > 2 * len(sentence) + 80:
         return "too_wordy", sentence
-    text = salvaged(sentence, rewrite)
-    changed, _ = words_changed(sentence, text)
-    return (ACCEPTED if changed else difference(sentence, rewrite) or "unchanged"), text
-
-
-def _rewrite_of(sentence: str, place: int, written: list[str]) -> str:
-    """A small model skips and merges lines, so the nearest in content counts, not the number."""
-    near = sorted(enumerate(written), key=lambda own: abs(own[0] - place))[:5]
-    return max((text for _, text in near), key=partial(likeness, sentence), default="")
+    text = salvaged(sentence, rewrite, earlier or sentence)
+    is_new = text != earlier and words_changed(sentence, text)[0]
+    return (ACCEPTED if is_new else difference(sentence, rewrite) or "unchanged"), text
 
 
 def _pages(lines: list[Line]) -> list[list[Line]]:

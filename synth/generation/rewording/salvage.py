@@ -4,82 +4,42 @@ A model often builds a good sentence and spoils one word of it. So the rewrite i
 original, and the original's words go back where the two part. The guard judges the result.
 """
 
-from collections.abc import Sequence
-from difflib import SequenceMatcher
-from itertools import pairwise, takewhile
-from typing import NamedTuple
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
 
 from synth.domains.wording.english import sentence_case
+from synth.generation.rewording.alignment import (
+    Phrases,
+    Stretch,
+    content,
+    form,
+    share_kept,
+    stretches,
+    with_old_words,
+)
 from synth.generation.rewording.guard import difference
 from synth.generation.rewording.phrases import CONTENT, Phrase, phrases_in
 
-# With less of their content in common, two sentences are not about the same thing.
-MIN_LIKENESS = 0.3
-# A sentence is as well formed with these as without.
-_OPTIONAL = {"aside", "that", "we", "word", "letter", "synonym"}
+# A rewrite that keeps less of a sentence's content is not about the same thing.
+MIN_KEPT = 0.4
+# In phrases, of which each unknown word is one.
+_LONGEST_LINK = 7
+_NEVER_NAMES = {" a", " an", " both", " its", " their", " there", " these", " this", " those"}
+_COMMA = Phrase("mark", ",", ",")
 
 
-class _Stretch(NamedTuple):
-    """The same place in both sentences: up to and with the next word that they share."""
-
-    old: Sequence[Phrase]
-    new: Sequence[Phrase]
-
-    @property
-    def has_same_content(self) -> bool:
-        return _content(self.old) == _content(self.new)
-
-    @property
-    def inflects(self) -> bool:
-        return self.old[-1].part != self.new[-1].part
-
-    def stand_ins(self) -> list[Sequence[Phrase]]:
-        """The old words after the new links, where that leaves the sentence built as it was."""
-        links, first_links = _links(self.old), _links(self.new)
-        words = self.old[len(links) :]
-        last_links = _links(self.new[: -len(words)][::-1])[::-1]
-        found = [self.new] if self.has_same_content else []
-        if last_links and _said(words) == _said(self.new[-len(words) :]):
-            found.append([*last_links, *self.new[-len(words) :]])
-        if links and first_links:
-            found.append([*first_links, *words])
-        return [own for own in found if _form(own) == _form(self.old)]
-
-
-def likeness(original: str, rewrite: str) -> float:
-    return _matcher(phrases_in(original), phrases_in(rewrite)).ratio()
-
-
-def salvaged(original: str, rewrite: str) -> str:
-    """A sentence that says what the original says. At worst it is the original."""
+def salvaged(original: str, rewrite: str, earlier: str) -> str:
+    """A sentence that says what the original says. At worst it is `earlier`, which does too."""
     rewrite = _without_guesses(original, rewrite)
     if not difference(original, rewrite):
         return rewrite
-    if likeness(original, rewrite) < MIN_LIKENESS:
-        return original
-    old = phrases_in(original)
-    *stretches, ending = _stretches(old, _with_old_words(old, phrases_in(rewrite)))
-
-    def joined(chosen: list[Sequence[Phrase]]) -> str:
-        return _text([phrase for phrases in (*chosen, ending.old) for phrase in phrases])
-
-    chosen = [own.new if own.has_same_content else own.old for own in stretches]
-    if not _build_stands(stretches, ending) or difference(original, joined(chosen)):
-        chosen = [own.old for own in stretches]
-    # What is still as it was may take the model's links, one place at a time.
-    for place, own in enumerate(stretches):
-        if chosen[place] is own.old:
-            tries = ([*chosen[:place], new, *chosen[place + 1 :]] for new in own.stand_ins())
-            chosen = next((own for own in tries if not difference(original, joined(own))), chosen)
-    return joined(chosen)
-
-
-def _build_stands(stretches: list[_Stretch], ending: _Stretch) -> bool:
-    """Half of a new build is no sentence: "adding" for "we add" needs a new link after it."""
-    rebuilt = [own for own in stretches if _form(own.old) != _form(own.new)]
-    if _content(ending.old) or (rebuilt and rebuilt[-1].inflects):
-        return False
-    return all(own.has_same_content for own in rebuilt)
+    old, new = phrases_in(original), phrases_in(rewrite)
+    if share_kept(old, new) < MIN_KEPT:
+        return earlier
+    builds = filter(None, (_with_new_build(old, new), _with_reason_first(old, new)))
+    text = next((own for own in builds if not difference(original, own)), earlier)
+    return _with_new_links(original, text, new)
 
 
 def _without_guesses(original: str, rewrite: str) -> str:
@@ -90,63 +50,104 @@ def _without_guesses(original: str, rewrite: str) -> str:
     return _text(rest) if is_guess and rest and difference(original, rewrite) else rewrite
 
 
-def _with_old_words(old: Sequence[Phrase], new: Sequence[Phrase]) -> list[Phrase]:
-    """Where the model put other words in the same place: "made" for "sewed", or Y for X."""
-    mended, old_places, new_places = [*new], _places(old), _places(new)
-    for tag, a, a_end, b, b_end in reversed(_matcher(old, new).get_opcodes()):
-        if tag == "equal":
-            for ours, theirs in zip(old_places[a:a_end], new_places[b:b_end], strict=True):
-                if old[ours].part == "letter":
-                    mended[theirs] = old[ours]
-        # The first word of a sentence has a capital, which may or may not be that of a name.
-        elif tag == "replace" and old_places[a] > 1 and new_places[b] > 1:
-            words, span = old[_span(old, old_places[a:a_end])], _span(new, new_places[b:b_end])
-            if _form(words) == _form(new[span]):
-                mended[span] = words
-    return mended
+def _with_new_build(old: Phrases, new: Phrases) -> str | None:
+    """Half of a new build is no sentence: "adding" for "we add" needs a new link after it."""
+    *places, ending = stretches(old, with_old_words(old, new))
+    rebuilt = [own for own in places if form(own.old) != form(own.new)]
+    if not rebuilt or rebuilt[-1].inflects or content(ending.old):
+        return None
+    if not all(own.has_same_content for own in rebuilt):
+        return None
+    return _text(*(own.new if own.has_same_content else own.old for own in places), ending.old)
 
 
-def _span(phrases: Sequence[Phrase], places: list[int]) -> slice:
-    """An article goes with its noun."""
-    has_article = phrases[places[0] - 1].part == "the"
-    return slice(places[0] - has_article, places[-1] + 1)
+def _with_reason_first(old: Phrases, new: Phrases) -> str | None:
+    """From "A, so B" to "Since A, B", if that is how the model opens."""
+    joints = [place for place, own in enumerate(old) if own.part == "joins"]
+    if new[0].part != "since" or len(joints) != 1 or old[0].part not in ("the", "word"):
+        return None
+    reason, result = _lowered(old[: joints[0]], new), old[joints[0] + 1 :]
+    if not reason or not result or result[0].part not in ("the", "word", "we", "get"):
+        return None
+    return _text(new[:1], reason, [_COMMA], result)
 
 
-def _stretches(old: Sequence[Phrase], new: Sequence[Phrase]) -> list[_Stretch]:
-    old_places, new_places = _places(old), _places(new)
-    shared = [
-        (old_places[block.a + offset] + 1, new_places[block.b + offset] + 1)
-        for block in _matcher(old, new).get_matching_blocks()
-        for offset in range(block.size)
-    ]
-    cuts = pairwise([(0, 0), *shared, (len(old), len(new))])
-    return [_Stretch(old[start[0] : end[0]], new[start[1] : end[1]]) for start, end in cuts]
+def _with_new_links(original: str, text: str, new: Phrases) -> str:
+    """Each place in turn takes the model's words, if the sentence stays built as it was."""
+    *places, ending = stretches(phrases_in(text), new)
+    chosen, build = [own.old for own in places], form(phrases_in(text))
+
+    def take_first_sound(place: int, offers: Iterator[Phrases]) -> None:
+        for offer in offers:
+            tried = _text(*chosen[:place], offer, *chosen[place + 1 :], ending.old)
+            if form(phrases_in(tried)) == build and not difference(original, tried):
+                chosen[place] = offer
+                return
+
+    for place, own in enumerate(places):
+        take_first_sound(place, _with_new_word(own))
+        if place == 0 and not _is_link(own.old[0]) and (lowered := _lowered(chosen[0], new)):
+            take_first_sound(place, ([*link, *lowered] for link in _possible_links(own.new)))
+        else:
+            take_first_sound(place, _with_other_link(Stretch(chosen[place], own.new)))
+    return _text(*chosen, ending.old)
 
 
-def _matcher(old: Sequence[Phrase], new: Sequence[Phrase]) -> SequenceMatcher[str]:
-    return SequenceMatcher(None, _content(old), _content(new), autojunk=False)
+def _with_new_word(stretch: Stretch) -> Iterator[Phrases]:
+    old, word = stretch.old[-1], stretch.new[-1].text.strip().lower()
+    if old.part != "letter" and old.text.strip().lower() != word:
+        yield [*stretch.old[:-1], old._replace(text=old.text.replace(old.text.strip(), word))]
 
 
-def _links(phrases: Sequence[Phrase]) -> list[Phrase]:
-    """Those that it starts with."""
-    return [*takewhile(lambda own: own.part not in (*CONTENT, "the"), phrases)]
+def _with_other_link(stretch: Stretch) -> Iterator[Phrases]:
+    old, new = stretch
+    if stretch.has_same_content and _has_words(own for own in new if _is_link(own)):
+        yield [*new[:-1], old[-1]]
+    for start, end in _link_places(old):
+        if _has_words(old[start:end]):
+            yield from ([*old[:start], *link, *old[end:]] for link in _possible_links(new))
 
 
-def _places(phrases: Sequence[Phrase]) -> list[int]:
-    return [place for place, own in enumerate(phrases) if own.part in CONTENT]
+def _possible_links(new: Phrases) -> Iterator[Phrases]:
+    """The longest first. Some words are a link only right before a formula, so all are tried."""
+    for start in (place for place, own in enumerate(new) if not place or _is_link(own)):
+        for end in range(min(start + _LONGEST_LINK, len(new) - 1), start, -1):
+            link = new[start:end]
+            if _has_words(link) and not _is_link(new[end]):
+                yield link
 
 
-def _content(phrases: Sequence[Phrase]) -> list[str]:
-    return ["" if own.part == "letter" else own.meaning for own in phrases if own.part in CONTENT]
+def _has_words(link: Iterable[Phrase]) -> bool:
+    return any(own.part != "mark" for own in link)
 
 
-def _said(phrases: Sequence[Phrase]) -> str:
-    return _text(phrases).lower()
+def _link_places(phrases: Phrases) -> Iterator[tuple[int, int]]:
+    start = 0
+    for is_link, run in groupby(phrases, _is_link):
+        end = start + len([*run])
+        if is_link:
+            yield start, end
+        start = end
 
 
-def _form(phrases: Sequence[Phrase]) -> list[str]:
-    return [own.part for own in phrases if own.part not in _OPTIONAL]
+def _is_link(phrase: Phrase) -> bool:
+    return phrase.part not in (*CONTENT, "the") and phrase.meaning not in ("(", ")", ".")
 
 
-def _text(phrases: Sequence[Phrase]) -> str:
-    return sentence_case("".join(own.text for own in phrases).strip())
+def _lowered(opening: Phrases, new: Phrases) -> Phrases | None:
+    """As it reads inside a sentence. None if its first word may or may not be a name."""
+    first, *rest = opening
+    inside, lower = {own.text for own in new[1:]}, first.text.lower()
+    if first.part == "letter" or (first.text in inside and lower not in inside):
+        return opening
+    is_common = first.part not in ("word", "rule") or lower in inside | _NEVER_NAMES
+    return [first._replace(text=lower), *rest] if is_common else None
+
+
+def _text(*parts: Phrases) -> str:
+    """A link that opened the model's sentence may not open this one."""
+    texts = (
+        re.sub(r"\bi\b", "I", own.text.lower()) if _is_link(own) else own.text
+        for own in chain(*parts)
+    )
+    return sentence_case("".join(texts).strip())

@@ -6,7 +6,7 @@ from synth.domains.wording.english import gerund
 
 # Commas part the words of a group. A line or a semicolon ends it.
 _VERBS = """
-    find, determine, calculate, compute, work out, figure out, find out, evaluate
+    find, determine, calculate, compute, work out, figure out, find out, evaluate, solve for
     expand, multiply out
     substitute, plug in, plug
     combine, collect, gather
@@ -14,7 +14,7 @@ _VERBS = """
     choose, select, pick
     begin, start
     check, verify
-    rewrite, express
+    write, rewrite, express
     consider, look at, examine, turn to
     carry out, perform
     meet, satisfy
@@ -26,7 +26,7 @@ _VERBS = """
     sum, add up
     add; subtract; multiply; divide; simplify; distribute; factor; cancel; solve; isolate; move
     rearrange; bring; take; reduce; raise; convert; equate; differentiate; integrate; compare
-    eliminate; split; count; replace; put; write; square; test; set; list; treat; proceed; undo
+    eliminate; split; count; replace; put; square; test; set; list; treat; proceed; undo
 """
 _SYNONYMS = """
     altogether, in total, in all
@@ -55,7 +55,7 @@ _SYNONYMS = """
     needed, required
     largest, greatest
     allowed, permitted
-    depends on, relies on
+    depends on, relies on, hinges on
     instead of, rather than
     meets, satisfies
     on top of, in addition to
@@ -64,6 +64,16 @@ _SYNONYMS = """
     one at a time, one by one
     independent, independent of each other
     cross, intersect
+    run from, range from; runs from, ranges from
+    in this range, within this range
+    built from, formed from, made from
+    coprime, relatively prime
+    how often, how many times
+    needs, requires; starts, begins
+    must, has to, have to
+    full turn, complete turn; full turns, complete turns
+    repeat every, cycle every; repeats every, cycles every
+    is zero, equals zero, vanishes
     a third, one third; a quarter, one quarter
 """
 
