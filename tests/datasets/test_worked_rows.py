@@ -13,8 +13,7 @@ from synth.io.tables.labelled import read_labelled
 from synth.solutions.injection.error_types import ERROR_TYPES
 
 PROBLEM = "Ivo packs 16 crates of 47 jars. He breaks 29 jars. How many whole jars has he?"
-OPENING = "### Plan\nWe count <extra_0> jars, \\(n = 16\\) crates of them.\n\n"
-OPENING += "**Packed:**\n\\[\n16 \\times 47 = 752\n\\]\n\n"
+OPENING = "### Plan\nWe count <extra_0> jars.\n\n**Packed:**\n\\[\n16 \\times 47 = 752\n\\]\n\n"
 WHOLE = OPENING + "He has \\(752 - 29 = \\boxed{723}\\) jars."
 STUCK = OPENING + "As \\(f(752) \\to \\aleph\\) is enough, he has \\(\\boxed{723}\\) jars."
 

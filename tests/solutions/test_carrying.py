@@ -338,7 +338,7 @@ def test_the_right_value_does_not_come_back_in_another_form(text, right, stale) 
 
 
 def test_a_wrapped_line_is_no_step() -> None:
-    text = "Take $x > 2$ and $3x +\n\\frac{3}{x}$ as\nknown.\nThen $14 \\cdot 17 = \\boxed{238}$."
+    text = "Take $x$ and $3x +\n\\frac{3}{x}$ as\nknown.\nThen $14 \\cdot 17 = \\boxed{238}$."
     first, _ = make_pair("Find $x$.", text, Config()).correct.completions
     assert first.endswith("known.")
 

@@ -35,14 +35,12 @@ def test_a_story_is_trusted_up_to_a_number_that_marks_a_lucky_answer(steps, trus
     assert trusted_steps(Reading(f"{PENS} Cy has 16.", read_steps(steps))) == trusted
 
 
-def test_a_plan_and_a_conclusion_join_the_step_that_they_belong_to():
-    steps = [
-        f"First we count Ann's pens.\n\nShe has 14 boxes:\n \n{FIRST}\n\nSo she has 84.",
-        "A dozen more would make 96.",
-        f"Next we add Bo's.\n\n{LAST}\n\nThat is all: 101.",
-    ]
-    text = "\n\n".join(steps)
-    assert next(groupings(PENS, text, read_steps(text))).texts == steps
+@pytest.mark.parametrize("gap", ["\n\n", "\n", " "])
+def test_a_plan_is_a_step_only_where_the_author_made_it_one(gap):
+    plan, close = "First we count Ann's pens.", "So they have 101."
+    text = gap.join([plan, FIRST, LAST, close])
+    opening = [f"{plan} {FIRST}"] if gap == " " else [plan, FIRST]
+    assert next(groupings(PENS, text, read_steps(text))).texts == [*opening, LAST, close]
 
 
 def test_steps_that_the_file_has_split_stay_apart():
