@@ -287,6 +287,41 @@ def test_a_shape_that_only_the_drawing_shows_is_not_trusted() -> None:
     assert wrong_texts(f"Two parts are 14 and 29. Find the hypotenuse. {drawing}", text)
 
 
+def test_nor_is_a_length_that_only_the_drawing_shows() -> None:
+    text = "Here $CD = 14$, and $14 + 29 = 43$.\n\nSo it is $\\boxed{43}$."
+    problem = "Two sides of $ABCDE$ are 14 and 29{}. Find $x$. [asy]draw((0,0)--(3,4));[/asy]"
+    assert skipped(problem.format(""), text).reason == "doubted"
+    assert wrong_texts(problem.format(", and $CD$ is 14"), text)
+
+
+def test_nothing_is_inferred_from_the_right_value_of_a_misread_number() -> None:
+    problem, text = "Find the median of 15 students in 8 rows.", "There are 15 students{}.\n\n"
+    end = "Then $14 \\cdot 17 = \\boxed{238}$."
+    options = {"error_types": "misread_quantity", "error_step": 0}
+    assert wrong_texts(problem, text.format("") + end, **options)
+    assert not wrong_texts(problem, text.format(", thus we take student 8") + end, **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "stale"),
+    [
+        (r"So $0=a(2-5)^2+3=9a+3$. This tells us $a=-\frac13$.", "=9a+3", r"a=-\frac13"),
+        ("It ends like $6(27) = 162$ or $62$.", "= 162", "or $62$"),
+        (r"Of $5+6-2-2 = 7$ actors, we pick in $7 \cdot 6 = 42$ ways.", "= 7$", r"\cdot 6"),
+    ],
+)
+def test_no_number_stays_that_came_of_the_right_value(text, right, stale) -> None:
+    end = "Then $14 \\cdot 17 = \\boxed{238}$."
+    texts = wrong_texts("Find it from 5, 6 and 62.", f"{text}\n\n{end}")
+    assert texts and not [own for own in texts if right not in own and stale in own]
+
+
+def test_a_number_before_a_calculation_may_be_its_operand_and_not_its_result() -> None:
+    text = "12 inches hold $\\frac{12}{2}\\cdot2=12$ arcs.\n\nThen $14 \\cdot 17 = \\boxed{238}$."
+    texts = wrong_texts("How many arcs has a foot?", text)
+    assert texts and all(own.startswith("12 inches") for own in texts)
+
+
 def test_a_side_that_two_equations_share_is_no_copy_of_itself() -> None:
     text = "So $0 = 15t^2 - 800t + 10000 = 3t^2 - 160t + 2000$, and $14 \\cdot 17 = \\boxed{238}$."
     assert wrong_texts("Find $t$.", text)

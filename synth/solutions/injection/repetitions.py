@@ -49,7 +49,11 @@ def _foretold(numeral: Numeral, later: Sequence[Numeral], givens: Givens) -> Num
     result = next((own for own in later if own.definition), None)
     if not result or result.value != numeral.value or not _in_one_sentence(numeral, result):
         return None
-    return None if numeral.value in givens.stated or numeral.is_operand else result
+    # In "12 inches hold 12 / 2 * 2 = 12 arcs", it is the operand.
+    is_used = any(
+        own.value == numeral.value and own.is_operand for own in later[: later.index(result)]
+    )
+    return None if numeral.value in givens.stated or is_used else result
 
 
 def _same_given(

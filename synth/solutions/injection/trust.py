@@ -22,7 +22,7 @@ _LONG = 1500
 _DRAWING = re.compile(r"\[asy\].*?\[/asy\]", re.DOTALL)
 _PART_OF_A_FIGURE = re.compile(
     r"\b(?:triangle|hypotenuse|leg\b|legs\b|segment|parabol|trapezoid|parallel|perpendicular"
-    r"|midpoint|diagonal|tangent)",
+    r"|midpoint|diagonal|tangent|(?-i:[A-Z]{2})(?= ?= ?\d))",
     re.IGNORECASE,
 )
 _PEOPLE_OR_MONEY = re.compile(r"\b(?:he|she|they|his|her|their|him)\b|\$\d", re.IGNORECASE)
@@ -80,8 +80,10 @@ def _tells_a_story(problem: str) -> bool:
 
 
 def _seen_only_in_the_drawing(reading: Reading) -> re.Match[str] | None:
-    """The first shape that the problem draws but does not name. Models misread drawings."""
-    words = _DRAWING.sub("", reading.problem).lower()
+    """The first shape or length that the problem draws but does not name. Models misread them."""
+    words = _DRAWING.sub("", reading.problem)
+    # A pentagon ABCDE says nothing of how long CD is.
+    words = re.sub(r"[A-Z]{3,}", "", words).lower()
     named = _PART_OF_A_FIGURE.finditer(reading.text) if _DRAWING.search(reading.problem) else ()
     return next((own for own in named if own[0].lower() not in words), None)
 

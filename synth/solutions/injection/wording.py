@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from synth.formulas.numerals import Exact, magnitude
 from synth.formulas.prose import stretches
@@ -38,6 +39,9 @@ _POINTS_BACK = re.compile(
     r"\A\W*(?:So|Thus|Hence|Therefore|Then|This)\b"
     r"|\b(?:rewrit|simplif|plug|substitut)\w* (?:this|that|these|it)\b"
 )
+_INFERENCE = re.compile(r"\b(?:so|thus|hence|therefore|then|means|implies)\b", re.IGNORECASE)
+_OR = re.compile(r"\W*(?:or|that is|i\.e\.)\W*")
+_TIMES = re.compile(r"\s*(?:[*×x]|\\times|\\cdot)\s*")
 _THE_REST = re.compile(r"\b(?:remain\w*|the rest|left(?:over)?|other half)\b", re.IGNORECASE)
 _ARTICLE = re.compile(rf"\ban? (?:{MONEY} ?)?\Z", re.IGNORECASE)
 _THRESHOLD = re.compile(
@@ -54,6 +58,8 @@ def may_be_changed(run: Run) -> bool:
         not _shows_an_old_value(run)
         and not _works_out_an_old_value(run)
         and not _hides_a_use(run)
+        and not _is_followed_by_its_kin(run)
+        and not _infers_from_an_old_value(run)
         and not _judges_a_changed_value(run)
         and not _changes_what_is_unread(run)
         and not _asserts_a_value_unchecked(run)
@@ -148,6 +154,25 @@ def _hides_a_use(run: Run) -> bool:
     )
 
 
+def _is_followed_by_its_kin(run: Run) -> bool:
+    """In "120, or 20" and in "7 × 6 ways", the second number comes of the first."""
+    counts_ways = "ways" in run.reading.problem + run.reading.text
+    for one, other in pairwise(run.numerals):
+        if one in run.changed and other not in run.changed:
+            between = run.reading.text[one.span[1] : other.span[0]]
+            is_falling = counts_ways and other.value == one.value - 1 and _TIMES.fullmatch(between)
+            if is_falling or _OR.fullmatch(between):
+                return True
+    return False
+
+
+def _infers_from_an_old_value(run: Run) -> bool:
+    """In "there are 15, so the median is the 8th", no calculation carries a misread 15 on."""
+    last = max(own.span[1] for own in run.changed)
+    is_carried = any(own in run.reading.link_of for own in run.changed)
+    return not is_carried and bool(_INFERENCE.search(run.reading.text, last, run.end))
+
+
 def _goes_on_unchanged(run: Run) -> bool:
     """Mathematics goes on from a value in ways that are not read, as by its root or its sign."""
     assert run.fault
@@ -191,9 +216,12 @@ def _asserts_a_value_unchecked(run: Run) -> bool:
     assert run.fault
     reading = run.reading
     known = "".join((reading.problem + reading.text[: run.fault.start]).split())
+    broken = [] if run.fault.breaks is None else [reading.links[run.fault.breaks].right]
     for place, link in enumerate(reading.links):
         start, end = span_of(link.left)[0], span_of(link.right)[1]
-        is_checked = link.truth == "true" or place in reading.rewritten_from
+        # A value of a letter of the broken equation is taken to come from that equation.
+        is_apart = {*letters(link.left)}.isdisjoint(letters(*broken))
+        is_checked = link.truth == "true" or (is_apart and place in reading.rewritten_from)
         if run.fault.start < start < run.end and not is_checked:
             is_changed = run.changed.keys() & {*reading.numerals_in(link.right)}
             is_new = "".join(reading.text[start:end].split()) not in known
