@@ -15,6 +15,9 @@ from synth.formulas.values import holds
 from synth.solutions.injection.givens import read_givens
 from synth.solutions.injection.numerals import spelled_numbers
 from synth.solutions.injection.pairs import make_pair
+from synth.solutions.injection.reading import Reading
+from synth.solutions.injection.steps import read_steps
+from synth.solutions.injection.trust import trusted_steps
 from synth.verifiers.text import calculations
 
 QUESTION = "Ann has 14 boxes of 6 pens and gives away 17. How many are left?"
@@ -294,6 +297,16 @@ def test_nor_is_a_length_that_only_the_drawing_shows() -> None:
     assert wrong_texts(problem.format(", and $CD$ is 14"), text)
 
 
+@pytest.mark.parametrize(("bound", "steps"), [("2.3528", 1), ("2.3570", 3), ("2.4", 3)])
+def test_nor_are_digits_that_no_calculation_confirms(bound, steps) -> None:
+    parts = [
+        r"Take $14 \cdot 17 = 238$.",
+        rf"Now $k < \sqrt{{50/9}}$, or $k < {bound}$.",
+        r"So it is $\boxed{5}$.",
+    ]
+    assert trusted_steps(Reading("Find $k$ from 14 and 17.", read_steps(parts))) == steps
+
+
 def test_nothing_is_inferred_from_the_right_value_of_a_misread_number() -> None:
     problem, text = "Find the median of 15 students in 8 rows.", "There are 15 students{}.\n\n"
     end = "Then $14 \\cdot 17 = \\boxed{238}$."
@@ -314,6 +327,13 @@ def test_no_number_stays_that_came_of_the_right_value(text, right, stale) -> Non
     end = "Then $14 \\cdot 17 = \\boxed{238}$."
     texts = wrong_texts("Find it from 5, 6 and 62.", f"{text}\n\n{end}")
     assert texts and not [own for own in texts if right not in own and stale in own]
+
+
+def test_the_middle_of_a_chain_does_not_change_while_its_end_stays() -> None:
+    problem = "The parabola $y^2 = 8x$ and the circle $x^2 + y^2 - 2x - 4y = 0$ intersect."
+    text = "Squaring both sides, we get\n\\[x^4 + 12x^3 + 36x^2 = 16y^2 = 128x.\\]"
+    texts = wrong_texts(problem, f"Then $x^2 + 6x = 4y.$\n\n{text}\n\nSo $\\boxed{{4}}$.")
+    assert texts and all("16y^2" in own for own in texts)
 
 
 def test_a_number_before_a_calculation_may_be_its_operand_and_not_its_result() -> None:

@@ -123,6 +123,10 @@ def _would_be_wrong(reading: Reading, numeral: Numeral, link: Link) -> bool:
     is_exponent = numeral.before.rstrip("{").endswith("^")
     if is_exponent and not (numeral.definition and numeral.definition.span):
         return False
+    # With another b in a = b = c, the right c would follow the error.
+    is_middle = any(own.right.span == link.left.span for own in reading.links)
+    if is_middle and numeral in reading.numerals_in(link.left):
+        return False
     opening = reading.text[: span_of(link.left)[0]][-80:]
     return link.truth == "true" or not (_SUPPOSED.search(opening) or _FOR.search(opening))
 

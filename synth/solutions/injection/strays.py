@@ -1,12 +1,24 @@
-"""Numbers of a story that mark a lucky answer, though all its arithmetic holds."""
+"""Numbers that mark a lucky answer, though all the arithmetic that can be read holds."""
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
 
+from synth.formulas.comparing import approximate_value
 from synth.formulas.numerals import Exact, magnitude, read_number
-from synth.formulas.tree import Number, Operation, Symbol, letters, span_of
+from synth.formulas.tree import (
+    Number,
+    Operation,
+    Symbol,
+    Unknown,
+    is_a,
+    letters,
+    literal,
+    nodes,
+    span_of,
+)
 from synth.formulas.values import evaluate
 from synth.solutions.injection.givens import is_count
 from synth.solutions.injection.numerals import GLUE, Numeral, find_numerals
@@ -23,6 +35,8 @@ _CHANGE = re.compile(
     r"\b(?:now|then|left|remain\w*|after|another|also|add\w*|than)\b", re.IGNORECASE
 )
 _LEAST_NAMING_WORDS = 3
+_LONG_DECIMAL = re.compile(r"\d*\.\d{3,}")
+_GOES_ON = re.compile(r" ?(?:\.\.|…|\\[lc]?dots|\\overline)")
 _NOISE = Fraction(1, 1000)
 _ROUNDS = re.compile(
     r"approx|≈|\b(?:round|nearest|about|whole|full|at least|can(?:no|'|’)t)", re.IGNORECASE
@@ -34,6 +48,26 @@ def strays(reading: Reading, references: Sequence[str]) -> Iterator[Numeral]:
         yield from sign(reading)
     yield from _rounded_in_silence(reading)
     yield from _unconfirmed(reading, references)
+
+
+def unchecked_decimals(reading: Reading) -> Iterator[Numeral]:
+    """Models guess the digits of a root or a logarithm, and seldom need them for the answer."""
+    long = [own for own in reading.numerals if _LONG_DECIMAL.fullmatch(own.text)]
+    sizes = {*_sizes(reading)} if long else ()
+    for numeral in long:
+        unit = Fraction(1, 10 ** len(numeral.text.partition(".")[2]))
+        is_near = any(numeral.value - unit < size < numeral.value + unit for size in sizes)
+        if not (is_near or numeral.value in reading.givens or _GOES_ON.match(numeral.after)):
+            yield numeral
+
+
+def _sizes(reading: Reading) -> Iterator[float]:
+    """Of all that the solution could have worked out."""
+    for node in (node for formula in reading.formulas for node in nodes(formula)):
+        is_worked = isinstance(node, Operation) and (literal(node) is None or is_a(node, "/"))
+        if (is_worked or isinstance(node, Symbol)) and {*letters(node)} <= {"π", "e"}:
+            with suppress(Unknown, OverflowError):
+                yield float(abs(approximate_value(node, precision=53)))
 
 
 def _from_nowhere(reading: Reading) -> Iterator[Numeral]:

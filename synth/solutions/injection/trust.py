@@ -12,7 +12,7 @@ from itertools import accumulate
 from synth.core.errors import Redraw
 from synth.solutions.injection.reading import Reading
 from synth.solutions.injection.steps import Steps
-from synth.solutions.injection.strays import strays
+from synth.solutions.injection.strays import strays, unchecked_decimals
 from synth.solutions.refuting import prove_steps
 
 # The characters that may ship, by the number of signs.
@@ -50,7 +50,8 @@ def trusted_steps(reading: Reading, references: Sequence[str] = ()) -> int:
     trusted = bisect([*accumulate(map(_length, reading.steps.texts))], limit)
     if seen := _seen_only_in_the_drawing(reading):
         trusted = min(trusted, reading.steps.step_at(seen.start()))
-    return min([trusted, *map(reading.step_of, strays(reading, references) if is_story else ())])
+    doubtful = strays(reading, references) if is_story else unchecked_decimals(reading)
+    return min([trusted, *map(reading.step_of, doubtful)])
 
 
 def signs_of_trouble(reading: Reading) -> list[str]:
