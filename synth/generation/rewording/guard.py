@@ -42,7 +42,15 @@ _MISREAD = re.compile(
     # "Since x = 1, y = 2" reads as a list.
     r"|since equation mark equation "
     r"|^equation mark get |(?:^|mark |joins )rule mark "
-    r"|the rule |that (?:verb|to) |that gerund (?:(?!mark)\w+ )*mark get "
+    # Two statements need more than a comma between them.
+    r"|^(?:aside |that )*(?:(?:word|the|synonym|is|value) )+mark (?:aside )?(?:that|get) "
+    r"|the rule |that verb |that gerund (?:(?!mark)\w+ )*mark get "
+)
+# Over its words: what has the right meaning and is no English.
+_CLUMSY = re.compile(
+    r"\bthat (?:to |(?:the )?(?:final )?answer:)|\bwe (?:can |will )?(?!bring)\w+ing\b|\band then,"
+    r"|\bplug(?:ging)? (?![^,]*\bin(?:to)?\b)|\bexpress the expression|(?<!to )find [^,]+, so let",
+    re.IGNORECASE,
 )
 _DENIAL = re.compile(r"\b(?:not|no|never|cannot|neither|nor|nothing)\b")
 
@@ -91,4 +99,4 @@ def _read(sentence: str) -> _Reading:
     if "divide" in words and "sides" not in words and re.search(r"\bleav|\bleft with", sentence):
         said += "remainder "
     parts = "".join(f"{_KINDS.get(phrase.meaning, phrase.part)} " for phrase in phrases)
-    return _Reading(said, remarks, len(_MISREAD.findall(parts)))
+    return _Reading(said, remarks, len(_MISREAD.findall(parts) + _CLUMSY.findall(sentence)))

@@ -6,7 +6,7 @@ from synth.domains.wording.english import gerund
 
 # Commas part the words of a group. A line or a semicolon ends it.
 _VERBS = """
-    find, determine, calculate, compute, work out, figure out, find out, evaluate, solve for
+    find, determine, calculate, compute, work out, figure out, find out, evaluate
     expand, multiply out
     substitute, plug in, plug
     combine, collect, gather
