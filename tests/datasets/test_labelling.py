@@ -165,6 +165,23 @@ def test_an_answer_is_wrong_only_if_it_plainly_is(ending, mark):
     assert is_right(ending, "72") is mark
 
 
+@pytest.mark.parametrize(
+    ("gold", "answer", "mark"),
+    [
+        ("12,5", "12.5", True),
+        ("12,5", "125", False),
+        ("3.000", "3000", None),
+        ("3000", "3.000", None),
+        ("3.000", "300", False),
+        ("1,250", "1.25", None),
+        ("1,250", "1250", True),
+        ("0.125", "125", False),
+    ],
+)
+def test_a_gold_answer_with_a_decimal_comma_makes_no_right_answer_wrong(gold, answer, mark):
+    assert is_right(rf"So it is \boxed{{{answer}}}.", gold) is mark
+
+
 def test_a_judge_cannot_pass_a_solution_that_stops_at_a_wrong_number(run):
     unfinished = solution() | {"steps": ["She has 4 and 5.", "So there are 4 + 5 = 9.", "Done."]}
     (row,) = run([unfinished], judging(r"\boxed{-1}"), judge="judge")

@@ -14,7 +14,7 @@ from synth.generation.continuing import going_on
 from synth.io.llm.base import Message, Request
 from synth.io.llm.replies import Reply
 from synth.scoring.scorers.prompts import asking, defused
-from synth.solutions.answers import same_answer
+from synth.solutions.answers.comparing import may_be_same, same_answer
 from synth.solutions.endings import ending_of
 
 # A step is blamed only if bad luck would lose every rollout from it less often than this.
@@ -46,11 +46,11 @@ def sampled(case: Case, sample: int, options: Options) -> Exchange:
 
 
 def is_right(text: str, gold: str) -> bool | None:
-    """None if the text gives no answer. A number that it merely stops at cannot make it wrong."""
+    """None where in doubt. A number that the text merely stops at cannot make it wrong."""
     answer, announced = ending_of(text)
     if answer is not None and same_answer(answer, gold):
         return True
-    if not announced or answer is None:
+    if not announced or answer is None or may_be_same(answer, gold):
         return None
     if read_number(answer) is None and (value := read_number(gold)) is not None:
         # An answer in a sentence is wrong only if it gives numbers, and not the right one.

@@ -2,14 +2,28 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from itertools import product, starmap
 
+from synth.solutions.answers.commas import reads_either_way, with_decimal_point
 from synth.solutions.answers.meaning import Meaning
-from synth.solutions.answers.structures import meaning_of
+from synth.solutions.answers.notation import tidied
+from synth.solutions.answers.structures import MAX_ANSWER, meaning_of
 
 
 def same_answer(first: str, second: str) -> bool:
     """As a careful marker would have it. docs/best-of-n.md gives the rules."""
     return meaning_of(first).agrees_with(meaning_of(second))
+
+
+def may_be_same(first: str, second: str) -> bool:
+    """Also if one is written with a decimal comma, or with a point for thousands."""
+
+    def readings(answer: str) -> list[str]:
+        text = tidied(answer[:MAX_ANSWER])
+        pointed = with_decimal_point(text) if reads_either_way(text) else None
+        return [answer, pointed] if pointed else [answer]
+
+    return any(starmap(same_answer, product(readings(first), readings(second))))
 
 
 def leaders(answers: Sequence[str]) -> list[str]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 
+from synth.solutions.answers.commas import reads_either_way, with_decimal_point
 from synth.solutions.answers.meaning import Meaning
 from synth.solutions.answers.notation import TEXT, enclosed, parts, tidied
 from synth.solutions.answers.quantities import read_single, without_thousands
@@ -28,8 +29,8 @@ _NAME = re.compile(
     r"|[A-Za-z][a-z]{3,}(?: [a-z]+)*)"
     r"(?:_\{?\w+\}?)?(?:'|\^\{-1\})?(?:\([a-z\d, ]+\))?"
 )
-# As a spreadsheet writes 1200.5. "3,5" is more often a list.
-_DECIMAL_COMMA = re.compile(r"(-?\d{1,3}(?:[. ]\d{3})+|-?\d{3,}),(\d\d?)")
+# "3,5" is more often a list, and "1200,5" a number.
+_LIKELY_A_NUMBER = re.compile(r"-?\d[\d. ]{2,}(?:,\d\d?|\.\d{3})")
 _FLIPPED = {">": "<", "≥": "≤"}
 
 
@@ -37,7 +38,12 @@ _FLIPPED = {">": "<", "≥": "≤"}
 def meaning_of(answer: str) -> Meaning:
     if len(answer) > MAX_ANSWER or len(re.findall(r"[(\[{=]", answer)) > _MAX_BRACKETS:
         return Meaning((("text", "".join(answer.split())),))
-    return _read(tidied(answer))
+    text = tidied(answer)
+    if reads_either_way(text) or not (pointed := with_decimal_point(text)):
+        return _read(text)
+    number, listed = _read(pointed), _read(text.replace(",", ", "))
+    first, second = (number, listed) if _LIKELY_A_NUMBER.fullmatch(text) else (listed, number)
+    return first._replace(short=first.short + second.readings)
 
 
 def _read(text: str) -> Meaning:
@@ -73,9 +79,6 @@ def _matrix(text: str) -> Meaning | None:
 
 def _list(text: str) -> Meaning | None:
     """Its members in any order; a union of intervals is one too."""
-    if decimal := _DECIMAL_COMMA.fullmatch(text):
-        number = read_single(f"{re.sub('[. ]', '', decimal[1])}.{decimal[2]}")
-        return number._replace(short=_read(text.replace(",", ", ")).full)
     unspaced = without_thousands(text)
     found = parts(unspaced, _LISTING)
     if len(found) == 1:
