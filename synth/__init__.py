@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from synth.core.chains import Chain, Pair
     from synth.datasets.auditing import audit
     from synth.datasets.exporting import export
-    from synth.datasets.labelling import label
+    from synth.datasets.labelling.labeller import label
     from synth.datasets.recipe import recipe
     from synth.datasets.reporting.cells import show
     from synth.datasets.reporting.reporter import report
@@ -103,7 +103,7 @@ _HOMES = {
     "evaluate": "scoring.evaluation",
     "export": "datasets.exporting",
     "judge": "datasets.verification",
-    "label": "datasets.labelling",
+    "label": "datasets.labelling.labeller",
     "merge": "generation.merging",
     "recipe": "datasets.recipe",
     "register_domain": "generation.registry",

@@ -62,8 +62,10 @@ def judging(correct: Evidence, corrupted: Evidence) -> Stages[tuple[Labels, Labe
     is_episode, session = correct.formal.text_check == "episode", open_session(correct.formal)
     other = open_session(corrupted.formal) if is_episode else session
     with suppress(Rejected):  # What matters is asked again, and then blames the right chain.
-        session.prepare([*of_sound, *[tuple(correct.formal.premises)] * is_episode])
-        _ask_ahead(corrupted.formal, parting, of_faulty, other)
+        if is_episode:
+            session.prepare([*of_sound, tuple(correct.formal.premises)])
+        questions = of_faulty if is_episode else of_sound + of_faulty
+        _ask_ahead(corrupted.formal, parting, questions, other)
     yield
 
     right = _label_correct(sound, session)
@@ -205,9 +207,7 @@ def _ask_ahead(formal: Formal, error: int | None, questions: list[Terms], sessio
     refuted = denial((model, *established), claim)
     cited = [term for step in range(error + 1, len(formal.claims)) for term in formal.cited(step)]
     onward = tuple(dict.fromkeys((*_asserted_from(formal, error), *cited)))
-    session.try_together(refuted)
-    session.try_together(onward)
-    session.prepare([*questions, (*established, claim), (model, claim)])
+    session.prepare([*questions, (*established, claim), (model, claim)], likely=(refuted, onward))
 
 
 def _asserted_from(formal: Formal, error: int) -> Terms:

@@ -1,7 +1,9 @@
 """Satisfiability questions, put to Z3 in batches as SMT-LIB scripts."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import compress
 
 import z3
 
@@ -38,33 +40,22 @@ class Session:
         self._answers: dict[Terms, str] = {}
         self._compatible: list[frozenset[str]] = []
 
-    def try_together(self, terms: Terms) -> None:
-        """Should these terms be satisfiable together, no question about a part of them is asked."""
-        self.prepare([terms])
-        if self._answers[terms] == "sat":
-            self._compatible.append(frozenset(terms))
+    def prepare(self, questions: Iterable[Terms], likely: Sequence[Terms] = ()) -> None:
+        """Ask ahead: one script for many questions is far cheaper than one for each.
 
-    def prepare(self, questions: Iterable[Terms]) -> None:
-        """Ask ahead: one script for many questions is far cheaper than one for each."""
-        new = []
-        for terms in dict.fromkeys(questions):
-            if terms in self._answers:
-                continue
-            for together in self._compatible:
-                if together.issuperset(terms):
-                    self._answers[terms] = "sat"
-                    break
-            else:
-                new.append(terms)
-        if new:
-            script = "".join(
-                [f"(push)(assert (and true {' '.join(terms)}))(check-sat)(pop)" for terms in new]
-            )
-            self._answers.update(zip(new, self._said(script).split(), strict=True))
+        Each of `likely` is thought satisfiable, which would settle every question about its parts.
+        Those are left out, and are asked when they come up if it proves not to be.
+        """
+        wholes = [*map(frozenset, likely)]
+        settled = [*self._compatible, *wholes]
+        asked = [*[own for own in questions if not _is_part(own, settled)], *likely]
+        if new := [terms for terms in dict.fromkeys(asked) if terms not in self._answers]:
+            self._answers.update(zip(new, self._said(new), strict=True))
+        self._compatible += compress(wholes, [self._answers[own] == "sat" for own in likely])
 
     def satisfiable(self, terms: Terms) -> bool:
         if terms not in self._answers:
-            self.prepare([terms])
+            self._answers[terms] = self._answer(terms)
         answer = self._answers[terms]
         if answer not in ("sat", "unsat"):
             raise _undecided()
@@ -73,7 +64,14 @@ class Session:
     def entails(self, terms: Terms, claim: str) -> bool:
         return not self.satisfiable(denial(terms, claim))
 
-    def _said(self, script: str) -> str:
+    def _answer(self, terms: Terms) -> str:
+        return "sat" if _is_part(terms, self._compatible) else self._said([terms])[0]
+
+    def _said(self, questions: Sequence[Terms]) -> list[str]:
+        checks = [f"(push)(assert (and true {' '.join(own)}))(check-sat)(pop)" for own in questions]
+        return self._output("".join(checks)).split()
+
+    def _output(self, script: str) -> str:
         if _thread.context and _thread.session is self:
             return _run(script)
         _thread.session, _thread.openings = self, _thread.openings + 1
@@ -87,24 +85,18 @@ class _ExactSession(Session):
 
     def __init__(self, formal: Formal) -> None:
         super().__init__(formal.declarations)
-        self._evaluation, self._found = Evaluation(formal, self._ask), dict[Terms, str]()
+        self._evaluation = Evaluation(formal, cache(super()._answer))
 
-    def try_together(self, terms: Terms) -> None:
-        self._evaluation.also_try(terms)
+    def prepare(self, questions: Iterable[Terms], likely: Sequence[Terms] = ()) -> None:
+        for terms in likely:
+            self._evaluation.also_try(terms)
 
-    def prepare(self, questions: Iterable[Terms]) -> None:
-        pass
+    def _answer(self, terms: Terms) -> str:
+        return self._evaluation.answer(terms)
 
-    def satisfiable(self, terms: Terms) -> bool:
-        if terms not in self._found:
-            self._found[terms] = self._evaluation.answer(terms)
-        if self._found[terms] not in ("sat", "unsat"):
-            raise _undecided()
-        return self._found[terms] == "sat"
 
-    def _ask(self, terms: Terms) -> str:
-        super().prepare([terms])
-        return self._answers[terms]
+def _is_part(terms: Terms, wholes: Iterable[frozenset[str]]) -> bool:
+    return any(whole.issuperset(terms) for whole in wholes)
 
 
 def denial(terms: Terms, claim: str) -> Terms:

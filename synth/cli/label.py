@@ -60,7 +60,7 @@ from synth.cli.summary import show_written
 def command(source: str, out: str, as_json: bool, **flags: Any) -> None:
     """Find the errors in real solutions: by proof where one can be had, and else by models."""
     from synth.core.parallel import available_cores, collect_garbage_rarely
-    from synth.datasets.labelling import label
+    from synth.datasets.labelling.labeller import label
 
     collect_garbage_rarely()
     options = {"workers": available_cores(), **given(flags)}

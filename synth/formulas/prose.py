@@ -32,11 +32,10 @@ _PIECE = (
     r"|[-−–+×·÷/^_!%°|()\[\]{}=<>≤≥≠≈≡±√α-ω⁻⁰¹²³⁴-⁹₀-₉¼-¾⅐-⅞]"
 )
 _JOINT = r" (?:or|mod) |, (?=[a-z] = |[0-9]+\))|,(?=[0-9])|[ \u00a0]?"
-# The look-ahead only spares the search its alternatives at spaces and at words.
+# No formula starts among these. To match them whole spares the search its tries at each letter.
+_WORDS = r"(?:[ ,:\n]|\.(?![0-9])|(?<![0-9])[A-Za-w][A-Za-z]++(?!\(| [=+*] ))++"
 _STRETCH = re.compile(
-    r"(?! |(?<=[A-Za-z])[a-z]|[A-Za-z]{4,}+[^(])"
-    rf"(?:{_DELIMITED}|(?:{_PIECE})(?:(?:{_JOINT})(?:{_PIECE}))*+)",
-    re.DOTALL,
+    rf"{_WORDS}|{_DELIMITED}|((?:{_PIECE})(?:(?:{_JOINT})(?:{_PIECE}))*+)", re.DOTALL
 )
 # What parts one formula from the next between delimiters. A row may carry on the one above.
 _BREAK = re.compile(
@@ -84,7 +83,8 @@ class Stretch(NamedTuple):
 @lru_cache(maxsize=512)
 def stretches(text: str) -> Sequence[Stretch]:
     """Each stretch that looks like mathematics, whether it can be read or not."""
-    return [Stretch(own.span(own.lastindex or 0), own.span()) for own in _STRETCH.finditer(text)]
+    found = _STRETCH.finditer(text)
+    return [Stretch(own.span(own.lastindex), own.span()) for own in found if own.lastindex]
 
 
 def find_formulas(text: str, variables: Collection[str] = ()) -> Iterator[Formula]:

@@ -1,11 +1,13 @@
-"""How a written solution ends: the answer that it gives, and its steps without the announcement."""
+"""How a written solution ends: the answer that it gives, and whether that is the gold one."""
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from synth.formulas.numerals import magnitude, numerals, read_number
 from synth.formulas.units import CURRENCY, MONEY
 from synth.solutions.answers import final_answer
+from synth.solutions.answers.comparing import may_be_same, same_answer
 from synth.solutions.answers.finding import stated_answer
 
 # The closing lines are enough, and keep the search short in a text of any length.
@@ -46,6 +48,20 @@ def ending_of(text: str) -> Ending:
     results = re.findall(rf"= ?(?:<<[^<>]*>>)?{_AMOUNT}", end)
     arrived = [own for own in results[-1:] if own in shown] or shown[-1:]
     return Ending(next(iter(arrived), None), announced=False)
+
+
+def is_right(text: str, gold: str) -> bool | None:
+    """None where in doubt. A number that the text merely stops at cannot make it wrong."""
+    answer, announced = ending_of(text)
+    if answer is not None and same_answer(answer, gold):
+        return True
+    if not announced or answer is None or may_be_same(answer, gold):
+        return None
+    if read_number(answer) is None and (value := read_number(gold)) is not None:
+        # An answer in a sentence is wrong only if it gives numbers, and not the right one.
+        shown = numerals(f"{answer} {text.strip().splitlines()[-1]}")
+        return False if shown and magnitude(value) not in shown else None
+    return False
 
 
 def answer_in(reference: str) -> str | None:

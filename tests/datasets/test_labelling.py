@@ -13,7 +13,7 @@ from waiting import PATIENCE
 import synth
 from synth.cli import main
 from synth.datasets.labelling import sources
-from synth.datasets.labelling.rollouts import is_right
+from synth.solutions.endings import is_right
 from synth.verifiers.rows import check_rows
 
 PROBLEM = "Ann walks to school, to the shop and home again. How far does she walk?"

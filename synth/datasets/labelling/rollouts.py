@@ -9,13 +9,11 @@ from synth.core.seeding import small_seed
 from synth.datasets.labelling.asking import Exchange, Question
 from synth.datasets.labelling.cases import ROLLOUTS, Case, Labels, open_steps
 from synth.datasets.labelling.options import POLICY, Options
-from synth.formulas.numerals import magnitude, numerals, read_number
 from synth.generation.continuing import going_on
 from synth.io.llm.base import Message, Request
 from synth.io.llm.replies import Reply
 from synth.scoring.scorers.prompts import asking, defused
-from synth.solutions.answers.comparing import may_be_same, same_answer
-from synth.solutions.endings import ending_of
+from synth.solutions.endings import is_right
 
 # A step is blamed only if bad luck would lose every rollout from it less often than this.
 _BAD_LUCK = 1 / 32
@@ -43,20 +41,6 @@ def sampled(case: Case, sample: int, options: Options) -> Exchange:
     right = [text for text in others if case.gold and is_right(text, case.gold)]
     case.references = [*case.references, *right]
     return case
-
-
-def is_right(text: str, gold: str) -> bool | None:
-    """None where in doubt. A number that the text merely stops at cannot make it wrong."""
-    answer, announced = ending_of(text)
-    if answer is not None and same_answer(answer, gold):
-        return True
-    if not announced or answer is None or may_be_same(answer, gold):
-        return None
-    if read_number(answer) is None and (value := read_number(gold)) is not None:
-        # An answer in a sentence is wrong only if it gives numbers, and not the right one.
-        shown = numerals(f"{answer} {text.strip().splitlines()[-1]}")
-        return False if shown and magnitude(value) not in shown else None
-    return False
 
 
 def roll_out(case: Case, known: Labels, options: Options) -> Generator[Question, list[Reply], None]:

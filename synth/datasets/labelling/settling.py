@@ -2,9 +2,8 @@
 
 from synth.core.errors import Redraw
 from synth.datasets.labelling.cases import PROOF, REFERENCE, Case
-from synth.datasets.labelling.rollouts import is_right
-from synth.generation.own_problems import prove_against_model
 from synth.solutions.answers import split_steps
+from synth.solutions.endings import is_right
 from synth.solutions.episodes import prove_episode
 from synth.solutions.injection.reading import answer_of
 from synth.solutions.injection.steps import GAP
@@ -53,5 +52,8 @@ def _proofs(case: Case, steps: list[str]) -> Proofs:
     if case.trace:
         return prove_episode(case.trace.messages, case.trace.tools)
     if case.ours and case.ours["origin"] == "built":
+        # It loads every domain, which each worker would otherwise wait for.
+        from synth.generation.own_problems import prove_against_model
+
         return prove_against_model(case.ours, steps)
     return prove_steps(case.problem, steps)

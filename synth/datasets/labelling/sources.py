@@ -14,7 +14,6 @@ from synth.core.errors import InputError, OptionError, Redraw
 from synth.core.seeding import digest
 from synth.datasets.labelling.cases import Case
 from synth.datasets.labelling.options import Options
-from synth.datasets.labelling.rollouts import is_right
 from synth.io.storage.loose import parquet_columns, read_loose, with_twins
 from synth.io.storage.manifest import checksum, read_manifest
 from synth.io.storage.reading import read_shard
@@ -24,6 +23,7 @@ from synth.io.storage.shards import problem_shares
 from synth.io.storage.splits import dataset_at, whole_shards
 from synth.io.tables.columns import CHAT, find
 from synth.io.tables.labelled import LabelledChain, read_labelled
+from synth.solutions.endings import is_right
 from synth.solutions.episodes import find_trace
 from synth.solutions.evidence import Survey, problem_key
 from synth.solutions.formats import (
@@ -101,7 +101,7 @@ class _Solutions(Source):
     def __init__(self, path: Path, columns: Columns) -> None:
         super().__init__(path)
         self._columns, self._size, self._scattered = columns, 0, set[str]()
-        self._survey = Survey(self._counted())
+        self._survey = Survey(own for own in self._counted() if own.gold or own.maybe_gold)
 
     @cached_property
     def size(self) -> int:

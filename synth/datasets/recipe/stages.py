@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from synth.core.config import validated
 from synth.core.files import json_lines, write_atomically
 from synth.datasets.exporting import export
-from synth.datasets.labelling import label
+from synth.datasets.labelling.labeller import label
 from synth.datasets.recipe.options import TRAINING, Options
 from synth.datasets.recipe.sampling import sample
 from synth.generation.generator import Generator
