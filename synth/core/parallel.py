@@ -48,7 +48,7 @@ def ordered_map(
     processes, threads = _Processes(work), ThreadPoolExecutor(len(first))
     try:
         futures = (threads.submit(processes.run, job) for job in chain(first, rest))
-        for future in held_back(futures, 2 * workers):
+        for future in held_back(futures, 4 * workers):
             yield future.result()
     finally:
         processes.kill()

@@ -8,7 +8,6 @@ import json
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
-from functools import cache
 from itertools import islice, tee
 from typing import Any, NamedTuple
 
@@ -16,11 +15,11 @@ from synth.core.chains import Chain, Pair
 from synth.core.config import Config
 from synth.core.errors import Redraw
 from synth.core.seeding import small_seed
-from synth.domains.wording.prompt_files import load_prompts
 from synth.formulas.numerals import Exact
 from synth.generation.batches import Batch
+from synth.generation.going_on import going_on, repeats_the_order
 from synth.generation.rewording.rewriter import MAX_WAITING, Rewriter
-from synth.io.llm.base import Message, Request
+from synth.io.llm.base import Request
 from synth.io.llm.client import Client, estimate
 from synth.io.llm.replies import Reply
 from synth.io.storage.schema import from_table, to_table
@@ -94,10 +93,6 @@ class Continuer(Rewriter):
             raise
 
 
-def going_on(problem: str, steps: Sequence[str]) -> Message:
-    return Message("user", _prompts().go_on(problem, steps).strip())
-
-
 def _up_to(batches: Iterable[Batch], wanted: int | None) -> Iterator[Batch]:
     taken = 0
     for whole in batches:
@@ -139,7 +134,7 @@ def _continued(chain: Chain, twin: Chain, reply: Reply, most_steps: int) -> Chai
     """Raises `Redraw` if the reply cannot be used."""
     if reply.failure:
         raise Redraw(reply.failure)
-    if _prompts().order in reply.text:
+    if repeats_the_order(reply.text):
         raise Redraw("echo")
     text = _without_echo(reply.text, chain.completions)
     steps = [*read_steps(text).texts]
@@ -185,8 +180,3 @@ def _own_values(chain: Chain, twin: Chain) -> set[Exact]:
 
 def _values_in(text: str) -> set[Exact]:
     return {*(own.value for own in find_numerals(text)), *spelled_numbers(text)}
-
-
-@cache
-def _prompts() -> Any:
-    return load_prompts("source", "continue.jinja")

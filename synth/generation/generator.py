@@ -16,9 +16,10 @@ from synth.core.errors import InputError, OptionError
 from synth.generation.continuing import Continuer
 from synth.generation.dial import Dial
 from synth.generation.rewording.rewriter import Rewriter
+from synth.generation.runs import DEFAULT_SHARD_SIZE, Run
 from synth.generation.strands import Strand
 from synth.generation.supplies import Generated, Imported, is_by_index
-from synth.generation.writing import DEFAULT_SHARD_SIZE, Run, warn_if_short, write_dataset
+from synth.generation.writing import warn_if_short, write_dataset
 from synth.io.llm.options import BACK_END_OPTIONS, back_end
 from synth.io.storage.remaking import with_config
 from synth.io.storage.schema import to_table

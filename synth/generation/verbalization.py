@@ -7,8 +7,9 @@ from typing import Any
 from synth.core.config import REWORDING_OPTIONS, merge_options, unknown_name
 from synth.core.errors import OptionError
 from synth.generation.rewording.rewriter import Rewriter
+from synth.generation.runs import DEFAULT_SHARD_SIZE
 from synth.generation.supplies import Stored
-from synth.generation.writing import DEFAULT_SHARD_SIZE, write_dataset
+from synth.generation.writing import write_dataset
 from synth.io.llm.options import BACK_END_OPTIONS, back_end
 from synth.io.storage.places import on_disk
 

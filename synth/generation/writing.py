@@ -2,17 +2,13 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from itertools import islice
-from os import PathLike
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self
-
-from pydantic import BaseModel, ConfigDict, Field, PlainValidator, model_validator
+from typing import Any
 
 from synth.core.cluster import connected, ray_map
-from synth.core.config import CONFIG_VERSION, ONLY_WITH_LLM, ONLY_WITH_MODEL, Whole, validated
+from synth.core.config import CONFIG_VERSION, ONLY_WITH_LLM, ONLY_WITH_MODEL, validated
 from synth.core.errors import InputError, OptionError
 from synth.core.parallel import ahead, ordered_map
 from synth.core.versions import GENERATOR, versions
@@ -23,56 +19,18 @@ from synth.generation.parts import Plan, made_parts
 from synth.generation.rewording.rewriter import Rewriter
 from synth.generation.rewording.stage import reworded
 from synth.generation.rewording.tally import Tally
+from synth.generation.runs import Run, commonest_causes, require_few_parts
 from synth.generation.supplies import Generated, Imported, Stored, is_by_index
 from synth.io.storage.folder import Folder, claimed
-from synth.io.storage.locks import WHOLE, Share
+from synth.io.storage.locks import WHOLE
 from synth.io.storage.manifest import Manifest
-from synth.io.storage.places import Place, place_of
-from synth.io.storage.receipts import Receipt, Skip
+from synth.io.storage.receipts import Receipt
 from synth.io.storage.shards import problem_shares
-
-DEFAULT_SHARD_SIZE = 10_000
-MAX_PARTS = 100_000
 
 Supply = Generated | Imported | Stored
 Progress = Callable[[int, int | None], object]
-_Positive = Annotated[Whole, Field(ge=1)]
 
 _log = logging.getLogger("synth")
-
-
-def _place(out: Any) -> Place:
-    if not isinstance(out, str | PathLike):
-        raise ValueError(f"expected a path or an address, not {out!r:.60}")
-    return place_of(out)
-
-
-class Run(BaseModel):
-    """The options that have no bearing on the rows."""
-
-    model_config = ConfigDict(arbitrary_types_allowed=True)
-
-    n: _Positive | None = None
-    out: Annotated[Place, PlainValidator(_place)] = Path()
-    workers: Annotated[_Positive, Field(le=1024)] = 1
-    shard_size: _Positive = DEFAULT_SHARD_SIZE
-    dry_run: bool = False
-    executor: Literal["local", "ray"] = "local"
-    rank: Annotated[Whole, Field(ge=0)] | None = None
-    world_size: _Positive | None = None
-
-    @model_validator(mode="after")
-    def _check_rank(self) -> Self:
-        if (self.rank is None) != (self.world_size is None):
-            lacking = "rank" if self.rank is None else "world_size"
-            raise OptionError(lacking, "a rank and a world size go together")
-        if self.share.rank >= self.share.world_size:
-            raise OptionError("rank", f"counts from 0, so it must be below {self.world_size}")
-        return self
-
-    @property
-    def share(self) -> Share:
-        return Share(self.rank or 0, self.world_size or 1)
 
 
 def write_dataset(
@@ -124,12 +82,6 @@ def _plan(supply: Supply, run: Run, total: int | None) -> Plan:
     if not isinstance(supply, Imported):
         require_few_parts(total or 0, run.shard_size)
     return Plan(total if by_index else run.n, run.shard_size, by_index, run.share)
-
-
-def require_few_parts(total: int, shard_size: int) -> None:
-    if total > MAX_PARTS * shard_size:
-        cause = f"gives more than {MAX_PARTS:,} shards; choose a larger one"
-        raise OptionError("shard_size", cause)
 
 
 def _request(supply: Supply, rewriter: Rewriter | None, plan: Plan) -> Manifest:
@@ -223,14 +175,6 @@ def _require_success(supply: Supply, done: Mapping[int, Receipt]) -> None:
         return
     skips = [skip for receipt in done.values() for skip in receipt.skips]
     raise InputError(f"{supply.config.source}: no row gives a pair{commonest_causes(skips)}")
-
-
-def commonest_causes(skips: Sequence[Skip]) -> str:
-    first = {skip.reason: skip for skip in reversed(skips)}
-    return "".join(
-        f"\n  {rows} {reason}, first at line {first[reason].line}: {first[reason].detail}"
-        for reason, rows in Counter(skip.reason for skip in skips).most_common(5)
-    )
 
 
 def _pairs_in(receipts: Mapping[int, Receipt]) -> int:

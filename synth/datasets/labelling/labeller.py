@@ -20,7 +20,7 @@ from synth.datasets.labelling.sources import Source, source_at
 from synth.datasets.labelling.stages import labelled
 from synth.generation.merging import finish, summed
 from synth.generation.parts import Plan
-from synth.generation.writing import Run, commonest_causes, require_few_parts
+from synth.generation.runs import Run, commonest_causes, require_few_parts
 from synth.io.llm.options import BACK_END_OPTIONS, ModelOptions
 from synth.io.storage.folder import Folder, claimed
 from synth.io.storage.locks import WHOLE

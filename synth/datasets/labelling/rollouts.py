@@ -9,7 +9,7 @@ from synth.core.seeding import small_seed
 from synth.datasets.labelling.asking import Exchange, Question
 from synth.datasets.labelling.cases import ROLLOUTS, Case, Labels, open_steps
 from synth.datasets.labelling.options import POLICY, Options
-from synth.generation.continuing import going_on
+from synth.generation.going_on import going_on
 from synth.io.llm.base import Message, Request
 from synth.io.llm.replies import Reply
 from synth.scoring.scorers.prompts import asking, defused

@@ -17,7 +17,7 @@ from synth.datasets.labelling.rollouts import sampled
 from synth.datasets.labelling.settling import settle_all
 from synth.datasets.labelling.sources import Source
 from synth.generation.parts import Span
-from synth.generation.writing import Run
+from synth.generation.runs import Run
 from synth.io.llm.options import ModelOptions
 
 _CASES_PER_JOB = 25
