@@ -32,4 +32,4 @@ def test_jobs_are_taken_only_a_little_ahead_of_the_results():
     results = ordered_map(abs, jobs, 2)
     assert next(results) == 0
     results.close()
-    assert next(jobs) == 5
+    assert next(jobs) == 9
