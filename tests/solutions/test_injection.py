@@ -322,6 +322,11 @@ def test_errors_of_mathematics(formula: str, error_type: str, wrong) -> None:
     assert any(own in step for own in ([wrong] if isinstance(wrong, str) else wrong))
 
 
+def test_a_wrong_factorial_lacks_a_factor_or_has_one_more() -> None:
+    row = "In how many orders can $4$ books stand?", r"They can stand in $4! = \boxed{24}$ orders."
+    assert {pair_of(row, seed=seed).corrupted.answer for seed in range(12)} <= {"6", "12", "120"}
+
+
 @pytest.mark.parametrize(
     "easy", ["5 x $1 = $5", "2*2=4", "3 + 4 = 7", "40 * 10 = 400", "8 / 2 = 4"]
 )

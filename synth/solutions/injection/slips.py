@@ -83,6 +83,9 @@ def is_far_fetched(error_type: str, result: Numeral, wrong: Exact) -> bool:
     if formula.operator in ("*", "run"):
         # A wrong product has a row too many or too few, or goes wrong past its last digit.
         return off % 10 != 0 and magnitude(wrong - result.value) not in terms
+    if formula.operator in ("!", "^"):
+        # A wrong factorial or power keeps its last digit, or is its neighbour: 4! is never 23.
+        return off % 10 != 0
     return off not in (1, 10)
 
 
@@ -221,6 +224,11 @@ def _wrong_rules(formula: Operation) -> Iterator[tuple[str, Formula]]:
             yield "formula_error", operation("^", base, operation("+", power, one))
         case Operation("√", (Operation("+", terms),)):
             yield "formula_error", operation("+", *[operation("√", term) for term in terms])
+        # A factor is left out, or one too many is taken.
+        case Operation("!", (n,)):
+            yield "formula_error", operation("÷", formula, number(2))
+            yield "formula_error", operation("!", operation("-", n, one))
+            yield "formula_error", operation("!", operation("+", n, one))
         case Operation("binom", (n, k)):
             yield "formula_error", operation("binom", operation("-", n, one), k)
             yield "formula_error", operation("binom", operation("+", n, one), k)
