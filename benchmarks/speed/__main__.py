@@ -51,7 +51,7 @@ def main(sections, quick, domains, release, solutions, **options):
     tables = {
         "pairs": pairs.beside_the_floor(named, size["n"]),
         "long": pairs.beside_the_floor(named, size["n"] // 10, steps=30),
-        "release": release and pairs.beside_a_release(release, 3 * size["n"]),
+        "release": release and pairs.beside_a_release(release, size["n"]),
         "peers": pairs.peers(size["n"] // 5),
         "start": commands.starting(),
         "scale": commands.generating(size["scale"], domains),

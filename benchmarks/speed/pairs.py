@@ -19,6 +19,9 @@ from synth.verifiers import solver
 from synth.verifiers.rows import check_rows
 
 NAMES = (*DOMAINS, "tool_use")
+RELEASED = ("logic", "word_problem", "algebra", "arithmetic", "ordering")
+# The sides take turns, and the best time of each counts, since load only ever adds to it.
+ROUNDS = 3
 LEAST_FLOOR = 0.001
 _HERE = Path(__file__).parents[2]
 
@@ -34,12 +37,14 @@ def beside_the_floor(names, n, steps=None):
 
 
 def beside_a_release(checkout, n):
-    yield "Domain", "A pair", "In the release", "Ratio"
-    for name in ("logic", "word_problem"):
-        now, then = (_cost_in(own, name, n) for own in (_HERE, checkout))
-        yield f"`{name}`", _ms(now), _ms(then), f"{now / then:.2f}×"
-    now = _cost_in(_HERE, name, n, *SENTENCE_VOICES)
-    yield f"`{name}`, in the release's voices", _ms(now), _ms(then), f"{now / then:.2f}×"
+    """The release has no voice `chat`, which has more calculations and more text in a step."""
+    yield "Domain", "In the release", "In its voices", "Ratio", "By default", "Ratio"
+    for name in RELEASED:
+        sides = (checkout, name, n), (_HERE, name, n, *SENTENCE_VOICES), (_HERE, name, n)
+        rounds = [[_cost_in(*side) for side in sides] for _ in range(ROUNDS)]
+        then, *now = map(min, zip(*rounds, strict=True))
+        cells = [cell for own in now for cell in (_ms(own), f"{own / then:.2f}×")]
+        yield f"`{name}`", _ms(then), *cells
 
 
 def peers(n):

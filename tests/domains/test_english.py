@@ -15,5 +15,7 @@ def test_words_that_spelling_alone_gets_wrong():
 
 def test_titles_share_their_verb():
     assert orders(["Find a", "Calculate b", "Find c"]) == "Find a, b, and c"
+    assert orders(["Use the triangle", "Use the chord"]) == "Use the triangle and the chord"
+    assert orders(["Move the 3", "Add the rest"]) == "Move the 3 and add the rest"
     assert orders(["Find a", "Add"]) == "Find a and add"
     assert orders(["Find a", "Compute b", "Add"]) == "Find a and b, then add"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 from synth.domains.slips import carry_slips, miscopies, neighbouring_products, swapped_digits
 from synth.domains.word_problem.forms import form
@@ -110,9 +111,11 @@ _EMPHASIS = {
 }
 
 
-def _believing(believed: Calculation, changes: Values, *, exchangeable: bool = True) -> Mistake:
+def _believing(
+    believed: Calculation, changes: Values, *, exchangeable: bool = True, **details: Any
+) -> Mistake:
     believed = believed.changed(changes)
-    return Mistake(believed.result, believed, exchangeable=exchangeable)
+    return Mistake(believed.result, believed, exchangeable=exchangeable, **details)
 
 
 def _whole_operands(calculation: Calculation) -> list[int]:
@@ -202,13 +205,13 @@ def _wrong_percentage_base(plot: Plot, calculation: Calculation) -> Iterator[Mis
 def _change_for_result(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
     slot = "rise" if "rise" in calculation.values else "fall"
     change = max(calculation.values[slot] - 1, 1 - calculation.values[slot])
-    yield replace(_believing(calculation, {slot: change}, exchangeable=False), misused=slot)
+    yield _believing(calculation, {slot: change}, exchangeable=False, misused=slot)
 
 
 def _other_part(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
     slot = "part" if "part" in calculation.values else "percent"
     if (rest := 1 - calculation.values[slot]) in choices(slot, None):
-        yield replace(_believing(calculation, {slot: rest}), misused=slot)
+        yield _believing(calculation, {slot: rest}, misused=slot)
 
 
 _MISGROUPED = {
@@ -249,7 +252,7 @@ def _misread_quantity(plot: Plot, calculation: Calculation) -> Iterator[Mistake]
         ]
         numbers = plot.rng.sample(numbers, min(len(numbers), 5))
     for number in numbers:
-        yield replace(_believing(calculation, {slot: number}), slot=slot)
+        yield _believing(calculation, {slot: number}, slot=slot)
 
 
 def _distractor_used(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
@@ -260,8 +263,7 @@ def _distractor_used(plot: Plot, calculation: Calculation) -> Iterator[Mistake]:
     decoy = decoy_for(plot, quantity, list(calculation.quantities.values()))
     for number in _other_numbers(plot, calculation, slot):
         if all(is_plausible(decoy, n, plot.theme) for n in (number, calculation.values[slot])):
-            mistake = _believing(calculation, {slot: number})
-            yield replace(mistake, slot=slot, decoy=decoy)
+            yield _believing(calculation, {slot: number}, slot=slot, decoy=decoy)
 
 
 def decoy_for(plot: Plot, like: Quantity, taken: list[Quantity]) -> Quantity:

@@ -16,7 +16,8 @@ from synth.domains.word_problem.quantities import Quantity, is_plausible
 from synth.domains.word_problem.story import GIVEN, Fault, Relation, Step, Story, Task, solve
 from synth.domains.wording.library import Vocabulary
 
-_SPARE_TRIES, _TRIES_A_STEP = 10, 6
+# A story that is stuck seldom gets free, so a short one is soon begun afresh.
+_SPARE_TRIES, _TRIES_A_STEP, _STEPS_FOR_ANOTHER_TRY = 6, 3, 10
 # Some errors seldom stay tidy through more later steps than this, and so give way to others.
 _FAR, _PATIENCE = 10, 6
 
@@ -56,7 +57,8 @@ def _complete(empty: Outline) -> Outline:
     """Add every step. At a dead end, take one back."""
     spec, drafts, dead_ends = empty.spec, [empty], 0
     later = spec.steps - 1 - spec.error_step
-    for _ in range(_SPARE_TRIES + _TRIES_A_STEP * spec.steps):
+    tries_a_step = _TRIES_A_STEP + spec.steps // _STEPS_FOR_ANOTHER_TRY
+    for _ in range(_SPARE_TRIES + tries_a_step * spec.steps):
         draft = drafts[-1].copy(spec)
         if draft.add_step():
             if len(drafts) == spec.steps:

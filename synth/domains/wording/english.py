@@ -11,7 +11,10 @@ NUMBER_WORDS = """zero one two three four five six seven eight nine ten eleven t
     fourteen fifteen sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
 TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
 _SENTENCE_START = re.compile(r"[.?!] [a-z]")
-_FINDING = re.compile(r"^(?:find|calculate|compute|determine|evaluate|work out) ", re.IGNORECASE)
+_VERB = re.compile(
+    r"^(?:find|calculate|compute|determine|evaluate|work out|(?P<other>\w+)(?= the )) ",
+    re.IGNORECASE,
+)
 _NEGATED = {"be": "is not", "can": "cannot"}
 
 
@@ -41,12 +44,18 @@ def listed(items: Sequence[str]) -> str:
 def orders(titles: Sequence[str]) -> str:
     """Several as one. "Find a" and "Calculate b" make "Find a and b"."""
     merged = []
-    for finds, group in groupby(titles, key=lambda title: bool(_FINDING.match(title))):
-        first, *rest = dict.fromkeys(group)
-        sought = [listed([first, *[_FINDING.sub("", own) for own in rest]])]
-        merged += sought if finds else [first, *rest]
+    for verb, group in groupby(dict.fromkeys(titles), key=_shared_verb):
+        first, *rest = group
+        objects = [listed([first, *[_VERB.sub("", own) for own in rest]])]
+        merged += objects if verb else [first, *rest]
     lowered = [merged[0], *[own[0].lower() + own[1:] for own in merged[1:]]]
     return ", then ".join(lowered) if any(" and " in own for own in merged) else listed(lowered)
+
+
+def _shared_verb(title: str) -> str | None:
+    """One that can serve for several orders. The words for finding all count as one."""
+    found = _VERB.match(title)
+    return found and (found["other"] or "find")
 
 
 @lru_cache(maxsize=4096)
