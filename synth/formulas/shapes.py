@@ -41,6 +41,7 @@ _CLOSED = re.compile(
     rf"(?!.*(?:[=<>≤≥≠≈≡]|\\[lgn][et]q?\b|\\approx|\\equiv|mod))(?:[^][(){{}},]++|{_GROUP})*+",
     re.DOTALL,
 )
+_REMARK = re.compile(r"\([^(),=]+ = [^(),]+\)")
 _CALLED = re.compile(r"(\w)(?:\^\S+)? ?(?:\\left)?\(")
 _TIGHT_COMMA = re.compile(",[0-9]")
 # These bind more loosely than a sum.
@@ -55,7 +56,7 @@ _NOT_BY_SHAPE = ("mixed", *{*FUNCTIONS.values()} - {"gcd", "lcm"})
 def read(text: str, variables: frozenset[str] = frozenset(), latex: bool = False) -> Formula:
     """What `parse` gives, but with no spans. Raises `Unknown`."""
     latex = latex or "\\" in text or "{" in text
-    signs, sides = read_chain(text, variables, latex)
+    signs, sides = read_chain(text[1:-1] if _REMARK.fullmatch(text) else text, variables, latex)
     # Whether 1,234 is a number depends on all that stands around it.
     if sides and None not in sides and not ("," in text and _TIGHT_COMMA.search(text)):
         return Relation(signs, sides) if signs else sides[0]  # type: ignore[arg-type,return-value]

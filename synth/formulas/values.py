@@ -58,6 +58,9 @@ def evaluate(formula: Formula, values: Values | None = None) -> Exact | None:
 def holds(statement: Formula, values: Values | None = None) -> bool | None:
     """Whether a relation, or several with "or" or commas, is exactly true. None if unknown."""
     match statement:
+        # Nearly all are a single link.
+        case Relation((sign,), (left, right)):
+            return _compared(sign, evaluate(left, values), evaluate(right, values))
         case Operation("or", cases):
             return either([holds(case, values) for case in cases])
         case Operation(",", parts):

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from inflex import Verb
-from pydantic import Field, WithJsonSchema, model_validator
+from pydantic import Field, model_validator
 
 from synth.core.errors import Redraw
 from synth.domains.recipe import Listing, Noun, Recipe, check_plural, refuse
@@ -13,18 +13,10 @@ from synth.domains.word_problem.themes import Good
 from synth.domains.wording.english import any_word, gerund
 from synth.domains.wording.library import Theme, Vocabulary
 
-
-def _forms(verbs: str, count: int) -> list[tuple[str, ...]]:
-    """The first so many of "bake", "baked" and "baking", for each verb."""
-    return [(verb, Verb(verb).past(), gerund(verb))[:count] for verb in verbs.split()]
-
-
 # The arithmetic rests on these verbs: with "keep" for `part`, "how many were left" would be false.
 _MAKING = """make assemble bake build carve catch collect cook craft gather grow harvest knit paint
     pick prepare print sew weave"""
 _USING = "use donate hang install mail plant serve"
-_GET = {"earn": _forms(_MAKING, 3), "spend": _forms("buy order", 3)}
-_PART = {"earn": _forms("sell", 2), "spend": _forms(_USING, 2)}
 # The phrasings already use these words for other quantities and people.
 _TAKEN = any_word(
     "(dollar|cent|gram|kilogram|ounce|pound|minute|hour|day|week|price|cost|profit|item)s?$"
@@ -33,20 +25,37 @@ _MAX_SPREAD = 10
 _MAX_MINUTES = 240
 
 
-def _choice(verbs: dict[str, list[tuple[str, ...]]]) -> Any:
-    return WithJsonSchema({"enum": [list(forms) for table in verbs.values() for forms in table]})
+class _Verbs(NamedTuple):
+    """A field's verbs for each way that money flows. Inflecting is slow, so it is done late."""
+
+    by_money: dict[str, str]
+    forms: int
+
+    def inflected(self, money: str) -> list[tuple[str, ...]]:
+        """The first so many of "bake", "baked" and "baking", for each verb."""
+        verbs = self.by_money[money].split()
+        return [(verb, Verb(verb).past(), gerund(verb))[: self.forms] for verb in verbs]
+
+    def __get_pydantic_json_schema__(self, *_: object) -> dict[str, Any]:
+        return {"enum": [list(own) for money in self.by_money for own in self.inflected(money)]}
+
+
+_GET = _Verbs({"earn": _MAKING, "spend": "buy order"}, forms=3)
+_PART = _Verbs({"earn": "sell", "spend": _USING}, forms=2)
 
 
 class _Frame(Theme):
     money: Literal["earn", "spend"]
-    get: Annotated[tuple[str, str, str], _choice(_GET)]
-    part: Annotated[tuple[str, str], _choice(_PART)]
+    get: Annotated[tuple[str, str, str], _GET]
+    part: Annotated[tuple[str, str], _PART]
     recipients: tuple[Noun, Noun]
     most: int = Field(ge=100, le=2000)
 
     @model_validator(mode="after")
     def _check_words(self) -> Self:
-        if self.get not in _GET[self.money] or self.part not in _PART[self.money]:
+        if self.get not in _GET.inflected(self.money) or self.part not in _PART.inflected(
+            self.money
+        ):
             raise Redraw("wrong_verb", self.get[0])
         check_plural(*self.recipients)
         refuse(self.recipients[0], taken_word=_TAKEN)

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from synth.generation.rewording.sentences import EQUATIONS, LETTER, VALUES
-from synth.generation.rewording.synonyms import KNOWN_WORDS
+from synth.generation.rewording.synonyms import known_words
 
 # What a link means: that one thing follows from another, or only that a clause begins here.
 # A meaning that starts with "?" may be kept or dropped, but never brought in.
@@ -20,8 +20,14 @@ def _any_of(words: Iterable[str]) -> str:
     return rf"(?:{'|'.join(sorted(words, key=len, reverse=True))})\b"
 
 
-def _words(part: str, meaning: str | None = None) -> str:
-    return _any_of(word for word, own in KNOWN_WORDS.items() if own == (part, meaning or own[1]))
+def _with_words(pattern: str) -> str:
+    """Writes out <verb> as every known verb, and <verb find> as those that mean "find"."""
+
+    def words(mark: re.Match[str]) -> str:
+        known = known_words().items()
+        return _any_of(word for word, own in known if own == (mark[1], mark[2] or own[1]))
+
+    return re.sub(r"<(verb|gerund) ?(\w*)>", words, pattern)
 
 
 _THEOREM = (
@@ -44,8 +50,8 @@ _IS = r"(?:is equal to|is given (?:by|as)|is|equals|comes to|comes out to|works 
 _THUS = r"(?:so(?! that| far| long)|therefore|thus|hence|consequently|accordingly|as a result(?=,))"
 
 # What must come next.
-_VERB = rf"(?= (?:first |then )?{_words('verb')})"
-_GERUND = rf"(?= {_words('gerund')})"
+_VERB = r"(?= (?:first |then )?<verb>)"
+_GERUND = r"(?= <gerund>)"
 _EQUATIONS = rf"(?-i:[{EQUATIONS}](?: and [{EQUATIONS}])?)"
 _FORMULA = rf":?(?= (?:{_EQUATIONS}|(?-i:[{VALUES}]))[.,;])"
 _EQUATION = rf":?(?= {_EQUATIONS}[.,;])"
@@ -115,10 +121,10 @@ _AT_A_CLAUSE: _Table = [
     ("since", "since", rf"(?:as|given|with|from|using)(?= (?-i:[{EQUATIONS}]),)"),
     ("if_we", "after", rf"(?:if|when|once|after) we{_VERB}"),
     ("we", LEADS, r"we(?= need(?: to know)? (?:how m|the number |the amount ))"),
-    ("we", LEADS, rf"{_WE_MUST}(?= {_words('verb', 'find')})"),
+    ("we", LEADS, rf"{_WE_MUST}(?= <verb find>)"),
     ("we", f"?must {LEADS}", rf"{_WE_MUST}{_VERB}"),
     ("we", LEADS, rf"{_LET_US}{_VERB}"),
-    ("to", "to", rf"(?:in order )?to(?= (?:get|obtain|{_words('verb')})[^,]+, )"),
+    ("to", "to", r"(?:in order )?to(?= (?:get|obtain|<verb>)[^,]+, )"),
 ]
 
 _ANYWHERE: _Table = [
@@ -165,7 +171,7 @@ class Phrase(NamedTuple):
 class _Lexicon:
     def __init__(self, table: _Table) -> None:
         self._table = table
-        groups = "|".join(f"({pattern})" for _, _, pattern in table)
+        groups = _with_words("|".join(f"({pattern})" for _, _, pattern in table))
         self._pattern = re.compile(rf" ??(?:{groups})(?:(?<=\W)|(?![\w'-]))", re.IGNORECASE)
 
     def phrase_at(self, text: str, place: int) -> Phrase | None:
@@ -179,7 +185,7 @@ class _Lexicon:
 @cache
 def _lexicons() -> tuple[_Lexicon, _Lexicon, re.Pattern[str]]:
     """Compiled on first use, since most runs reword nothing."""
-    word = rf"(?P<rule>{_RULE}\b)|(?P<word>{_any_of(KNOWN_WORDS)}(?!['-])|[\w'-]+)|\S"
+    word = rf"(?P<rule>{_RULE}\b)|(?P<word>{_any_of(known_words())}(?!['-])|[\w'-]+)|\S"
     return _Lexicon(_AT_A_CLAUSE), _Lexicon(_ANYWHERE), re.compile(rf"\s*(?:{word})", re.IGNORECASE)
 
 
@@ -214,6 +220,6 @@ def _word(found: re.Match[str]) -> Phrase:
     if LETTER.fullmatch(text.strip()):
         return Phrase("letter", text.strip(), text)
     if found["word"]:
-        return Phrase(*KNOWN_WORDS.get(word, ("word", word)), text)
+        return Phrase(*known_words().get(word, ("word", word)), text)
     # The guard's own signs cannot come from a model.
     return Phrase("mark", word if word in ",;:.()" else "unknown", text)

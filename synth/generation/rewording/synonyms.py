@@ -1,6 +1,7 @@
 """Words that can stand for one another. One with a second sense, such as "left", is on no list."""
 
 import re
+from functools import cache
 
 from synth.domains.wording.english import gerund
 
@@ -82,10 +83,12 @@ def _groups(table: str) -> list[list[str]]:
     return [group.strip().split(", ") for group in re.split(r"[;\n]", table.strip())]
 
 
-# For each, its part in a sentence and the word that stands for its group.
-KNOWN_WORDS = {
-    **{word: ("synonym", group[0]) for group in _groups(_SYNONYMS) for word in group},
-    **{verb: ("verb", group[0]) for group in _groups(_VERBS) for verb in group},
-    **{gerund(verb): ("gerund", group[0]) for group in _groups(_VERBS) for verb in group},
-    "how many": ("how_many", "number of"),
-}
+@cache
+def known_words() -> dict[str, tuple[str, str]]:
+    """For each, its part in a sentence and the word that stands for its group."""
+    return {
+        **{word: ("synonym", group[0]) for group in _groups(_SYNONYMS) for word in group},
+        **{verb: ("verb", group[0]) for group in _groups(_VERBS) for verb in group},
+        **{gerund(verb): ("gerund", group[0]) for group in _groups(_VERBS) for verb in group},
+        "how many": ("how_many", "number of"),
+    }
