@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, overload
 from synth.core.chains import Pair
 from synth.core.config import ONLY_WITH_LLM, ONLY_WITH_MODEL, Config, unknown_name, validated
 from synth.core.errors import InputError, OptionError
-from synth.generation.continuing import Continuer
 from synth.generation.dial import Dial
 from synth.generation.rewording.rewriter import Rewriter
 from synth.generation.runs import DEFAULT_SHARD_SIZE, Run
@@ -48,8 +47,7 @@ class Generator:
         settings = validated(
             Config, {n: v for n, v in options.items() if n not in BACK_END_OPTIONS}
         )
-        writer = Continuer if settings.source else Rewriter
-        self._rewriter = writer(settings, back_end(options)) if settings.model else None
+        self._rewriter = _rewriter_for(settings, options) if settings.model else None
         if not self._rewriter and (stray := sorted(options.keys() & BACK_END_OPTIONS)):
             raise OptionError(stray[0], ONLY_WITH_MODEL if settings.source else ONLY_WITH_LLM)
         self._supply: Generated | Imported = (
@@ -252,6 +250,12 @@ class Generator:
 
     def _worded(self, pairs: Iterator[Pair], wanted: int | None = None) -> Iterator[Pair]:
         return self._rewriter.stream(pairs, wanted) if self._rewriter else pairs
+
+
+def _rewriter_for(settings: Config, options: dict[str, Any]) -> Rewriter:
+    from synth.generation.continuing import Continuer
+
+    return (Continuer if settings.source else Rewriter)(settings, back_end(options))
 
 
 def _options_and_split(

@@ -25,8 +25,6 @@ from synth.domains.parts import ErrorType
 from synth.domains.precalculus import Precalculus
 from synth.domains.tool_use import ToolUse
 from synth.domains.word_problem import WordProblem
-from synth.solutions import arguments
-from synth.solutions.injection import error_types as real
 
 ENTRY_POINTS = "prm_synth.domains"
 DOMAINS: dict[str, Domain] = {
@@ -90,6 +88,9 @@ def packed(domains: Sequence[Domain]) -> bytes:
 
 def catalog() -> dict[str, Any]:
     """The rules and error types of each domain, and of what is read from a file."""
+    from synth.solutions import arguments
+    from synth.solutions.injection import error_types as real
+
     domains = [*DOMAINS.values(), *_own_domains()]
     return {
         "domains": {own.name: _entry(own.listed_error_types(), own.rules) for own in domains},

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from synth.core.chains import Pair
 from synth.core.config import (
@@ -26,8 +26,10 @@ from synth.io.storage.manifest import MANIFEST, check_shards, checksum, read_man
 from synth.io.storage.reading import read_shard
 from synth.io.storage.schema import SCHEMA, from_table, to_table
 from synth.io.storage.shards import splits_apart
-from synth.solutions.formats import Entry, format_of
 from synth.verifiers.stages import finished, in_turns
+
+if TYPE_CHECKING:
+    from synth.solutions.formats import Entry
 
 # Where some pairs are dropped, nobody knows how many more are needed.
 _PAIRS_PER_OPEN_JOB = 25
@@ -104,6 +106,8 @@ class Imported:
     notes: Sequence[str] = ()
 
     def __init__(self, config: Config, path: Path) -> None:
+        from synth.solutions.formats import format_of
+
         self.config, self._path, self._format = config, path, format_of(path, config)
         known = [error_type.name for error_type in self._format.error_types]
         for option in ("error_types", "exclude_error_types"):
@@ -136,11 +140,11 @@ class Imported:
                     seen.add(pair.correct.pair_id)
                     yield pair
 
-    def jobs(self, start: int, stop: int | None) -> Iterable[list[tuple[int, Entry]]]:
+    def jobs(self, start: int, stop: int | None) -> Iterable[list[tuple[int, "Entry"]]]:
         entries = islice(enumerate(self._format.entries()), start, stop)
         return iter(lambda: list(islice(entries, _PAIRS_PER_OPEN_JOB)), [])
 
-    def __call__(self, job: list[tuple[int, Entry]]) -> Batch:
+    def __call__(self, job: list[tuple[int, "Entry"]]) -> Batch:
         pairs, outcomes = [], []
         for place, entry in job:
             row = entry.row.model_copy()
@@ -151,7 +155,7 @@ class Imported:
             outcomes.append(Outcome(place, has_pair=not row.reason, row=row))
         return Batch(to_table(pairs), outcomes)
 
-    def _pair(self, entry: Entry) -> Pair:
+    def _pair(self, entry: "Entry") -> Pair:
         if isinstance(entry.content, Redraw):
             raise entry.content
         return self._format.make_pair(entry.content)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from synth.core.cluster import connected, ray_map
 from synth.core.config import CONFIG_VERSION, ONLY_WITH_LLM, ONLY_WITH_MODEL, validated
@@ -13,7 +13,6 @@ from synth.core.errors import InputError, OptionError
 from synth.core.parallel import ahead, ordered_map
 from synth.core.versions import GENERATOR, versions
 from synth.generation.batches import PAIRS_PER_JOB, Batch, without_repeats
-from synth.generation.continuing import Continuer
 from synth.generation.merging import column_of_pairs, finish, summed
 from synth.generation.parts import Plan, made_parts
 from synth.generation.rewording.rewriter import Rewriter
@@ -26,6 +25,9 @@ from synth.io.storage.locks import WHOLE
 from synth.io.storage.manifest import Manifest
 from synth.io.storage.receipts import Receipt
 from synth.io.storage.shards import problem_shares
+
+if TYPE_CHECKING:
+    from synth.generation.continuing import Continuer
 
 Supply = Generated | Imported | Stored
 Progress = Callable[[int, int | None], object]
@@ -137,8 +139,8 @@ def _batches(
     if not rewriter.is_open:
         stack.callback(rewriter.close)
     batches = stack.enter_context(closing(ahead(batches)))
-    if isinstance(rewriter, Continuer):
-        return rewriter.batches(batches, left, show)
+    if isinstance(supply, Imported):
+        return cast("Continuer", rewriter).batches(batches, left, show)
     return reworded(batches, rewriter, left, min(plan.shard_size, PAIRS_PER_JOB), show)
 
 

@@ -119,6 +119,11 @@ def test_help_imports_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
+def test_a_built_row_loads_no_reader_of_real_solutions():
+    script = "import sys, synth; synth.Generator()[0]; print('synth.solutions' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
 def solution(trays):
     rolls = trays * 12
     return {

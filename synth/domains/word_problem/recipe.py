@@ -53,9 +53,8 @@ class _Frame(Theme):
 
     @model_validator(mode="after")
     def _check_words(self) -> Self:
-        if self.get not in _GET.inflected(self.money) or self.part not in _PART.inflected(
-            self.money
-        ):
+        getting, parting = _GET.inflected(self.money), _PART.inflected(self.money)
+        if self.get not in getting or self.part not in parting:
             raise Redraw("wrong_verb", self.get[0])
         check_plural(*self.recipients)
         refuse(self.recipients[0], taken_word=_TAKEN)

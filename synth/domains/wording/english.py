@@ -15,6 +15,7 @@ _VERB = re.compile(
     r"^(?:find|calculate|compute|determine|evaluate|work out|(?P<other>\w+)(?= the )) ",
     re.IGNORECASE,
 )
+_TWO_CONSONANTS = re.compile(r"[cdlnpr][dlty]\Z")
 _NEGATED = {"be": "is not", "can": "cannot"}
 
 
@@ -79,4 +80,7 @@ def third_person(phrase: str, positive: bool) -> str:
 
 @lru_cache(maxsize=4096)
 def _participle(verb: str) -> str:
+    # Such a verb never changes, and inflex would load a large dictionary to find that out.
+    if _TWO_CONSONANTS.search(verb):
+        return f"{verb}ing"
     return str(Verb(verb).pres_part()) if verb else ""
