@@ -111,9 +111,9 @@ class Survey:
             raise Redraw("disputed", "another solution with its answer is marked as wrong")
         return evidence
 
-    def gold_answer(self, solution: Solution) -> str | None:
-        """What the file gives as the answer to its question, unless it gives two."""
-        question = self._questions[problem_key(solution.problem)]
+    def gold_answer(self, key: str) -> str | None:
+        """What the file gives as the answer to the question with this key, unless it gives two."""
+        question = self._questions.get(key) or _Question()
         answers = sorted(question.gold or question.given_in(self._trusted))
         return answers[0] if answers and not _other_than(answers[0], answers) else None
 

@@ -255,6 +255,13 @@ def test_a_right_solution_elsewhere_in_the_file_is_a_reference(run, between, rea
     assert reader.call_count == reads
 
 
+def test_solutions_that_lie_apart_and_have_no_gold_answer_cost_no_third_reading(run):
+    rows = [{"question": own, "response": "She walks 3 + 4 = 7 miles."} for own in "ABA"]
+    with patch.object(sources, "solutions_in", wraps=sources.solutions_in) as reader:
+        assert len(run(rows)) == 3
+    assert reader.call_count == 2
+
+
 def test_an_agents_call_is_refuted_and_the_judge_is_asked_about_the_rest(run):
     def calling(name):
         call = {"id": name, "type": "function", "function": {"name": name, "arguments": "{}"}}

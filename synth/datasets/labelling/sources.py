@@ -96,7 +96,7 @@ def source_at(path: Path, options: Options) -> Source:
 
 
 class _Solutions(Source):
-    """The file is read twice, and once more only if some problem's solutions lie apart."""
+    """The file is read twice, and once more only if the solutions to a gold answer lie apart."""
 
     def __init__(self, path: Path, columns: Columns) -> None:
         super().__init__(path)
@@ -110,12 +110,12 @@ class _Solutions(Source):
     def cases(self) -> Iterator[Case]:
         apart = self._right_solutions_apart()
         for key, entries in self._stretches():
-            others = apart[key] if key in apart else self._right(entries if entries[1:] else ())
+            gold = self._survey.gold_answer(key)
+            others = apart[key] if key in apart else _right(entries if entries[1:] else (), gold)
             for row, own, _ in entries:
                 if not isinstance(own, Solution):
                     yield Case(row).skip(own.reason, own.detail)
                     continue
-                gold = self._survey.gold_answer(own)
                 known = [text for text in own.reference_texts if gold and is_right(text, gold)]
                 references = [text for text in (*known, *others) if text != own.text]
                 text = own.steps or own.text
@@ -138,16 +138,17 @@ class _Solutions(Source):
             yield from _solutions(entries)
 
     def _right_solutions_apart(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {key: [] for key in self._scattered}
+        golds = {key: gold for key in self._scattered if (gold := self._survey.gold_answer(key))}
+        found: dict[str, list[str]] = {key: [] for key in golds}
         for key, entries in self._stretches() if found else ():
             if key in found:
-                found[key] += self._right(entries, len(found[key]))
+                found[key] += _right(entries, golds[key], len(found[key]))
         return found
 
-    def _right(self, entries: Iterable[Entry], held: int = 0) -> list[str]:
-        golds = ((own.text, self._survey.gold_answer(own)) for own in _solutions(entries))
-        right = (text for text, gold in golds if gold and is_right(text, gold))
-        return [*islice(right, _MOST_REFERENCES - held)]
+
+def _right(entries: Iterable[Entry], gold: str | None, held: int = 0) -> list[str]:
+    right = (own.text for own in _solutions(entries) if gold and is_right(own.text, gold))
+    return [*islice(right, _MOST_REFERENCES - held)]
 
 
 def _solutions(entries: Iterable[Entry]) -> Iterator[Solution]:
