@@ -38,7 +38,7 @@ _TERM = re.compile(rf"(^| [-+] )((?:[^(){{}}| ]++| (?![-+] )|{_GROUP})++)")
 _RELATION = re.compile(r"(?:^| )([=≤≥]|[<>]=?|\\[lg]e) ")
 # A side that cannot be read, such as f(2), and that has no bearing on the others.
 _CLOSED = re.compile(
-    rf"(?!.*(?:[=<>≤≥≠≈≡]|\\[lgn][et]q?\b|\\approx|\\equiv|mod))(?:[^][(){{}},]++|{_GROUP})*+",
+    rf"(?!.*(?:[=<>≤≥≠≈≡]|\\[lgn][et]q?(?![a-z])|\\approx|\\equiv|mod))(?:[^][(){{}},]++|{_GROUP})*+",
     re.DOTALL,
 )
 _REMARK = re.compile(r"\([^(),=]+ = [^(),]+\)")

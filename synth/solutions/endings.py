@@ -7,6 +7,7 @@ from typing import NamedTuple
 from synth.formulas.numerals import magnitude, numerals, read_number
 from synth.formulas.units import CURRENCY, MONEY
 from synth.solutions.answers import final_answer
+from synth.solutions.answers.commas import with_decimal_points
 from synth.solutions.answers.comparing import may_be_same, same_answer
 from synth.solutions.answers.finding import stated_answer
 
@@ -17,7 +18,8 @@ _AMOUNT = rf"(?:\\?{MONEY} ?)?({_NUMBER})"
 _NO_UNIT = r"(?:(?:and|to|times) \W?\d|(?:or|and a|dozen|hundred|thousand|\w+illion|squared|pi)\b)"
 _UNIT = rf"(?: ?[%{CURRENCY}¢])?(?: (?!{_NO_UNIT})[^\W\d_](?:-?[^\W\d_])+)"
 _WITH_UNITS = re.compile(rf"{_AMOUNT}{_UNIT}*(?: ?[%{CURRENCY}¢])?\.?")
-_HASHES = re.compile(rf"#### ?{_AMOUNT}(?![.,/:]?\d|[\w^]| {_NO_UNIT})")
+_GOES_ON = r"(?:[.,/: ]|\{,\}|,?\\[,! ] ?)?\d"
+_HASHES = re.compile(rf"#### ?{_AMOUNT}(?!{_GOES_ON}|[\w^]| {_NO_UNIT})")
 _BOX = re.compile(
     rf"(\$\$?|\\[(\[])? ?\\boxed\{{(\\?{MONEY}?{_NUMBER})\}}(?(1) ?(?:\$\$?|\\[)\]]))"
 )
@@ -59,7 +61,8 @@ def is_right(text: str, gold: str) -> bool | None:
         return None
     if read_number(answer) is None and (value := read_number(gold)) is not None:
         # An answer in a sentence is wrong only if it gives numbers, and not the right one.
-        shown = numerals(f"{answer} {text.strip().splitlines()[-1]}")
+        said = f"{answer} {text.strip().splitlines()[-1]}"
+        shown = [*numerals(said), *numerals(with_decimal_points(said))]
         return False if shown and magnitude(value) not in shown else None
     return False
 

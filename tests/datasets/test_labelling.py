@@ -166,6 +166,15 @@ def test_an_answer_is_wrong_only_if_it_plainly_is(ending, mark):
 
 
 @pytest.mark.parametrize(
+    ("written", "gold"),
+    [("72 000", "72000"), ("72 1/2", "72.5"), ("72{,}5", "72.5"), (r"72\,500", "72500")],
+)
+def test_a_number_after_the_hashes_is_read_to_its_end(written, gold):
+    assert is_right(f"#### {written}", gold)
+    assert not is_right(f"#### {written}", "72")
+
+
+@pytest.mark.parametrize(
     ("gold", "answer", "mark"),
     [
         ("12,5", "12.5", True),
@@ -176,6 +185,11 @@ def test_an_answer_is_wrong_only_if_it_plainly_is(ending, mark):
         ("1,250", "1.25", None),
         ("1,250", "1250", True),
         ("0.125", "125", False),
+        ("-1,0", "-1", None),
+        ("12,50", "12,5", None),
+        ("1.25", "1{,}250", None),
+        ("(1,2)", "1.2", None),
+        ("2,05", "2,5", False),
     ],
 )
 def test_a_gold_answer_with_a_decimal_comma_makes_no_right_answer_wrong(gold, answer, mark):

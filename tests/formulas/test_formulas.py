@@ -104,7 +104,9 @@ def test_what_is_ambiguous_or_no_formula_is_unknown(text):
             reader(text)
 
 
-@pytest.mark.parametrize("text", ["(2 * 32 = 64)", "($98 - $28 = $70)", "(1/4 = x < 3)"])
+@pytest.mark.parametrize(
+    "text", ["(2 * 32 = 64)", "($98 - $28 = $70)", "(1/4 = x < 3)", r"(3 = 3\le33)"]
+)
 def test_an_equation_in_brackets_is_read_as_it_is_parsed(text):
     assert read(text) == _without_spans(parse(text)) == read(text[1:-1])
 

@@ -158,6 +158,8 @@ SOLUTIONS = [
         [T, T, T, T],
     ),
     ("linear", r"Expand: \(3x - 2 = x - 2.5\).|So \(2x = -0.5\).|Answer: -0.25", [F, F, F]),
+    ("linear", "So x = 1,75.|Then x = 1,750.|The answer is 1,750.", [N, N, N]),
+    ("linear", "Then x = 1,850.|The answer is 1,850.", [F, F]),
     ("thirds", "So 3x = 2.|Then x = 0.67.|The answer is 0.667.", [T, N, N]),
     ("thirds", "So x = 0.75.|The answer is x = 10/3.", [F, F]),
     ("thirds", "Try x = 1.|Then 3x + 4 = 7.|The answer is 2/3.", [N, N, T]),

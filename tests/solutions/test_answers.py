@@ -42,8 +42,11 @@ y = 2x + 1 | 2x - y + 1 = 0 | 2y = 4x + 2 | 2x + 1 | 1 + 2x = y
 2, 9 | 9, 2 | 2 or 9 | 9 and 2 | \{9,2\} | x = 2 \text{ or } x = 9 | x_1 = 9, x_2 = 2 | $2$ and $9$
 1 \pm \sqrt2 | 1 - \sqrt2, 1 + \sqrt2 | x = \frac{2 ± \sqrt8}{2} | \{1 \pm \sqrt2\}
 1200.5 | 1200,5 | 1.200,50 | 1 200,5 | x = 1200,5 | 1.200,50 €
-12.5 | 12,5 | 12,50 € | 12,5 kg | 12,5%
--1/8 | -0,125
+12.5 | 12,5 | 12,50 € | 12,5 kg | 12,5% | 12{,}5 | 12,5 m² | x_1 = 12,5 | EUR 12,50 | R$ 12,50
+-1/8 | -0,125 | -0{,}125
+12 | 12,00
+[1.5, 2.5] | [1,5; 2,5]
+x > 2.5 | x > 2,5
 1250000 | 1.250.000
 12,5 | 5, 12
 330,90 | 90, 330
@@ -80,6 +83,10 @@ DIFFERENT = r"""
 15 | 3(12)
 12,5 | 125 | 12 | 5.12
 1,250 | 1.25
+-1,0 | -1
+2,5 | 2,05 | 2,50
+125 | 0{,}125 | 0,125
+(1,2) | 1.2
 3.000 | 3000
 2 hours | 2 minutes | 2 km | 2 apples | $2 | 120
 5 apples | 5 oranges
@@ -243,3 +250,7 @@ def test_a_thought_gives_no_answer_and_earns_no_reward(opens, closes):
 )
 def test_a_formula_a_title_or_an_abbreviation_is_no_step(gap, steps):
     assert split_steps(gap.join(steps)) == tuple(steps)
+
+
+def test_an_answer_that_reads_two_ways_joins_no_two_votes():
+    assert leaders(["2,5", "2.5", "5,2", "2.5"]) == ["2,5", "2.5", "2,5", "2.5"]

@@ -104,6 +104,7 @@ def test_the_verifier_reads_no_equation_from_a_second_factor() -> None:
         (solution(FIRST, "Wait, that is odd.", SECOND), "doubted", "'Wait'"),
         (solution(f"With 15 boxes: {FIRST}", SECOND), "doubted", "nowhere"),
         (solution("She has 14 + 17 = 31 things.", FIRST, SECOND), "doubted", "leads nowhere"),
+        (solution(f"A box costs 6,14. {FIRST}", SECOND), "doubted", "decimal comma"),
         (solution(FIRST, "Since 91 is prime, we go on.", SECOND), "refuted", "step 1"),
         (solution("She has 14 boxes.", "She gives 17."), "no_calculation", "no step"),
     ],

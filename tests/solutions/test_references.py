@@ -68,3 +68,18 @@ def test_a_right_answer_in_competition_mathematics_gets_no_label():
 @pytest.mark.parametrize("references", [[], [""], ["30"], ["\n\n".join(RIGHT)], ["1 + " * 9999]])
 def test_without_another_worked_solution_there_is_no_label(references):
     assert labels(RIGHT, True, references) == [None] * 4
+
+
+@pytest.mark.parametrize(
+    ("worked", "written"),
+    [
+        ("6 * 2.5 = 15", "6 * 2,5 = 15"),
+        ("6 * 2,5 = 15", "6 * 2.5 = 15"),
+        ("6 * 500 = 3000", "6 * 500 = 3.000"),
+    ],
+)
+def test_a_number_in_another_notation_does_not_leave_the_reference(worked, written):
+    problem = "Ana fills 6 trays of 500 rolls, and sells 7."
+    reference = f"She has {worked}.\nThen 7 + 7 = 14.\n#### 14"
+    steps = [f"She has {written}.", "Then 7 * 7 = 49. The answer is 49."]
+    assert labels(steps, False, [reference], problem, sure_only=False) == [None, None]

@@ -180,3 +180,20 @@ def test_the_solver_scores_and_rewards_steps(tmp_path):
     assert solver_reward([problem] * 4, texts) == [0.5, 1, 0, 0]
     assert solver_score("math", texts[3], "4", {"question": problem}) == 0
     assert solver_score("math", texts[3], "4") == 1
+
+
+@pytest.mark.parametrize(
+    ("problem", "step", "label"),
+    [
+        ("Solve 2x = 5.", "So $x = 2,5$.", None),
+        ("Solve 2x = 1.", "So x = 0,5.", None),
+        ("Solve 2000x = 5,000.", "So $x = 2,5$.", None),
+        (STORY, "5 / 4 = 1,250", None),
+        (STORY, "3 * 1000 = 3.000", None),
+        (STORY, "1.200 + 300 = 1.500", None),
+        (STORY, "3 * 1000 = 4.000", False),
+        (STORY, "1,200 + 300 = 1,600", False),
+    ],
+)
+def test_a_step_is_refuted_only_if_it_is_false_with_decimal_commas_too(problem, step, label):
+    assert labels(problem, step) == [label]

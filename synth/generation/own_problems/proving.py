@@ -15,6 +15,7 @@ from synth.generation.own_problems.equations import Equations
 from synth.generation.own_problems.model import Model, conjunction
 from synth.generation.own_problems.reading import Reader, Reading
 from synth.generation.registry import domain_named
+from synth.solutions.answers.commas import with_decimal_points
 from synth.solutions.refuting import Proofs, prove_steps
 from synth.verifiers.chains import judge_chain
 from synth.verifiers.formal import MAX_STEPS, Formal, Rejected, check_form
@@ -44,7 +45,7 @@ def prove_against_model(row: Mapping[str, Any], steps: Sequence[str]) -> Proofs:
         plain = _without_refuted_rewritings(plain)
     if not 0 < len(steps) <= MAX_STEPS:
         return plain
-    claims = _claims(row, steps, Model(posed, open_session(posed)))
+    claims = _sure_claims(row, steps, Model(posed, open_session(posed)))
     if not any(claims):
         return plain
     formal, labels = _merged(posed, claims, plain)
@@ -57,6 +58,22 @@ def prove_against_model(row: Mapping[str, Any], steps: Sequence[str]) -> Proofs:
     if labels.count(None) == len(labels):
         return plain
     return Proofs(_only_labelled(formal, labels), labels)
+
+
+def _sure_claims(row: Mapping[str, Any], steps: Sequence[str], model: Model) -> list[_Claim | None]:
+    """Without the refutations that a decimal comma would undo, as in x = 2,5."""
+    claims, pointed = _claims(row, steps, model), [*map(with_decimal_points, steps)]
+    if pointed == [*steps] or not any(map(_refutes, claims)):
+        return claims
+    others = _claims(row, pointed, model)
+    return [
+        None if _refutes(own) and not _refutes(other) else own
+        for own, other in zip(claims, others, strict=True)
+    ]
+
+
+def _refutes(claim: _Claim | None) -> bool:
+    return claim is not None and not claim.label
 
 
 def _claims(row: Mapping[str, Any], steps: Sequence[str], model: Model) -> list[_Claim | None]:

@@ -4,26 +4,34 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import product, starmap
 
-from synth.solutions.answers.commas import reads_either_way, with_decimal_point
+from synth.solutions.answers.commas import is_treacherous, with_decimal_points
 from synth.solutions.answers.meaning import Meaning
-from synth.solutions.answers.notation import tidied
 from synth.solutions.answers.structures import MAX_ANSWER, meaning_of
 
 
 def same_answer(first: str, second: str) -> bool:
     """As a careful marker would have it. docs/best-of-n.md gives the rules."""
-    return meaning_of(first).agrees_with(meaning_of(second))
+    if _agree(first, second):
+        return True
+    # If both have commas, they may be two lists, as 2,5 and 2,50 are.
+    return any(
+        _agree(_pointed(one), other) and not is_treacherous(one)
+        for one, other in ((first, second), (second, first))
+    )
 
 
 def may_be_same(first: str, second: str) -> bool:
-    """Also if one is written with a decimal comma, or with a point for thousands."""
+    """Whether any way of reading their commas and points makes them the same."""
+    return any(starmap(_agree, product((first, _pointed(first)), (second, _pointed(second)))))
 
-    def readings(answer: str) -> list[str]:
-        text = tidied(answer[:MAX_ANSWER])
-        pointed = with_decimal_point(text) if reads_either_way(text) else None
-        return [answer, pointed] if pointed else [answer]
 
-    return any(starmap(same_answer, product(readings(first), readings(second))))
+def _agree(first: str, second: str) -> bool:
+    return meaning_of(first).agrees_with(meaning_of(second))
+
+
+def _pointed(answer: str) -> str:
+    is_short = len(answer) <= MAX_ANSWER
+    return with_decimal_points(answer).replace(";", ",") if is_short else answer
 
 
 def leaders(answers: Sequence[str]) -> list[str]:

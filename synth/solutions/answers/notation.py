@@ -16,6 +16,8 @@ _RESPELLED = [
     (re.compile(pattern), spelling)
     for pattern, spelling in {
         r"\\\\(?:\[\w+\])?": " ⏎ ",
+        # These commas part neither thousands nor a list: 0{,}125, 1{,}5 and 2,05.
+        r"(?<=\b0)\{,\}(?=\d)|(?<=\d)\{,\}(?=\d\d?\b)|(?<=\d),(?=0\d\b(?!,\d))": ".",
         r"(?<=\d)(?:,\\! *|\{,\}|\\,|\\ |[\u2009\u202f])(?=\d{3}(?!\d))": "",
         r"\\(?:left|right|[bB]igg?[lr]?)(?![a-z])\.?|\\displaystyle|\\!|\\[][()]": "",
         r"\\phantom\s*(?:\{[^{}]*\}|.)": "",
@@ -27,6 +29,8 @@ _RESPELLED = [
         r"(?i:^(?:one|a)[- ]half$)": "1/2",
         r"\\%": "%",
         r"\\\$|\\textdollar": "$",
+        r"^[A-Z]{1,2}\$": "$",
+        r"^(USD|EUR|GBP|CHF|INR|JPY|CNY|CAD|AUD|Rs)\.? ?(\d[\d.,]*)$": r"\2 \1",
         r"\\pounds": "£",
         r"\\euro": "€",
         r"[−–]": "-",

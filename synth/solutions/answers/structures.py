@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 
-from synth.solutions.answers.commas import reads_either_way, with_decimal_point
 from synth.solutions.answers.meaning import Meaning
 from synth.solutions.answers.notation import TEXT, enclosed, parts, tidied
 from synth.solutions.answers.quantities import read_single, without_thousands
@@ -29,8 +28,6 @@ _NAME = re.compile(
     r"|[A-Za-z][a-z]{3,}(?: [a-z]+)*)"
     r"(?:_\{?\w+\}?)?(?:'|\^\{-1\})?(?:\([a-z\d, ]+\))?"
 )
-# "3,5" is more often a list, and "1200,5" a number.
-_LIKELY_A_NUMBER = re.compile(r"-?\d[\d. ]{2,}(?:,\d\d?|\.\d{3})")
 _FLIPPED = {">": "<", "≥": "≤"}
 
 
@@ -38,12 +35,7 @@ _FLIPPED = {">": "<", "≥": "≤"}
 def meaning_of(answer: str) -> Meaning:
     if len(answer) > MAX_ANSWER or len(re.findall(r"[(\[{=]", answer)) > _MAX_BRACKETS:
         return Meaning((("text", "".join(answer.split())),))
-    text = tidied(answer)
-    if reads_either_way(text) or not (pointed := with_decimal_point(text)):
-        return _read(text)
-    number, listed = _read(pointed), _read(text.replace(",", ", "))
-    first, second = (number, listed) if _LIKELY_A_NUMBER.fullmatch(text) else (listed, number)
-    return first._replace(short=first.short + second.readings)
+    return _read(tidied(answer))
 
 
 def _read(text: str) -> Meaning:

@@ -63,7 +63,7 @@ def _injected(
     trusted = trusted_steps(reading, references)
     if all(reading.step_of(own) >= trusted for own in reading.link_of):
         unnamed = "it is long, reads a drawing, or has a number that comes from or leads nowhere, "
-        unnamed += "is misnamed or is rounded in silence"
+        unnamed += "is misnamed, has a decimal comma or is rounded in silence"
         unnamed += ", or that its reference lacks" * bool(references)
         cause = " and ".join(signs_of_trouble(reading)) or unnamed
         raise Redraw("doubted", f"its calculations lie past the steps that are trusted: {cause}")

@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from synth.core.errors import Redraw
+from synth.solutions.answers.commas import first_decimal_comma
 from synth.solutions.injection.reading import Reading
 from synth.solutions.injection.steps import Steps
 from synth.solutions.injection.strays import strays, unchecked_decimals
-from synth.solutions.refuting import prove_steps
+from synth.solutions.refuting.proofs import labels_as_written
 
 # The characters that may ship, by the number of signs.
 _TRUSTED_IN_MATHEMATICS = (2000, 1500, 1100, 600, 0)
@@ -35,7 +36,7 @@ _ROUNDING = re.compile(r"\\?approx|≈|\b(?:round(?:ed|ing)?|nearest)\b", re.IGN
 
 def check_unrefuted(problem: str, steps: Steps) -> None:
     """Raises `Redraw`, since a solution with a refuted step is no correct chain."""
-    if False in (labels := prove_steps(problem, steps.texts).labels):
+    if False in (labels := labels_as_written(problem, steps.texts)):
         step = labels.index(False)
         raise Redraw(
             "refuted", f"step {step} makes a claim that is false: {steps.texts[step][:80]}"
@@ -50,6 +51,8 @@ def trusted_steps(reading: Reading, references: Sequence[str] = ()) -> int:
     trusted = bisect([*accumulate(map(_length, reading.steps.texts))], limit)
     if seen := _seen_only_in_the_drawing(reading):
         trusted = min(trusted, reading.steps.step_at(seen.start()))
+    if is_story and (comma := first_decimal_comma(reading.text)) is not None:
+        trusted = min(trusted, reading.steps.step_at(comma))
     doubtful = strays(reading, references) if is_story else unchecked_decimals(reading)
     return min([trusted, *map(reading.step_of, doubtful)])
 

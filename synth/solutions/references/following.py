@@ -7,6 +7,8 @@ benchmarks/reference_evidence.py measures against people's labels.
 
 from collections.abc import Sequence
 
+from synth.formulas.numerals import numerals
+from synth.solutions.answers.commas import first_decimal_comma, with_decimal_points
 from synth.solutions.evidence import domain_of
 from synth.solutions.injection.givens import read_givens
 from synth.solutions.injection.steps import MAX_CHARACTERS
@@ -36,9 +38,12 @@ def follow_references(
     others = [own for own in others if len(own) <= MAX_CHARACTERS]
     if not others or max(len(problem), len(text)) > MAX_CHARACTERS:
         return unsure
-    routes = _Routes(problem, text, others[:MAX_REFERENCES])
+    others = others[:MAX_REFERENCES]
+    routes = _Routes(problem, text, others)
     if right_answer is None and None not in (routes.answer, routes.gold):
         right_answer = routes.answer == routes.gold
+    if not right_answer and _may_differ_in_notation(text, others):
+        return unsure
     workings = [read_working(step) for step in steps]
     departure = next((i for i, own in enumerate(workings) if routes.is_left_by(own)), None)
 
@@ -52,6 +57,17 @@ def follow_references(
     if sure_only and not (routes.is_retraced_by(before) and routes.shows_error(before, rest)):
         return unsure
     return [*[True] * departure, False, *unsure[departure + 1 :]]
+
+
+def _may_differ_in_notation(solution: str, references: Sequence[str]) -> bool:
+    """A step with 2,5 or 3.000 would seem to leave a reference with 2.5 or 3000."""
+    if any(first_decimal_comma(own) is not None for own in (solution, *references)):
+        return True
+    ours, theirs = (
+        [{*numerals(text)}, {*numerals(with_decimal_points(text))}]
+        for text in (solution, "\n".join(references))
+    )
+    return bool((ours[1] - ours[0]) & theirs[0] or (theirs[1] - theirs[0]) & ours[0])
 
 
 class _Routes:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from synth.formulas.tree import Unknown
+from synth.solutions.answers.commas import with_decimal_points
 from synth.solutions.refuting.claims import Claim, Terms
 from synth.solutions.refuting.passages import Passage
 from synth.solutions.refuting.posed import posed_claims
@@ -23,6 +24,25 @@ class Proofs:
 
 
 def prove_steps(problem: str, steps: Sequence[str]) -> Proofs:
+    """A step is refuted only if it is false with decimal commas too, as x = 2,5 may not be."""
+    proved, labels = _proved(problem, steps)
+    if False in labels:
+        pointed = tuple(map(with_decimal_points, steps))
+        others = {(problem, pointed), (with_decimal_points(problem), pointed)}
+        for other in others - {(problem, tuple(steps))}:
+            for step, label in enumerate(labels_as_written(*other)):
+                if labels[step] is False and label is not False:
+                    labels[step] = None
+                    del proved[step]
+    return Proofs(_formal(len(steps), proved), labels)
+
+
+def labels_as_written(problem: str, steps: Sequence[str]) -> list[bool | None]:
+    """With a point for decimals and commas for thousands."""
+    return _proved(problem, steps)[1]
+
+
+def _proved(problem: str, steps: Sequence[str]) -> tuple[dict[int, Terms], list[bool | None]]:
     passage = Passage(problem, steps[:MAX_STEPS])
     proved: dict[int, Terms] = {}
     labels: list[bool | None] = [None] * len(steps)
@@ -35,7 +55,7 @@ def prove_steps(problem: str, steps: Sequence[str]) -> Proofs:
                 if len(terms.text) < room and _is_proved(passage, step, terms, label=label):
                     proved[step], labels[step] = terms, label
                     room -= len(terms.text)
-    return Proofs(_formal(len(steps), proved), labels)
+    return proved, labels
 
 
 def _candidates(passage: Passage) -> Iterator[tuple[bool, list[Claim]]]:
