@@ -125,15 +125,15 @@ def lattice_paths(s: Sheet) -> Quantity:
     s.say(f"Going from ${start}$ to ${point(x2, y2)}$")
     every = paths("paths", x2 - x0, y2 - y0)
 
-    s.step("Count the paths to the marked point")
+    s.step("Count the paths to the intermediate point")
     s.say(f"The part from ${start}$ to ${marked}$")
     before = paths("first parts", x1 - x0, y1 - y0)
 
-    s.step("Count the paths from the marked point")
+    s.step("Count the paths from the intermediate point")
     s.say(f"The part from ${marked}$ to ${point(x2, y2)}$")
     after = paths("second parts", x2 - x1, y2 - y1)
 
-    s.step("Count the paths through the marked point")
+    s.step("Count the paths through the intermediate point")
     through = s.let("the number of paths through the point", before * after)
     s.say(f"Combining the two parts, ${through.work}$ paths pass through ${marked}$.")
 

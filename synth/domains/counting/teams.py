@@ -55,7 +55,7 @@ def delegation(s: Sheet) -> Quantity:
     sent = " and ".join(teams) if both.stated else f"either {' or '.join(teams)}, but not both,"
     s.state(f"It [will send|is sending|plans to send] {sent} to {event}.")
     roles = "each given a different role" if ordered.stated else "not given separate roles"
-    s.state(f"The {firsts} on a team are {roles}.")
+    s.state(f"The {firsts} on a team are {roles}. A team of {seconds} has no roles.")
     rule = "[must|has to] be on" if included.stated else "[cannot|refuses to] be on"
     s.state(f"{name}, one of the {seconds}, {rule} any team of {seconds} that goes.")
     s.ask("the number of ways to make the selection", "In how many ways can this be done?")
