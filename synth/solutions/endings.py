@@ -8,14 +8,18 @@ from synth.formulas.numerals import magnitude, numerals, read_number
 from synth.formulas.units import CURRENCY, MONEY
 from synth.solutions.answers import final_answer
 from synth.solutions.answers.commas import with_decimal_points
-from synth.solutions.answers.comparing import may_be_same, same_answer
-from synth.solutions.answers.finding import stated_answer
+from synth.solutions.answers.comparing import same_answer
+from synth.solutions.answers.doubts import may_be_accepted
+from synth.solutions.answers.finding import boxed, stated_answer
 
 # The closing lines are enough, and keep the search short in a text of any length.
 _END = 2_000
 _NUMBER = r"-?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+|/\d+)?|\.\d+)"
 _AMOUNT = rf"(?:\\?{MONEY} ?)?({_NUMBER})"
-_NO_UNIT = r"(?:(?:and|to|times) \W?\d|(?:or|and a|dozen|hundred|thousand|\w+illion|squared|pi)\b)"
+_NO_UNIT = (
+    r"(?:(?:and|to|times) \W?\d|(?:or|and a|dozen|hundred|thousand|\w+illion|squared|cubed|pi"
+    r"|factorial|halves|thirds|(?!mon|leng|pa|clo)\w+ths|below zero)\b)"
+)
 _UNIT = rf"(?: ?[%{CURRENCY}¢])?(?: (?!{_NO_UNIT})[^\W\d_](?:-?[^\W\d_])+)"
 _WITH_UNITS = re.compile(rf"{_AMOUNT}{_UNIT}*(?: ?[%{CURRENCY}¢])?\.?")
 _GOES_ON = r"(?:[.,/: ]|\{,\}|,?\\[,! ] ?)?\d"
@@ -23,6 +27,11 @@ _HASHES = re.compile(rf"#### ?{_AMOUNT}(?!{_GOES_ON}|[\w^]| {_NO_UNIT})")
 _BOX = re.compile(
     rf"(\$\$?|\\[(\[])? ?\\boxed\{{(\\?{MONEY}?{_NUMBER})\}}(?(1) ?(?:\$\$?|\\[)\]]))"
 )
+_RESULT = re.compile(rf"= ?(?:<<[^<>]*>>)?{_AMOUNT}")
+_SETS_A_LETTER = re.compile(r"(?:^|[a-z,] \W*)[a-z] ?\Z", re.MULTILINE)
+_PART_OF_A_FORMULA = re.compile(r"\\(?:pi|sqrt|[dt]?frac|binom)|[π√]|\d ?\^|\d!")
+_LONE_FORMULA = re.compile(r"(?:[^\d$\\]|\$[a-z]\$)*(?:\$|\\\()([^$]+?)(?:\$|\\\))(?: units)?\.?")
+_DENIAL = re.compile(r"\bnot \W*(?:\d|\\)")
 _BOLD = re.compile(r"(?<![\w)])\*\*(?=\S)([^*\n]+)\*\*(?![\w(])")
 
 
@@ -46,10 +55,24 @@ def ending_of(text: str) -> Ending:
         return Ending(without_units(answer), announced=True)
     if answer := final_answer(end):
         return Ending(without_units(answer), announced=False)
+    return Ending(_arrived_at(end), announced=False)
+
+
+def _arrived_at(end: str) -> str | None:
+    """The last line's only value, or the last result if that line shows it and nothing newer."""
+    last = end.rpartition("\n")[2]
+    if (alone := _LONE_FORMULA.fullmatch(last)) and _PART_OF_A_FORMULA.search(alone[1]):
+        return None if _DENIAL.search(last) else alone[1].rpartition("=")[2].strip(" .")
     shown = [own.lstrip("-") for own in re.findall(_NUMBER, last)]
-    results = re.findall(rf"= ?(?:<<[^<>]*>>)?{_AMOUNT}", end)
-    arrived = [own for own in results[-1:] if own in shown] or shown[-1:]
-    return Ending(next(iter(arrived), None), announced=False)
+    results = [*_RESULT.finditer(end)]
+    if results and (result := results[-1])[1].lstrip("-") in shown:
+        is_newest = {*numerals(end[result.end() :])} <= {*numerals(end[: result.end()])}
+        is_a_condition = len({*shown}) > 1 and _SETS_A_LETTER.search(end, 0, result.start())
+        is_whole = not _PART_OF_A_FORMULA.search(end, result.start())
+        return result[1] if is_newest and is_whole and not is_a_condition else None
+    is_plain = not _PART_OF_A_FORMULA.search(last) and not _DENIAL.search(last)
+    found = re.findall(_NUMBER, last)
+    return found[0] if len({*found}) == 1 and is_plain else None
 
 
 def is_right(text: str, gold: str) -> bool | None:
@@ -57,11 +80,18 @@ def is_right(text: str, gold: str) -> bool | None:
     answer, announced = ending_of(text)
     if answer is not None and same_answer(answer, gold):
         return True
-    if not announced or answer is None or may_be_same(answer, gold):
+    if not announced or answer is None:
+        return None
+    end = text.strip()[-_END:]
+    last = end.rpartition("\n")[2]
+    if may_be_accepted(answer, gold, last):
+        return None
+    # A remark after the box may name another number.
+    if any(same_answer(own, gold) for own in boxed(end)):
         return None
     if read_number(answer) is None and (value := read_number(gold)) is not None:
         # An answer in a sentence is wrong only if it gives numbers, and not the right one.
-        said = f"{answer} {text.strip().splitlines()[-1]}"
+        said = f"{answer} {last}"
         shown = [*numerals(said), *numerals(with_decimal_points(said))]
         return False if shown and magnitude(value) not in shown else None
     return False

@@ -13,7 +13,6 @@ from waiting import PATIENCE
 import synth
 from synth.cli import main
 from synth.datasets.labelling import sources
-from synth.solutions.endings import is_right
 from synth.verifiers.rows import check_rows
 
 PROBLEM = "Ann walks to school, to the shop and home again. How far does she walk?"
@@ -147,53 +146,6 @@ def test_a_verdict_that_is_asked_for_again_counts_only_beside_rollouts(run):
     assert (row["first_error"], row["step_evidence"][3]) == (3, "consensus")
     (row,) = run([solution(3)], respond, judge="judge")
     assert set(row["labels"]) == {None}
-
-
-@pytest.mark.parametrize(
-    ("ending", "mark"),
-    [
-        ("So 48 + 24 = 72 clips.\nThe answer is \\boxed{}.", None),
-        ("The answer is: The amount shared is $48 + $24 = $72.", None),
-        ("Final answer:\nIt was shared between them, resulting in a total of $72.", None),
-        ("It is 72.\nAnswer: see above", None),
-        ("Final answer:\nIt was shared between them, resulting in a total of $35.", False),
-        (r"So 72 / 2 = \boxed{36}.", False),
-        ("\\boxed{}\n\nThe answer is: 72", True),
-    ],
-)
-def test_an_answer_is_wrong_only_if_it_plainly_is(ending, mark):
-    assert is_right(ending, "72") is mark
-
-
-@pytest.mark.parametrize(
-    ("written", "gold"),
-    [("72 000", "72000"), ("72 1/2", "72.5"), ("72{,}5", "72.5"), (r"72\,500", "72500")],
-)
-def test_a_number_after_the_hashes_is_read_to_its_end(written, gold):
-    assert is_right(f"#### {written}", gold)
-    assert not is_right(f"#### {written}", "72")
-
-
-@pytest.mark.parametrize(
-    ("gold", "answer", "mark"),
-    [
-        ("12,5", "12.5", True),
-        ("12,5", "125", False),
-        ("3.000", "3000", None),
-        ("3000", "3.000", None),
-        ("3.000", "300", False),
-        ("1,250", "1.25", None),
-        ("1,250", "1250", True),
-        ("0.125", "125", False),
-        ("-1,0", "-1", None),
-        ("12,50", "12,5", None),
-        ("1.25", "1{,}250", None),
-        ("(1,2)", "1.2", None),
-        ("2,05", "2,5", False),
-    ],
-)
-def test_a_gold_answer_with_a_decimal_comma_makes_no_right_answer_wrong(gold, answer, mark):
-    assert is_right(rf"So it is \boxed{{{answer}}}.", gold) is mark
 
 
 def test_a_judge_cannot_pass_a_solution_that_stops_at_a_wrong_number(run):

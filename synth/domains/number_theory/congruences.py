@@ -123,8 +123,8 @@ def linear_congruence(s: Sheet) -> Quantity:
     modulus = s.let("the reduced modulus", m if s.errs("modulus_not_reduced") else m / shared)
     s.need(target.is_whole, target > 0)
     s.say(
-        f"The coefficient and the modulus [share|both have] the factor ${shared}$, so we divide by it. "
-        f"On the left ${small.work}$, and on the right ${target.work}$. This [gives|leaves]"
+        f"The coefficient and the modulus [share|both have] the factor ${shared}$, so we divide "
+        f"by it. On the left ${small.work}$, and on the right ${target.work}$. This [gives|leaves]"
     )
     s.say(rf"$${small}x \equiv {target} \pmod{{{modulus}}}$$")
 

@@ -89,6 +89,10 @@ def stated_answer(text: str) -> str | None:
     return stated and stated.answer
 
 
+def boxed(text: str) -> list[str]:
+    return [box.answer for box in _boxes(text) if box.answer]
+
+
 def own_solution(text: str) -> str:
     """Without the questions that a model goes on to ask itself once it has answered."""
     start = 0
@@ -203,6 +207,9 @@ def _concluded(text: str) -> str | None:
     found = [
         *re.finditer(rf"(?<![\w.]){_NUMBER}(?!\w)(?:%| {UNIT_WORD}| \w+illion)?", conclusion[1])
     ]
+    # In "so the maximum is 12, at x = 3", the last result is not the answer.
+    if len(found) > 1 and re.search(r"\b[a-z] ?=", conclusion[1]):
+        return None
     if len(found) > 1:
         results = re.findall(rf"= *({_NUMBER})", text)[-1:]
         found = [own for own in found if _digits(own[0]) in map(_digits, results)][-1:]

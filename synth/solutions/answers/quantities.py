@@ -29,6 +29,8 @@ _BASE = re.compile(
 )
 _CLOCK = re.compile(r"(\d\d?)(?::(\d\d))? ?(?:([ap])\.? ?m|o'clock)?", re.IGNORECASE)
 _RATIO = re.compile(r"([\d.]+) ?(?::|to) ?([\d.]+)")
+_DIRECTIONS = {"up": "increase|profit|gain|rise", "down": "decrease|loss|drop|fall"}
+_DIRECTIONS |= {own: own for own in ("north", "south", "east", "west")}
 _SYNONYMS = {"yes": "true", "no": "false", "unknown": "uncertain", "dne": "does not exist"}
 _SYNONYMS |= dict.fromkeys(["no solution", "no solutions", "no real solutions", "empty set"], "∅")
 
@@ -133,7 +135,9 @@ def _measured(amount: str, written: str) -> Meaning:
         short += _measured(amount, "°").full
     if "dollars" in kinds and (rate := re.match(r"(.+?)(?:/|\bper\b)", written)):
         short += _measured(amount, rate[1]).full
-    return Meaning(((unit.kinds, _key(f"({amount})*({unit.size})")),), tuple(short))
+    directions = {name for name, words in _DIRECTIONS.items() if re.search(words, written)}
+    full = unit.kinds, _key(f"({amount})*({unit.size})")
+    return Meaning((full,), tuple(short), frozenset(directions))
 
 
 def _sum_of_measures(text: str) -> Meaning | None:

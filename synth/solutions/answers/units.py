@@ -89,6 +89,14 @@ def is_unit(word: str) -> bool:
     return word in "smghlLJNVW" if len(word) == 1 else bool(read_unit(word).kinds)
 
 
+def sizes_beside(unit: str) -> set[Fraction]:
+    """How many of each other unit of its kind make one of it."""
+    found = read_unit(unit)
+    kinds = dict(found.kinds)
+    sizes = {found.size / size for kind, size in _UNITS.values() if kind in kinds}
+    return sizes | {Fraction(1, 100)} if "percent" in kinds else sizes
+
+
 def read_unit(text: str) -> Unit:
     text = text.casefold()
     for pattern, spelling in _RESPELLED.items():

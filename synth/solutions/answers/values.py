@@ -31,6 +31,10 @@ class Value:
         self.size = _size(formula) if self._exact is None else _rounded(self._exact, 0)
         self._key = written(formula) if self.size is None else self.size
 
+    @property
+    def is_constant(self) -> bool:
+        return {*letters(self.formula)} <= _CONSTANTS
+
     def __hash__(self) -> int:
         return hash(self._key)
 

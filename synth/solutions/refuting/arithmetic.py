@@ -11,14 +11,15 @@ from synth.solutions.refuting.forms import is_numeral
 from synth.solutions.refuting.measures import may_convert
 from synth.solutions.refuting.notation import (
     is_in_percent,
-    is_other_arithmetic,
     is_running_total,
     may_be_misread,
     starts_earlier,
 )
 from synth.solutions.refuting.passages import Chain, Passage
-from synth.solutions.refuting.rounding import NOISE, leeway
+from synth.solutions.refuting.rounding import NOISE, is_estimated, is_rounded_by_terms, leeway
+from synth.solutions.refuting.shorthand import is_shorthand
 from synth.solutions.refuting.stance import is_asserted, is_denied, is_in_a_trial
+from synth.solutions.refuting.systems import is_other_arithmetic
 
 _IMAGINARY = re.compile(r"(?i:complex|imaginary)|[0-9]i\b|[-+] ?i\)")
 _COUNTS_WITH_I = re.compile(r"\\sum|\\prod|_\{?i|\bi ?=|\{i\}")
@@ -43,6 +44,10 @@ def false_link(passage: Passage, chain: Chain, link: Relation) -> Claim | None:
         if distance <= room or _is_no_claim(passage, chain, link):
             return None
         if is_running_total(chain, link) or is_in_percent(link, room):
+            return None
+        if is_rounded_by_terms(left, right) or (sign == "≈" and is_estimated(passage, link)):
+            return None
+        if is_shorthand(passage, link, one, other, room):
             return None
         if left is chain.sides[0] and starts_earlier(passage, chain, one, other):
             return None

@@ -113,4 +113,5 @@ def _differs(passage: Passage, given: Relation, shown: Formula) -> bool:
         return False
     link = Relation(("=",), (given.operands[1], shown))
     is_rounded = magnitude(one - other) <= leeway(passage, link, one, other)
-    return not is_rounded and not may_convert(passage, link, one, other)
+    is_in_percent = one == 100 * other
+    return not (is_rounded or is_in_percent) and not may_convert(passage, link, one, other)

@@ -24,9 +24,10 @@ from synth.formulas.tree import (
 from synth.formulas.values import evaluate, holds
 from synth.solutions.refuting.arithmetic import false_link
 from synth.solutions.refuting.claims import Claim, at_point
-from synth.solutions.refuting.forms import decimals
-from synth.solutions.refuting.passages import Chain, Passage
+from synth.solutions.refuting.forms import decimals, is_collected, is_numeral, is_reduced
+from synth.solutions.refuting.passages import Chain, Passage, words
 from synth.solutions.refuting.polynomials import (
+    degree,
     have_same_roots,
     polynomial,
     rational_roots,
@@ -72,6 +73,10 @@ class Goal:
             self.definitions[name.name], self.point[name.name] = chain.links[0], value
 
     def check(self, chain: Chain, before: str, *, is_whole: bool) -> list[Claim]:
+        raise NotImplementedError
+
+    def is_finished(self, answer: Chain) -> bool:
+        """Whether it has the form of an answer, as 6/9 and 2x = 8 have not."""
         raise NotImplementedError
 
     def _rewriting(self, chain: Chain) -> list[Claim]:
@@ -155,6 +160,14 @@ class Expression(Goal):
             self._learn(first)
         return claims + self._rewriting(chain)
 
+    def is_finished(self, answer: Chain) -> bool:
+        shown, asked = answer.sides[-1], words(self.passage.problem)
+        if letters(shown):
+            return is_collected(shown)
+        if decimals(shown):
+            return is_numeral(shown) and "fraction" not in asked
+        return is_numeral(shown) or (is_reduced(shown) and "decimal" not in asked)
+
 
 class Equation(Goal):
     """Or an inequality, in one letter."""
@@ -184,6 +197,11 @@ class Equation(Goal):
         claims = [self._equality(link) for link in chain.links if link not in equations]
         return [*claims, *map(self._rewritten, equations)]
 
+    def is_finished(self, answer: Chain) -> bool:
+        shown = answer.sides[-1]
+        is_solved = not answer.signs or isinstance(answer.sides[0], Symbol)
+        return is_solved and (is_numeral(shown) or is_reduced(shown))
+
     def _rewritten(self, statement: Formula) -> Claim:
         """It must have the problem's solutions, and no others."""
         cases = statement.operands if is_a(statement, "or") else (statement,)
@@ -201,7 +219,7 @@ class Equation(Goal):
         elif not share_a_factor(old, product) and not decimals(statement):
             points = ({self._letter: root} for root in rational_roots(old))
             raise Refuted(claim._replace(counterexample=next(points, {})))
-        elif not have_same_roots(old, product):
+        elif not have_same_roots(old, product) or degree(product) > degree(old):
             raise Unproved
         return claim
 

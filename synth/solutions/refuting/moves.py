@@ -39,6 +39,7 @@ from synth.solutions.refuting.rounding import NOISE, leeway
 from synth.solutions.refuting.stance import is_tried
 from synth.solutions.refuting.wording import Sequel, sequel
 
+_TRIGONOMETRIC = ("sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "atan")
 _INEQUALITIES = {"<", "<=", ">", ">="}
 
 
@@ -62,7 +63,10 @@ def false_move(passage: Passage, earlier: Chain, later: Chain) -> Claim | None:
     has_units = any(is_a(node, "°", "%") for own in (before, after) for node in nodes(own))
     if not unknowns(after) or unknowns(before) != unknowns(after) or has_units:
         return None
-    if _is_solved(before) and literal(_solution(before)) is not None:
+    # After a value, or from one calculation to another, the letter is taken for a new case.
+    if _is_solved(before) and (
+        _has_a_value(before) or (_is_solved(after) and not _has_a_value(after))
+    ):
         return None
     if how == "silent" and not (_is_solved(after) or _is_worked_on(before, after)):
         return None
@@ -126,6 +130,9 @@ def _false_root(passage: Passage, before: Relation, after: Relation) -> Claim | 
     (name,), shown = unknowns(after), _solution(after)
     if (value := evaluate(shown)) is None:
         return None
+    # An angle without π may well be in degrees.
+    if any(is_a(node, *_TRIGONOMETRIC) for node in nodes(before)) and "π" not in letters(shown):
+        return None
     roots = rational_roots(old) if letters(before) == [name] and (old := gap(before)) else []
     amounts = Relation(("=",), (before.operands[0], shown))
     if any(may_convert(passage, amounts, root, value) for root in roots):
@@ -169,6 +176,10 @@ def _has_another_source(passage: Passage, after: Relation, new: Polynomial) -> b
 def _is_solved(relation: Relation) -> bool:
     has_a_letter_alone = any(isinstance(side, Symbol) for side in relation.operands)
     return has_a_letter_alone and not unknowns(_solution(relation))
+
+
+def _has_a_value(relation: Relation) -> bool:
+    return literal(_solution(relation)) is not None
 
 
 def _solution(relation: Relation) -> Formula:

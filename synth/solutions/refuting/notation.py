@@ -1,22 +1,18 @@
 """Ways of writing in which a true thought reads as a false equation."""
 
 import re
-from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
 from synth.formulas.numerals import Exact, magnitude
 from synth.formulas.tree import (
     Formula,
-    Number,
     Relation,
     Symbol,
     is_a,
     literal,
     nodes,
-    number,
     operation,
-    rewritten,
     span_of,
     without_units,
 )
@@ -36,17 +32,6 @@ _RUNS_ON = re.compile(
 )
 # In "-14 = x + 2 -16 = x", a line break has been lost.
 _RUN_TOGETHER = re.compile(r" [-+] \w+ -[0-9][0-9.]* = ")
-_BASES = re.compile(
-    r"(?i)\bbases?\b[- $\\({]*(?:\d|[a-z]\b|two|three|four|five|six|seven|eight|nine|twelve)"
-    r"|binary|octal|hexadec|\d_\{?\d"
-)
-_MODULI = re.compile(r"(?i)(?:mod(?:ulo)?|remainder\b[^.]{0,80}divided by)\W{0,4}([0-9]{1,9})")
-_LAST_DIGITS = re.compile(r"(?i)\b(?:units?|ones|last(?: \w+)?) digit")
-_DEGREES = re.compile(r"°|\\circ")
-_OWN_PRODUCT = re.compile(
-    r"\b[A-Za-z] ?(?:[*×]|\\times|\\cdot) ?[A-Za-z]\b\W*(?:=|\w* ?(?:defined|denote|mean))"
-)
-_DEFINES = re.compile(r"(?i)\boperat(?:ion|or)\b|\bdefine")
 
 
 def may_be_misread(passage: Passage, link: Relation) -> bool:
@@ -111,29 +96,3 @@ def is_in_percent(link: Relation, room: Exact) -> bool:
         if gap is not None and magnitude(gap) <= max(room * scale, NOISE):
             return True
     return False
-
-
-def is_other_arithmetic(passage: Passage, link: Relation) -> bool:
-    """Whether it may hold in another base, for remainders, or for an operation of the problem's."""
-    text, problem = passage.text, passage.problem
-    if _BASES.search(text) and any(_holds_in_base(link, base) for base in range(2, 17)):
-        return True
-    is_redefined = _OWN_PRODUCT.search(problem) or (_DEFINES.search(problem) and "*" in problem)
-    if is_redefined and is_a(link.operands[0], "*"):
-        return True
-    moduli = [*map(int, _MODULI.findall(text)), *[10] * bool(_LAST_DIGITS.search(text))]
-    moduli += [360] * bool(_DEGREES.search(text, *span_of(link.operands[0])))
-    difference = evaluate(operation("-", *map(without_units, link.operands)))
-    return difference is not None and any(own > 1 and difference % own == 0 for own in moduli)
-
-
-def _holds_in_base(link: Relation, base: int) -> bool:
-    """With the plain numerals of either side, or of both, taken in that base."""
-
-    def reread(node: Formula) -> Formula:
-        with suppress(ValueError):
-            return number(int(node.digits, base)) if isinstance(node, Number) else node
-        return node
-
-    lefts, rights = ({evaluate(side), evaluate(rewritten(side, reread))} for side in link.operands)
-    return bool((lefts & rights) - {None})

@@ -7,6 +7,7 @@ announce work. True arithmetic on numbers from elsewhere proves nothing.
 import re
 from collections.abc import Iterator
 
+from synth.formulas.comparing import same
 from synth.formulas.tree import Relation, Symbol, letters
 from synth.solutions.refuting.claims import Claim
 from synth.solutions.refuting.goals import Equation, Expression, Goal, Refuted, Unproved
@@ -24,9 +25,22 @@ _NUMBERING = re.compile(r"(?m)^\W*(?:[Ss]tep )?[0-9]{1,2}[.):](?![0-9])|[Ss]tep 
 _ARROWS = re.compile(r"\\(?:implies|iff|therefore|\w*[Rr]ightarrow)|[⇒→]")
 _PROSE = re.compile(r"""(?:[A-Za-z]{2,}+|[aI]\b|['’](?:s|ll)\b|[-\s.,:;"“”()#*?])*+""")
 # What follows these words is put forward as the whole problem, or as its answer.
+_IS_ANSWER = re.compile(r"(?i)(?:(?:answer|solution|final result)(?: is)?|####)[\s:\"“]*\Z")
 _IS_WHOLE = re.compile(
-    r"(?i)(?:(?:answer|solution|final (?:result|equation|expression))(?: is)?"
-    r"|(?:equation|expression) (?:can be|is) (?:re)?written as|####)[\s:\"“]*\Z"
+    rf"{_IS_ANSWER.pattern}|(?:final (?:equation|expression)(?: is)?"
+    r"|(?:equation|expression) (?:can be|is) (?:re)?written as)[\s:\"“]*\Z"
+)
+# A formula after these words is given as a value.
+_GIVES = (
+    r"(?:(?:which|that|this|and|we|to|will|can) )*"
+    r"(?:is|are|be|becomes?|gives?|giving|gets?|getting|yield\w*|obtain|equals?|leaves|have"
+    r"|(?:simplifies|reduces|evaluates|equal|leads) to|results in)(?: us)?[ :]*\Z"
+)
+_GIVES_A_VALUE = re.compile(rf"(?i)\b{_GIVES}")
+_GIVES_ITS_VALUE = re.compile(rf"(?i),? ?{_GIVES}")
+# Plain words that still say something, and may be false.
+_TAKES_SIDES = re.compile(
+    r"(?i)\b(?:add|subtract)\w* first|\b(?:add|subtract)[^.:]* (?:from|to) the (?:left|right)"
 )
 _BOXED = re.compile(r"\\boxed\{\s*\Z")
 
@@ -38,13 +52,14 @@ def posed_claims(passage: Passage) -> Iterator[tuple[bool, list[Claim]]]:
     for step in range(len(passage.steps)):
         chains = [own for own in passage.chains if passage.step_at(own.end - 1) == step]
         chains = [own for own in chains if not _is_numbering(passage, own)]
-        is_plain = _is_plain(_prose(passage, step, chains), PROCEDURE)
+        prose = _prose(passage, step, chains)
+        is_plain = _is_plain(prose, PROCEDURE)
         try:
             claims = _claims(passage, goal, step, chains, is_plain=is_plain)
         except Refuted as refutation:
             yield False, [refutation.claim]
             return
-        if claims and is_plain:
+        if claims and is_plain and not _TAKES_SIDES.search(prose):
             yield True, claims
 
 
@@ -75,7 +90,22 @@ def _claims(
             if is_plain and (is_answer or not goal.is_supposing):
                 raise
             is_proved = False
+        if is_whole:
+            is_final = is_last_box or _IS_ANSWER.search(bare(before))
+            is_proved &= not is_final or goal.is_finished(chain)
+        elif not chain.signs:
+            is_proved &= _is_rightly_given(passage, goal, chain)
     return claims if is_proved else []
+
+
+def _is_rightly_given(passage: Passage, goal: Goal, chain: Chain) -> bool:
+    """In "3 - 8 is 5" or "so the result is 5", words stand for the sign."""
+    if not _GIVES_A_VALUE.search(bare(passage.before(chain.start))):
+        return True
+    earlier = [own for own in passage.chains if own.end <= chain.start][-1]
+    if _GIVES_ITS_VALUE.fullmatch(bare(passage.text[earlier.end : chain.start])):
+        return bool(same(earlier.sides[-1], chain.sides[0]))
+    return isinstance(goal, Expression) and bool(same(goal.problem, chain.sides[0]))
 
 
 def _goal(passage: Passage) -> Goal | None:

@@ -9,9 +9,13 @@ _ASKS = re.compile(r"[^.!\n]*?(?<![=\s])\s*\?")
 # These stand right before it.
 _GOVERNS = re.compile(
     r"(?i)\b(?:if|whether|unless|suppos\w+|assum\w+|imagine|not (?:have|get|true|the case)"
-    r"|(?:claim|think|believe|say)s?|claimed|thought|said|wrote|(?:option|choice) \(?\w\)?)"
+    r"|(?:claim|think|believe|say)s?|claimed|thought|said|wrote|(?:option|choice) \(?\w\)?"
+    r"|(?:statement|claim) \(?(?:\w|[IV]+)\)?|(?:false|wrong|untrue)(?= that)"
+    r"|(?:earlier|previously),? (?:I|we) \w+|(?:earlier|previously|mistakenly|wrongly) \w+ed)"
     r"(?: that)?[\s:\"“]*\Z"
 )
+# This stands right after it.
+_REJECTS = re.compile(r"[\"”]? ?(?:is|was) (?:false|wrong|incorrect|not (?:true|right|correct))\b")
 _WARNS = re.compile(
     r"(?i)\b(?:(?:mistake|error|wrong|incorrect|false|tempting)(?: is| would be)? to|avoid"
     r"|(?:do not|don['’]t|never) (?:write|say))\b"
@@ -50,6 +54,7 @@ def is_mentioned(passage: Passage, chain: Chain) -> bool:
     return bool(
         _ASKS.match(passage.text[chain.end : chain.end + _REACH])
         or _GOVERNS.search(before)
+        or _REJECTS.match(bare(passage.text[chain.end : chain.end + 30]))
         or _WARNS.search(before)
         or _INDIRECT.search(_lead_up(passage, chain))
     )
