@@ -40,5 +40,6 @@ class ClauseReader:
 
 
 def one_of(texts: Iterable[str]) -> str:
-    """A pattern for any of the texts, which prefers the longest."""
-    return f"(?:{'|'.join(map(re.escape, sorted(texts, key=lambda own: (-len(own), own))))})"
+    """A pattern for any of the texts, which prefers the longest. Without any, it never matches."""
+    longest_first = sorted(texts, key=lambda own: (-len(own), own))
+    return f"(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})"

@@ -46,20 +46,23 @@ _BREAK = re.compile(
 )
 _CONTENT = re.compile(r"(?:[\s&,]|\\[ ,;])*+((?:.*[^\s&.,:;?\\])?)", re.DOTALL)
 _NOISE = r"(?:[ \t]|\\[ ,;()\[\]]|\\text[a-z]*|\\mathrm|[{}$])*"
+# In plain text, "sin 30° = 1/2" has a function that no formula takes in.
+_FUNCTION = rf"(?<![A-Za-z])(?:sqrt|{'|'.join(FUNCTIONS)})"
 # "half of 3 + 4 = 5.5" and "3 + 4 = 2 cups + 5 cups" have more to a side than its numbers.
 _LEADS_IN = re.compile(
     r"(?:\b(?:than|times|plus|minus|[Tt]wice|[Hh]alf|root|(?:multiplied|divided) by)|\\times|\\cdot"
-    r"|(?:[0-9%}$)]|[Hh]alf|thirds?|quarters?|ths?|percent|root|square|cube|out|inverse|reciprocal)"
+    r"|(?:[0-9%}$)]|[Hh]alf|thirds?|quarters?|ths?|percent|root|square|cube|out|inverse|reciprocal"
+    r"|absolute value|average|mean|digit sum)"
     rf"{_NOISE}(?:of|from|over)"
     r"|[\w)] ?[-+/×÷^]|\w ?\*(?![*}]))"
-    rf"{_NOISE}\Z|(?:[0-9]:|[A-Za-z'’#])\Z"
+    rf"{_NOISE}\Z|(?:[0-9]:|[A-Za-z'’#]|{_FUNCTION} )\Z"
 )
 _LEADS_ON = re.compile(
     rf"{_NOISE}\(?(?:dozen|hundred|thousand|[a-z]+illion|percent|squared|cubed|times|plus|minus"
     r"|divided|over|factorial|(?:with )?(?:a )?remainder|R|r|mod|modulo|and a)\b"
     rf"|{_NOISE}(?:[a-zA-Z][a-zA-Z/.]*+{_NOISE}){{0,3}}+"
     rf"(?:[-+*/×÷]|x |\\times|\\cdot|\\div){_NOISE}(?:[(0-9]|[b-zB-HJ-Z]\b)"
-    r"|:[0-9]|\.\.\.|…|[A-Za-z]"
+    rf"| {_FUNCTION} [0-9α-ω]|:[0-9]|\.\.\.|…|[A-Za-z]"
 )
 # In "day 2 = 7 + 8" the first number is a name. In "10% = 5" and "$2 = $12" it stands for more.
 _LONE_NUMBER = re.compile(r"[$€£]?[0-9.,]+(?:(\\?% ?=| ?= ?[$€£]?[0-9.,]+\Z)| ?=)[^A-Za-z]*")
@@ -215,7 +218,10 @@ def _readable(
         signs += [own] if own.type == "RELATION" and not depth else []
     edges = [start, *[edge for sign in signs for edge in sign.span], end]
     first, *later = zip(edges[::2], edges[1::2], strict=True)
-    spans = [first, *[_closed(text, *side) for side in later]]
+    # In P(sum = 7) = 1/6 the bracket is no stray one, and the 7 is no side of 1/6.
+    lead = text[max(start - 60, 0) : start].rpartition("\n")[2]
+    kept = later[:-1] if lead.count("(") > lead.count(")") else []
+    spans = [first, *[side if side in kept else _closed(text, *side) for side in later]]
     sides = [(i, sure(own, i == 0, i == len(signs))) for i, own in enumerate(spans) if signs]
     for is_read, group in groupby(sides, lambda side: bool(side[1] and not is_statement(side[1]))):
         if is_read:

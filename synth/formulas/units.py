@@ -57,7 +57,8 @@ _TRIGONOMETRY = re.compile(r"\\(?:sin|cos|tan|cot|sec|csc)|\\pi|\b(?:sin|cos|tan
 # 1 km / 2 hours = 1000 m / 2 hours is true only with its units.
 _CONVERTS = re.compile(r"[^=\n]{0,80}=[^=\n]{0,80}\\(?:text|mbox|mathrm)\{[^{}]*\}[)}]")
 _TAKES_A_PART = re.compile(
-    r"(?:half|thirds?|quarters?|ths?|percent(?:age)?|root|square|cube|out|power|value|more|less) \Z"
+    r"(?:half|thirds?|quarters?|ths?|percent(?:age)?|root|square|cube|out|power|value|more|less"
+    r"|average|mean|digit sum) \Z"
 )
 _WORDS = re.compile(
     rf"(?<=[0-9)%}}])(?P<unit>{_UNIT}){_OPERATOR_FOLLOWS}"

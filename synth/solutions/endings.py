@@ -10,7 +10,7 @@ from synth.solutions.answers import final_answer
 from synth.solutions.answers.commas import with_decimal_points
 from synth.solutions.answers.comparing import same_answer
 from synth.solutions.answers.doubts import may_be_accepted
-from synth.solutions.answers.finding import boxed, stated_answer
+from synth.solutions.answers.finding import boxed, is_taken_back, stated_answer
 
 # The closing lines are enough, and keep the search short in a text of any length.
 _END = 2_000
@@ -78,11 +78,13 @@ def _arrived_at(end: str) -> str | None:
 def is_right(text: str, gold: str) -> bool | None:
     """None where in doubt. A number that the text merely stops at cannot make it wrong."""
     answer, announced = ending_of(text)
-    if answer is not None and same_answer(answer, gold):
-        return True
-    if not announced or answer is None:
-        return None
     end = text.strip()[-_END:]
+    if answer is None or is_taken_back(end):
+        return None
+    if same_answer(answer, gold):
+        return True
+    if not announced:
+        return None
     last = end.rpartition("\n")[2]
     if may_be_accepted(answer, gold, last):
         return None

@@ -1,10 +1,12 @@
 import json
+import re
 from dataclasses import asdict, replace
 from functools import cache
 
 import pytest
 
 import synth
+from synth.domains.assertions import one_of
 from synth.domains.logic import formal as logic
 from synth.domains.logic.puzzle import Premise, Puzzle
 from synth.domains.ordering import formal as ordering
@@ -123,7 +125,7 @@ ROWS = {
     "roots in a": lambda: maths("Solve a² = 5a - 6.", ["a^2 = 5a - 6"], "a = 2 or a = 3", "a"),
     "inequality": lambda: maths("Solve 4 - 2x > 10.", ["4 - 2x > 10"], "x < -3"),
     "system": lambda: maths(
-        "Solve x + y = 5 and x - y = 1.", ["x + y = 5", "x - y = 1"], "x = 3, y = 2", "xy"
+        "Solve:\nx + y = 5\nx - y = 1", ["x + y = 5", "x - y = 1"], "x = 3, y = 2", "xy"
     ),
     "polynomial": lambda: maths("Simplify 2(x - 3) - x.", ["2(x - 3) - x"], "x - 6"),
     "sum": lambda: maths("Compute 2 + 3 × (7 - 3).", ["2 + 3 * (7 - 3)"], "14", ""),
@@ -181,6 +183,17 @@ SOLUTIONS = [
     ("inequality", r"The boundary is x = -3.|The answer is \((-\infty, -3)\).", [N, T]),
     ("system", "Add the equations: 2x = 6, so x = 3.|So y = 8.|The answer is (3, 2).", [T, F, T]),
     ("system", "The answer is x = 2, y = 3.", [F]),
+    ("system", "So x = 3 or x = -3.|The answer is x = 3.", [N, N]),
+    # Each equation is true, and only some come of the move that is named.
+    ("system", "Subtract the equations: 2x = 6.|Subtract the equations: 2y = 4.", [N, T]),
+    ("system", "Multiply the first equation by 2: 2x + 2y = 10.", [T]),
+    ("system", "Multiply the second equation by 2: 2x + 2y = 10.", [N]),
+    ("thirds", "Add 4 to both sides: 3x = 2.|Divide both sides by 3: x = 2/3.", [N, T]),
+    ("thirds", "Subtract 4 from both sides: 3x = 2.|Multiply both sides by 3: x = 2/3.", [T, N]),
+    ("polynomial", "Expand: 2(x + 3) = 2x + 6.", [N]),
+    ("polynomial", "Expand: 2(x - 3) = 2x - 6.", [T]),
+    ("thirds", "So 9x^2 = 4.", [N]),
+    ("inequality", "Set the sides equal: 4 - 2x = 10.", [N]),
     ("polynomial", "2(x - 3) - x = 2x - 6 - x|The answer is -6 + x.", [T, T]),
     ("polynomial", "2(x - 3) - x = 2x - 6 + x|The answer is 3x - 6.", [F, F]),
     ("sum", "First, 7 - 3 = 4.|The expression becomes 2 + 3 × 4.|The answer is 14.", [T, T, T]),
@@ -240,6 +253,10 @@ SOLUTIONS = [
 @pytest.mark.parametrize(("name", "solution", "expected"), SOLUTIONS)
 def test_a_free_solution_is_held_to_the_formal_model(name, solution, expected):
     assert labels(row(name), solution.split("|")) == expected
+
+
+def test_a_list_without_words_matches_nothing():
+    assert not re.search(f"Ana {one_of([])}", "Ana likes Ben")
 
 
 def test_the_formal_column_alone_decides_a_final_answer():

@@ -14,8 +14,10 @@ from synth.solutions.answers.finding import stated_answer
 # On each line, the first answer is the same as each of the others.
 SAME = r"""
 1000 | $1,000.00 | 1{,}000 | 1,\!000 | 1 000 | 10^3 | 1e3 | 1 thousand | \$1000 | $1000$ | 01000
+3.5 | 3 and a half
 3.5 | 3 1/2 | 3\frac{1}{2} | 3½ | 7/2 | \dfrac72 | 3.50 | x = 3.5 | 3\frac12 \text{ cups}
 -3.5 | -3 1/2 | −3.5 | -$3.50 | $-3.50 | -3.5°C | \frac{-7}{2}
+1/3 | 1 in 3
 1/3 | 0.\overline{3} | 0.\bar3 | 0.3333333333333333 | 1 out of 3 | x = \frac13 \approx 0.33 | 1:3
 0.00001 | 1e-05 | 10^{-5} | 1 \times 10^{-5} | \frac{1}{100,000} | 1E-5 | 10⁻⁵
 25% | 0.25 | 25 | 25\% | 25 percent | \frac14 | 25\text{\%}

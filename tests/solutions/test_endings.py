@@ -63,6 +63,7 @@ def test_a_gold_answer_with_a_decimal_comma_makes_no_right_answer_wrong(gold, an
         ("She has 5 × 4 = 20 apples, and buys 3 more, so 23 in all.", "20"),
         ("The answer is not 5.", "5"),
         ("The answer is 2 thirds.", "2"),
+        ("The answer is 2 and a half.", "2"),
         (r"\boxed{20\% \text{ increase}}", r"20\% \text{ decrease}"),
     ],
 )
@@ -105,6 +106,15 @@ def test_an_answer_that_a_marker_might_accept_is_not_called_wrong(answer, accept
 
 def test_a_remark_after_the_box_does_not_make_it_wrong():
     assert is_right("\\boxed{18}\n\nIf she ate 4 eggs, the answer is 16.", "18") is None
+
+
+@pytest.mark.parametrize("gold", ["12", "15"])
+@pytest.mark.parametrize(
+    "rest",
+    ["Wait, let me recheck. 3 × 5 = 15.", "If you meant with replacement, the answer is 15."],
+)
+def test_an_answer_that_is_taken_back_is_neither_right_nor_wrong(rest, gold):
+    assert is_right(f"So the answer is 12.\n\n{rest}", gold) is None
 
 
 def test_a_wrong_word_is_wrong():

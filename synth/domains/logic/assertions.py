@@ -19,7 +19,7 @@ _NOTE = r"(?: \([a-z ]+\d*\))?"
 def clause_reader(problem: Puzzle | Argument) -> ClauseReader:
     people = {person.name.lower(): index for index, person in enumerate(problem.people)}
     attributes = _predicates(problem.attributes)
-    who, does = rf"(?P<who>{one_of(people) if people else '(?!)'}) {_ADVERB}", one_of(attributes)
+    who, does = rf"(?P<who>{one_of(people)}) {_ADVERB}", one_of(attributes)
 
     def facts(said: re.Match[str]) -> Assertion:
         person = people[said["who"].lower()]

@@ -6,7 +6,8 @@ from synth.domains.assertions import Assertion
 from synth.formulas.comparing import approximate_value
 from synth.formulas.grammar import parse
 from synth.formulas.numerals import read_number
-from synth.formulas.tree import Formula, Unknown, is_a, is_statement, letters
+from synth.formulas.smt import term
+from synth.formulas.tree import Formula, Relation, Unknown, is_a, is_statement, letters
 from synth.generation.own_problems.equations import VALUE, Equations
 from synth.generation.own_problems.model import conjunction
 from synth.solutions.answers import same_answer
@@ -34,8 +35,8 @@ def read_answer(answer: str, gold: str, prompt: str, equations: Equations) -> As
     model = equations.model
     goal = model.formal.goal
     if gold in TRUTH_VALUES:
-        term = {"True": goal, "False": f"(not {goal})"}.get(truth_value(answer) or "")
-        return Assertion(term, "lack_of_support") if term else None
+        said = {"True": goal, "False": f"(not {goal})"}.get(truth_value(answer) or "")
+        return Assertion(said, "lack_of_support") if said else None
     answer = _PLACE.sub("", _DELIMITERS.sub("", _MARKUP.sub(r"\1", answer)).strip())
     if same_answer(answer, gold):
         answer = gold
@@ -47,16 +48,16 @@ def read_answer(answer: str, gold: str, prompt: str, equations: Equations) -> As
             return None
         answer = amount
     if len(name := constant_for(gold)) > 1 and model.declares(name) and name[0].isalpha():
-        term = f"(= {goal} {constant_for(answer)})"
-        is_name = constant_for(answer)[:1].isalpha() and model.declares(term)
-        return Assertion(term) if is_name else None
+        said = f"(= {goal} {constant_for(answer)})"
+        is_name = constant_for(answer)[:1].isalpha() and model.declares(said)
+        return Assertion(said) if is_name else None
     try:
         if "exact" in model.formal.checks:
             return _real_number(answer, gold, goal)
         given, wanted = (parse(own.replace(" and ", ", "), latex=True) for own in (answer, gold))
+        return _formula(given, wanted, equations)
     except Unknown:
         return None
-    return _formula(given, wanted, equations)
 
 
 def _real_number(answer: str, gold: str, goal: str) -> Assertion | None:
@@ -78,6 +79,8 @@ def _formula(given: Formula, wanted: Formula, own: Equations) -> Assertion | Non
         if is_statement(wanted) or (letters(given) and own.model.formal.goal != VALUE):
             return None
         return own.value(given, "lack_of_support" if letters(wanted) else "contradiction")
+    if not _names_what_is_asked(given, wanted, own.model.formal.goal):
+        return None
     parts = [own.statement(part) for part in (given.operands if is_a(given, ",") else [given])]
     if not all(parts) or (is_a(given, ",") and len(letters(given)) < len(parts)):
         return None
@@ -86,5 +89,13 @@ def _formula(given: Formula, wanted: Formula, own: Equations) -> Assertion | Non
     rounded = conjunction([part.rounded or part.term for part in said]) if is_rounded else None
     # As an answer, one root of two is wrong.
     is_set = is_statement(wanted) and not is_a(wanted, ",")
-    term = conjunction([part.term for part in said])
-    return Assertion(term, "inequivalence" if is_set else "contradiction", rounded)
+    whole = conjunction([part.term for part in said])
+    return Assertion(whole, "inequivalence" if is_set else "contradiction", rounded)
+
+
+def _names_what_is_asked(given: Formula, wanted: Formula, goal: str) -> bool:
+    """x = 5 may be true, and no answer where the problem asks for y or for 2x + y."""
+    if is_statement(wanted):
+        return {*letters(wanted)} <= {*letters(given)}
+    cases = given.operands if is_a(given, "or") else [given]
+    return all(isinstance(own, Relation) and term(own.operands[0]) == goal for own in cases)

@@ -61,21 +61,21 @@ class Shown(NamedTuple):
 class Equations:
     def __init__(self, prompt: str, model: Model) -> None:
         formal, self.model = model.formal, model
-        self._posed = [*find_formulas(prompt)] if formal.text_check == "formulas" else []
+        self.posed = [*find_formulas(prompt)] if formal.text_check == "formulas" else []
         # Whole numbers are searched for, so there "n = 3" is more often a trial than a claim.
         self._letters = {
             name
-            for name in unknowns(formal.declarations).intersection(letters(*self._posed))
+            for name in unknowns(formal.declarations).intersection(letters(*self.posed))
             if f" {name} Real)" in formal.declarations
         }
-        self._has_value = bool(self._posed) and formal.goal == VALUE
+        self._has_value = bool(self.posed) and formal.goal == VALUE
         self._is_inequality = any(own.startswith(("(<", "(>")) for own in formal.premises[:1])
         self._has_solution_set = formal.checks[-1] == "equivalent" and len(formal.premises) == 1
         self.part_values = self._part_values()
 
     def shown_in(self, text: str) -> list[Shown]:
         # Only a story has units. Elsewhere, the words in "2 gives -8x" part two formulas.
-        found = find_formulas(text) if self._posed else calculations_in(text)
+        found = find_formulas(text) if self.posed else calculations_in(text)
         formulas = _with_alternatives_joined(text, found)
         own = [self._read(formula, text) for formula in formulas if self._says_something(formula)]
         # Beside "b = 2" and "c = 1", "a = 3" names a coefficient, even if the unknown is a.
@@ -112,7 +112,7 @@ class Equations:
             return any(isinstance(node, Relation) for node in nodes(formula))
         # "(2)" names an equation.
         bare = formula.operands[0] if is_a(formula, "()") else formula
-        return bool(self._posed) and isinstance(bare, Operation) and literal(bare) is None
+        return bool(self.posed) and isinstance(bare, Operation) and literal(bare) is None
 
     def _read(self, formula: Formula, text: str) -> Shown:
         if not is_statement(formula):
@@ -127,7 +127,10 @@ class Equations:
         is_sound = all(holds(part) for part in parts if not letters(part))
         if not self._letters.issuperset(letters(formula)):
             return Shown(formula, [], is_read=False)
-        return Shown(formula, [own for own in found if own], all(found) and is_sound)
+        # "x = 5 or x = -5" follows from x = 5, and is no right step for that.
+        is_hedged = is_a(formula, "or") and not self._has_solution_set
+        is_read = all(found) and is_sound and not is_hedged
+        return Shown(formula, [own for own in found if own], is_read)
 
     def _refutation(self, formula: Formula) -> Refutation:
         signs = formula.signs if isinstance(formula, Relation) else ()
@@ -135,7 +138,8 @@ class Equations:
             return "inequivalence" if self._has_solution_set else "contradiction"
         if self._is_inequality and signs[0] not in ("=", "≠"):
             return "inequivalence"
-        if self._is_inequality and _is_assignment(formula):
+        if self._is_inequality:
+            # An equation may be set up to find the boundary.
             return "nothing"
         # An expression that is being simplified must stay the same for all values of its letters.
         left = self.value(formula.operands[0], "nothing")  # type: ignore[union-attr]
@@ -146,12 +150,12 @@ class Equations:
     def _part_values(self) -> set[Exact]:
         """The value of each operation in the problem's formulas."""
         known: dict[str, Exact] = {}
-        for link in (link for own in self._posed for link in _parts(own)):
+        for link in (link for own in self.posed for link in _parts(own)):
             match link:
                 case Relation(("=",), (Symbol(name), definition)):
                     if (value := evaluate(definition, known)) is not None:
                         known[name] = value
-        parts = (node for own in self._posed for node in nodes(own) if isinstance(node, Operation))
+        parts = (node for own in self.posed for node in nodes(own) if isinstance(node, Operation))
         values = (evaluate(node, known) for node in parts if not is_statement(node))
         return {value for value in values if value is not None}
 

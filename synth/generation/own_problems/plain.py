@@ -32,6 +32,8 @@ class PlainStep(NamedTuple):
     sentences: list[str]
     formulas: list[Shown]
     results: set[str]
+    # The text that the formulas' spans are of.
+    source: str
 
     def formula(self, character: str) -> Shown | None:
         index = ord(character) - FIRST_FORMULA
@@ -53,8 +55,8 @@ def plain_step(step: str, equations: Equations, people: Sequence[Person]) -> Pla
             results.add(stand_in)
         pieces += before, stand_in
         done = end
-    text = _with_names(_without_latex("".join(pieces) + text[done:]), people)
-    return PlainStep(_split(text), formulas, results)
+    plain = _with_names(_without_latex("".join(pieces) + text[done:]), people)
+    return PlainStep(_split(plain), formulas, results, text)
 
 
 def plain_sentences(text: str) -> list[str]:

@@ -10,6 +10,7 @@ from synth.formulas.values import evaluate
 from synth.generation.own_problems import english
 from synth.generation.own_problems.english import CLAUSE, FORMULA
 from synth.generation.own_problems.equations import Equations
+from synth.generation.own_problems.moves import Moves
 from synth.generation.own_problems.plain import PRONOUN, PlainStep, plain_sentences, plain_step
 from synth.generation.own_problems.stance import Stance
 from synth.verifiers.formal import claimed_value
@@ -34,6 +35,7 @@ class Reader:
     ) -> None:
         self._steps, self._stance, self._people = steps, Stance(prompt, steps), clauses.people
         self._equations, self._model = equations, equations.model
+        self._moves = Moves(equations.posed)
         self._clauses = [
             (re.compile(pattern, re.IGNORECASE), meaning)
             for pattern, meaning in (*clauses.clauses, *_quotations(prompt))
@@ -54,6 +56,8 @@ class Reader:
             for own in calculations
             if isinstance(own.formula, Relation)
         )
+        formulas = [own.formula for own in step.formulas]
+        reading.is_whole &= self._moves.are_sound(step.source, formulas)
         return reading
 
     def _read_sentence(self, sentence: str, step: PlainStep, reading: Reading) -> str:

@@ -35,14 +35,15 @@ _FILLER = re.compile(r"(?:(?:therefore|thus|then|indeed|simply|just|clearly|exac
 _ROUGHLY = re.compile(r"(?:approximately|about|roughly|around) ")
 _COMMENT = re.compile(
     r",? (?:because|since|which|as|so|given that|i\.e|where|when)\b.*| [–—] [^\W\d]{2}.*"
-    r"|(?:[,;]| and) (?:[a-z]+ing|the|a|it|that|this|we|he|she|they|I|not|with|after) .*"
+    r"|(?:[,;]| and) (?!a (?:half|third|quarter))"
+    r"(?:[a-z]+ing|the|a|it|that|this|we|he|she|they|I|not|with|after) .*"
     r"| \((?:[a-z]{3}(?<!mod)|i\.e).*(?<!base \d\))|(?<=^[Yy]es),.*|(?<=^[Nn]o),.*"
 )
 # In "18 dollars every day at the market", all that follows the unit.
 _CIRCUMSTANCES = re.compile(
-    rf"({_NUMBER}(?:[%$°\"/][A-Za-z]*)?(?: [A-Za-z/'-]+)*?) (?:(?:at|a|an|after|before|by|during"
-    r"|each|every|for|from|(?:out )?of|on|over|between|that|with|in|to|this|is|are|was|were|if|will"
-    r"|[a-z]+ing(?= \d)|than(?= [A-Z][a-z]| the))\b"
+    rf"({_NUMBER}(?:[%$°\"/][A-Za-z]*)?(?: [A-Za-z/'-]+)*?) (?:(?:at|a(?! half)|an|after|before"
+    r"|by|during|each|every|for|from|(?:out )?of|on|over|between|that|with|in|to|this|is|are|was"
+    r"|were|if|will|[a-z]+ing(?= \d)|than(?= [A-Z][a-z]| the))\b"
     r"(?! \d+$| the power| least| most| base) .*|\d+-[a-z].*)"
 )
 # A sentence with one number, such as "She has 42 beads".
@@ -67,6 +68,8 @@ _CONCLUSION = re.compile(
     r"((?:[^.\n]|\.(?=\d)|(?<=\b[MD][rs])\.|(?<=Mrs)\.)*)[.!]\Z",
     re.MULTILINE,
 )
+_CONDITION = re.compile(r"\b[Ii]f\b[^.\n]*\Z")
+_DOUBT = re.compile(r"(?i)\b(?:wait|oops|re-?check\w*|mistake|(?:is|was) wrong|actually)\b")
 _UNFINISHED = re.compile(r"\b(?:not|let|now|next|first|we need|maybe|perhaps|or)\b|n't|[\\^]")
 
 
@@ -89,6 +92,16 @@ def stated_answer(text: str) -> str | None:
     return stated and stated.answer
 
 
+def is_taken_back(text: str) -> bool:
+    """Whether doubt follows the last stated answer, or it is only a second one for another case."""
+    text = _plain(own_solution(without_thoughts(text)))
+    if not (stated := _stated(text)):
+        return False
+    condition = _CONDITION.search(text, max(stated.start - _REACH, 0), stated.start)
+    is_a_variant = condition and _stated(text[: condition.start()])
+    return bool(is_a_variant or _DOUBT.search(text, stated.end))
+
+
 def boxed(text: str) -> list[str]:
     return [box.answer for box in _boxes(text) if box.answer]
 
@@ -103,8 +116,12 @@ def own_solution(text: str) -> str:
     return text
 
 
+def _plain(text: str) -> str:
+    return _EMPHASIS.sub("", re.sub("[\xa0\u202f]|&nbsp;", " ", text))
+
+
 def _stated(text: str) -> _Given | None:
-    text = _EMPHASIS.sub("", re.sub("[\xa0\u202f]|&nbsp;", " ", text))
+    text = _plain(text)
     box = _last_boxes(text)
     for label in reversed([*_LABEL.finditer(text, box.end if box else 0)]):
         rest = text[label.end() : label.end() + _REACH]

@@ -27,6 +27,7 @@ _RESPELLED = [
         r"\\(?:overline|bar) ?(\d)": r"\\overline{\1}",
         r'(?<=\d)"(?= |$)': " inches",
         r"(?i:^(?:one|a)[- ]half$)": "1/2",
+        r"(?<=\d) and a half": ".5",
         r"\\%": "%",
         r"\\\$|\\textdollar": "$",
         r"^[A-Z]{1,2}\$": "$",

@@ -156,7 +156,7 @@ def _formula_or_words(text: str) -> Meaning:
     words = re.sub(r"^(?:the|an?) (?=\w\w)", "", text.casefold())
     as_words = ("words", _SYNONYMS.get(words, words).replace(" ", ""))
     is_wordy = re.fullmatch(r"[^\W\d_]{2,}(?:[ ,'’-]+[^\W\d_]+)*", words)
-    value = value_of(without_thousands(re.sub(r"^(\d+) out of (\d+)$", r"\1/\2", text)))
+    value = value_of(without_thousands(re.sub(r"^(\d+) (?:out of|in) (\d+)$", r"\1/\2", text)))
     if value is None:
         # In a formula, case matters.
         is_formula = re.search(r"[\\^_+]", text)

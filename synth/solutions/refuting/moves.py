@@ -1,5 +1,6 @@
 """Two statements in a row, where the later is made from the earlier and does not follow from it."""
 
+import re
 from fractions import Fraction
 from math import floor
 
@@ -40,6 +41,8 @@ from synth.solutions.refuting.stance import is_tried
 from synth.solutions.refuting.wording import Sequel, sequel
 
 _TRIGONOMETRIC = ("sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "atan")
+_DEGREES = re.compile(r"°|\\circ|degree")
+_CONGRUENCE = re.compile(r"≡|\\equiv|mod\b|modulo")
 _INEQUALITIES = {"<", "<=", ">", ">="}
 
 
@@ -128,7 +131,9 @@ def _false_equation(
 def _false_root(passage: Passage, before: Relation, after: Relation) -> Claim | None:
     """The value that is found for the letter does not solve the equation, even if rounded."""
     (name,), shown = unknowns(after), _solution(after)
-    if (value := evaluate(shown)) is None:
+    if (value := evaluate(shown)) is None or _CONGRUENCE.search(passage.problem):
+        return None
+    if _DEGREES.search(passage.text, span_of(before.operands[0])[0], span_of(shown)[1] + 10):
         return None
     # An angle without π may well be in degrees.
     if any(is_a(node, *_TRIGONOMETRIC) for node in nodes(before)) and "π" not in letters(shown):

@@ -30,6 +30,11 @@ _PARTED_NUMBER = re.compile(r"[0-9] and [0-9]+/[0-9]| \. [0-9]")
 _RUNS_ON = re.compile(
     r"\) ?\\text\{[A-Z]|.\W{1,3}(?:right )?triangle|.(?:[\s&]|\\\\|\\q?quad)+\\(?:div|cdot|times)\b"
 )
+# As in 1 / 2 × 10^3, √9 + 16 and 27^2/3.
+_LACKS_BRACKETS = re.compile(
+    r"(?:[/÷]|\\div) ?[0-9.]+ ?(?:[*×x·]|\\times|\\cdot) ?10[\^⁻⁰¹²³⁴-⁹]"
+    r"|√[0-9]+ ?[-+/] ?[0-9]+(?![0-9√])|\^[0-9]/[0-9]"
+)
 # In "-14 = x + 2 -16 = x", a line break has been lost.
 _RUN_TOGETHER = re.compile(r" [-+] \w+ -[0-9][0-9.]* = ")
 
@@ -55,6 +60,8 @@ def may_be_misread(passage: Passage, link: Relation) -> bool:
 
 def _is_unclear(node: Formula, written: str) -> bool:
     """14 / 1 / 4 may divide by a quarter, and sin(30 + 45) be in degrees."""
+    if _LACKS_BRACKETS.search(written):
+        return True
     if is_a(node, "sin", "cos", "tan"):
         return bool(evaluate(node.operands[0]))
     return is_a(node, "/", "÷") and bool(re.fullmatch(r"[^/()*+-]+(?:/[^/()*+-]+){2}", written))

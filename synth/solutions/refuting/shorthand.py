@@ -1,9 +1,11 @@
 """Notes that are written like equations and mean something else, as "pages 10-20 = 11" does."""
 
 import re
+from contextlib import suppress
 
+from synth.formulas.grammar import parse
 from synth.formulas.numerals import Exact, magnitude
-from synth.formulas.tree import Formula, Relation, is_a, literal, span_of
+from synth.formulas.tree import Formula, Relation, Unknown, is_a, literal, operation, span_of
 from synth.formulas.units import calculations_in
 from synth.formulas.values import evaluate
 from synth.solutions.refuting.forms import is_numeral, terms
@@ -21,7 +23,6 @@ _SAYS_NEGATIVE = re.compile(
     r"|under|short|deficit|debt|owed|unfavou?rable|adverse|absolute|west|south|backwards?)"
 )
 _RATIO_GOES_ON = re.compile(r" ?(?::|to ) ?[0-9(]|'[0-9]")
-_TAKES_A_FUNCTION = re.compile(r"(?:average|mean|digit sum) of \W*\Z")
 _SIGN_WORDS = {"plus", "minus", "equals", "is", "equal", "to"}
 
 
@@ -36,11 +37,11 @@ def is_shorthand(passage: Passage, link: Relation, one: Exact, other: Exact, roo
     return bool(
         (is_negative and magnitude(one + other) <= room)
         or is_score
-        or _TAKES_A_FUNCTION.search(text, max(start - 20, 0), start)
         or _RATIO_GOES_ON.match(text, end)
         or _DATE.search(text, start, end + 10)
         or _opens_with_a_range(passage, start, opens, other)
         or _opens_with_an_item_number(text[start : span_of(left)[1]], other)
+        or _holds_with_a_fraction_bar(text[start : span_of(left)[1]], other, room)
         or _weighs_its_terms(text, left, opens)
     )
 
@@ -59,6 +60,15 @@ def _opens_with_an_item_number(written: str, other: Exact) -> bool:
     number = _ITEM_NUMBER.match(written)
     rest = calculations_in(written[number.end() :]) if number else ()
     return any(literal(own) is None and evaluate(own) == other for own in rest)
+
+
+def _holds_with_a_fraction_bar(written: str, other: Exact, room: Exact) -> bool:
+    """As in 10*9*8 / 3*2*1 = 120."""
+    parts = written.split("/")
+    with suppress(Unknown):
+        value = evaluate(operation("/", *map(parse, parts))) if len(parts) == 2 else None
+        return value is not None and magnitude(value - other) <= room
+    return False
 
 
 def _weighs_its_terms(text: str, left: Formula, right_start: int) -> bool:
