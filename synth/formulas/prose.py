@@ -55,7 +55,7 @@ _LEADS_IN = re.compile(
     r"|absolute value|average|mean|digit sum)"
     rf"{_NOISE}(?:of|from|over)"
     r"|[\w)] ?[-+/×÷^]|\w ?\*(?![*}]))"
-    rf"{_NOISE}\Z|(?:[0-9]:|[A-Za-z'’#]|{_FUNCTION} )\Z"
+    rf"{_NOISE}\Z|(?:[0-9]:|[A-Za-z'’\u2032\u2033#]|{_FUNCTION} )\Z"
 )
 _LEADS_ON = re.compile(
     rf"{_NOISE}\(?(?:dozen|hundred|thousand|[a-z]+illion|percent|squared|cubed|times|plus|minus"

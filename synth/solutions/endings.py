@@ -32,6 +32,8 @@ _SETS_A_LETTER = re.compile(r"(?:^|[a-z,] \W*)[a-z] ?\Z", re.MULTILINE)
 _PART_OF_A_FORMULA = re.compile(r"\\(?:pi|sqrt|[dt]?frac|binom)|[π√]|\d ?\^|\d!")
 _LONE_FORMULA = re.compile(r"(?:[^\d$\\]|\$[a-z]\$)*(?:\$|\\\()([^$]+?)(?:\$|\\\))(?: units)?\.?")
 _DENIAL = re.compile(r"\bnot \W*(?:\d|\\)")
+_TYPESET_MINUS = re.compile(r"−|(?<=[ *(${])–(?=[\d$])")
+_NEGATIVE_AMOUNT = re.compile(rf"(?<![\w)])-(\\?{MONEY})(?=\d)")
 _BOLD = re.compile(r"(?<![\w)])\*\*(?=\S)([^*\n]+)\*\*(?![\w(])")
 
 
@@ -46,6 +48,7 @@ class Ending(NamedTuple):
 @lru_cache(maxsize=256)
 def ending_of(text: str) -> Ending:
     end = "\n".join(" ".join(line.split()) for line in text[-_END:].strip().splitlines())
+    end = _NEGATIVE_AMOUNT.sub(r"\1-", _TYPESET_MINUS.sub("-", end))
     end = _BOX.sub(lambda box: box.expand(r"\\boxed{\2}").replace("\\$", "$"), end)
     end = _BOLD.sub(r"\1", end)
     last = end.rpartition("\n")[2]

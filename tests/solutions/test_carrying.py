@@ -412,3 +412,27 @@ def test_a_slip_with_a_huge_denominator_is_left_out() -> None:
     texts = wrong_texts("Find $x$.", f"{text}\n\nDone.")
     assert texts
     assert all(len(own) < len(text) + 10 for own in texts)
+
+
+def test_an_error_is_carried_in_the_authors_minus_sign() -> None:
+    question = "It is 39 degrees, cools by 93 and warms by 17. How warm is it?"
+    text = "First 39 - 93 = -54.\n\nThen -54 + 17 = -37.\n\nThe answer is -37."
+    typeset = wrong_texts(question, text.replace("-", "−"))
+    assert any("−54" not in own and "answer" in own for own in typeset)
+    assert not any("-" in own for own in typeset)
+
+
+def test_no_noun_is_plural_after_a_one_in_latex() -> None:
+    question = "Muffins cost $3.25. Dana buys 8 and pays $29. What is her change?"
+    text = r"It is \( 8 \times 3.25 = 26 \) dollars.|The change is \( 29 - 26 = 3 \) dollars."
+    texts = wrong_texts(question, text.replace("|", "\n\n"))
+    assert texts
+    assert not any(r"= 1 \) dollars" in own for own in texts)
+
+
+def test_no_operand_changes_before_a_result_that_is_unread() -> None:
+    question = "A farmer has 360 m of fence for three sides. How long is the largest rectangle?"
+    steps = "So 360 - 4x = 0.\nThen x = 90.", "The length is 360 - 2(90) = 180 m.", "So it is 180."
+    texts = wrong_texts(question, "\n\n".join(steps))
+    assert texts
+    assert all("2(90) = 180 m" in own for own in texts if "180 m" in own)

@@ -78,6 +78,22 @@ def test_a_text_that_plainly_stops_at_the_answer_is_right(text):
     assert is_right(text, "18")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The difference is **−54**.",
+        "It is –54 now.",
+        "Her balance is -$54.",
+        "39 − 93 = −54\nHer balance is −$54.",
+        r"\boxed{−\$54}",
+        "#### −54",
+    ],
+)
+def test_a_minus_sign_is_kept_however_it_is_set(text):
+    assert is_right(text, "-54")
+    assert not is_right(text, "54")
+
+
 def test_a_formula_that_ends_the_text_is_read_whole():
     assert is_right(r"Therefore, the value of $x$ is $\frac{1}{6}$.", "1/6")
     assert is_right(r"It is \(5 \cdot 5\pi = 25\pi\).", r"25\pi")

@@ -143,6 +143,7 @@ def test_a_false_claim_is_refuted_and_the_true_one_is_not(solution, wrong, right
         "Total score = 8 + 9 + 7 = 24/30",
         "The average of 4 + 6 = 5",
         "sin 30° = 1/2",
+        "So y = f\u2032(100) = 1/20.",
         "x = 12 cos 35° ≈ 9.83",
         "t = ln 2 / 0.05 ≈ 13.86 years",
         "P(sum = 7) = 1/6",

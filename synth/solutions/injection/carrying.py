@@ -73,9 +73,10 @@ class Run:
 
     @cached_property
     def texts(self) -> list[str]:
-        starts, text = [self.moved(own) for own in self.reading.steps.starts], self.reading.text
+        steps = self.reading.steps
+        starts, text = [self.moved(own) for own in steps.starts], steps.written
         for (start, end), new in reversed(self._edits):
-            text = text[:start] + new + text[end:]
+            text = text[:start] + new.replace("-", steps.minus) + text[end:]
         return [text[starts[n] : starts[n + 1] - len(GAP)] for n in range(self.length)]
 
     def moved(self, place: int) -> int:

@@ -28,10 +28,15 @@ _DOUBT = re.compile(
 
 
 class Steps:
-    """`text` is all the steps in one string, in which every span counts."""
+    """`text` is all the steps in one string, in which every span counts.
+
+    It is `written` with a hyphen for each typeset minus sign, so that readers need know only one.
+    """
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self.texts, self.text = texts, GAP.join(texts)
+        self.texts, self.written = texts, GAP.join(texts)
+        self.text = self.written.replace("−", "-")
+        self.minus = "-" if self.text == self.written else "−"
 
     def __len__(self) -> int:
         return len(self.texts)

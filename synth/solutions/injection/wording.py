@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from synth.formulas.numerals import Exact, magnitude
 from synth.formulas.prose import stretches
-from synth.formulas.tree import Number, Operation, is_a, letters, literal, nodes, span_of
+from synth.formulas.tree import Number, Operation, Relation, is_a, letters, literal, nodes, span_of
 from synth.formulas.units import MONEY
 from synth.formulas.values import evaluate
 from synth.solutions.injection.carrying import Run
@@ -41,6 +41,7 @@ _POINTS_BACK = re.compile(
 )
 _INFERENCE = re.compile(r"\b(?:so|thus|hence|therefore|then|means|implies)\b", re.IGNORECASE)
 _OR = re.compile(r"\W*(?:or|that is|i\.e\.)\W*")
+_EQUALS = re.compile(r"[\s&]*=")
 _TIMES = re.compile(r"\s*(?:[*×x]|\\times|\\cdot)\s*")
 _THE_REST = re.compile(r"\b(?:remain\w*|the rest|left(?:over)?|other half)\b", re.IGNORECASE)
 _ARTICLE = re.compile(rf"\ban? (?:{MONEY} ?)?\Z", re.IGNORECASE)
@@ -62,6 +63,7 @@ def may_be_changed(run: Run) -> bool:
         and not _infers_from_an_old_value(run)
         and not _judges_a_changed_value(run)
         and not _changes_what_is_unread(run)
+        and not _leaves_an_unread_result(run)
         and not _asserts_a_value_unchecked(run)
         and (ends_at_once or (_uses_all(run) and not _goes_on_unchanged(run)))
     )
@@ -78,7 +80,7 @@ def _reads_well(run: Run, numeral: Numeral, new: Exact) -> bool:
     old = numeral.value
     is_coefficient = re.match(r"[a-z(]|\\pi|\\sqrt", numeral.after)
     if 1 in (old, magnitude(new)) and (
-        is_coefficient or re.match(r"\W{0,2} [a-z]{2}", numeral.after)
+        is_coefficient or re.match(r"\W{0,5} [a-z]{2}", numeral.after)
     ):
         return False  # "1 apples", "there is 2", "1x"
     if numeral.is_percentage and (old < 100) != (new < 100):
@@ -209,6 +211,19 @@ def _changes_what_is_unread(run: Run) -> bool:
         link.truth == "open" and run.changed.keys() & {*reading.numerals_in(link.left)}
         for link in reading.links
     )
+
+
+def _leaves_an_unread_result(run: Run) -> bool:
+    """In "360 - 2(90) = 180 m" the letter hides the result, which would stay as it is."""
+    reading = run.reading
+    linked = {span_of(link.left)[1] for link in reading.links}
+    for formula in reading.formulas:
+        last = formula.operands[-1] if isinstance(formula, Relation) else formula
+        end = span_of(last)[1]
+        is_cut = end not in linked and _EQUALS.match(reading.text, end)
+        if is_cut and not run.changed.keys().isdisjoint(reading.numerals_in(last)):
+            return True
+    return False
 
 
 def _asserts_a_value_unchecked(run: Run) -> bool:
