@@ -20,9 +20,8 @@ from synth.formulas.tree import (
 )
 from synth.formulas.values import evaluate
 from synth.solutions.refuting.polynomials import degree, gap
+from synth.solutions.refuting.wording import named_moves
 
-_OPERATORS: dict[str, Operator] = {"add": "+", "subtract": "-", "multipl": "*", "divid": "÷"}
-_VERB = re.compile(rf"(?i)\b({'|'.join(_OPERATORS)})\w*")
 _ON_AN_EQUATION = re.compile(r"(?i)\b(?:sides?|equations?|inequality|by)\b")
 _ORDINAL = re.compile(r"(?i)\b(?:the (first|second|third)|equation \(?(\d))\b\)?")
 _PLACES = {"first": 0, "second": 1, "third": 2}
@@ -42,14 +41,12 @@ class Moves:
 
     def are_sound(self, text: str, formulas: Sequence[Formula]) -> bool:
         """Whether each equation comes of the work so far, and by the moves that the text names."""
+        if not self._parts:
+            return True
         is_sound, done = True, 0
-        for equation in _equations(formulas) if self._parts else ():
+        for equation in _equations(formulas):
             start, end = span_of(equation)
-            is_sound &= self._is_derived(equation)
-            for verb in _VERB.finditer(text, done, start) if self._posed else ():
-                operator, told = _OPERATORS[verb[1].lower()], text[verb.end() : start]
-                if _ON_AN_EQUATION.search(told):
-                    is_sound &= any(_match(own, equation) for own in self._results(operator, told))
+            is_sound &= self._is_derived(equation) and self._is_as_told(equation, text[done:start])
             self._shown, done = [*self._shown[-_REMEMBERED:], _sides(equation)], end
             self._parts |= _values_of_parts([equation])
         return is_sound
@@ -66,6 +63,14 @@ class Moves:
         earlier = (own for own in (*self._posed, *self._shown) if letters(*own) == names)
         olds = [gap(Relation(("=",), own)) for own in earlier]
         return not olds or any(old is None or (old and old.monic() == new.monic()) for old in olds)
+
+    def _is_as_told(self, equation: Relation, lead: str) -> bool:
+        """Whether each move that the words before it name gives the equation."""
+        return not self._posed or all(
+            any(_match(result, equation) for result in self._results(operator, told))
+            for operator, told in named_moves(lead)
+            if _ON_AN_EQUATION.search(told)
+        )
 
     def _results(self, operator: Operator, told: str) -> Iterator[_Sides]:
         """All that the words may lead to."""

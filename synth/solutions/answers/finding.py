@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from synth.solutions.answers.markup import without_thoughts
@@ -92,6 +93,8 @@ def stated_answer(text: str) -> str | None:
     return stated and stated.answer
 
 
+# A reference stands beside each solution of its problem.
+@lru_cache(maxsize=256)
 def is_taken_back(text: str) -> bool:
     """Whether doubt follows the last stated answer, or it is only a second one for another case."""
     text = _plain(own_solution(without_thoughts(text)))
@@ -224,10 +227,10 @@ def _concluded(text: str) -> str | None:
     found = [
         *re.finditer(rf"(?<![\w.]){_NUMBER}(?!\w)(?:%| {UNIT_WORD}| \w+illion)?", conclusion[1])
     ]
-    # In "so the maximum is 12, at x = 3", the last result is not the answer.
-    if len(found) > 1 and re.search(r"\b[a-z] ?=", conclusion[1]):
-        return None
     if len(found) > 1:
+        # In "so the maximum is 12, at x = 3", the last result is not the answer.
+        if re.search(r"\b[a-z] ?=", conclusion[1]):
+            return None
         results = re.findall(rf"= *({_NUMBER})", text)[-1:]
         found = [own for own in found if _digits(own[0]) in map(_digits, results)][-1:]
     elif re.search(r"[=+*]", conclusion[1]):

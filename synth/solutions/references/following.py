@@ -63,11 +63,14 @@ def _may_differ_in_notation(solution: str, references: Sequence[str]) -> bool:
     """A step with 2,5 or 3.000 would seem to leave a reference with 2.5 or 3000."""
     if any(first_decimal_comma(own) is not None for own in (solution, *references)):
         return True
-    ours, theirs = (
-        [{*numerals(text)}, {*numerals(with_decimal_points(text))}]
-        for text in (solution, "\n".join(references))
-    )
-    return bool((ours[1] - ours[0]) & theirs[0] or (theirs[1] - theirs[0]) & ours[0])
+    theirs = "\n".join(references)
+    return _respells_a_number(solution, theirs) or _respells_a_number(theirs, solution)
+
+
+def _respells_a_number(text: str, other: str) -> bool:
+    """Whether it has a number of the other text only if it is read with decimal commas."""
+    reread = {*numerals(with_decimal_points(text))} - {*numerals(text)}
+    return not reread.isdisjoint(numerals(other))
 
 
 class _Routes:

@@ -1,6 +1,5 @@
 """What each formula of a solution must do, where the problem is an expression or an equation."""
 
-import re
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
@@ -12,7 +11,6 @@ from synth.formulas.numerals import Exact
 from synth.formulas.tree import (
     Formula,
     Operation,
-    Operator,
     Relation,
     Symbol,
     is_a,
@@ -33,9 +31,7 @@ from synth.solutions.refuting.polynomials import (
     rational_roots,
     share_a_factor,
 )
-
-_MOVES: dict[str, Operator] = {"add": "+", "subtract": "-", "multipl": "*", "divid": "÷"}
-_MOVE = re.compile(rf"(?i)\b({'|'.join(_MOVES)})")
+from synth.solutions.refuting.wording import named_moves
 
 
 class Unproved(Exception):
@@ -225,13 +221,13 @@ class Equation(Goal):
 
     def _check_move(self, chain: Chain, before: str) -> None:
         """After "subtract 5", the next equation must be what comes of that."""
-        verbs = _MOVE.findall(before)
-        if not verbs or before.endswith(("for", "isolate")):
+        operators = [operator for operator, _ in named_moves(before)]
+        if not operators or before.endswith(("for", "isolate")):
             return
         equations = [own for own in self.passage.chains if own.signs]
         earlier = [own.sides[0] for own in equations if own.start < chain.start]
         later = next((own.sides for own in equations if own.start > chain.start), ())
-        moved = operation(_MOVES[verbs[-1].lower()], earlier[-1], chain.sides[0])
+        moved = operation(operators[-1], earlier[-1], chain.sides[0])
         if not any(same(moved, side) for side in later):
             raise Unproved
 

@@ -30,6 +30,7 @@ def is_shorthand(passage: Passage, link: Relation, one: Exact, other: Exact, roo
     """`one` and `other` are the values of its sides, and `room` is what rounding may explain."""
     left, right = link.operands
     start, (opens, end), text = span_of(left)[0], span_of(right), passage.text
+    written = text[slice(*span_of(left))]
     # Accountants put a loss in brackets.
     is_bracketed = is_a(right, "()") and is_numeral(right)
     is_negative = other > 0 and (is_bracketed or _SAYS_NEGATIVE.match(text, end))
@@ -40,8 +41,8 @@ def is_shorthand(passage: Passage, link: Relation, one: Exact, other: Exact, roo
         or _RATIO_GOES_ON.match(text, end)
         or _DATE.search(text, start, end + 10)
         or _opens_with_a_range(passage, start, opens, other)
-        or _opens_with_an_item_number(text[start : span_of(left)[1]], other)
-        or _holds_with_a_fraction_bar(text[start : span_of(left)[1]], other, room)
+        or _opens_with_an_item_number(written, other)
+        or _holds_with_a_fraction_bar(written, other, room)
         or _weighs_its_terms(text, left, opens)
     )
 

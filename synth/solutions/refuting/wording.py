@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from synth.formulas.prose import RELATION_SIGN
-from synth.formulas.tree import span_of
+from synth.formulas.tree import Operator, span_of
 from synth.solutions.refuting.passages import NEW_ROW, Chain, Passage, bare, words
 
 # Between two statements stand words that name a move, words that only conclude, or none.
@@ -33,6 +33,8 @@ _PROCEDURE = """
 """
 PROCEDURE = frozenset(_PROCEDURE.split())
 
+_MOVES: dict[str, Operator] = {"add": "+", "subtract": "-", "multipl": "*", "divid": "÷"}
+_MOVE = re.compile(rf"(?i)\b({'|'.join(_MOVES)})\w*")
 _MANIPULATES = re.compile(
     r"\b(?:(?:both|each) sides?|simplif|expand|distribut|combin\w+ (?:the )?(?:like|terms|const)"
     r"|rearrang|cross[- ]multipl|isolat|solv(?:e|ing) (?:this|it|for|the equation)|solving[,:])",
@@ -69,6 +71,11 @@ def sequel(passage: Passage, earlier: Chain, later: Chain) -> Sequel | None:
         return "concluded" if PROCEDURE.issuperset(words(plain)) else None
     is_listed = _BULLET.search(gap) or re.search(r"[\w,]", plain) or "quad" in gap
     return "silent" if NEW_ROW.search(gap) and not is_listed else None
+
+
+def named_moves(text: str) -> list[tuple[Operator, str]]:
+    """Each operation that it names, as "subtracting" does, with the words after that verb."""
+    return [(_MOVES[verb[1].lower()], text[verb.end() :]) for verb in _MOVE.finditer(text)]
 
 
 def says_it_rewrites(passage: Passage, chain: Chain) -> bool:
